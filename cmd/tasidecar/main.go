@@ -1,0 +1,61 @@
+// Command tasidecar times Minecraft time-attack runs in the player's own ticks.
+package main
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// version is set by the release build.
+var version = "dev"
+
+// configFlag is embedded by every subcommand that reads the config.
+type configFlag struct {
+	Config string `short:"c" default:"sidecar.toml" placeholder:"FILE" help:"The config file (default: sidecar.toml)."`
+}
+
+type cli struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Init       initCmd       `cmd:"" group:"Running" help:"Write a config that suits your server."`
+	Check      checkCmd      `cmd:"" group:"Running" help:"Check the config without starting."`
+	Run        runCmd        `cmd:"" group:"Running" help:"Start the sidecar."`
+	Doctor     doctorCmd     `cmd:"" group:"Running" help:"Check the server and RCON, and say what to mend."`
+	Courses    coursesCmd    `cmd:"" group:"Running" help:"List the courses and their objectives."`
+	Scan       scanCmd       `cmd:"" group:"Running" help:"Find start and finish pads in the world files."`
+	Scoreboard scoreboardCmd `cmd:"" group:"Running" help:"Manage the objectives on the server."`
+
+	Top     topCmd     `cmd:"" group:"Records" help:"List the best times of a course."`
+	History historyCmd `cmd:"" group:"Records" help:"List a player's finishes."`
+	Explain explainCmd `cmd:"" group:"Records" help:"Compute a time again from its trace, and say how it was reached."`
+	Strike  strikeCmd  `cmd:"" group:"Records" help:"Take one run off the rankings."`
+	Hide    hideCmd    `cmd:"" group:"Records" help:"Take a player off the rankings."`
+	Reset   resetCmd   `cmd:"" group:"Records" help:"Clear the rankings of a course."`
+	Export  exportCmd  `cmd:"" group:"Records" help:"Write the times as CSV."`
+	Import  importCmd  `cmd:"" group:"Records" help:"Add times from a CSV file."`
+	Backup  backupCmd  `cmd:"" group:"Records" help:"Copy the records while the sidecar runs."`
+	Migrate migrateCmd `cmd:"" group:"Records" help:"Copy the records from SQLite to PostgreSQL."`
+
+	Demo  demoCmd  `cmd:"" group:"Trying it out" help:"Time simulated runners on a simulated server."`
+	Bench benchCmd `cmd:"" group:"Trying it out" help:"Measure the timer on simulated runs."`
+}
+
+func main() {
+	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	command := kong.Parse(&cli{},
+		kong.Name("tasidecar"),
+		kong.Description("A time-attack timer that sits in front of a Minecraft server and counts the player's own ticks."),
+		kong.Vars{"version": "tasidecar " + version},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	command.FatalIfErrorf(command.Run())
+}

@@ -1,0 +1,12 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// Scripts in testdata run the real command line as "tasidecar".
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"tasidecar": main})
+}

@@ -1,0 +1,5 @@
+package main
+
+type runCmd struct {
+	configFlag
+}
