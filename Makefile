@@ -1,0 +1,41 @@
+GOLANGCI_LINT_VERSION := v2.15.0
+GOLANGCI_LINT := .tools/golangci-lint
+NODE_MODULES := e2e/node_modules/.package-lock.json
+FUZZTIME ?= 5m
+
+.PHONY: test lint soak bench fuzz minestom dist
+
+# Two packages at a time: several start servers, browsers and bots of their own.
+test: $(NODE_MODULES)
+	scripts/need.sh gcc postgres chromium systemd-analyze
+	go test -race -p 2 -timeout 30m ./...
+
+lint: $(GOLANGCI_LINT) $(NODE_MODULES)
+	go mod tidy -diff
+	go vet ./...
+	GOOS=windows go build ./...
+	$(GOLANGCI_LINT) run --build-tags minestom ./...
+	cd e2e && npx standard
+
+soak:
+	go test ./e2e/soak -count 1 -timeout 30m -v -faults 200
+
+bench:
+	scripts/need.sh haproxy
+	go run ./bench
+
+fuzz:
+	scripts/fuzz.sh $(FUZZTIME)
+
+minestom: $(NODE_MODULES)
+	go test -tags minestom ./e2e -run Minestom -count 1 -timeout 30m -v
+
+dist:
+	packaging/dist.sh
+
+$(GOLANGCI_LINT):
+	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+
+$(NODE_MODULES): e2e/package-lock.json
+	scripts/need.sh node npm
+	cd e2e && npm ci --ignore-scripts
