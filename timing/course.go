@@ -1,0 +1,156 @@
+package timing
+
+import (
+	"math"
+	"slices"
+)
+
+// Overworld is the world of a course or a player that names none.
+const Overworld = "minecraft:overworld"
+
+// StartOn says which tick is tick 0 of a run.
+type StartOn uint8
+
+const (
+	// StartOnLeave makes it the last tick inside the start. Going back in resets the run.
+	StartOnLeave StartOn = iota
+	// StartOnEnter makes it the tick of stepping on. Stepping on again restarts.
+	StartOnEnter
+)
+
+// Teleports says what a teleport does to a run. Whatever it says, a teleport
+// into the start ends the run quietly.
+type Teleports uint8
+
+const (
+	// TeleportsVisited lets the run go on if the target is within about 2 blocks
+	// of a place that it has reached, or in the course's TeleportTo.
+	TeleportsVisited Teleports = iota
+	// TeleportsAllow lets it go on after any teleport.
+	TeleportsAllow
+	// TeleportsVoid voids it on any teleport.
+	TeleportsVoid
+)
+
+// Activity is a set of things that a course may forbid.
+type Activity uint8
+
+// The activities.
+const (
+	Flight  Activity = 1 << iota // flying, as in creative mode
+	Gliding                      // with an elytra
+	Riding                       // any vehicle or animal
+	Effects                      // potion effects that change movement
+	Walking                      // not riding; never sent in an event
+
+	// DefaultForbid is what most courses forbid.
+	DefaultForbid = Flight | Gliding | Riding
+)
+
+// Course is a start, a finish and the rules in between.
+type Course struct {
+	ID       string
+	Revision string // names this layout; a run ends if it changes
+	World    string // Overworld if empty
+
+	Start, Finish Zone
+	Checkpoints   []Zone // all are required
+	AnyOrder      bool   // the checkpoints may be reached in any order
+
+	StartOn    StartOn
+	Teleports  Teleports
+	TeleportTo Zone     // further targets that TeleportsVisited accepts
+	Forbid     Activity // nothing if zero; see DefaultForbid
+}
+
+const (
+	cellSize = 32 // blocks along each side of an index cell
+	maxCells = 64 // a start box that covers more is tested on every move instead
+)
+
+// cell is a column of the world. All worlds share one grid.
+type cell struct{ x, z int32 }
+
+func cellAt(x, z float64) cell {
+	return cell{int32(math.Floor(x / cellSize)), int32(math.Floor(z / cellSize))}
+}
+
+// Courses is a set of courses, indexed by where they start. It never changes,
+// so any number of players and goroutines may share it. Nil is an empty set.
+type Courses struct {
+	byID  map[string]*Course
+	cells map[cell][]*Course
+	vast  []*Course
+}
+
+// NewCourses indexes courses. The caller must not change their zones
+// afterwards. Of two courses with one ID, the first is used.
+func NewCourses(courses []Course) *Courses {
+	set := &Courses{byID: map[string]*Course{}, cells: map[cell][]*Course{}}
+	for _, course := range courses {
+		if set.byID[course.ID] != nil {
+			continue
+		}
+		if course.World == "" {
+			course.World = Overworld
+		}
+		set.byID[course.ID] = &course
+		set.index(&course)
+	}
+	return set
+}
+
+// index lists the course in every cell that is within sight of its start.
+func (c *Courses) index(course *Course) {
+	var cells []cell
+	for _, box := range course.Start {
+		x0, x1 := box.span(0)
+		z0, z1 := box.span(2)
+		if ((x1-x0)/cellSize+1)*((z1-z0)/cellSize+1) > maxCells {
+			c.vast = append(c.vast, course)
+			return
+		}
+		low, high := cellAt(x0-sight, z0-sight), cellAt(x1+sight, z1+sight)
+		for x := int64(low.x); x <= int64(high.x); x++ {
+			for z := int64(low.z); z <= int64(high.z); z++ {
+				cells = append(cells, cell{int32(x), int32(z)})
+			}
+		}
+	}
+	for _, at := range cells {
+		if !slices.Contains(c.cells[at], course) {
+			c.cells[at] = append(c.cells[at], course)
+		}
+	}
+}
+
+// sight is how far from a start a player is probed: over 2 s of sprinting and
+// jumping, and more than the longest step.
+const sight = 16
+
+// around gives the courses whose start may be within sight of p, in any world.
+func (c *Courses) around(p Vec) [2][]*Course {
+	if c == nil {
+		return [2][]*Course{}
+	}
+	return [2][]*Course{c.cells[cellAt(p.X, p.Z)], c.vast}
+}
+
+func (c *Courses) find(id string) *Course {
+	if c == nil {
+		return nil
+	}
+	return c.byID[id]
+}
+
+// inSight reports whether p is within sight of the zone.
+func (z Zone) inSight(p Vec) bool {
+	return slices.ContainsFunc(z, func(box Box) bool {
+		for axis, at := range [3]float64{p.X, p.Y, p.Z} {
+			if low, high := box.span(axis); at < low-sight || at > high+sight {
+				return false
+			}
+		}
+		return true
+	})
+}

@@ -1,0 +1,33 @@
+// Package timing times Minecraft time-attack runs in the player's own ticks.
+//
+// It is a state machine: the caller says what a player did and when, and gets
+// back what that meant for their runs.
+//
+//	player := timing.NewPlayer(timing.NewCourses(courses))
+//	player.Step(now, timing.Event{Kind: timing.Joined, Cadence: timing.EveryTick})
+//	for _, outcome := range player.Step(now, timing.Event{Kind: timing.Move, Pos: pos}) {
+//		if outcome.Kind == timing.Finished {
+//			fmt.Println(outcome.Course, outcome.Time)
+//		}
+//	}
+//
+// The package reads no packets, no clock and no disk, and starts no goroutine.
+// The caller leaves out the packets that are not ticks, sends round-trip probes
+// while [Player.WantsProbes] is true, and steps a [Wake] at [Player.Deadline].
+// It is not an anti-cheat: it believes the positions that it is given.
+//
+// Distances are in blocks. Every time of a run is a whole number of ticks.
+package timing
+
+import "time"
+
+const (
+	// Tick is the length of one game tick.
+	Tick = 50 * time.Millisecond
+
+	// RulesVersion changes when the same events could give a different time.
+	RulesVersion = 1
+
+	// MaxRun is the longest that a run may last, time offline included.
+	MaxRun = 24 * time.Hour
+)

@@ -1,0 +1,105 @@
+package timing
+
+import "time"
+
+// Cadence says which of its ticks a client reports.
+type Cadence uint8
+
+const (
+	// EveryTick clients send one Move or Idle on each tick (1.8).
+	EveryTick Cadence = iota
+	// SilentCoarse clients say nothing until they have moved 0.03 blocks (1.9 to 1.18.1).
+	SilentCoarse
+	// SilentFine clients say nothing until they have moved 0.0002 blocks (1.18.2 to 1.21.1).
+	SilentFine
+	// TickEnds clients close each tick with a TickEnd (from 1.21.2). One that
+	// sends none is treated as SilentFine.
+	TickEnds
+)
+
+// Mode is a game mode, numbered as in the game's protocol.
+type Mode uint8
+
+// The game modes.
+const (
+	Survival Mode = iota
+	Creative
+	Adventure
+	Spectator
+)
+
+// EventKind says what happened, and so which fields of an [Event] are read.
+type EventKind uint8
+
+const (
+	// Joined begins a connection: Cadence, World, Mode. All activities are off,
+	// and the position is unknown until a teleport is answered or a move is made.
+	Joined EventKind = iota + 1
+	// Left ends the connection.
+	Left
+
+	// Move is a tick that reported a position: Pos, Ground.
+	Move
+	// Idle is a tick that reported only a rotation or the ground flag: Ground.
+	Idle
+	// TickEnd closes a tick, whether or not it had a Move or an Idle.
+	TickEnd
+	// VehicleMove is the position of the player's vehicle on the tick that the
+	// Idle before it reported: Pos. Without such an Idle it is ignored.
+	VehicleMove
+
+	// Teleported says that the server sent a teleport. Zones are off until each
+	// one has had its TeleportAnswered.
+	Teleported
+	// TeleportAnswered is the client's reply, which is not a tick: Pos, absolute.
+	TeleportAnswered
+	// Pushed says that the server changed the player's velocity.
+	Pushed
+	// ProbeAnswered is the answer to a round-trip probe: Sent. The client must
+	// have answered it in order with its ticks.
+	ProbeAnswered
+
+	// WorldChanged says that the player went to another world: World. It ends
+	// their runs even if the name is the same, and forgets a WorldNamed.
+	WorldChanged
+	// Respawned says that the server made the player anew in the same world,
+	// as after a death. All activities are off. A teleport follows.
+	Respawned
+	// GameMode is a change of game mode: Mode.
+	GameMode
+	// ActivityChanged turns activities on or off: Activity, On.
+	ActivityChanged
+	// TickRate is the server's new rate in ticks a second: Rate.
+	TickRate
+	// Translated says that a translator stands between the client and us, so
+	// its packets prove no ticks. It holds until the next Joined.
+	Translated
+
+	// Wake lets time pass. Step one at [Player.Deadline], and now and then for
+	// a player who is offline.
+	Wake
+	// Cancel voids the runs in progress. A finish that is being held stands.
+	Cancel
+	// AllowTeleport lets the runs in progress survive the next teleport.
+	AllowTeleport
+	// WorldNamed gives the current world's real name, for clients that are told
+	// only the dimension: World.
+	WorldNamed
+	// Fault says that a packet could not be read. It voids the runs in progress.
+	Fault
+)
+
+// Event is something that a player or the server did. Its Kind names the
+// fields that matter.
+type Event struct {
+	Kind     EventKind
+	Ground   bool
+	On       bool
+	Activity Activity
+	Cadence  Cadence
+	Mode     Mode
+	Pos      Vec
+	Rate     float64
+	World    string    // Overworld if empty
+	Sent     time.Time // when the probe was written to the client
+}

@@ -1,0 +1,126 @@
+package timing
+
+import (
+	"strconv"
+	"time"
+)
+
+// OutcomeKind says what became of a run.
+type OutcomeKind uint8
+
+const (
+	// Started is a new run.
+	Started OutcomeKind = iota + 1
+	// Split is a checkpoint reached: Checkpoint, Reached, Time.
+	Split
+	// Finished is a confirmed finish: Time, Result.
+	Finished
+	// Voided is a run lost, which the player should hear of: Reason.
+	Voided
+	// Reset is a run given up by going back to the start, which needs no message: Reason.
+	Reset
+	// Waiting is a run whose player came back somewhere else. Its clock goes on
+	// and its zones are off until they return to a place that it has reached.
+	Waiting
+	// Resumed is a run that goes on after its player was offline: Time.
+	Resumed
+)
+
+// String gives the kind's name in lower case.
+func (k OutcomeKind) String() string {
+	return name(k, []string{"none", "started", "split", "finished", "voided", "reset", "waiting", "resumed"})
+}
+
+// Outcome is a change in one run. Its Kind names the fields that matter,
+// beyond Course and the place.
+type Outcome struct {
+	Kind   OutcomeKind
+	Course string // the course's ID
+	World  string // where the player was
+	Place  Vec
+
+	Time       time.Duration
+	Checkpoint int // an index into the course's Checkpoints
+	Reached    int // how many checkpoints the run has now
+	Reason     Reason
+	Result     *Result // the caller may keep it
+}
+
+// Result is a finished run.
+type Result struct {
+	Time      time.Duration   // Ticks × Tick
+	Ticks     int             // from tick 0 to the first tick on the finish
+	Counted   int             // the ticks that the client's packets prove
+	Method    Method          // how the others were known
+	WallClock time.Duration   // from the arrival of tick 0 to that of the finish
+	Splits    []time.Duration // one for each of the course's Checkpoints, in that order
+	Revision  string          // of the course
+	Trace     []byte          // for Replay
+}
+
+// Method says how a time was known.
+type Method uint8
+
+const (
+	// Counted times are exact: the client's packets prove every tick.
+	Counted Method = iota
+	// Estimated times include ticks in which the client may have been silent.
+	Estimated
+	// ByClock times were set, at least in part, by our clock: the client ran
+	// slow, left ticks out or was offline.
+	ByClock
+)
+
+// String gives "counted", "estimated" or "clock". These names never change.
+func (m Method) String() string { return name(m, []string{"counted", "estimated", "clock"}) }
+
+// Reason says why a run ended without a finish.
+type Reason uint8
+
+// The reasons. Later releases may add more.
+const (
+	ReasonRestarted     Reason = iota + 1 // went back into the start
+	ReasonSentToStart                     // teleported into the start
+	ReasonTeleport                        // a teleport that the course does not allow
+	ReasonGameMode                        // creative or spectator mode
+	ReasonWorldChange                     // left the course's world
+	ReasonLongStep                        // over 10 blocks in one tick
+	ReasonBadPosition                     // a coordinate that is not finite, or far outside any world
+	ReasonFlight                          // forbidden by the course
+	ReasonGliding                         // forbidden by the course
+	ReasonRiding                          // forbidden by the course
+	ReasonEffects                         // forbidden by the course
+	ReasonWalking                         // forbidden by the course
+	ReasonCancelled                       // a Cancel event
+	ReasonExpired                         // offline or waiting for too long
+	ReasonTooLong                         // over MaxRun, or some 500 km of new ground
+	ReasonTooManyRuns                     // the oldest of more than 16 runs at once
+	ReasonCourseChanged                   // the course was changed or removed
+	ReasonClockWentBack                   // the system clock went back while the run was saved
+	ReasonFault                           // a Fault event
+)
+
+// String gives a name in snake_case, such as "world_change". These names never change.
+func (r Reason) String() string {
+	return name(r, []string{
+		"none", "restarted", "sent_to_start", "teleport", "game_mode", "world_change", "long_step",
+		"bad_position", "flight", "gliding", "riding", "effects", "walking", "cancelled", "expired",
+		"too_long", "too_many_runs", "course_changed", "clock_went_back", "fault",
+	})
+}
+
+func name[T ~uint8](value T, names []string) string {
+	if int(value) < len(names) {
+		return names[value]
+	}
+	return strconv.Itoa(int(value))
+}
+
+// Progress is a run that has not ended yet.
+type Progress struct {
+	Course    string
+	Elapsed   time.Duration // as far as the client's packets show
+	Reached   int           // checkpoints so far
+	Waiting   bool          // the player is offline, or not yet back on the course
+	Finishing bool          // the finish is touched and being held; Elapsed has stopped
+}
