@@ -157,13 +157,16 @@ func (w *Webhook) post(ctx context.Context, body []byte) error {
 
 // waitAskedBy is the longest of the pauses that a response asks for.
 func waitAskedBy(response *http.Response) time.Duration {
+	asked := []string{response.Header.Get("Retry-After")}
+	if response.Header.Get("X-RateLimit-Remaining") == "0" {
+		asked = append(asked, response.Header.Get("X-RateLimit-Reset-After"))
+	}
+	// The body comes last: URLs without an API version have given it in milliseconds.
 	var body struct {
 		RetryAfter json.Number `json:"retry_after"`
 	}
-	_ = json.NewDecoder(io.LimitReader(response.Body, 4096)).Decode(&body) // most responses have no body
-	asked := []string{body.RetryAfter.String(), response.Header.Get("Retry-After")}
-	if response.Header.Get("X-RateLimit-Remaining") == "0" {
-		asked = append(asked, response.Header.Get("X-RateLimit-Reset-After"))
+	if asked[0] == "" && json.NewDecoder(io.LimitReader(response.Body, 4096)).Decode(&body) == nil {
+		asked[0] = body.RetryAfter.String()
 	}
 	var longest float64
 	for _, text := range asked {

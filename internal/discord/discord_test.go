@@ -112,7 +112,7 @@ func TestWaitsAsLongAsAsked(t *testing.T) {
 		first   answer
 		wait    time.Duration
 	}{
-		"header":       {1, answer{status: 429, header: http.Header{"Retry-After": {"65"}}}, 65 * time.Second},
+		"header":       {1, answer{status: 429, header: http.Header{"Retry-After": {"65"}}, body: `{"retry_after": 64570}`}, 65 * time.Second},
 		"body":         {1, answer{status: 429, body: `{"retry_after": 30.5}`}, 30500 * time.Millisecond},
 		"absurd":       {1, answer{status: 429, header: http.Header{"Retry-After": {"1e30"}}}, maxWait},
 		"empty bucket": {2, answer{status: 204, header: http.Header{"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset-After": {"9.5"}}}, 9500 * time.Millisecond},

@@ -1,0 +1,60 @@
+#!/bin/sh
+# Builds the release files into dist/: an archive for each system, a .deb for
+# each Linux one, and their checksums.
+#
+#   VERSION=1.2.0        instead of the version that git describes
+#   TARGETS=linux/amd64  instead of every system
+set -eu
+cd "$(dirname "$0")/.."
+
+nfpm_version=v2.49.1
+targets=${TARGETS:-linux/amd64 linux/arm64 windows/amd64 darwin/amd64 darwin/arm64}
+
+# Debian wants a version that starts with a digit, also before the first tag.
+version=${VERSION:-$(git describe --tags --match 'v[0-9]*' 2>/dev/null ||
+	git log -1 --date=format:%Y%m%d%H%M --format=0.0.0+%cd.%h)}
+version=${version#v}
+
+if [ ! -x .tools/nfpm ]; then
+	GOBIN=$PWD/.tools go install "github.com/goreleaser/nfpm/v2/cmd/nfpm@$nfpm_version"
+fi
+
+rm -rf dist
+mkdir -p dist/stage
+trap 'rm -rf dist/stage' EXIT
+
+# The service may write only to its state directory.
+sed 's|^data_dir *= *"[^"]*"|data_dir = "/var/lib/tasidecar"|' sidecar.toml >dist/stage/sidecar.toml
+if ! grep -q '^data_dir = "/var/lib/tasidecar"' dist/stage/sidecar.toml; then
+	echo "sidecar.toml has no data_dir line for the package to replace" >&2
+	exit 1
+fi
+
+for target in $targets; do
+	os=${target%/*}
+	arch=${target#*/}
+	name=tasidecar_${version}_${os}_$arch
+	folder=dist/stage/$name
+	echo "building $name"
+
+	# The example config gets another name, so that unpacking never replaces the owner's.
+	mkdir "$folder"
+	cp -R README.md docs examples "$folder"
+	cp sidecar.toml "$folder/sidecar.example.toml"
+	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath \
+		-ldflags "-s -w -X main.version=$version" -o "$folder/" ./cmd/tasidecar
+
+	if [ "$os" = linux ]; then
+		cp systemd/tasidecar.service "$folder"
+		VERSION=$version ARCH=$arch BINARY=$folder/tasidecar \
+			.tools/nfpm package --config packaging/nfpm.yaml --packager deb --target dist/
+	fi
+	if [ "$os" = windows ]; then
+		(cd dist/stage && zip -qr "../$name.zip" "$name")
+	else
+		tar -czf "dist/$name.tar.gz" -C dist/stage "$name"
+	fi
+done
+
+(cd dist && sha256sum tasidecar_* >SHA256SUMS)
+ls dist/tasidecar_*

@@ -1,0 +1,52 @@
+package systemd
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// analyze runs systemd-analyze on a copy of the unit, with extra lines for its
+// [Service] section. The copy names a program that exists on this machine.
+func analyze(t *testing.T, extra string, args ...string) (string, error) {
+	t.Helper()
+	if _, err := exec.LookPath("systemd-analyze"); err != nil {
+		t.Fatal("this test needs systemd-analyze; install the systemd package")
+	}
+	unit, err := os.ReadFile("tasidecar.service")
+	if err != nil {
+		t.Fatal(err)
+	}
+	program, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := strings.NewReplacer("/usr/bin/tasidecar", program, "[Install]", extra+"\n[Install]").Replace(string(unit))
+	path := filepath.Join(t.TempDir(), "tasidecar.service")
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	output, err := exec.Command("systemd-analyze", append(args, path)...).CombinedOutput()
+	return string(output), err
+}
+
+// Without this flag, verify only warns of a misspelt setting.
+const strictly = "--recursive-errors=no"
+
+func TestUnitVerifies(t *testing.T) {
+	if output, err := analyze(t, "", "verify", strictly); err != nil || strings.Contains(output, "tasidecar.service") {
+		t.Errorf("%v\n%s", err, output)
+	}
+	if output, err := analyze(t, "ProtectSistem=strict", "verify", strictly); err == nil {
+		t.Errorf("a misspelt setting passed:\n%s", output)
+	}
+}
+
+// The threshold is in tenths, on systemd's scale from 0 (safe) to 10 (exposed).
+func TestUnitIsHardened(t *testing.T) {
+	if output, err := analyze(t, "", "security", "--offline=true", "--threshold=20"); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
