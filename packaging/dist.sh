@@ -7,7 +7,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-nfpm_version=v2.49.1
+nfpm_version=v2.46.3
 targets=${TARGETS:-linux/amd64 linux/arm64 windows/amd64 darwin/amd64 darwin/arm64}
 
 # Debian wants a version that starts with a digit, also before the first tag.
