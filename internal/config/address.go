@@ -1,0 +1,113 @@
+package config
+
+import (
+	"net"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// endpoint is a host and port, with the setting that names them.
+type endpoint struct {
+	value
+	host, port string
+}
+
+// String gives host:port, or "" for a setting that is off or wrong.
+func (e endpoint) String() string {
+	if e.port == "" {
+		return ""
+	}
+	return net.JoinHostPort(e.host, e.port)
+}
+
+var hostName = regexp.MustCompile(`^([\w.-]*[A-Za-z][\w.-]*)?$`)
+
+// endpoint reads host:port. If v is absent, it gives the example when that is
+// also the default.
+func (v value) endpoint(example string, isDefault bool) endpoint {
+	text, ok := v.word(example)
+	if !v.isSet() && isDefault {
+		text, ok = example, true
+	}
+	if !ok {
+		return endpoint{value: v}
+	}
+	host, port, err := net.SplitHostPort(norm.NFKC.String(text))
+	number, portErr := strconv.ParseUint(port, 10, 16)
+	_, ipErr := netip.ParseAddr(host)
+	switch {
+	case err != nil || ipErr != nil && !hostName.MatchString(host):
+		v.problem("is not a host and a port; write it like %q (an IPv6 address goes in brackets: \"[::1]:25565\")", example)
+	case portErr != nil:
+		v.problem("the port must be a number up to 65535; write it like %q", example)
+	default:
+		return endpoint{value: v, host: host, port: strconv.FormatUint(number, 10)}
+	}
+	return endpoint{value: v}
+}
+
+func isLoopback(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
+}
+
+func isWildcard(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	return host == "" || err == nil && ip.IsUnspecified()
+}
+
+// isPublic is false for a name, which may stand for anything.
+func isPublic(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	return err == nil && ip.IsGlobalUnicast() && !ip.IsPrivate()
+}
+
+// sameSocket reports whether two endpoints surely meet on this machine. A
+// wildcard covers another host only if that one is known to be local.
+func sameSocket(a, b endpoint, bothLocal bool) bool {
+	if a.port != b.port || a.port == "" || a.port == "0" {
+		return false
+	}
+	canonical := func(host string) string { return strings.Replace(strings.ToLower(host), "localhost", "127.0.0.1", 1) }
+	covers := func(wide, other string) bool {
+		return isWildcard(wide) && (bothLocal || isLoopback(other) || isWildcard(other))
+	}
+	return canonical(a.host) == canonical(b.host) || covers(a.host, b.host) || covers(b.host, a.host)
+}
+
+// sources reads a list of addresses and CIDR ranges that are to be trusted.
+func (v value) sources() []netip.Prefix {
+	var prefixes []netip.Prefix
+	for _, item := range v.items() {
+		text, ok := item.word("10.0.0.5")
+		if !ok {
+			continue
+		}
+		text = norm.NFKC.String(text)
+		prefix, err := netip.ParsePrefix(text)
+		if ip, ipErr := netip.ParseAddr(text); ipErr == nil {
+			ip = ip.Unmap()
+			prefix, err = ip.Prefix(ip.BitLen())
+		}
+		switch {
+		case err != nil:
+			item.problem(`%q is not an IP address or a range; write it like "127.0.0.1" or "10.0.0.0/24", with no port and no host name`, text)
+		case prefix.Bits() == 0 || prefix.Addr().IsUnspecified():
+			item.problem("%q stands for every address, so anyone could claim to be anyone; list only the addresses of your own proxies", text)
+		default:
+			prefixes = append(prefixes, prefix.Masked())
+		}
+	}
+	return prefixes
+}
+
+// isSafeURL accepts https, and http to this machine.
+func isSafeURL(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && u.Hostname() != "" && (u.Scheme == "https" || u.Scheme == "http" && isLoopback(u.Hostname()))
+}

@@ -1,0 +1,173 @@
+// Package config reads sidecar.toml. It reports every problem at once, each
+// with its line and the way to mend it.
+package config
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/chat"
+)
+
+// Config is a valid file with its defaults applied, its paths made absolute and
+// its secret files read. Addresses are host:port; port 0 asks for any free one.
+type Config struct {
+	// Path is the file, as it was given to Load.
+	Path    string
+	Listen  string
+	DataDir string
+
+	Backend  Backend
+	Auth     Auth
+	RCON     RCON
+	Limits   Limits
+	Runs     Runs
+	Chat     Chat
+	Messages chat.Messages
+	Pads     Pads
+	Commands Commands
+	Database Database
+	Web      Listener
+	Metrics  Listener
+	Discord  Discord
+
+	// Courses and CourseDefaults are as the file has them. Package course merges
+	// them with each other, with pads and with courses marked in the game.
+	Courses        []Course
+	CourseDefaults Rules
+
+	// Warnings are settings that work, at a price that the owner should know.
+	Warnings []Problem
+}
+
+// Forwarding is how the server learns who a player is.
+type Forwarding string
+
+// The values of backend.forwarding.
+const (
+	ForwardNone       Forwarding = "none"
+	ForwardBungeeCord Forwarding = "bungeecord"
+	ForwardVelocity   Forwarding = "velocity"
+	ForwardSession    Forwarding = "session"
+)
+
+// Backend is the Minecraft server behind the sidecar.
+type Backend struct {
+	Address    string
+	Forwarding Forwarding
+	// Secret is Velocity's forwarding secret or the BungeeGuard token.
+	Secret Secret
+	// SessionListen is where the server asks about logins, with ForwardSession.
+	SessionListen string
+	// RefuseUnknownVersions is unknown_versions = "refuse".
+	RefuseUnknownVersions bool
+	// ServerDir is the server's folder, or empty.
+	ServerDir string
+}
+
+// AuthMode is who checks a player's account.
+type AuthMode string
+
+// The values of auth.mode.
+const (
+	AuthOnline   AuthMode = "online"
+	AuthOffline  AuthMode = "offline"
+	AuthUpstream AuthMode = "upstream"
+)
+
+// Auth says who may connect.
+type Auth struct {
+	Mode AuthMode
+	// SessionServer is a base URL with no slash at its end.
+	SessionServer     string
+	Upstreams         []netip.Prefix
+	ProxyProtocolFrom []netip.Prefix
+}
+
+// RCON is the server's remote console.
+type RCON struct {
+	Address  string
+	Password Secret
+}
+
+// Limits bound the connections. Each is at least 1.
+type Limits struct {
+	Connections      int
+	LoginsPerAddress int
+	LoginsPerMinute  int
+}
+
+// Runs says when the runs of players who are offline end.
+type Runs struct {
+	OfflineExpiry time.Duration
+	// ExpirySchedule is an expression that cron.ParseStandard accepts.
+	ExpirySchedule string
+}
+
+// Announce is which finishes everyone hears of.
+type Announce string
+
+// The values of chat.announce.
+const (
+	AnnounceAll     Announce = "all"
+	AnnounceBests   Announce = "bests"
+	AnnounceRecords Announce = "records"
+	AnnounceNone    Announce = "none"
+)
+
+// Chat is what happens in the game's chat.
+type Chat struct {
+	// Command is in lower case, with no slash.
+	Command  string
+	Announce Announce
+	// Admins holds names, and UUIDs in their dashed form. See IsAdmin.
+	Admins []string
+	// ScriptToken is empty while scripts may not talk to the sidecar.
+	ScriptToken Secret
+}
+
+// IsAdmin reports whether a player is listed, by UUID or by name in any case.
+func (c Chat) IsAdmin(player uuid.UUID, name string) bool {
+	return slices.ContainsFunc(c.Admins, func(admin string) bool {
+		if id, err := uuid.Parse(admin); err == nil {
+			return id == player
+		}
+		return strings.EqualFold(admin, name)
+	})
+}
+
+// Pads says where and when to look for pads.
+type Pads struct {
+	// Worlds holds folders. With none, nothing is scanned.
+	Worlds []string
+	// Schedule is an expression that cron.ParseStandard accepts.
+	Schedule string
+}
+
+// Commands holds console commands, with no leading slash, that may contain
+// {player}, {course}, {ms}, {time} and {rank}. Other braces are plain text.
+type Commands struct {
+	OnFinish, OnBest, OnRecord []string
+}
+
+// Database chooses where records are kept.
+type Database struct {
+	// URL is PostgreSQL's, or empty for SQLite in DataDir.
+	URL Secret
+}
+
+// Listener is an optional port.
+type Listener struct {
+	// Listen is empty while it is off.
+	Listen string
+}
+
+// Discord is where new records are posted.
+type Discord struct {
+	// WebhookURL is empty while it is off.
+	WebhookURL Secret
+}

@@ -1,0 +1,85 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxFile leaves room for some 20,000 courses.
+const maxFile = 4 << 20
+
+// Load reads and checks a config. If the file can be read but not used, the
+// error is of type Problems.
+func Load(path string) (*Config, error) {
+	return load(path, true)
+}
+
+// LoadForShell is Load for commands that only touch records and courses. Of the
+// secret files it opens the database's alone, so it works for a user who may
+// not read the others. Those secrets are left empty.
+func LoadForShell(path string) (*Config, error) {
+	return load(path, false)
+}
+
+func load(path string, allSecrets bool) (*Config, error) {
+	text, err := readText(path, maxFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no config at %s; name yours with --config, or write one with \"tasidecar init\"", path)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the config %s: %w", path, err)
+	}
+	dir, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+
+	doc := &document{file: path, dir: dir, allSecrets: allSecrets}
+	config := &Config{Path: path}
+	if root, ok := doc.parse(text); ok {
+		config.read(root)
+		doc.reportUnknownKeys()
+	}
+	if len(doc.problems) > 0 {
+		return nil, Problems(byLine(doc.problems))
+	}
+	config.Warnings = byLine(doc.warnings)
+	return config, nil
+}
+
+func byLine(problems []Problem) []Problem {
+	slices.SortStableFunc(problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+	return problems
+}
+
+// readText reads a file as an editor saved it. Its errors leave the path out.
+func readText(path string, limit int64) (text []byte, err error) {
+	defer func() {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+	}()
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err = io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit+1))
+	if err != nil {
+		return nil, err
+	}
+	if int64(len(text)) > limit {
+		return nil, fmt.Errorf("it is larger than %d KiB", limit>>10)
+	}
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
+}

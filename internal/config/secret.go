@@ -1,0 +1,92 @@
+package config
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// Secret is text that prints, logs and marshals as "[hidden]". Convert it with
+// string(secret) where its value is needed.
+type Secret string
+
+const hidden = "[hidden]"
+
+// Format hides the secret from every verb of package fmt.
+func (Secret) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, hidden) }
+
+// MarshalText hides the secret from log/slog and from encoders.
+func (Secret) MarshalText() ([]byte, error) { return []byte(hidden), nil }
+
+const maxSecretFile = 16 << 10
+
+var credentialsVariable = regexp.MustCompile(`^\$(CREDENTIALS_DIRECTORY|\{CREDENTIALS_DIRECTORY\})/`)
+
+// secret is the setting key or key_file.
+type secret struct {
+	// value is whichever of the two the file has, to hang problems on.
+	value
+	// plain is empty unless a secret could be read.
+	plain string
+}
+
+// secret reads key, or else the file that key_file names if readFile is true.
+// No message quotes the value of either: a secret may sit in the wrong one.
+func (t *table) secret(key string, readFile bool) secret {
+	inline, file := t.get(key), t.get(key+"_file")
+	if !file.isSet() {
+		text, ok := inline.text()
+		if ok && text == "" {
+			inline.problem("is empty; fill it in")
+		}
+		return checkedSecret(inline, text)
+	}
+	if inline.isSet() {
+		file.problem("%s is set too; remove one of the two", inline.name)
+		return secret{value: file}
+	}
+	path := file.secretPath()
+	if path == "" || !readFile {
+		return secret{value: file}
+	}
+
+	content, err := readText(path, maxSecretFile)
+	text := strings.TrimSpace(string(content))
+	switch {
+	case err != nil:
+		file.problem("cannot read the file: %v; name a file that this user may read, by its path from the config's folder, "+
+			"or a credential that the systemd unit loads", err)
+	case text == "":
+		file.problem("the file is empty; write the %s in it, and nothing else", key)
+	}
+	return checkedSecret(file, text)
+}
+
+// secretPath finds a secret's file: among the credentials that systemd gave to
+// the service, or else from the config's folder. So one config serves both the
+// service and a shell, which has no credentials.
+func (v value) secretPath() string {
+	if name, ok := v.raw.(string); ok {
+		name = credentialsVariable.ReplaceAllString(name, "")
+		v.raw = name
+		if dir := os.Getenv("CREDENTIALS_DIRECTORY"); dir != "" && filepath.IsLocal(name) {
+			if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+				return filepath.Join(dir, name)
+			}
+		}
+	}
+	return v.path()
+}
+
+func checkedSecret(v value, text string) secret {
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		v.problem("holds a line break or a control character; keep it to one line, " +
+			"and if it has a backslash, write it between 'single quotes'")
+		return secret{value: v}
+	}
+	return secret{value: v, plain: text}
+}
