@@ -1,0 +1,123 @@
+package auth
+
+import (
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"sync"
+)
+
+// DiscoveryPath is where a Notary serves the document that 26.3 servers read.
+const DiscoveryPath = "/minecraft/client"
+
+// Hosts are the base URLs of the real account services.
+type Hosts struct {
+	Session, Services, Account, Discovery string
+}
+
+// MojangHosts are Mojang's own.
+var MojangHosts = Hosts{
+	Session:   "https://sessionserver.mojang.com",
+	Services:  "https://api.minecraftservices.com",
+	Account:   "https://api.mojang.com",
+	Discovery: "https://discovery.minecraftservices.com",
+}
+
+// Notary is the session server of a game server that stays in online mode. It
+// confirms the logins that the sidecar has verified, and passes the server's
+// other questions on to the real services.
+type Notary struct {
+	http.Handler
+	discoveryURL string
+
+	// mu guards expected, and is never held across I/O.
+	mu       sync.Mutex
+	expected map[string]Profile // by join hash
+}
+
+// NewNotary returns a handler that must be served on loopback only.
+func NewNotary(hosts Hosts) (*Notary, error) {
+	mux := http.NewServeMux()
+	n := &Notary{
+		Handler:      mux,
+		discoveryURL: strings.TrimSuffix(hosts.Discovery, "/") + DiscoveryPath,
+		expected:     map[string]Profile{},
+	}
+	mux.HandleFunc("GET "+hasJoinedPath, n.hasJoined)
+	mux.HandleFunc("GET "+DiscoveryPath, n.discovery)
+	for pattern, host := range map[string]string{
+		"GET /session/minecraft/profile/{id}":        hosts.Session,
+		"GET /publickeys":                            hosts.Services,
+		"GET /minecraft/profile/lookup/name/{name}":  hosts.Services,
+		"POST /minecraft/profile/lookup/bulk/byname": hosts.Services,
+		"POST /profiles/minecraft":                   hosts.Account,
+		"GET /users/profiles/minecraft/{name}":       hosts.Account,
+	} {
+		target, err := url.Parse(host)
+		if err != nil {
+			return nil, fmt.Errorf("an account service's URL is not valid: %w", err)
+		}
+		mux.Handle(pattern, &httputil.ReverseProxy{
+			Rewrite:      func(r *httputil.ProxyRequest) { r.SetURL(target) },
+			ErrorHandler: unreachable,
+		})
+	}
+	return n, nil
+}
+
+// Expect makes the notary confirm this login once, until forget is called.
+func (n *Notary) Expect(hash string, profile Profile) (forget func()) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.expected[hash] = profile
+	return func() { n.take(hash) }
+}
+
+func (n *Notary) take(hash string) (Profile, bool) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	profile, ok := n.expected[hash]
+	delete(n.expected, hash)
+	return profile, ok
+}
+
+func (n *Notary) hasJoined(w http.ResponseWriter, r *http.Request) {
+	profile, ok := n.take(r.FormValue("serverId"))
+	if !ok || profile.Name != r.FormValue("username") {
+		w.WriteHeader(http.StatusNoContent)
+		return
+	}
+	writeJSON(w, profile)
+}
+
+// discovery serves the real document, changed only to send login checks here.
+func (n *Notary) discovery(w http.ResponseWriter, r *http.Request) {
+	var document map[string]any
+	if _, err := getJSON(r.Context(), n.discoveryURL, &document); err != nil {
+		unreachable(w, r, err)
+		return
+	}
+	verify := document
+	for _, key := range []string{"discovery", "session", "endpoints", "verify"} {
+		if verify, _ = verify[key].(map[string]any); verify == nil {
+			unreachable(w, r, fmt.Errorf("the discovery document has no %q", key))
+			return
+		}
+	}
+	verify["uri"] = "http://" + r.Host + hasJoinedPath
+	writeJSON(w, document)
+}
+
+func unreachable(w http.ResponseWriter, r *http.Request, err error) {
+	slog.Warn("an account service did not answer the server's question", "path", r.URL.Path, "error", err)
+	w.WriteHeader(http.StatusBadGateway)
+}
+
+func writeJSON(w http.ResponseWriter, v any) {
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(v) // the asker has gone
+}
