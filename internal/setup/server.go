@@ -1,0 +1,251 @@
+// Package setup fits the sidecar to an owner's server: Init writes a config for
+// it, and Doctor checks the two against each other. Neither edits a server file.
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/magiconair/properties"
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	propertiesFile = "server.properties"
+	spigotFile     = "spigot.yml"
+	maxFileSize    = 1 << 20
+)
+
+// server is what a server's own files say. A missing key has the game's default.
+type server struct {
+	dir string
+
+	ip            string // empty for every interface
+	port          int
+	online        bool
+	secureProfile bool
+
+	rconEnabled   bool
+	rconPort      int
+	rconPassword  string
+	rconBroadcast bool
+
+	// A server adds its version's keys to server.properties at each start, so they tell its age.
+	before116 bool
+	before193 bool // before 1.19.3
+
+	spigot     bool
+	bungeecord bool
+	paper      *paper // nil on other servers
+	worldsDir  string
+	plugins    []string // file names, in lower case
+}
+
+// paper is Paper's proxy settings, which moved to another file in 1.19.
+type paper struct {
+	file, velocityKey, bungeeOnlineKey, proxyProtocolKey string
+
+	velocity      *velocity // nil before 1.13
+	bungeeOnline  *bool     // nil for the default, true
+	proxyProtocol bool
+}
+
+type velocity struct {
+	Enabled bool   `yaml:"enabled"`
+	Online  bool   `yaml:"online-mode"`
+	Secret  string `yaml:"secret"`
+}
+
+func (s *server) usesVelocity() bool {
+	return s.paper != nil && s.paper.velocity != nil && s.paper.velocity.Enabled
+}
+
+func (s *server) hasPlugin(name string) bool {
+	return slices.ContainsFunc(s.plugins, func(file string) bool {
+		return strings.HasPrefix(file, name) && strings.HasSuffix(file, ".jar")
+	})
+}
+
+// admitsOldClients says whether a plugin lets in clients older than the server.
+func (s *server) admitsOldClients() bool {
+	return s.hasPlugin("viabackwards") || s.hasPlugin("protocolsupport")
+}
+
+func readServer(dir string) (*server, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	s := &server{dir: dir}
+	if err := errors.Join(s.readProperties(), s.readSpigot(), s.readPaper()); err != nil {
+		return nil, err
+	}
+	plugins, _ := os.ReadDir(filepath.Join(dir, "plugins")) // vanilla has none
+	for _, plugin := range plugins {
+		s.plugins = append(s.plugins, strings.ToLower(plugin.Name()))
+	}
+	return s, nil
+}
+
+func (s *server) readProperties() error {
+	path := filepath.Join(s.dir, propertiesFile)
+	text, err := readText(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no %s; name the folder that the server runs in, and start the server once if it is new", path)
+	}
+	if err != nil {
+		return err
+	}
+	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
+	loaded, err := loader.LoadBytes(text)
+	if err != nil {
+		return unreadable(path, err, `a backslash in a value must be written as \\`)
+	}
+	values := loaded.Map()
+
+	var problems []error
+	has := func(key string) bool { _, ok := values[key]; return ok }
+	flag := func(key string, standard bool) bool {
+		value := strings.ToLower(strings.TrimSpace(values[key]))
+		if has(key) && value != "true" && value != "false" {
+			problems = append(problems, fmt.Errorf("%s: %s is %.20q; write true or false", path, key, values[key]))
+		}
+		return value == "true" || !has(key) && standard
+	}
+	port := func(key string, standard int) int {
+		value := strings.TrimSpace(values[key])
+		if value == "" {
+			return standard
+		}
+		number, err := strconv.Atoi(value)
+		if err != nil || number < 1 || number > 65535 {
+			problems = append(problems, fmt.Errorf("%s: %s is %.20q; write a port from 1 to 65535", path, key, value))
+		}
+		return number
+	}
+	if !has("server-port") && !has("online-mode") {
+		return fmt.Errorf("%s has neither server-port nor online-mode; start the server once, so that it fills in the file", path)
+	}
+	s.ip = strings.Trim(values["server-ip"], " \t[]")
+	s.port = port("server-port", 25565)
+	s.online = flag("online-mode", true)
+	s.secureProfile = flag("enforce-secure-profile", false)
+	s.rconEnabled = flag("enable-rcon", false)
+	s.rconPort = port("rcon.port", 25575)
+	s.rconPassword = values["rcon.password"]
+	s.rconBroadcast = flag("broadcast-rcon-to-ops", true)
+	s.before116 = has("max-build-height") && !has("sync-chunk-writes")
+	s.before193 = !has("initial-enabled-packs")
+	return errors.Join(problems...)
+}
+
+func (s *server) readSpigot() (err error) {
+	var file struct {
+		Settings struct {
+			Bungeecord     bool   `yaml:"bungeecord"`
+			WorldContainer string `yaml:"world-container"` // in bukkit.yml
+		} `yaml:"settings"`
+	}
+	if s.spigot, err = s.readYAML(spigotFile, &file); err != nil {
+		return err
+	}
+	s.bungeecord = file.Settings.Bungeecord
+	_, err = s.readYAML("bukkit.yml", &file)
+	if s.worldsDir = file.Settings.WorldContainer; !filepath.IsAbs(s.worldsDir) {
+		s.worldsDir = filepath.Join(s.dir, s.worldsDir)
+	}
+	return err
+}
+
+func (s *server) readPaper() error {
+	var global struct {
+		Proxies struct {
+			Velocity      velocity `yaml:"velocity"`
+			ProxyProtocol bool     `yaml:"proxy-protocol"`
+			BungeeCord    struct {
+				Online *bool `yaml:"online-mode"`
+			} `yaml:"bungee-cord"`
+		} `yaml:"proxies"`
+	}
+	const globalFile = "config/paper-global.yml"
+	if found, err := s.readYAML(globalFile, &global); found || err != nil {
+		s.paper = &paper{
+			file:     globalFile,
+			velocity: &global.Proxies.Velocity, velocityKey: "proxies.velocity",
+			bungeeOnline: global.Proxies.BungeeCord.Online, bungeeOnlineKey: "proxies.bungee-cord.online-mode",
+			proxyProtocol: global.Proxies.ProxyProtocol, proxyProtocolKey: "proxies.proxy-protocol",
+		}
+		return err
+	}
+
+	var old struct {
+		Settings struct {
+			Velocity      *velocity `yaml:"velocity-support"`
+			BungeeOnline  *bool     `yaml:"bungee-online-mode"`
+			ProxyProtocol bool      `yaml:"proxy-protocol"`
+		} `yaml:"settings"`
+	}
+	const oldFile = "paper.yml"
+	found, err := s.readYAML(oldFile, &old)
+	if found {
+		s.paper = &paper{
+			file:     oldFile,
+			velocity: old.Settings.Velocity, velocityKey: "settings.velocity-support",
+			bungeeOnline: old.Settings.BungeeOnline, bungeeOnlineKey: "settings.bungee-online-mode",
+			proxyProtocol: old.Settings.ProxyProtocol, proxyProtocolKey: "settings.proxy-protocol",
+		}
+	}
+	return err
+}
+
+func (s *server) readYAML(name string, into any) (found bool, err error) {
+	path := filepath.Join(s.dir, name)
+	text, err := readText(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	if err := yaml.Unmarshal(text, into); err != nil {
+		return false, unreadable(path, err, "indent with spaces, give each key once, and write true or false without quotes")
+	}
+	return true, nil
+}
+
+var lineNumber = regexp.MustCompile(`(?i)line (\d+)`)
+
+// unreadable keeps only the line number of a parser's error, which may quote a secret.
+func unreadable(path string, cause error, advice string) error {
+	if match := lineNumber.FindStringSubmatch(cause.Error()); match != nil {
+		path += ":" + match[1]
+	}
+	return fmt.Errorf("%s: cannot be read; %s", path, advice)
+}
+
+func readText(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, fmt.Errorf("%w; run this as the server's user, or with sudo", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	decoded := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	text, err := io.ReadAll(io.LimitReader(decoded, maxFileSize+1))
+	if len(text) > maxFileSize {
+		return nil, fmt.Errorf("%s is over 1 MiB, so it is not a server's config; check the folder", path)
+	}
+	return text, err
+}
