@@ -45,7 +45,7 @@ func (c change) setting() string {
 }
 
 // changesFor lists what must change on the server for it to work safely behind cfg.
-// Init prints this list, and Doctor checks that it is empty.
+// The list is grouped by file. Init prints it, and Doctor checks that it is empty.
 func changesFor(cfg *config.Config, s *server) []change {
 	var changes []change
 	add := func(needed bool, c change) {
@@ -93,27 +93,24 @@ func changesFor(cfg *config.Config, s *server) []change {
 	forward := func(needed bool, file, key, value, why string) {
 		add(needed, change{topic: aboutForwarding, file: file, key: key, value: value, why: why})
 	}
-	if s.paper != nil {
-		forward(s.paper.proxyProtocol, s.paper.file, s.paper.proxyProtocolKey, "false",
-			"the sidecar sends no PROXY header; list whatever sends one in [auth] proxy_protocol_from")
-	}
-	if cfg.Auth.Mode == config.AuthUpstream {
-		return changes // forwarding is between the owner's proxy and the server
-	}
-
 	const passesIdentity = "the sidecar passes on each player's UUID, skin and address this way"
 	unwanted := "the sidecar's forwarding is " + strconv.Quote(string(forwarding))
 	online := cfg.Auth.Mode == config.AuthOnline
 	bungeecord := forwarding == config.ForwardBungeeCord
-	forward(s.spigot && bungeecord && !s.bungeecord, spigotFile, "settings.bungeecord", "true", passesIdentity)
-	forward(!bungeecord && s.bungeecord, spigotFile, "settings.bungeecord", "false", unwanted)
-	if s.paper == nil {
+	// Behind another proxy, forwarding is between that proxy and the server.
+	ours := cfg.Auth.Mode != config.AuthUpstream
+	forward(bungeecord && s.spigot && !s.bungeecord, spigotFile, "settings.bungeecord", "true", passesIdentity)
+	forward(ours && !bungeecord && s.bungeecord, spigotFile, "settings.bungeecord", "false", unwanted)
+	p := s.paper
+	if p == nil {
 		return changes
 	}
+
 	const sameUUIDs = "Paper must look players up by the same kind of UUID"
-	p := s.paper
+	forward(p.proxyProtocol, p.file, p.proxyProtocolKey, "false",
+		"the sidecar sends no PROXY header; list whatever sends one in [auth] proxy_protocol_from")
 	forward(bungeecord && (p.bungeeOnline == nil || *p.bungeeOnline) != online, p.file, p.bungeeOnlineKey, strconv.FormatBool(online), sameUUIDs)
-	forward(forwarding != config.ForwardVelocity && s.usesVelocity(), p.file, p.velocityKey+".enabled", "false", unwanted)
+	forward(ours && forwarding != config.ForwardVelocity && s.usesVelocity(), p.file, p.velocityKey+".enabled", "false", unwanted)
 	if forwarding == config.ForwardVelocity && p.velocity != nil {
 		forward(!p.velocity.Enabled, p.file, p.velocityKey+".enabled", "true", passesIdentity)
 		forward(p.velocity.Online != online, p.file, p.velocityKey+".online-mode", strconv.FormatBool(online), sameUUIDs)

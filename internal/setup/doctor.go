@@ -154,6 +154,10 @@ func (d *doctor) checkForwarding(ctx context.Context) {
 	case d.cfg.Auth.Mode == config.AuthUpstream:
 		d.report(skipped, subject, "it is between your proxy and the server, and passes through unchanged")
 		return
+	case want == config.ForwardBungeeCord && d.cfg.Backend.Secret == "" && d.server != nil && d.server.hasPlugin("bungeeguard"):
+		d.report(failed, subject, "the server has BungeeGuard, but the config has no token",
+			"Set [backend] secret to one of the allowed-tokens in plugins/BungeeGuard/config.yml.")
+		return
 	case d.version == nil || d.version.Protocol < protocol.V1_8:
 		d.report(skipped, subject, "it can be tried only on a running server of a known version")
 		return

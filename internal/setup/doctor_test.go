@@ -193,6 +193,7 @@ func TestDoctorFindsEachFault(t *testing.T) {
 		`FAIL  forwarding: .*needs Minecraft 1.13`:         answering(paperSite, 340, expectsNothing),
 		`FAIL  forwarding: .*needs Minecraft 1.16`:         answering(vanillaSite, 578, expectsSession),
 		`FAIL  forwarding: .*no spigot.yml`:                answering(spigotSite, 340, expectsNothing).with(func(s *site) { s.files = nil }),
+		`FAIL  forwarding: .*BungeeGuard`:                  spigotSite.edited(t, files{"plugins/BungeeGuard.jar": ""}),
 		`WARN  forwarding: .*did not ask for it`:           answering(spigotSite, 340, expectsNothing),
 		`FAIL .*other machines\n.*server-ip=127.0.0.1`:     spigotSite.edited(t, files{propertiesFile: "server-ip="}),
 		`FAIL .*other machines\n.*\n.*go around`:           paperSite.edited(t, files{propertiesFile: "server-ip=192.168.1.5"}),

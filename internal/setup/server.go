@@ -218,7 +218,7 @@ func (s *server) readYAML(name string, into any) (found bool, err error) {
 		return false, err
 	}
 	if err := yaml.Unmarshal(text, into); err != nil {
-		return false, unreadable(path, err, "indent with spaces, give each key once, and write true or false without quotes")
+		return false, unreadable(path, err, "it must be YAML alone, with plain spaces (no tabs or wide spaces), each key once, and true or false without quotes")
 	}
 	return true, nil
 }
