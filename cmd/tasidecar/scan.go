@@ -1,3 +1,87 @@
 package main
 
-type scanCmd struct{}
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/course"
+)
+
+type scanCmd struct {
+	configFlag
+}
+
+func (c *scanCmd) Help() string {
+	return "Reads the region files of the folders in pads.worlds that have changed since the last scan. " +
+		`It is safe while the server and the sidecar run. The files lag behind the game: run "save-all" on the server first.`
+}
+
+func (c *scanCmd) Run(ctx context.Context) error {
+	cfg, err := config.LoadForShell(c.Config)
+	if err != nil {
+		return err
+	}
+	library, err := course.Open(cfg)
+	if err != nil {
+		return err
+	}
+	report, err := scanWithBar(ctx, library)
+	if errors.Is(err, context.Canceled) {
+		return errors.New("the scan was stopped; the courses are as they were")
+	}
+	if err != nil {
+		return err
+	}
+
+	catalog := library.Catalog()
+	for _, warning := range slices.Concat(report.Unread, report.Damaged) {
+		fmt.Fprintln(os.Stderr, "warning:", warning)
+	}
+	for _, pad := range catalog.StrayPads() {
+		fmt.Fprintln(os.Stderr, "warning:", pad)
+	}
+	warnOfCourses(catalog)
+	printScanReport(report, catalog)
+	if len(report.Unread) > 0 {
+		return errors.New("not every folder could be scanned; mend pads.worlds, or let this user read them")
+	}
+	return nil
+}
+
+func scanWithBar(ctx context.Context, library *course.Library) (course.Report, error) {
+	if !term.IsTerminal(int(os.Stderr.Fd())) {
+		return library.Scan(ctx, nil)
+	}
+	var bar *progressbar.ProgressBar
+	return library.Scan(ctx, func(done, total int) {
+		if bar == nil {
+			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("Region files"),
+				progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+		}
+		_ = bar.Set(done) // A bar that cannot be drawn is no reason to stop.
+	})
+}
+
+func printScanReport(report course.Report, catalog *course.Catalog) {
+	fmt.Printf("Region files: %d (%d read). Pads: %d. Courses made of pads: %d.\n", report.Regions, report.Read, report.Pads, report.Courses)
+	for _, id := range report.Added {
+		fmt.Printf("added    %s  %s\n", id, catalog.ByID(id).PlainName())
+	}
+	for _, id := range report.Changed {
+		fmt.Printf("changed  %s  %s\n", id, catalog.ByID(id).PlainName())
+	}
+	for _, id := range report.Removed {
+		fmt.Printf("removed  %s\n", id)
+	}
+	if len(report.Added)+len(report.Changed)+len(report.Removed) > 0 {
+		fmt.Println("A running sidecar takes this up at its next scan or reload.")
+	}
+}

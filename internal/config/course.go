@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"tasidecar/internal/chat"
+	"tasidecar/internal/world"
 	"tasidecar/scoreboard"
 	"tasidecar/timing"
 )
@@ -70,10 +71,6 @@ var (
 	activities = map[string]timing.Activity{
 		"flight": timing.Flight, "gliding": timing.Gliding, "riding": timing.Riding, "effects": timing.Effects, "walking": timing.Walking,
 	}
-	dimensions = map[string]string{
-		"overworld": timing.Overworld, "nether": "minecraft:the_nether", "the_nether": "minecraft:the_nether",
-		"end": "minecraft:the_end", "the_end": "minecraft:the_end",
-	}
 )
 
 // CheckID says why id cannot name a course. Ids go into console commands and
@@ -96,17 +93,6 @@ func CheckName(name string) error {
 		return errors.New("the name holds a line break or a control character; keep it to one line")
 	}
 	return nil
-}
-
-// WorldName gives the name that clients are told for a world as an owner or a
-// script writes it: "nether" is "minecraft:the_nether", and the Multiverse
-// world "My Parkour" is "minecraft:my_parkour".
-func WorldName(name string) string {
-	name = strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), " ", "_")
-	if strings.Contains(name, ":") {
-		return name
-	}
-	return cmp.Or(dimensions[name], "minecraft:"+name)
 }
 
 func (c *Config) readCourses(root *table) {
@@ -213,13 +199,11 @@ func readRules(t *table) Rules {
 		Teleports: lookUp(t.get("teleports"), teleports),
 		Spawn:     t.get("spawn").spawn(),
 	}
-	world := t.get("world")
-	if text, ok := world.word("nether"); ok {
-		rules.World = new(WorldName(text))
+	place := t.get("world")
+	if text, ok := place.word("nether"); ok {
+		rules.World = new(world.Name(text))
 		if text == "" {
-			world.problem(`is empty; write "overworld", "nether", "end" or the name of a world`)
-		} else if *rules.World == "minecraft:world" || strings.HasPrefix(*rules.World, "minecraft:world_") {
-			world.warn(`if %q is the server's main world or one of its dimensions, clients know it as "overworld", "nether" or "end"; write that`, text)
+			place.problem(`is empty; write "overworld", "nether", "end" or the name of a world`)
 		}
 	}
 	if targets := t.get("teleport_to"); targets.isSet() {

@@ -1,0 +1,160 @@
+package course
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/world"
+)
+
+// ErrNoWorlds is Scan's error when the config names no folder.
+var ErrNoWorlds = errors.New(`no world is listed; add the world's folder to the config, like worlds = ["../server/world"] under [pads]`)
+
+// Library keeps the catalog up to date. It is safe for many goroutines. After
+// any call that succeeds, Catalog may give a new one.
+type Library struct {
+	dir     string
+	catalog atomic.Pointer[Catalog]
+
+	// mu guards the sources below. It is held while the small files in dir are
+	// read and the marks are written, but not while worlds are scanned.
+	mu      sync.Mutex
+	config  *config.Config
+	regions []world.Region
+	marked  map[string]marks
+}
+
+// Open gathers the courses from the config and from data_dir. It writes
+// nothing, and does not look at the worlds: pads are as the last scan left them.
+func Open(cfg *config.Config) (*Library, error) {
+	l := &Library{dir: cfg.DataDir}
+	if err := l.SetConfig(cfg); err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+// Catalog gives the current courses. It never waits.
+func (l *Library) Catalog() *Catalog { return l.catalog.Load() }
+
+// SetConfig takes a reloaded config, and picks up a scan that another process
+// has made. The data_dir stays as it was at Open. On an error nothing changes.
+func (l *Library) SetConfig(cfg *config.Config) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	regions, err := readPads(l.dir)
+	if err != nil {
+		return err
+	}
+	marked, err := readMarks(l.dir)
+	if err != nil {
+		return err
+	}
+	l.config, l.regions, l.marked = cfg, regions, marked
+	l.catalog.Store(newCatalog(cfg, regions, marked))
+	return nil
+}
+
+// Report is what a scan found. The pads that make no course are in
+// Catalog.StrayPads.
+type Report struct {
+	// Regions is the number of region files, of which Read had changed.
+	Regions, Read int
+	// Pads and Courses count all pads, and the courses that are made of them.
+	Pads, Courses int
+	// Added, Changed and Removed hold the ids of the courses that differ from
+	// the catalog before. A changed course has a new revision or name.
+	Added, Changed, Removed []string
+	// Unread and Damaged are warnings, in English, about whole folders and about
+	// region files. Neither takes a course away.
+	Unread, Damaged []string
+}
+
+// Scan looks for pads in the region files that have changed, saves what it
+// finds, and updates the catalog. Scans take turns, across processes too.
+// Progress may be nil. On an error nothing changes.
+func (l *Library) Scan(ctx context.Context, progress func(done, total int)) (Report, error) {
+	l.mu.Lock()
+	folders := l.config.Pads.Worlds
+	l.mu.Unlock()
+	if len(folders) == 0 {
+		return Report{}, ErrNoWorlds
+	}
+	lock, err := l.lockScans(ctx)
+	if err != nil {
+		return Report{}, fmt.Errorf("cannot start a scan: %w", err)
+	}
+	defer lock.Close()
+
+	saved, err := readPads(l.dir)
+	if err != nil {
+		return Report{}, err
+	}
+	previous := saved
+	if previous == nil { // If the file has been lost, memory still covers damaged chunks.
+		l.mu.Lock()
+		previous = l.regions
+		l.mu.Unlock()
+	}
+	result, err := world.Scan(ctx, folders, previous, progress)
+	if err != nil {
+		return Report{}, err
+	}
+	if !reflect.DeepEqual(result.Regions, saved) {
+		if err := writeJSON(filepath.Join(l.dir, padsFile), savedPads{fileVersion, result.Regions}); err != nil {
+			return Report{}, fmt.Errorf("cannot save the pads: %w", err)
+		}
+	}
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.regions = result.Regions
+	after := newCatalog(l.config, l.regions, l.marked)
+	return newReport(result, l.catalog.Swap(after), after), nil
+}
+
+func (l *Library) lockScans(ctx context.Context) (*flock.Flock, error) {
+	if err := os.MkdirAll(l.dir, 0o750); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(l.dir, padsLock), flock.SetPermissions(sharedMode))
+	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
+		return nil, err
+	}
+	// The umask may have narrowed it. Only its owner can widen it, and need.
+	_ = os.Chmod(lock.Path(), sharedMode)
+	return lock, nil
+}
+
+func newReport(result world.Result, before, after *Catalog) Report {
+	report := Report{Regions: len(result.Regions), Read: result.Read, Unread: result.Unread, Damaged: result.Damaged}
+	for _, region := range result.Regions {
+		report.Pads += len(region.Pads)
+	}
+	for _, course := range after.All() {
+		if course.Source&FromPads != 0 {
+			report.Courses++
+		}
+		if old := before.ByID(course.ID); old == nil {
+			report.Added = append(report.Added, course.ID)
+		} else if old.Revision != course.Revision || old.Name != course.Name {
+			report.Changed = append(report.Changed, course.ID)
+		}
+	}
+	for _, course := range before.All() {
+		if after.ByID(course.ID) == nil {
+			report.Removed = append(report.Removed, course.ID)
+		}
+	}
+	return report
+}

@@ -1,0 +1,175 @@
+package course
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/world"
+	"tasidecar/scoreboard"
+	"tasidecar/timing"
+)
+
+// builtIn holds the rules that neither an entry nor [course_defaults] sets.
+var builtIn = config.Rules{
+	World:        new(timing.Overworld),
+	StartOn:      new(timing.StartOnLeave),
+	AnyOrder:     new(false),
+	Teleports:    new(timing.TeleportsVisited),
+	TeleportTo:   new(timing.Zone),
+	Forbid:       new(timing.DefaultForbid),
+	RankOldTimes: new(false),
+}
+
+// parts is what each source has for one id. A source with nothing is zero.
+type parts struct {
+	entry config.Course
+	marks marks
+	pads  *padSet
+}
+
+func newCatalog(cfg *config.Config, regions []world.Region, marked map[string]marks) *Catalog {
+	c := &Catalog{drafts: map[string]*Course{}}
+	pads := c.groupPads(cfg.Pads.Worlds, regions)
+
+	var ids []string
+	entries := map[string]config.Course{}
+	for _, entry := range cfg.Courses {
+		ids, entries[entry.ID] = append(ids, entry.ID), entry
+	}
+	others := slices.AppendSeq(slices.Collect(maps.Keys(pads)), maps.Keys(marked))
+	slices.Sort(others)
+	ids = append(ids, slices.DeleteFunc(slices.Compact(others), func(id string) bool { return entries[id].ID != "" })...)
+
+	for _, id := range ids {
+		p := parts{entry: entries[id], marks: marked[id]}
+		p.pads = choosePads(pads[id], p.wantedWorld())
+		course := p.merge(id, cfg.CourseDefaults)
+		need := course.need()
+		for _, set := range pads[id] {
+			if set != p.pads && set.isPaired() {
+				c.addStrays(set, Elsewhere)
+			} else if set != p.pads || need != Ready {
+				c.addStrays(set, NoPartner)
+			}
+		}
+		switch {
+		case need == Ready:
+			course.Revision = course.revision()
+			c.courses = append(c.courses, course)
+			continue
+		case p.entry.ID != "":
+			c.note("%s:%d: course %q %s, so it cannot be run; give its zones here, mark them in the game, or use the id of a course made of pads",
+				cfg.Path, p.entry.Line, id, need)
+		case !p.marks.isZero():
+			c.note("course %q, marked in the game, %s, so it cannot be run yet", id, need)
+		}
+		c.drafts[id] = course
+	}
+	c.assignShorts()
+	c.index()
+	return c
+}
+
+func (p parts) wantedWorld() string {
+	if p.entry.World != nil {
+		return *p.entry.World
+	}
+	return p.marks.World
+}
+
+// merge takes each setting from the config entry, or else from the marks, or
+// else from the pads.
+func (p parts) merge(id string, defaults config.Rules) *Course {
+	course := &Course{Course: timing.Course{ID: id}, Name: id, Short: p.entry.Short}
+	overlay := func(source Source, name string, start, finish timing.Zone, checkpoints []timing.Zone) {
+		course.Source |= source
+		course.Name = cmp.Or(name, course.Name)
+		if len(start) > 0 {
+			course.Start = start
+		}
+		if len(finish) > 0 {
+			course.Finish = finish
+		}
+		if len(checkpoints) > 0 {
+			course.Checkpoints = checkpoints
+		}
+	}
+	// found holds what pads and marks say, which counts for more than a default.
+	found, standard := config.Rules{Spawn: p.marks.Spawn}, builtIn
+	if p.marks.World != "" {
+		found.World = &p.marks.World
+	}
+	if p.usesPads() {
+		start := p.pads.zone(world.Start)
+		overlay(FromPads, p.pads.name(), start, p.pads.zone(world.Finish), nil)
+		found.World = &p.pads.world
+		if len(start) > 0 && len(p.entry.Start) == 0 && len(p.marks.Start) == 0 {
+			standard.StartOn = new(timing.StartOnEnter)
+		}
+	}
+	if !p.marks.isZero() {
+		overlay(FromGame, p.marks.Name, p.marks.Start.zone(), p.marks.Finish.zone(), p.marks.checkpoints())
+	}
+	if p.entry.ID != "" {
+		overlay(FromConfig, p.entry.Name, p.entry.Start, p.entry.Finish, p.entry.Checkpoints)
+	}
+	if p.isFixed() {
+		found.World = nil
+	}
+
+	rules := p.entry.Over(found).Over(defaults).Over(standard)
+	course.World, course.scriptWorld = *rules.World, *rules.World
+	if p.usesPads() && course.World == p.pads.world {
+		course.scriptWorld = p.pads.scriptWorld
+	}
+	course.StartOn, course.AnyOrder = *rules.StartOn, *rules.AnyOrder
+	course.Teleports, course.TeleportTo, course.Forbid = *rules.Teleports, *rules.TeleportTo, *rules.Forbid
+	course.Spawn, course.RankOldTimes = rules.Spawn, *rules.RankOldTimes
+	return course
+}
+
+// isFixed reports whether the config gives both ends of the course, so that
+// nothing built in the game can move it.
+func (p parts) isFixed() bool {
+	return len(p.entry.Start) > 0 && len(p.entry.Finish) > 0
+}
+
+// usesPads reports whether the pads supply a zone that no other source has.
+func (p parts) usesPads() bool {
+	if p.pads == nil || p.marks.World != "" && p.marks.World != p.pads.world && p.marks.World != p.pads.scriptWorld {
+		return false
+	}
+	return len(p.entry.Start)+len(p.marks.Start) == 0 || len(p.entry.Finish)+len(p.marks.Finish) == 0
+}
+
+// assignShorts gives each course a short form of its own. The config's courses
+// come first, and Load has checked that theirs differ; then come ids that are
+// their own short form, which scripts are most likely to name.
+func (c *Catalog) assignShorts() {
+	rank := func(course *Course) int {
+		switch {
+		case course.Source&FromConfig != 0:
+			return 0
+		case scoreboard.Short(course.ID) == course.ID:
+			return 1
+		}
+		return 2
+	}
+	taken := map[string]string{}
+	for _, course := range slices.SortedStableFunc(slices.Values(c.courses), func(a, b *Course) int { return rank(a) - rank(b) }) {
+		wanted := cmp.Or(course.Short, scoreboard.Short(course.ID))
+		course.Short = wanted
+		for n := 2; taken[strings.ToLower(course.Short)] != ""; n++ {
+			course.Short = scoreboard.Short(fmt.Sprintf("%s#%d", course.ID, n))
+		}
+		if course.Short != wanted {
+			c.note("course %q has the short form %q, because %q belongs to course %q; a [[course]] entry can choose another",
+				course.ID, course.Short, wanted, taken[strings.ToLower(wanted)])
+		}
+		taken[strings.ToLower(course.Short)] = course.ID
+	}
+}

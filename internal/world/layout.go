@@ -1,0 +1,217 @@
+package world
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/magiconair/properties"
+)
+
+// The names that clients are told for the main world's dimensions.
+const (
+	overworld = "minecraft:overworld"
+	nether    = "minecraft:the_nether"
+	end       = "minecraft:the_end"
+)
+
+const (
+	// firstNamedVersion is the DataVersion (1.16) from which clients are told a
+	// world's name, and not only its dimension.
+	firstNamedVersion = 2566
+	// maxNesting bounds the search for a datapack's dimensions, whose names may hold slashes.
+	maxNesting = 6
+)
+
+// classicDimensions is the layout before 26.1. Bukkit moves the main world's
+// nether and end to folders of their own, named with the suffix.
+var classicDimensions = []struct{ name, subfolder, suffix string }{
+	{overworld, "", ""},
+	{nether, "DIM-1", "_nether"},
+	{end, "DIM1", "_the_end"},
+}
+
+var (
+	regionName = regexp.MustCompile(`^r\.(-?\d{1,6})\.(-?\d{1,6})\.mca$`)
+
+	aliases = map[string]string{
+		"world": overworld, "nether": nether, "world_nether": nether, "end": end, "world_the_end": end,
+	}
+)
+
+// Name turns a world's name, as an owner or a script writes it, into the form
+// that clients are told: "world" is "minecraft:overworld", "nether" is
+// "minecraft:the_nether", and "My Parkour" is "minecraft:my_parkour".
+func Name(written string) string {
+	return cmp.Or(aliases[strings.ToLower(strings.TrimSpace(written))], keyOf(written))
+}
+
+// keyOf gives the name that Bukkit makes from a world's folder.
+func keyOf(name string) string {
+	name = strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), " ", "_")
+	if strings.Contains(name, ":") {
+		return name
+	}
+	return "minecraft:" + name
+}
+
+// dimension is a folder of region files. See Region for the other fields.
+type dimension struct {
+	dir                        string
+	folder, world, scriptWorld string
+}
+
+// mainWorld gives the name of the server's main world: level-name from the
+// server.properties beside folder, or else that of the first folder listed.
+func mainWorld(folder, first string) string {
+	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
+	if settings, err := loader.LoadFile(filepath.Join(filepath.Dir(folder), "server.properties")); err == nil {
+		return filepath.Base(strings.TrimSpace(settings.GetString("level-name", "world")))
+	}
+	name := filepath.Base(first)
+	for _, d := range classicDimensions[1:] {
+		name = strings.TrimSuffix(name, d.suffix)
+	}
+	return name
+}
+
+// dimensionsOf finds every dimension of a world's folder. The answer is whole
+// or an error, since what it leaves out is taken to be gone.
+func dimensionsOf(folder, main string) ([]dimension, error) {
+	if _, err := os.ReadDir(folder); err != nil {
+		return nil, plainError(err)
+	}
+	name := filepath.Base(folder)
+	var found []dimension
+	add := func(dir, world, scriptWorld string) {
+		if hasRegions(dir) {
+			found = append(found, dimension{filepath.Join(dir, "region"), folder, world, scriptWorld})
+		}
+	}
+
+	keyed, err := keyedDimensions(filepath.Join(folder, "dimensions"), nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range classicDimensions {
+		dir := filepath.Join(folder, d.subfolder)
+		if moved := filepath.Join(folder, "dimensions", "minecraft", strings.TrimPrefix(d.name, "minecraft:")); hasRegions(moved) {
+			dir = moved
+		} else if split := filepath.Join(folder+d.suffix, d.subfolder); name == main && hasRegions(split) {
+			dir = split
+		}
+		switch {
+		case name == main || name == main+d.suffix:
+			add(dir, d.name, Name(main+d.suffix))
+		case hasRegions(dir):
+			named, err := tellsNames(folder)
+			if err != nil {
+				return nil, err
+			}
+			// Such a world is one dimension. Others in it are left over from single play.
+			if len(found) == 0 && named {
+				add(dir, keyOf(name), Name(name))
+			} else if len(found) == 0 {
+				add(dir, d.name, Name(name))
+			}
+		}
+	}
+	for _, parts := range keyed {
+		key := parts[0] + ":" + strings.Join(parts[1:], "/")
+		if key != overworld && key != nether && key != end {
+			add(filepath.Join(folder, "dimensions", filepath.Join(parts...)), key, key)
+		}
+	}
+	if len(found) == 0 {
+		return nil, errors.New(`it has no "region" folder; name the world's own folder, the one with level.dat in it`)
+	}
+	return found, nil
+}
+
+// hasRegions is true too for a folder that is shut, which fails when it is listed.
+func hasRegions(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "region"))
+	return err == nil || errors.Is(err, fs.ErrPermission)
+}
+
+// keyedDimensions finds the dimensions/NAMESPACE/NAME folders at or below the
+// path that parts gives. It follows links, which owners use to spread a world
+// over disks.
+func keyedDimensions(root string, parts []string) ([][]string, error) {
+	dir := filepath.Join(root, filepath.Join(parts...))
+	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() || len(parts) > maxNesting {
+		return nil, nil
+	}
+	if len(parts) >= 2 && hasRegions(dir) {
+		return [][]string{parts}, nil
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	var found [][]string
+	for _, entry := range entries {
+		below, err := keyedDimensions(root, append(parts[:len(parts):len(parts)], entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, below...)
+	}
+	return found, nil
+}
+
+// tellsNames reports whether the server that last saved a world tells clients
+// its name. Chunks cannot say: they keep their old format until visited.
+func tellsNames(folder string) (bool, error) {
+	file, _, err := openRegular(filepath.Join(folder, "level.dat"))
+	var data []byte
+	var root tag
+	if err == nil {
+		defer file.Close()
+		data, err = io.ReadAll(io.LimitReader(file, maxChunk))
+	}
+	if err == nil {
+		data, err = new(unpacker).unpack(packedGzip, data)
+	}
+	if err == nil {
+		root, err = parseNBT(data)
+	}
+	if err != nil {
+		return false, fmt.Errorf("its level.dat cannot be read: %w", plainError(err))
+	}
+	version, _ := root.get("Data").get("DataVersion").integer()
+	return version >= firstNamedVersion, nil
+}
+
+// regionFiles lists the region files of a world's folder.
+func regionFiles(folder, main string) ([]regionFile, error) {
+	dimensions, err := dimensionsOf(folder, main)
+	if err != nil {
+		return nil, err
+	}
+	var files []regionFile
+	for _, d := range dimensions {
+		entries, err := os.ReadDir(d.dir)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			if match := regionName.FindStringSubmatch(entry.Name()); match != nil {
+				x, _ := strconv.Atoi(match[1])
+				z, _ := strconv.Atoi(match[2])
+				files = append(files, regionFile{d, filepath.Join(d.dir, entry.Name()), x, z})
+			}
+		}
+	}
+	if len(files) == 0 {
+		return nil, errors.New("it has no r.X.Z.mca files; let the server save it, in the Anvil format")
+	}
+	return files, nil
+}
