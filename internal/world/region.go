@@ -119,6 +119,9 @@ func (r *regionReader) readChunk(file *os.File, size, offset int64, x, z int) ([
 	case length > maxChunk:
 		return nil, errTooLarge
 	}
+	// Some map editors leave the packing byte out of the length. The game reads
+	// their chunks, since all that it misses is the end of the checksum.
+	length = min(length+1, size-offset)
 	r.packed = slices.Grow(r.packed[:0], int(length))[:length]
 	if _, err := file.ReadAt(r.packed, offset); err != nil {
 		return nil, err

@@ -47,7 +47,7 @@ func (u *unpacker) unpack(packing byte, data []byte) ([]byte, error) {
 	case packedLZ4:
 		return u.unpackLZ4(data)
 	case packedGzip:
-		reader, err = gzip.NewReader(bytes.NewReader(data))
+		reader, err = gzipReader(bytes.NewReader(data))
 	case packedZlib:
 		reader, err = u.zlibReader(bytes.NewReader(data))
 	default:
@@ -63,6 +63,16 @@ func (u *unpacker) unpack(packing byte, data []byte) ([]byte, error) {
 		return nil, errTooLarge
 	}
 	return u.out.Bytes(), nil
+}
+
+// gzipReader ignores whatever follows the stream.
+func gzipReader(packed io.Reader) (io.Reader, error) {
+	reader, err := gzip.NewReader(packed)
+	if err != nil {
+		return nil, err
+	}
+	reader.Multistream(false)
+	return reader, nil
 }
 
 func (u *unpacker) zlibReader(packed io.Reader) (reader io.Reader, err error) {
