@@ -1,0 +1,142 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// Change says that the scores under a name on a course may have changed. The log keeps only the
+// newest change for each name and course, so reading all of it visits each once.
+type Change struct {
+	Number int64
+	Course string
+	Holder string
+}
+
+// Head is the end of the change log. No change at or below Number can still appear.
+type Head struct {
+	Lineage string // differs between databases, and between a database and its backup
+	Number  int64
+}
+
+// Scores are what a scoreboard should show under a name on a course.
+type Scores struct {
+	Last, Best time.Duration
+	Rank       int
+	Finishes   int   // 0 if it should show nothing
+	Change     int64 // the number of their newest change
+}
+
+func (t *tx) logChange(player uuid.UUID, course string) {
+	number := t.number(`UPDATE counters SET last_change = last_change + 1 RETURNING last_change`)
+	t.exec(`INSERT INTO changes (holder, course, number)
+		SELECT holder, CAST($2 AS TEXT), CAST($3 AS BIGINT) FROM players WHERE id = $1 AND holder IS NOT NULL
+		ON CONFLICT (holder, course) DO UPDATE SET number = excluded.number`, player, course, number)
+}
+
+// logPlayer logs a change to all the scores under a player's present name.
+func (t *tx) logPlayer(player uuid.UUID) {
+	for _, course := range collect(t, scanOne[string], `SELECT course FROM standings WHERE player = $1`, player) {
+		t.logChange(player, course)
+	}
+}
+
+// Head returns the end of the change log.
+func (s *Store) Head(ctx context.Context) (head Head, err error) {
+	err = s.records.read(ctx, func(t *tx) {
+		t.row(`SELECT lineage, last_change FROM counters`)(&head.Lineage, &head.Number)
+	})
+	return head, err
+}
+
+// ChangeQuery picks the changes with After < Number <= Through.
+type ChangeQuery struct {
+	After, Through int64
+	Course         string // empty for all
+	Limit          int    // 0 is no limit
+}
+
+// Changes returns part of the log, oldest first.
+func (s *Store) Changes(ctx context.Context, q ChangeQuery) (changes []Change, err error) {
+	args := arguments{q.After, q.Through, q.Course}
+	page := args.page(0, q.Limit)
+	err = s.records.read(ctx, func(t *tx) {
+		changes = t.changes(`WHERE number > $1 AND number <= $2 AND $3 IN ('', course) ORDER BY number`+page, args...)
+	})
+	return changes, err
+}
+
+// ChangesOf returns the newest change on each course where a name has, or has had, scores.
+func (s *Store) ChangesOf(ctx context.Context, holder string) (changes []Change, err error) {
+	err = s.records.read(ctx, func(t *tx) { changes = t.changes(`WHERE holder = $1`, storable(holder)) })
+	return changes, err
+}
+
+func (t *tx) changes(rest string, args ...any) []Change {
+	return collect(t, func(scan scanner) (c Change) {
+		scan(&c.Number, &c.Course, &c.Holder)
+		return c
+	}, `SELECT number, course, holder FROM changes `+rest, args...)
+}
+
+// Scores returns the present scores of whoever has a name.
+func (s *Store) Scores(ctx context.Context, course, holder string) (scores Scores, err error) {
+	err = s.records.read(ctx, func(t *tx) {
+		scores.Change = t.number(`SELECT number FROM changes WHERE holder = $1 AND course = $2`, holder, course)
+		found := t.row(`SELECT last_ms, best_ms, finishes FROM standings
+			WHERE player = (SELECT id FROM players WHERE holder = $1) AND course = $2`,
+			holder, course)(millis{&scores.Last}, millis{&scores.Best}, &scores.Finishes)
+		if found {
+			scores.Rank = t.rank(course, scores.Best.Milliseconds())
+		}
+	})
+	return scores, err
+}
+
+// Ranks returns the ranks on a course, by name, of its first few players and of the given names.
+func (s *Store) Ranks(ctx context.Context, course string, firstFew int, holders []string) (leading, named map[string]int, err error) {
+	leading, named = map[string]int{}, map[string]int{}
+	err = s.records.read(ctx, func(t *tx) {
+		t.each(func(scan scanner) {
+			var holder string
+			var rank int
+			scan(&holder, &rank)
+			leading[holder] = rank
+		}, `SELECT p.holder, s.place FROM (
+				SELECT player, RANK() OVER (ORDER BY best_ms) AS place FROM (
+					SELECT player, best_ms FROM standings WHERE course = $1 ORDER BY best_ms, best_at, best_run LIMIT $2) few
+			) s CROSS JOIN players p WHERE p.id = s.player AND p.holder IS NOT NULL`, course, firstFew)
+
+		ranks := map[int64]int{}
+		for holder, ms := range t.bestsByHolder(course, holders) {
+			if ranks[ms] == 0 {
+				ranks[ms] = t.rank(course, ms)
+			}
+			named[holder] = ranks[ms]
+		}
+	})
+	return leading, named, err
+}
+
+func (t *tx) bestsByHolder(course string, holders []string) map[string]int64 {
+	bests := map[string]int64{}
+	for some := range slices.Chunk(holders, 100) {
+		args := arguments{course}
+		var list []string
+		for _, holder := range some {
+			list = append(list, args.add(storable(holder)))
+		}
+		t.each(func(scan scanner) {
+			var holder string
+			var ms int64
+			scan(&holder, &ms)
+			bests[holder] = ms
+		}, `SELECT p.holder, s.best_ms FROM players p CROSS JOIN standings s
+			WHERE s.player = p.id AND s.course = $1 AND p.holder IN (`+strings.Join(list, ", ")+`)`, args...)
+	}
+	return bests
+}

@@ -1,0 +1,127 @@
+package store
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// This is the half of Recorder that talks to the records.
+
+const (
+	maxChores     = 100_000
+	deliveryBatch = 32
+	// A connection that has died silently is given up after writeTimeout.
+	writeTimeout = 10 * time.Second
+	// Declaring courses may rank all their runs again.
+	coursesTimeout = 10 * time.Minute
+)
+
+// chore is a write that must not be lost while the database is away, but need not survive a restart.
+type chore struct {
+	timeout time.Duration
+	do      func(context.Context) error
+}
+
+// SetCourses is Store.SetCourses without blocking: it is retried, and done before any later finish.
+func (r *Recorder) SetCourses(courses []Course) {
+	r.queue(coursesTimeout, func(ctx context.Context) error { return r.store.SetCourses(ctx, courses) })
+}
+
+// Seen is Store.Seen without blocking, retried likewise.
+func (r *Recorder) Seen(player uuid.UUID, name string) {
+	r.queue(writeTimeout, func(ctx context.Context) error { return r.store.Seen(ctx, player, name) })
+}
+
+// SetTimerOff is Store.SetTimerOff without blocking, retried likewise.
+func (r *Recorder) SetTimerOff(player uuid.UUID, off bool) {
+	r.queue(writeTimeout, func(ctx context.Context) error { return r.store.SetTimerOff(ctx, player, off) })
+}
+
+func (r *Recorder) queue(timeout time.Duration, do func(context.Context) error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.chores) < maxChores || timeout == coursesTimeout {
+		r.chores = append(r.chores, chore{timeout, do})
+	}
+	wake(r.wakeCourier)
+}
+
+// deliver works until nothing is left for the records, or something fails.
+func (r *Recorder) deliver(ctx context.Context) (err error) {
+	for more := true; more && err == nil; {
+		more, err = r.deliverSome(ctx)
+	}
+	r.mu.Lock()
+	r.away = err != nil
+	r.mu.Unlock()
+	if err != nil && ctx.Err() == nil {
+		r.tellDelayed(false)
+	}
+	return err
+}
+
+func (r *Recorder) deliverSome(ctx context.Context) (more bool, err error) {
+	// The finishes are picked first, so that every chore queued before them is done before them.
+	waiting, journalErr := r.store.journalled(ctx, "waiting", deliveryBatch)
+	if journalErr != nil {
+		waiting = nil
+	}
+	inMemory := r.onlyInMemory()
+	if err := r.doChores(ctx); err != nil {
+		return false, err
+	}
+
+	var keys []uuid.UUID
+	for _, f := range slices.Concat(waiting, inMemory) {
+		if err := r.record(ctx, f); err != nil {
+			return false, err
+		}
+		keys = append(keys, f.Key)
+	}
+	if len(waiting) > 0 {
+		_, journalErr = r.store.advance(ctx, "waiting", "recorded", keys[:len(waiting)]...)
+	}
+	if journalErr == nil {
+		r.mu.Lock()
+		r.inherited = max(0, r.inherited-len(waiting)) // they are the oldest
+		r.mu.Unlock()
+	}
+	return len(waiting) == deliveryBatch, journalErr
+}
+
+func (r *Recorder) doChores(ctx context.Context) error {
+	r.mu.Lock()
+	chores := r.chores
+	r.mu.Unlock()
+	for _, c := range chores {
+		limited, cancel := context.WithTimeout(ctx, c.timeout)
+		err := c.do(limited)
+		cancel()
+		if err != nil {
+			return err
+		}
+		r.mu.Lock()
+		r.chores = r.chores[1:]
+		r.mu.Unlock()
+	}
+	return nil
+}
+
+func (r *Recorder) record(ctx context.Context, f Finish) error {
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	placing, err := r.store.Record(ctx, f)
+	if err != nil {
+		return err
+	}
+	if placing.Rank == 0 {
+		slog.Info("a finish was stored but does not rank: the player is hidden, or the database has another revision of the course",
+			"run", placing.Run, "player", f.Name, "course", f.Course, "revision", f.Revision)
+	}
+	r.tellSaved(f.Key, placing)
+	return nil
+}

@@ -1,0 +1,101 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// Course is what the store needs to know of a course.
+type Course struct {
+	ID           string
+	Name         string // with & codes
+	Revision     string
+	RankOldTimes bool // whether runs on other revisions rank
+}
+
+// CourseSummary is a course with the head of its ranking.
+type CourseSummary struct {
+	Course
+	Players      int           // how many are ranked
+	Record       time.Duration // 0 if nobody is
+	RecordHolder string
+}
+
+// SetCourses declares the courses in use, and ranks again those whose revision or rule has changed.
+// The runs of a course that is left out are kept.
+func (s *Store) SetCourses(ctx context.Context, courses []Course) error {
+	return s.records.write(ctx, func(t *tx) {
+		known := map[string]Course{}
+		for _, c := range t.courses() {
+			known[c.ID] = c
+		}
+		for _, c := range courses {
+			c.ID, c.Name, c.Revision = storable(c.ID), storable(c.Name), storable(c.Revision)
+			if c != known[c.ID] {
+				t.declare(known[c.ID], c)
+			}
+			delete(known, c.ID)
+		}
+		if s.records.isPostgres() {
+			return // the rest may be another sidecar's
+		}
+		for id := range known {
+			t.exec(`DELETE FROM courses WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM runs WHERE course = $1)`, id)
+		}
+	})
+}
+
+func (t *tx) declare(old, c Course) {
+	t.exec(`INSERT INTO courses (id, name, revision, rank_old) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (id) DO UPDATE SET name = $2, revision = $3, rank_old = $4`, c.ID, c.Name, c.Revision, c.RankOldTimes)
+	if old.Revision == "" {
+		// Times imported before the course was first declared belong to its first revision.
+		t.exec(`UPDATE runs SET revision = $2 WHERE course = $1 AND revision = ''`, c.ID, c.Revision)
+	}
+	if old.RankOldTimes != c.RankOldTimes || old.Revision != c.Revision && !c.RankOldTimes {
+		t.restandCourse(c.ID)
+	}
+}
+
+func (t *tx) ensureCourse(id string) {
+	t.exec(`INSERT INTO courses (id, name, revision, rank_old) VALUES ($1, $1, '', FALSE) ON CONFLICT DO NOTHING`, id)
+}
+
+func (t *tx) courses() []Course {
+	return collect(t, func(scan scanner) (c Course) {
+		scan(&c.ID, &c.Name, &c.Revision, &c.RankOldTimes)
+		return c
+	}, `SELECT id, name, revision, rank_old FROM courses`)
+}
+
+// Courses lists the courses that are declared or have runs, by id.
+func (s *Store) Courses(ctx context.Context) (courses []CourseSummary, err error) {
+	err = s.records.read(ctx, func(t *tx) { courses = t.summaries(`ORDER BY c.id`) })
+	return courses, err
+}
+
+// Course finds one course by its id.
+func (s *Store) Course(ctx context.Context, id string) (course CourseSummary, err error) {
+	err = s.records.read(ctx, func(t *tx) { course = t.course(id) })
+	return course, err
+}
+
+func (t *tx) course(id string) CourseSummary {
+	course, found := first(t.summaries(`WHERE c.id = $1`, storable(id)))
+	if !found {
+		t.fail(fmt.Errorf("course %q: %w", id, ErrNotFound))
+	}
+	return course
+}
+
+func (t *tx) summaries(rest string, args ...any) []CourseSummary {
+	return collect(t, func(scan scanner) (c CourseSummary) {
+		scan(&c.ID, &c.Name, &c.Revision, &c.RankOldTimes, &c.Players, millis{&c.Record}, &c.RecordHolder)
+		return c
+	}, `SELECT c.id, c.name, c.revision, c.rank_old,
+			(SELECT CAST(COALESCE(SUM(players), 0) AS BIGINT) FROM bands WHERE course = c.id), r.ms, COALESCE(p.name, '')
+		FROM courses c
+		LEFT JOIN runs r ON r.id = (SELECT best_run FROM standings WHERE course = c.id ORDER BY best_ms, best_at, best_run LIMIT 1)
+		LEFT JOIN players p ON p.id = r.player `+rest, args...)
+}

@@ -1,0 +1,63 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// SetStruck takes a run off the rankings or puts it back, and reports whether that changed anything.
+func (s *Store) SetStruck(ctx context.Context, run int64, struck bool) (changed bool, err error) {
+	err = s.records.write(ctx, func(t *tx) {
+		r := t.run(run)
+		changed = r.Struck != struck
+		t.exec(`UPDATE runs SET struck = $2 WHERE id = $1`, r.ID, struck)
+		t.restand(r.Player, r.Course)
+	})
+	return changed, err
+}
+
+// SetHidden takes a player off every ranking and scoreboard or puts them back, and reports whether
+// that changed anything. A hidden player's finishes are still stored.
+func (s *Store) SetHidden(ctx context.Context, player uuid.UUID, hidden bool) (changed bool, err error) {
+	err = s.records.write(ctx, func(t *tx) {
+		p, found := t.player(player)
+		if !found {
+			t.fail(fmt.Errorf("player %s: %w", player, ErrNotFound))
+		}
+		changed = p.Hidden != hidden
+		t.exec(`UPDATE players SET hidden = $2 WHERE id = $1`, player, hidden)
+		t.restandPlayer(player)
+	})
+	return changed, err
+}
+
+// Reset takes all runs so far off a course's ranking, and returns how many.
+func (s *Store) Reset(ctx context.Context, course string) (runs int, err error) {
+	err = s.records.write(ctx, func(t *tx) {
+		id := t.course(course).ID
+		stamp := max(time.Now().UnixMilli(), t.latestReset(id)+1)
+		runs = t.exec(`UPDATE runs SET cleared = $2 WHERE course = $1 AND cleared = 0`, id, stamp)
+		t.restandCourse(id)
+	})
+	return runs, err
+}
+
+// UndoReset brings back the runs of a course's latest reset, beside any made since, and returns
+// how many: 0 if there is no reset to undo. Calling it again undoes the reset before that.
+func (s *Store) UndoReset(ctx context.Context, course string) (runs int, err error) {
+	err = s.records.write(ctx, func(t *tx) {
+		id := t.course(course).ID
+		if stamp := t.latestReset(id); stamp != 0 {
+			runs = t.exec(`UPDATE runs SET cleared = 0 WHERE course = $1 AND cleared = $2`, id, stamp)
+			t.restandCourse(id)
+		}
+	})
+	return runs, err
+}
+
+func (t *tx) latestReset(course string) int64 {
+	return t.number(`SELECT MAX(cleared) FROM runs WHERE course = $1`, course)
+}

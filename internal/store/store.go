@@ -1,0 +1,94 @@
+// Package store keeps finishes, rankings and a numbered log of changes, in SQLite or PostgreSQL.
+//
+// Runs are the truth. Standings (a player's best, last and count on a course), the bands that make
+// ranks cheap, and the change log are derived from them in the same transaction. A second, always
+// local SQLite file holds what belongs to one sidecar alone.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+// The files in the data directory.
+const (
+	RecordsFile = "records.db"
+	localFile   = "local.db"
+	lockFile    = "sidecar.lock"
+)
+
+// ErrNotFound is wrapped by errors about a run, player or course that the store does not have.
+var ErrNotFound = errors.New("not found")
+
+// Options say where the records are.
+type Options struct {
+	DataDir     string // created if missing
+	PostgresURL string // empty for SQLite in DataDir
+}
+
+// Store is safe for many goroutines, and for many processes on the same records.
+type Store struct {
+	records *database
+	local   *database
+}
+
+// Open opens the store. It does not contact PostgreSQL, so it succeeds while that is away.
+func Open(ctx context.Context, options Options) (*Store, error) {
+	if err := makeDataDir(options.DataDir); err != nil {
+		return nil, err
+	}
+	var records *database
+	var err error
+	if options.PostgresURL != "" {
+		records, err = openPostgres(options.PostgresURL)
+	} else {
+		records, err = openRecordsFile(ctx, filepath.Join(options.DataDir, RecordsFile))
+	}
+	if err != nil {
+		return nil, err
+	}
+	local, err := openSQLite(filepath.Join(options.DataDir, localFile), localSchema)
+	if err != nil {
+		return nil, errors.Join(err, records.pool.Close())
+	}
+	return &Store{records: records, local: local}, nil
+}
+
+// Close closes the store. Close its Recorder first.
+func (s *Store) Close() error {
+	return errors.Join(s.records.pool.Close(), s.local.pool.Close())
+}
+
+// Ping reports whether the records can be read.
+func (s *Store) Ping(ctx context.Context) error {
+	_, err := s.Head(ctx)
+	return err
+}
+
+// Lock claims a data directory for one running sidecar. The claim ends with the process.
+func Lock(dataDir string) (unlock func() error, err error) {
+	if err := makeDataDir(dataDir); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(dataDir, lockFile))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return nil, fmt.Errorf("cannot lock data_dir: %w", err)
+	}
+	if !locked {
+		return nil, fmt.Errorf("another sidecar is already running on %s: stop it, or give this one its own data_dir", dataDir)
+	}
+	return lock.Unlock, nil
+}
+
+func makeDataDir(dir string) error {
+	if err := os.MkdirAll(dir, 0o750); err != nil {
+		return fmt.Errorf("cannot create data_dir: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// tx is a transaction that remembers its first error and does nothing after it, so that a series
+// of statements reads as one. Whoever began it gets the error, and nothing is committed.
+type tx struct {
+	ctx context.Context
+	sql *sql.Tx
+	err error
+}
+
+func run(ctx context.Context, begun *sql.Tx, f func(*tx)) error {
+	defer func() { _ = begun.Rollback() }()
+	t := &tx{ctx: ctx, sql: begun}
+	if f(t); t.err != nil {
+		return t.err
+	}
+	return begun.Commit()
+}
+
+func (t *tx) fail(err error) {
+	if t.err == nil {
+		t.err = err
+	}
+}
+
+// exec returns the number of rows changed.
+func (t *tx) exec(query string, args ...any) int {
+	if t.err != nil {
+		return 0
+	}
+	result, err := t.sql.ExecContext(t.ctx, query, args...)
+	if err != nil {
+		t.fail(err)
+		return 0
+	}
+	changed, err := result.RowsAffected()
+	t.fail(err)
+	return int(changed)
+}
+
+// scanner reads the current row into pointers.
+type scanner func(into ...any)
+
+// each calls visit for every row. visit must not use t for another statement.
+func (t *tx) each(visit func(scanner), query string, args ...any) {
+	if t.err != nil {
+		return
+	}
+	rows, err := t.sql.QueryContext(t.ctx, query, args...)
+	if err != nil {
+		t.fail(err)
+		return
+	}
+	defer rows.Close()
+	for t.err == nil && rows.Next() {
+		visit(func(into ...any) { t.fail(rows.Scan(into...)) })
+	}
+	t.fail(rows.Err())
+}
+
+// row prepares a query for at most one row. The function returned scans it and reports whether there was one.
+func (t *tx) row(query string, args ...any) func(into ...any) bool {
+	return func(into ...any) (found bool) {
+		t.each(func(scan scanner) { scan(into...); found = true }, query, args...)
+		return found && t.err == nil
+	}
+}
+
+// number runs a query for one integer; no row or NULL is 0.
+func (t *tx) number(query string, args ...any) int64 {
+	var n sql.NullInt64
+	t.row(query, args...)(&n)
+	return n.Int64
+}
+
+func collect[T any](t *tx, read func(scanner) T, query string, args ...any) []T {
+	var all []T
+	t.each(func(scan scanner) { all = append(all, read(scan)) }, query, args...)
+	return all
+}
+
+func scanOne[T any](scan scanner) (value T) {
+	scan(&value)
+	return value
+}
+
+// arguments numbers the parameters of a query that is put together from parts.
+type arguments []any
+
+func (a *arguments) add(value any) string {
+	*a = append(*a, value)
+	return "$" + strconv.Itoa(len(*a))
+}
+
+// millis scans a count of milliseconds into a duration.
+type millis struct{ into *time.Duration }
+
+func (m millis) Scan(value any) error {
+	var n sql.NullInt64
+	err := n.Scan(value)
+	*m.into = time.Duration(n.Int64) * time.Millisecond
+	return err
+}
+
+// instant scans Unix milliseconds into a time in UTC.
+type instant struct{ into *time.Time }
+
+func (i instant) Scan(value any) error {
+	var n sql.NullInt64
+	err := n.Scan(value)
+	*i.into = time.UnixMilli(n.Int64).UTC()
+	return err
+}
+
+// storable replaces what PostgreSQL refuses in text.
+func storable(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+}
