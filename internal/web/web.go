@@ -1,0 +1,147 @@
+// Package web is the read-only leaderboard: pages without scripts, and the same
+// data as JSON under /api/v1/.
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"html/template"
+	"log/slog"
+	"net/http"
+	"path"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
+
+	"tasidecar/internal/store"
+)
+
+// The leaderboard shares a process with the players' connections, so all
+// visitors together get only so much of it.
+const (
+	requestsPerSecond = 50
+	requestBurst      = 200
+	requestsAtOnce    = 2
+	requestTimeout    = 5 * time.Second
+)
+
+const contentPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+var errTooMany = errors.New("too many requests; try again in a second")
+
+// loader reads the view that a request asks for.
+type loader func(*http.Request) (any, error)
+
+type site struct {
+	limiter    *rate.Limiter
+	turns      *semaphore.Weighted
+	complaints rate.Sometimes
+}
+
+// Handler serves the leaderboard of the records in a store.
+func Handler(from *store.Store) http.Handler {
+	s := &site{
+		limiter:    rate.NewLimiter(requestsPerSecond, requestBurst),
+		turns:      semaphore.NewWeighted(requestsAtOnce),
+		complaints: rate.Sometimes{Interval: time.Minute},
+	}
+	read := records{from}
+	missing := func(*http.Request) (any, error) { return nil, store.ErrNotFound }
+
+	mux := http.NewServeMux()
+	mux.Handle("GET /{$}", s.page(coursesPage, read.courses))
+	mux.Handle("GET /courses/{id}", s.page(rankingPage, read.ranking))
+	mux.Handle("GET /players", s.page(playerPage, read.player))
+	mux.Handle("GET /players/{id}", s.page(playerPage, read.player))
+	mux.Handle("GET /runs/{id}", s.page(runPage, read.run))
+	mux.Handle("GET /", s.page(errorPage, missing))
+	mux.Handle("GET /api/v1/courses", s.api(read.courses))
+	mux.Handle("GET /api/v1/courses/{id}", s.api(read.ranking))
+	mux.Handle("GET /api/v1/players/{id}", s.api(read.player))
+	mux.Handle("GET /api/v1/runs/{id}", s.api(read.run))
+	mux.Handle("GET /api/", s.api(missing))
+	mux.HandleFunc("GET /static/style.css", serveAsset)
+	mux.HandleFunc("GET /static/icon.svg", serveAsset)
+
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", contentPolicy)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Referrer-Policy", "no-referrer")
+		w.Header().Set("Cache-Control", "no-cache") // so that hiding a player takes effect at once
+		mux.ServeHTTP(w, r)
+	})
+}
+
+func serveAsset(w http.ResponseWriter, r *http.Request) {
+	// Not left to the system, whose table of types may be wrong on Windows.
+	w.Header().Set("Content-Type", map[string]string{".css": "text/css; charset=utf-8", ".svg": "image/svg+xml"}[path.Ext(r.URL.Path)])
+	w.Header().Set("Cache-Control", "max-age=3600")
+	http.ServeFileFS(w, r, assets, r.URL.Path)
+}
+
+func (s *site) page(layout *template.Template, load loader) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		view, err := s.load(r, load)
+		if err != nil {
+			status, _ := s.refuse(w, r, err)
+			render(w, r, status, errorPage, status)
+			return
+		}
+		render(w, r, http.StatusOK, layout, view)
+	}
+}
+
+func (s *site) api(load loader) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Access-Control-Allow-Origin", "*") // for an owner's own website
+		view, err := s.load(r, load)
+		if err != nil {
+			status, reason := s.refuse(w, r, err)
+			w.WriteHeader(status)
+			view = map[string]string{"error": reason}
+		}
+		_ = json.NewEncoder(w).Encode(view) // fails only if the visitor has gone
+	}
+}
+
+// load holds a turn only while it reads, so a slow visitor holds up nobody.
+func (s *site) load(r *http.Request, load loader) (any, error) {
+	if !s.limiter.Allow() {
+		return nil, errTooMany
+	}
+	// No id or name looks like this, and PostgreSQL would call it an error.
+	if id := r.PathValue("id") + " " + r.URL.Query().Get("name"); !utf8.ValidString(id) || strings.ContainsFunc(id, unicode.IsControl) {
+		return nil, store.ErrNotFound
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
+	defer cancel()
+	if err := s.turns.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer s.turns.Release(1)
+	return load(r.WithContext(ctx))
+}
+
+// refuse says what a visitor may be told of an error. A database's own words
+// can hold its address, so they go only to the log.
+func (s *site) refuse(w http.ResponseWriter, r *http.Request, err error) (status int, reason string) {
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return http.StatusNotFound, "not found"
+	case errors.Is(err, errBadPage):
+		return http.StatusBadRequest, errBadPage.Error()
+	case errors.Is(err, errTooMany):
+		w.Header().Set("Retry-After", "1")
+		return http.StatusTooManyRequests, errTooMany.Error()
+	}
+	if r.Context().Err() == nil {
+		s.complaints.Do(func() { slog.Warn("the web leaderboard cannot read the records", "error", err) })
+	}
+	return http.StatusServiceUnavailable, "the records cannot be read right now"
+}
