@@ -10,6 +10,7 @@ func readPosition(r *Reader) Position { return Position{r.Float64(), r.Float64()
 // Move is one of the four packets in which a client reports on itself.
 type Move struct {
 	Pos    Position // zero for MoveRot and MoveStatus
+	Yaw    float32  // zero for MovePos and MoveStatus
 	Ground bool
 }
 
@@ -21,7 +22,8 @@ func (v *Version) ReadMove(kind Kind, body []byte) (Move, error) {
 		m.Pos = readPosition(&r)
 	}
 	if kind == MovePosRot || kind == MoveRot {
-		r.Skip(4 + 4)
+		m.Yaw = r.Float32()
+		r.Skip(4) // pitch
 	}
 	if v.Protocol >= V1_21_2 {
 		m.Ground = r.Byte()&1 != 0

@@ -44,6 +44,14 @@ func (v *Version) ReadTeleport(body []byte) (Target, error) {
 	return t, r.Err()
 }
 
+// ReadRotate gives the yaw that a Rotate body turns the player to, or by.
+func (v *Version) ReadRotate(body []byte) (yaw float32, relative bool, err error) {
+	r := NewReader(body)
+	yaw = r.Float32()
+	relative = v.Protocol >= V1_21_9 && r.Bool()
+	return yaw, relative, r.Err()
+}
+
 // ReadEntity gives the subject of a Velocity, EntityData, EntityTeleport,
 // AddEffect or RemoveEffect body.
 func ReadEntity(body []byte) (int32, error) {

@@ -58,8 +58,7 @@ func (v *Version) AppendConfigurationDisconnect(dst []byte, reason chat.Text) []
 // AppendLoginDisconnect appends a refusal for a client that is logging in. It
 // is the same on every version, in the table or not.
 func AppendLoginDisconnect(dst []byte, reason chat.Text) []byte {
-	const loginDisconnectID = 0
-	return appendFitted(append(dst, loginDisconnectID), reason.WithHover(nil), V1_8)
+	return appendFitted(append(dst, LoginDisconnectID), reason.WithHover(nil), V1_8)
 }
 
 func (v *Version) appendText(dst []byte, text chat.Text) []byte {

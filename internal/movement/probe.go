@@ -1,0 +1,111 @@
+package movement
+
+import (
+	"slices"
+	"time"
+
+	"tasidecar/internal/protocol"
+	"tasidecar/timing"
+)
+
+const (
+	// maxProbes is how many may be unanswered: 25 s of them, at ten a second.
+	maxProbes = 256
+	// probeLife is when a probe counts as lost. A server has long since dropped
+	// a client that is so far behind.
+	probeLife = 2 * time.Minute
+)
+
+// probes tells the answers to our probes from the answers to the server's. No
+// range of ids is ours alone, but a client answers in order, so an answer
+// belongs to the oldest open probe with its id.
+type probes struct {
+	open   []probe // oldest first: ours, and the server's that are in our range
+	lastID int32
+
+	roundTrips [9]time.Duration // a ring
+	answered   int
+}
+
+type probe struct {
+	id   int32
+	ours bool
+	sent time.Time
+}
+
+func (p *probes) find(id int32) int {
+	return slices.IndexFunc(p.open, func(open probe) bool { return open.id == id })
+}
+
+// hasRoom forgets the lost probes first.
+func (p *probes) hasRoom(now time.Time) bool {
+	p.open = slices.DeleteFunc(p.open, func(open probe) bool { return now.Sub(open.sent) > probeLife })
+	return len(p.open) < maxProbes
+}
+
+// probeIDs avoids those that anti-cheats (negative), inventory clicks (small)
+// and ViaVersion (bit 30) mostly use.
+func (r *Reader) probeIDs() (first, last int32) {
+	if r.version.Protocol >= protocol.V1_17 {
+		return 0x10000, 0x3FFFFFFF
+	}
+	return 20000, 32767
+}
+
+// AppendProbe appends the payload of a probe that is written to the client at
+// the given time, or soon after. It appends nothing while the client is not in
+// play, or has left too many unanswered.
+func (r *Reader) AppendProbe(dst []byte, at time.Time) []byte {
+	p := &r.probes
+	if !r.inPlay || !p.hasRoom(at) {
+		return dst
+	}
+	first, last := r.probeIDs()
+	for {
+		if p.lastID++; p.lastID < first || p.lastID > last {
+			p.lastID = first
+		}
+		if p.find(p.lastID) < 0 {
+			break
+		}
+	}
+	p.open = append(p.open, probe{id: p.lastID, ours: true, sent: at})
+	return r.version.AppendProbe(dst, p.lastID)
+}
+
+func (r *Reader) serverProbe(at time.Time, body []byte) error {
+	id, isProbe, err := r.version.ReadProbe(protocol.Probe, body)
+	first, last := r.probeIDs()
+	if err == nil && isProbe && id >= first && id <= last && r.probes.hasRoom(at) {
+		r.probes.open = append(r.probes.open, probe{id: id, sent: at})
+	}
+	return err
+}
+
+func (r *Reader) probeAnswer(at time.Time, body []byte) (ours bool, err error) {
+	p := &r.probes
+	id, isProbe, err := r.version.ReadProbe(protocol.ProbeAnswer, body)
+	i := p.find(id)
+	if err != nil || !isProbe || i < 0 {
+		return false, err
+	}
+	answered := p.open[i]
+	p.open = slices.Delete(p.open, i, i+1)
+	if answered.ours {
+		p.roundTrips[p.answered%len(p.roundTrips)] = at.Sub(answered.sent)
+		p.answered++
+		r.emit(at, timing.Event{Kind: timing.ProbeAnswered, Sent: answered.sent})
+	}
+	return answered.ours, nil
+}
+
+// Ping is the median round trip of the last nine probes, or 0 before any answer.
+func (r *Reader) Ping() time.Duration {
+	ring := r.probes.roundTrips
+	recent := ring[:min(r.probes.answered, len(ring))]
+	if len(recent) == 0 {
+		return 0
+	}
+	slices.Sort(recent)
+	return recent[(len(recent)-1)/2]
+}
