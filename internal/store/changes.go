@@ -53,19 +53,10 @@ func (s *Store) Head(ctx context.Context) (head Head, err error) {
 	return head, err
 }
 
-// ChangeQuery picks the changes with After < Number <= Through.
-type ChangeQuery struct {
-	After, Through int64
-	Course         string // empty for all
-	Limit          int    // 0 is no limit
-}
-
-// Changes returns part of the log, oldest first.
-func (s *Store) Changes(ctx context.Context, q ChangeQuery) (changes []Change, err error) {
-	args := arguments{q.After, q.Through, q.Course}
-	page := args.page(0, q.Limit)
+// Changes returns the first few changes with after < Number <= through, oldest first.
+func (s *Store) Changes(ctx context.Context, after, through int64, limit int) (changes []Change, err error) {
 	err = s.records.read(ctx, func(t *tx) {
-		changes = t.changes(`WHERE number > $1 AND number <= $2 AND $3 IN ('', course) ORDER BY number`+page, args...)
+		changes = t.changes(`WHERE number > $1 AND number <= $2 ORDER BY number LIMIT $3`, after, through, limit)
 	})
 	return changes, err
 }

@@ -1,0 +1,255 @@
+// Package mirror makes a server's scoreboard follow the store's change log, and runs reward commands.
+//
+// It works in short rounds. Each begins with a mark on the server (marks.go), by which a scoreboard
+// that has gone back in time is noticed and placed, and then writes what is most urgent (work.go).
+// Every write is of the store's present value, so writing again is always harmless.
+package mirror
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/store"
+	"tasidecar/rcon"
+	"tasidecar/scoreboard"
+)
+
+const (
+	// pollEvery is how often the log is read for changes that came with no Nudge.
+	pollEvery = 250 * time.Millisecond
+	// checkEvery is how often an idle mirror asks whether the server still has its scores.
+	checkEvery = 2 * time.Second
+	// After a failure the pause doubles from pollEvery up to maxPause.
+	maxPause = 2 * time.Second
+	// roundTimeout gives up on a database connection that has died silently.
+	roundTimeout   = time.Minute
+	commandTimeout = 5 * time.Second
+)
+
+// Options are what a Mirror needs.
+type Options struct {
+	Store   *store.Store
+	Console scoreboard.Console // an *rcon.Client
+	Logger  *slog.Logger       // the default logger if nil
+}
+
+// Course is a course whose scores belong on this server.
+type Course struct {
+	ID    string
+	Short string // the id as it stands in the objectives' names
+}
+
+// Status is how the mirror is doing.
+type Status struct {
+	Connected bool  // the latest RCON command was answered
+	Err       error // why scores are not being written; nil while they are
+	Backlog   int   // at most this many players' scores are still to be written; 0 when all is
+}
+
+// Mirror's methods are safe for many goroutines and, but for Run, never block.
+type Mirror struct {
+	store   *store.Store
+	console *watchedConsole
+	board   *scoreboard.Board
+	log     *slog.Logger
+	nudged  chan struct{}
+
+	// mu guards the four below. It is never held across I/O.
+	mu       sync.Mutex
+	courses  []Course
+	online   map[uuid.UUID]string
+	commands Commands
+	status   Status
+
+	// The rest belongs to Run.
+	ledger     *ledger
+	place      *place // nil until the server's marks have been read, and after any failure
+	work       work
+	payout     *payout
+	refusals   map[key]int
+	nextCheck  time.Time
+	diskFailed bool
+}
+
+// New returns a mirror. Call SetCourses before Run.
+func New(options Options) *Mirror {
+	console := &watchedConsole{console: options.Console}
+	m := &Mirror{
+		store:    options.Store,
+		console:  console,
+		board:    scoreboard.New(console),
+		log:      options.Logger,
+		nudged:   make(chan struct{}, 1),
+		online:   map[uuid.UUID]string{},
+		refusals: map[key]int{},
+	}
+	if m.log == nil {
+		m.log = slog.Default()
+	}
+	return m
+}
+
+// SetCourses says which courses to mirror. One that is new, or has a new short id, is written in full.
+func (m *Mirror) SetCourses(courses []Course) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.courses = courses
+	m.Nudge()
+}
+
+// SetCommands replaces the reward commands.
+func (m *Mirror) SetCommands(commands Commands) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.commands = commands
+}
+
+// SetOnline says that a player has joined or left. Online players' scores go first, and they have a rank.
+func (m *Mirror) SetOnline(player uuid.UUID, name string, online bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if online {
+		m.online[player] = name
+	} else {
+		delete(m.online, player)
+	}
+}
+
+// Nudge says that a finish has just been stored, so that it need not wait for the next poll or for a backlog.
+func (m *Mirror) Nudge() {
+	select {
+	case m.nudged <- struct{}{}:
+	default:
+	}
+}
+
+// Status returns how the latest round went.
+func (m *Mirror) Status() Status {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.status
+}
+
+func (m *Mirror) settings() (courses []Course, online map[string]bool, commands Commands) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	online = make(map[string]bool, len(m.online))
+	for _, name := range m.online {
+		online[name] = true
+	}
+	return m.courses, online, m.commands
+}
+
+// Run works until ctx ends. It logs failures and tries again.
+func (m *Mirror) Run(ctx context.Context) {
+	m.ledger = m.loadLedger(ctx)
+	if n := len(m.ledger.Marks); n > 0 {
+		m.work = newWork(m.ledger.Marks[n-1])
+	}
+	m.logInterruptedRewards(ctx)
+
+	pause := pollEvery
+	for {
+		busy, err := m.round(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		m.report(err)
+		woken := m.nudged
+		if err != nil {
+			m.place, woken = nil, nil
+		} else if pause = pollEvery; busy {
+			continue
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-woken:
+		case <-time.After(pause):
+		}
+		if err != nil {
+			pause = min(2*pause, maxPause)
+		}
+	}
+}
+
+// round reports whether it did anything, in which case there may be more to do.
+func (m *Mirror) round(ctx context.Context) (busy bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, roundTimeout)
+	defer cancel()
+	select {
+	case <-m.nudged:
+	default:
+	}
+	courses, online, commands := m.settings()
+
+	// Rewards are read before the log, so that the log has the finish of each.
+	rewards, err := m.store.DueRewards(ctx, rewardsPerRound)
+	m.noteDisk(err)
+	head, err := m.store.Head(ctx)
+	if err != nil {
+		return false, err
+	}
+	m.work.head = head.Number
+	if m.place == nil || head.Lineage != m.ledger.Lineage || head.Number < m.work.seen {
+		if err := m.findPlace(ctx, head); err != nil {
+			return false, err
+		}
+	}
+	m.adopt(courses)
+	if err := m.follow(ctx, online); err != nil {
+		return false, err
+	}
+	return m.write(ctx, rewards, commands)
+}
+
+func (m *Mirror) report(err error) {
+	status := Status{Connected: m.console.answered, Err: err, Backlog: m.work.size()}
+	m.mu.Lock()
+	before := m.status
+	m.status = status
+	m.mu.Unlock()
+	switch {
+	case err != nil && (before.Err == nil || cause(err) != cause(before.Err)):
+		m.log.Warn("cannot update the scoreboard; play goes on and the scores will catch up", "error", err)
+	case err == nil && before.Err != nil:
+		m.log.Info("the scoreboard is being updated again")
+	}
+}
+
+// cause sorts errors roughly, so that one outage is one line in the log but a refused password is never hidden by it.
+func cause(err error) error {
+	for _, kind := range []error{rcon.ErrPassword, rcon.ErrNotSent} {
+		if errors.Is(err, kind) {
+			return kind
+		}
+	}
+	return nil
+}
+
+// noteDisk logs the first failure of the local files after a good save. Scores go on without them; rewards wait.
+func (m *Mirror) noteDisk(err error) {
+	if err != nil && !m.diskFailed && !errors.Is(err, context.Canceled) {
+		m.diskFailed = true
+		m.log.Warn("cannot keep track of the scoreboard and rewards; rewards wait", "error", err)
+	}
+}
+
+// watchedConsole tells a console that is out of reach from one that refuses a command.
+type watchedConsole struct {
+	console  scoreboard.Console
+	answered bool
+}
+
+func (c *watchedConsole) Execute(ctx context.Context, command string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
+	defer cancel()
+	reply, err := c.console.Execute(ctx, command)
+	c.answered = err == nil
+	return reply, err
+}

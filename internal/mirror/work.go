@@ -1,0 +1,263 @@
+package mirror
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"tasidecar/internal/store"
+)
+
+const (
+	// More than maxFresh unwritten changes are a backlog, and stay in the log instead of in memory.
+	maxFresh = 64
+	maxSpans = 16
+
+	// The top 10 have a rank, but no more than maxLeaders of them if very many share it.
+	topRanks   = 10
+	maxLeaders = 100
+)
+
+// key names the four scores of a holder on a course.
+type key struct{ course, holder string }
+
+func keyOf(c store.Change) key { return key{c.Course, c.Holder} }
+
+// span is an unwritten stretch of the change log: After < number <= Through.
+type span struct {
+	After   int64 `json:"after"`
+	Through int64 `json:"through"`
+	Since   int32 `json:"since,omitempty"` // only for courses that were added at this mark or later
+}
+
+func (s span) covers(number int64, course *ledgerCourse) bool {
+	return s.After < number && number <= s.Through && course.Since >= s.Since
+}
+
+// work is what is still to be written. A mark holds enough to rebuild it.
+type work struct {
+	head, seen int64         // the end of the log, and how far it has been sorted into the two below
+	fresh      map[key]int64 // recent changes, with their numbers
+	backlog    []span
+	written    map[key]int64 // the change up to which a key was written ahead of its turn
+	unmarked   bool          // something was written since the last mark
+
+	online   map[string]bool
+	toLookUp map[string]bool // online holders who may have scores in the backlog
+	catchUp  map[key]int64   // those scores
+
+	leaders     map[string]map[string]int // by course
+	staleRanks  map[string]bool           // courses whose ranks must be compared with the ledger's
+	wrongRanks  map[key]bool
+	nextRanking time.Time
+
+	toCreate map[string]bool // courses whose objectives may not exist
+	patrol   []string        // courses still to be looked at in this lap
+}
+
+func newWork(from mark) work {
+	return work{
+		seen:       from.Seen,
+		backlog:    slices.Clone(from.Backlog),
+		fresh:      map[key]int64{},
+		written:    map[key]int64{},
+		toLookUp:   map[string]bool{},
+		catchUp:    map[key]int64{},
+		leaders:    map[string]map[string]int{},
+		staleRanks: map[string]bool{},
+		wrongRanks: map[key]bool{},
+		toCreate:   map[string]bool{},
+	}
+}
+
+func (w *work) mark() mark {
+	return mark{At: time.Now(), Seen: w.beforeFresh(), Backlog: slices.Clone(w.backlog)}
+}
+
+func (w *work) beforeFresh() int64 {
+	before := w.seen
+	for _, number := range w.fresh {
+		before = min(before, number-1)
+	}
+	return before
+}
+
+func (w *work) size() int {
+	size := len(w.fresh) + len(w.wrongRanks) + len(w.staleRanks) + int(max(0, w.head-w.seen))
+	for _, s := range w.backlog {
+		size += int(s.Through - s.After)
+	}
+	return size
+}
+
+func (w *work) addSpan(s span) {
+	if s.After == s.Through {
+		return
+	}
+	if len(w.backlog) >= maxSpans {
+		for _, other := range w.backlog {
+			s = span{min(s.After, other.After), max(s.Through, other.Through), min(s.Since, other.Since)}
+		}
+		w.backlog = nil
+	}
+	w.backlog = append(w.backlog, s)
+	maps.Copy(w.toLookUp, w.online)
+}
+
+// addCoursesSince plans to write in full the courses that were added at a mark or later.
+func (w *work) addCoursesSince(serial int32, l *ledger) {
+	added := false
+	for id, course := range l.Courses {
+		if course.Since >= serial {
+			added, w.toCreate[id] = true, true
+			maps.DeleteFunc(w.written, func(k key, _ int64) bool { return k.course == id })
+		}
+	}
+	if added {
+		w.addSpan(span{Through: w.seen, Since: serial})
+	}
+}
+
+// owes reports whether a change has yet to be written.
+func (m *Mirror) owes(k key, number int64) bool {
+	w, course := &m.work, m.ledger.Courses[k.course]
+	if course == nil || number <= w.written[k] {
+		return false
+	}
+	return number > w.seen || w.fresh[k] != 0 || slices.ContainsFunc(w.backlog, func(s span) bool { return s.covers(number, course) })
+}
+
+// adopt brings the ledger's courses in line with the configured ones.
+func (m *Mirror) adopt(courses []Course) {
+	l, w := m.ledger, &m.work
+	kept := make(map[string]*ledgerCourse, len(courses))
+	added := false
+	for _, c := range courses {
+		kept[c.ID] = l.Courses[c.ID]
+		if kept[c.ID] == nil || kept[c.ID].Short != c.Short {
+			kept[c.ID] = &ledgerCourse{Short: c.Short, Since: l.Serial + 1, Ranks: map[string]writtenRank{}}
+			added = true
+			delete(w.leaders, c.ID)
+		}
+		if w.leaders[c.ID] == nil {
+			w.staleRanks[c.ID] = true
+		}
+	}
+	l.Courses = kept
+	if added {
+		w.addCoursesSince(l.Serial+1, l)
+	}
+	maps.DeleteFunc(w.fresh, func(k key, _ int64) bool { return kept[k.course] == nil })
+	maps.DeleteFunc(w.wrongRanks, func(k key, _ bool) bool { return kept[k.course] == nil })
+	maps.DeleteFunc(w.staleRanks, func(id string, _ bool) bool { return kept[id] == nil })
+	maps.DeleteFunc(w.toCreate, func(id string, _ bool) bool { return kept[id] == nil })
+}
+
+// follow turns new changes, and players who came or went, into work.
+func (m *Mirror) follow(ctx context.Context, online map[string]bool) error {
+	w := &m.work
+	for holder := range online {
+		if !w.online[holder] {
+			w.toLookUp[holder] = true
+		}
+	}
+	for holder := range w.online {
+		if !online[holder] {
+			w.toLookUp[holder] = true
+		}
+	}
+	w.online = online
+	if err := m.readLog(ctx); err != nil {
+		return err
+	}
+	for holder := range w.toLookUp {
+		changes, err := m.store.ChangesOf(ctx, holder)
+		if err != nil {
+			return err
+		}
+		for _, c := range changes {
+			if m.ledger.Courses[c.Course] != nil {
+				w.staleRanks[c.Course] = true
+				w.catchUp[keyOf(c)] = c.Number
+			}
+		}
+		delete(w.toLookUp, holder)
+	}
+	maps.DeleteFunc(w.catchUp, func(k key, number int64) bool { return !online[k.holder] || !m.owes(k, number) })
+	if len(w.backlog) == 0 {
+		maps.DeleteFunc(w.written, func(_ key, number int64) bool { return number <= w.seen })
+	}
+	return m.compareRanks(ctx)
+}
+
+func (m *Mirror) readLog(ctx context.Context) error {
+	w := &m.work
+	if w.head == w.seen {
+		return nil
+	}
+	changes, err := m.store.Changes(ctx, w.seen, w.head, maxFresh+1)
+	if err != nil {
+		return err
+	}
+	if len(w.fresh)+len(changes) > maxFresh {
+		w.addSpan(span{After: w.beforeFresh(), Through: w.head})
+		clear(w.fresh)
+		for id := range m.ledger.Courses {
+			w.staleRanks[id] = true
+		}
+	} else {
+		for _, c := range changes {
+			if m.ledger.Courses[c.Course] != nil {
+				w.staleRanks[c.Course] = true
+			}
+			if m.owes(keyOf(c), c.Number) {
+				w.fresh[keyOf(c)] = c.Number
+			}
+		}
+	}
+	w.seen = w.head
+	return nil
+}
+
+// compareRanks finds the ranks that are wrong on the server. With hundreds online that is real
+// work, so it rests four times as long as it took.
+func (m *Mirror) compareRanks(ctx context.Context) error {
+	w, began := &m.work, time.Now()
+	if len(w.staleRanks) == 0 || began.Before(w.nextRanking) {
+		return nil
+	}
+	online := slices.Collect(maps.Keys(w.online))
+	for id := range w.staleRanks {
+		leaders, wanted, err := m.store.Ranks(ctx, id, maxLeaders, online)
+		if err != nil {
+			return err
+		}
+		maps.DeleteFunc(leaders, func(_ string, rank int) bool { return rank > topRanks })
+		w.leaders[id] = leaders
+		maps.Copy(wanted, leaders)
+		onServer := m.ledger.Courses[id].Ranks
+		for _, holder := range slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(onServer)) {
+			if wanted[holder] != onServer[holder].Value {
+				w.wrongRanks[key{id, holder}] = true
+			}
+		}
+		delete(w.staleRanks, id)
+		if time.Since(began) > pollEvery/2 {
+			break
+		}
+	}
+	w.nextRanking = time.Now().Add(4 * time.Since(began))
+	return nil
+}
+
+// deservesRank reports whether a holder's rank is one that is kept current.
+func (w *work) deservesRank(k key) bool {
+	return w.online[k.holder] || w.leaders[k.course][k.holder] != 0
+}
+
+// newestFirst lists the keys of changes.
+func newestFirst(changes map[key]int64) []key {
+	return slices.SortedFunc(maps.Keys(changes), func(a, b key) int { return cmp.Compare(changes[b], changes[a]) })
+}

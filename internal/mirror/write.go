@@ -1,0 +1,290 @@
+package mirror
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"tasidecar/internal/store"
+	"tasidecar/scoreboard"
+)
+
+const (
+	// A round ends after roundLength, or sooner for a fresh finish.
+	roundLength = time.Second
+	backlogPage = 256
+	// A holder whose scores the server refuses maxRefusals times running is passed over, so that the others go on.
+	maxRefusals = 3
+	// The patrol visits every course within five checks, but at most maxPatrol in one.
+	maxPatrol = 5
+)
+
+// write does one round of the work, most urgent first, and reports whether it got anywhere.
+func (m *Mirror) write(ctx context.Context, rewards []store.Reward, commands Commands) (busy bool, err error) {
+	w := &m.work
+	payouts, err := m.planPayouts(ctx, rewards, commands)
+	if err != nil {
+		return false, err
+	}
+	page, err := m.nextPage(ctx)
+	if err != nil {
+		return false, err
+	}
+	urgent, rest := m.plan(payouts, page)
+	if len(urgent)+len(rest)+len(w.toCreate) > 0 {
+		m.announceRanks(slices.Concat(urgent, rest))
+		if intact, err := m.putMark(ctx); !intact {
+			return true, err
+		}
+		busy, w.unmarked = true, true
+	}
+
+	end := time.Now().Add(roundLength)
+	inTime := func() bool { return time.Now().Before(end) }
+	undisturbed := func() bool { return inTime() && len(m.nudged) == 0 }
+	if err := m.writeKeys(ctx, urgent, inTime); err != nil {
+		return false, err
+	}
+	paid, err := m.pay(ctx, payouts)
+	if err != nil || m.place == nil {
+		return true, err
+	}
+	if err := m.writeKeys(ctx, rest, undisturbed); err != nil {
+		return false, err
+	}
+	m.passWritten(page)
+	if err := m.createObjectives(ctx, undisturbed); err != nil {
+		return false, err
+	}
+	if busy = busy || paid || len(w.backlog) > 0; busy || time.Now().Before(m.nextCheck) {
+		return busy, nil
+	}
+	return m.check(ctx)
+}
+
+// plan orders the keys to write. The urgent ones are finishes made here; rewards come after them.
+func (m *Mirror) plan(payouts []*payout, page []store.Change) (urgent, rest []key) {
+	w := &m.work
+	planned := map[key]bool{}
+	add := func(list *[]key, k key) {
+		if !planned[k] && len(planned) < 2*backlogPage {
+			planned[k], *list = true, append(*list, k)
+		}
+	}
+	fresh := newestFirst(w.fresh)
+	for _, k := range fresh {
+		if w.online[k.holder] {
+			add(&urgent, k)
+		}
+	}
+	for _, p := range payouts {
+		if m.owes(p.key, p.change) {
+			add(&urgent, p.key)
+		}
+	}
+	for _, k := range slices.Concat(fresh, newestFirst(w.catchUp)) {
+		add(&rest, k)
+	}
+	for _, online := range []bool{true, false} {
+		for k := range w.wrongRanks {
+			if w.online[k.holder] == online {
+				add(&rest, k)
+			}
+		}
+	}
+	for _, c := range page {
+		if m.owes(keyOf(c), c.Number) {
+			add(&rest, keyOf(c))
+		}
+	}
+	return urgent, rest
+}
+
+// announceRanks notes the ranks about to be written, so that the ledger knows of them even after a crash.
+func (m *Mirror) announceRanks(keys []key) {
+	for _, k := range keys {
+		ranks := m.ledger.Courses[k.course].Ranks
+		if m.work.deservesRank(k) || ranks[k.holder].Value != noRank {
+			ranks[k.holder] = writtenRank{unknownRank, m.ledger.Serial + 1}
+			m.work.wrongRanks[k] = true
+		}
+	}
+}
+
+// nextPage reads from the newest span, so that a short burst need not wait for a long replay.
+func (m *Mirror) nextPage(ctx context.Context) ([]store.Change, error) {
+	w := &m.work
+	if len(w.backlog) == 0 {
+		return nil, nil
+	}
+	s := w.backlog[len(w.backlog)-1]
+	return m.store.Changes(ctx, s.After, s.Through, backlogPage)
+}
+
+// passWritten moves the newest span on, as far as its page has been written.
+func (m *Mirror) passWritten(page []store.Change) {
+	w := &m.work
+	if len(w.backlog) == 0 {
+		return
+	}
+	last := len(w.backlog) - 1
+	for _, c := range page {
+		if m.owes(keyOf(c), c.Number) {
+			return
+		}
+		w.backlog[last].After = c.Number
+		if last == 0 && w.written[keyOf(c)] == c.Number {
+			delete(w.written, keyOf(c))
+		}
+	}
+	if len(page) < backlogPage {
+		w.backlog, w.unmarked = w.backlog[:last], true
+	}
+}
+
+func (m *Mirror) writeKeys(ctx context.Context, keys []key, goOn func() bool) error {
+	w := &m.work
+	for _, k := range keys {
+		if !goOn() {
+			break
+		}
+		scores, err := m.store.Scores(ctx, k.course, k.holder)
+		if err != nil {
+			return err
+		}
+		if !w.deservesRank(k) {
+			scores.Rank = noRank
+		}
+		owed := m.owes(k, scores.Change)
+		if err := m.writeScores(ctx, k, scores, owed); err == nil {
+			delete(m.refusals, k)
+		} else if !m.giveUp(k, err) {
+			return err
+		}
+
+		course := m.ledger.Courses[k.course]
+		if course.Ranks[k.holder].Value == unknownRank {
+			course.Ranks[k.holder] = writtenRank{scores.Rank, m.ledger.Serial}
+		}
+		if owed {
+			w.written[k] = scores.Change
+		}
+		delete(w.fresh, k)
+		delete(w.wrongRanks, k)
+	}
+	return nil
+}
+
+// writeScores writes the rank, and if all is set the other three; the count goes last, as scripts expect.
+func (m *Mirror) writeScores(ctx context.Context, k key, scores store.Scores, all bool) error {
+	if !scoreboard.ValidHolder(k.holder) {
+		return nil
+	}
+	names := scoreboard.For(m.ledger.Courses[k.course].Short)
+	for _, score := range []struct {
+		objective string
+		value     int64
+	}{
+		{names.Last, scores.Last.Milliseconds()},
+		{names.Best, scores.Best.Milliseconds()},
+		{names.Rank, int64(scores.Rank)},
+		{names.Runs, int64(scores.Finishes)},
+	} {
+		var err error
+		switch {
+		case !all && score.objective != names.Rank:
+		case score.value == 0:
+			err = m.board.Reset(ctx, k.holder, score.objective)
+		default:
+			err = m.board.Set(ctx, k.holder, score.objective, int32(score.value))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *Mirror) giveUp(k key, err error) bool {
+	if !m.console.answered {
+		return false
+	}
+	if m.refusals[k]++; m.refusals[k] == maxRefusals {
+		m.log.Error("the server refuses a player's scores; going on without them", "player", k.holder, "course", k.course, "error", err)
+	}
+	return m.refusals[k] >= maxRefusals
+}
+
+func objectivesOf(course *ledgerCourse) []string {
+	names := scoreboard.For(course.Short)
+	return []string{names.Last, names.Best, names.Rank, names.Runs}
+}
+
+// createObjectives lets owners display and test a course's objectives before anybody has finished it.
+func (m *Mirror) createObjectives(ctx context.Context, goOn func() bool) error {
+	for id := range m.work.toCreate {
+		if !goOn() {
+			break
+		}
+		for _, objective := range objectivesOf(m.ledger.Courses[id]) {
+			// Any reply will do: the first score creates the objective too.
+			if _, err := m.console.Execute(ctx, "scoreboard objectives add "+objective+" dummy"); err != nil {
+				return err
+			}
+		}
+		delete(m.work.toCreate, id)
+	}
+	return nil
+}
+
+// check makes sure that the server still has what was written, and reports whether there is new work.
+func (m *Mirror) check(ctx context.Context) (busy bool, err error) {
+	w, confirm := &m.work, m.checkMark
+	if w.unmarked {
+		confirm = m.putMark
+	}
+	if intact, err := confirm(ctx); !intact {
+		return true, err
+	}
+	for range min(maxPatrol, (len(m.ledger.Courses)+4)/5) {
+		if len(m.nudged) > 0 {
+			break
+		}
+		if len(w.patrol) == 0 {
+			w.patrol = slices.Sorted(maps.Keys(m.ledger.Courses))
+		}
+		id := w.patrol[0]
+		w.patrol = w.patrol[1:]
+		lost, err := m.hasLostObjective(ctx, id)
+		if err != nil {
+			return false, err
+		}
+		if lost {
+			m.log.Warn("the server has lost scores of a course; writing them again", "course", id)
+			delete(m.ledger.Courses, id) // it comes back as a new one
+			busy = true
+		}
+	}
+	return busy, nil
+}
+
+// hasLostObjective looks for the scores of one leader: the marks cannot tell that somebody removed a single objective.
+func (m *Mirror) hasLostObjective(ctx context.Context, id string) (bool, error) {
+	course := m.ledger.Courses[id]
+	if course == nil {
+		return false, nil
+	}
+	for holder := range m.work.leaders[id] {
+		if course.Ranks[holder].Value <= noRank || !scoreboard.ValidHolder(holder) || m.refusals[key{id, holder}] > 0 {
+			continue
+		}
+		for _, objective := range objectivesOf(course) {
+			if _, set, err := m.board.Get(ctx, holder, objective); err != nil || !set {
+				return err == nil, err
+			}
+		}
+		break
+	}
+	return false, nil
+}
