@@ -14,6 +14,8 @@ var (
 	colourCode = regexp.MustCompile(`§.`)
 	// From 1.13: "Alice has 62350 [ta.best.dash]". A team's suffix may follow the name.
 	hasScore = regexp.MustCompile(` has (-?\d+) \[`)
+	// The same, where the bracket closes at the end: a team's prefix can say anything.
+	hasScoreToEnd = regexp.MustCompile(` has (-?\d+) \[(?:[^\[\]]|\[[^\[\]]*\])*\]$`)
 	// Up to 1.12, for each score: "- Display name: 62350 (ta.best.dash)".
 	listItem = regexp.MustCompile(`: (-?\d+) \((\S+?)\)`)
 )
@@ -47,8 +49,10 @@ func (r reply) score(holder, _ string) (value int32, ok, understood bool) {
 		return 0, false, true
 	}
 	_, afterHolder, _ := strings.Cut(string(r), holder)
-	if match := hasScore.FindStringSubmatch(afterHolder); match != nil {
-		return parseScore(match[1])
+	for _, pattern := range []*regexp.Regexp{hasScoreToEnd, hasScore} {
+		if match := pattern.FindStringSubmatch(afterHolder); match != nil {
+			return parseScore(match[1])
+		}
 	}
 	return 0, false, false
 }

@@ -31,9 +31,14 @@ type Board struct {
 	console Console
 
 	// What the latest replies showed. The server may be replaced at any time.
-	old    atomic.Bool // it has the commands of 1.8 to 1.12
-	silent atomic.Bool // it is old, and answers only failures (sendCommandFeedback is off)
+	old    atomic.Bool  // it has the commands of 1.8 to 1.12
+	blanks atomic.Int32 // changes in a row that it made with an empty reply
 }
+
+// An old server with the game rule sendCommandFeedback off answers only
+// failures. After this many empty replies to changes that were checked, it is
+// taken for one, since checking every change would halve the rate.
+const silentAfter = 3
 
 // New returns the scoreboard behind console. It sends nothing yet.
 func New(console Console) *Board {
@@ -121,7 +126,6 @@ func (b *Board) Get(ctx context.Context, holder, objective string) (value int32,
 		}
 		if value, ok, understood := read(holder, objective); understood {
 			b.old.Store(old)
-			b.silent.CompareAndSwap(true, old)
 			return value, ok, nil
 		}
 		old = !old
@@ -133,7 +137,7 @@ func (b *Board) Get(ctx context.Context, holder, objective string) (value int32,
 // proves nothing either way: its wording may be new, or another RCON client may
 // have blanked or mixed it. Then check looks at the scoreboard itself.
 func (b *Board) confirm(answer reply, confirmed bool, command string, check func() (bool, error)) error {
-	if answer == "" && b.silent.Load() {
+	if answer == "" && b.old.Load() && b.blanks.Load() >= silentAfter {
 		return nil
 	}
 	if !confirmed {
@@ -145,7 +149,11 @@ func (b *Board) confirm(answer reply, confirmed bool, command string, check func
 			return unexpected(command, answer)
 		}
 	}
-	b.silent.Store(answer == "" && b.old.Load())
+	if answer == "" {
+		b.blanks.Add(1)
+	} else {
+		b.blanks.Store(0)
+	}
 	return nil
 }
 
