@@ -164,7 +164,8 @@ func (p *Player) Reconfigure() error {
 
 // Kick disconnects the player with a reason.
 func (p *Player) Kick(reason string) error {
-	return errors.Join(p.Send(p.Version.AppendDisconnect(nil, chat.Literal(reason))), p.wire.conn.Close())
+	defer p.wire.conn.Close()
+	return p.Send(p.Version.AppendDisconnect(nil, chat.Literal(reason)))
 }
 
 // Commands lists the commands that have reached the server, without their slashes.
