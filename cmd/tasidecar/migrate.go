@@ -1,3 +1,59 @@
 package main
 
-type migrateCmd struct{}
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/store"
+)
+
+type migrateCmd struct {
+	configFlag
+	From string `placeholder:"FILE" help:"A backup or another sidecar's records.db (default: the records.db in data_dir)."`
+}
+
+func (*migrateCmd) Help() string {
+	return `Stop the sidecar, set [database] url in the config, run this, and start the sidecar again.
+
+It copies everything or nothing, adds no run twice, and leaves the SQLite file as it is. Run it for each server to pool their records.`
+}
+
+func (c *migrateCmd) Run(ctx context.Context) error {
+	cfg, err := config.LoadForShell(c.Config)
+	if err != nil {
+		return err
+	}
+	if cfg.Database.URL == "" {
+		return fmt.Errorf("%s names no PostgreSQL database: set url or url_file under [database], then run this again", c.Config)
+	}
+	from := c.From
+	if from == "" {
+		// A sidecar that is still running on SQLite would go on adding finishes there.
+		unlock, err := store.Lock(cfg.DataDir)
+		if errors.Is(err, store.ErrLocked) {
+			return fmt.Errorf("a sidecar is running on %s: stop it first, so that no finish is left behind", cfg.DataDir)
+		} else if err != nil {
+			return err
+		}
+		defer func() { _ = unlock() }()
+		from = filepath.Join(cfg.DataDir, store.RecordsFile)
+	}
+	records, err := store.Open(ctx, store.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL)})
+	if err != nil {
+		return err
+	}
+	defer records.Close()
+	fmt.Printf("Copying %s to PostgreSQL...\n", from)
+	report, err := records.Merge(ctx, from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is nothing to copy; check data_dir or --from: %w", err)
+	} else if err != nil {
+		return fmt.Errorf("nothing was copied: %w", err)
+	}
+	fmt.Printf("Runs copied: %d. Already there: %d. The SQLite file is unchanged.\n", report.Added, report.Duplicates)
+	return nil
+}

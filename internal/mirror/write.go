@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"tasidecar/internal/store"
@@ -228,14 +229,18 @@ func (m *Mirror) createObjectives(ctx context.Context, goOn func() bool) error {
 			break
 		}
 		for _, objective := range objectivesOf(m.ledger.Courses[id]) {
-			// Any reply will do: the first score creates the objective too.
-			if _, err := m.console.Execute(ctx, "scoreboard objectives add "+objective+" dummy"); err != nil {
+			if _, err := m.createObjective(ctx, objective); err != nil {
 				return err
 			}
 		}
 		delete(m.work.toCreate, id)
 	}
 	return nil
+}
+
+func (m *Mirror) createObjective(ctx context.Context, objective string) (created bool, err error) {
+	reply, err := m.console.Execute(ctx, "scoreboard objectives add "+objective+" dummy")
+	return err == nil && !strings.Contains(reply, "already exists"), err
 }
 
 // check makes sure that the server still has what was written, and reports whether there is new work.
@@ -280,8 +285,16 @@ func (m *Mirror) hasLostObjective(ctx context.Context, id string) (bool, error) 
 			continue
 		}
 		for _, objective := range objectivesOf(course) {
-			if _, set, err := m.board.Get(ctx, holder, objective); err != nil || !set {
-				return err == nil, err
+			_, set, err := m.board.Get(ctx, holder, objective)
+			if err != nil {
+				return false, err
+			}
+			if set {
+				continue
+			}
+			// A script may clear a score once it has acted on it, and must not be fed it again and again.
+			if created, err := m.createObjective(ctx, objective); created || err != nil {
+				return created, err
 			}
 		}
 		break

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"log/slog"
-	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -55,10 +54,11 @@ func (r *Recorder) deliver(ctx context.Context) (err error) {
 	for more := true; more && err == nil; {
 		more, err = r.deliverSome(ctx)
 	}
+	away := err != nil && ctx.Err() == nil
 	r.mu.Lock()
-	r.away = err != nil
+	r.away = away
 	r.mu.Unlock()
-	if err != nil && ctx.Err() == nil {
+	if away {
 		r.tellDelayed(false)
 	}
 	return err
@@ -76,14 +76,21 @@ func (r *Recorder) deliverSome(ctx context.Context) (more bool, err error) {
 	}
 
 	var keys []uuid.UUID
-	for _, f := range slices.Concat(waiting, inMemory) {
+	for _, f := range waiting {
 		if err := r.record(ctx, f); err != nil {
 			return false, err
 		}
 		keys = append(keys, f.Key)
 	}
-	if len(waiting) > 0 {
-		_, journalErr = r.store.advance(ctx, "waiting", "recorded", keys[:len(waiting)]...)
+	for _, f := range inMemory {
+		if err := r.record(ctx, f); err != nil {
+			return false, err
+		}
+		slog.Warn("a finish is stored, but its reward commands wait for data_dir, and will not run if the sidecar stops first",
+			"player", f.Name, "course", f.Course, "ms", f.Time.Milliseconds())
+	}
+	if len(keys) > 0 {
+		_, journalErr = r.store.advance(ctx, "waiting", "recorded", keys...)
 	}
 	if journalErr == nil {
 		r.mu.Lock()
@@ -118,10 +125,9 @@ func (r *Recorder) record(ctx context.Context, f Finish) error {
 	if err != nil {
 		return err
 	}
-	if placing.Rank == 0 {
+	if r.tellSaved(f.Key, placing) && placing.Rank == 0 {
 		slog.Info("a finish was stored but does not rank: the player is hidden, or the database has another revision of the course",
 			"run", placing.Run, "player", f.Name, "course", f.Course, "revision", f.Revision)
 	}
-	r.tellSaved(f.Key, placing)
 	return nil
 }

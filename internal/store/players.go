@@ -82,11 +82,7 @@ func (t *tx) name(player uuid.UUID, name string, at time.Time, present bool) {
 	var holder sql.NullString
 	var namedAt int64
 	known := t.row(`SELECT holder, named_at FROM players WHERE id = $1`, player)(&holder, &namedAt)
-	if known && !present && (holder.String == name || at.UnixMilli() <= namedAt) {
-		return
-	}
-	if holder.String == name {
-		t.exec(`UPDATE players SET named_at = $2 WHERE id = $1`, player, at.UnixMilli())
+	if known && (holder.String == name || !present && at.UnixMilli() <= namedAt) {
 		return
 	}
 

@@ -221,7 +221,8 @@ func (r *Recorder) tellDelayed(all bool) {
 	}
 }
 
-func (r *Recorder) tellSaved(key uuid.UUID, placing Placing) {
+// tellSaved reports whether anybody was waiting to hear.
+func (r *Recorder) tellSaved(key uuid.UUID, placing Placing) bool {
 	r.telling.Lock()
 	defer r.telling.Unlock()
 	r.mu.Lock()
@@ -231,6 +232,7 @@ func (r *Recorder) tellSaved(key uuid.UUID, placing Placing) {
 	if s != nil {
 		s.tell(Receipt{State: Saved, Placing: placing})
 	}
+	return s != nil
 }
 
 // Unsaved returns how many finishes are not in the database yet, whether in memory or on local disk.
@@ -238,6 +240,24 @@ func (r *Recorder) Unsaved() int {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return len(r.unsaved) + r.inherited
+}
+
+// InMemory returns how many of the Unsaved are there because the disk fails, and would not survive a restart.
+func (r *Recorder) InMemory() int {
+	return len(r.onlyInMemory())
+}
+
+// Waiting returns how many of the Unsaved are safe on local disk while the database cannot take them.
+func (r *Recorder) Waiting() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	waiting := r.inherited
+	for _, s := range r.unsaved {
+		if s.state == Waiting {
+			waiting++
+		}
+	}
+	return waiting
 }
 
 // Close stores what it can until ctx ends or the database fails, and then puts the rest on local

@@ -25,6 +25,9 @@ const (
 // ErrNotFound is wrapped by errors about a run, player or course that the store does not have.
 var ErrNotFound = errors.New("not found")
 
+// ErrLocked is wrapped by Lock's refusal.
+var ErrLocked = errors.New("another sidecar is already running")
+
 // Options say where the records are.
 type Options struct {
 	DataDir     string // created if missing
@@ -81,7 +84,7 @@ func Lock(dataDir string) (unlock func() error, err error) {
 		return nil, fmt.Errorf("cannot lock data_dir: %w", err)
 	}
 	if !locked {
-		return nil, fmt.Errorf("another sidecar is already running on %s: stop it, or give this one its own data_dir", dataDir)
+		return nil, fmt.Errorf("%w on %s: stop it, or give this one its own data_dir", ErrLocked, dataDir)
 	}
 	return lock.Unlock, nil
 }
