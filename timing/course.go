@@ -1,6 +1,8 @@
 package timing
 
 import (
+	"fmt"
+	"hash/fnv"
 	"math"
 	"slices"
 )
@@ -61,6 +63,13 @@ type Course struct {
 	Teleports  Teleports
 	TeleportTo Zone     // further targets that TeleportsVisited accepts
 	Forbid     Activity // nothing if zero; see DefaultForbid
+}
+
+// layout sums up what must stay the same for a run to go on.
+func (c *Course) layout() uint64 {
+	sum := fnv.New64a()
+	_, _ = fmt.Fprintf(sum, "%q %q %d %d %d %t %d", c.Revision, c.World, c.Start, c.Finish, c.Checkpoints, c.AnyOrder, c.StartOn)
+	return sum.Sum64()
 }
 
 const (

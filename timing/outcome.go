@@ -52,7 +52,7 @@ type Result struct {
 	Ticks     int             // from tick 0 to the first tick on the finish
 	Counted   int             // the ticks that the client's packets prove
 	Method    Method          // how the others were known
-	WallClock time.Duration   // from the arrival of tick 0 to that of the finish
+	WallClock time.Duration   // what a stopwatch beside us would have said
 	Splits    []time.Duration // one for each of the course's Checkpoints, in that order
 	Revision  string          // of the course
 	Trace     []byte          // for Replay

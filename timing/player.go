@@ -1,9 +1,22 @@
 package timing
 
 import (
-	"errors"
+	"cmp"
 	"slices"
 	"time"
+)
+
+const (
+	maxRuns = 16
+
+	// Events from two goroutines may be a little out of order. A client's own
+	// that go back by more than this show a clock without a monotonic reading.
+	clockStep = 2000
+
+	// A teleport that has had no answer for this long is given up on.
+	answerTimeout = 10_000
+
+	longestTrip = 60_000
 )
 
 // Player is the timing state of one player, kept across their connections.
@@ -14,16 +27,36 @@ type Player struct {
 	OfflineExpiry time.Duration
 
 	courses *Courses
-	pos     Vec
-	ticks   int
-	open    bool
-	runs    []run
+	runs    []*run // oldest first
 	out     []Outcome
+
+	epoch    time.Time
+	now      int64 // since the epoch; it never goes back
+	clientAt int64 // when the client last ticked
+	leftAt   int64
+
+	world string
+	pos   Vec
+	connection
 }
 
-type run struct {
-	course *Course
-	zero   int
+// connection is the part of a player that starts afresh when they join.
+type connection struct {
+	online  bool
+	counter counter
+	recent  recent
+
+	placed     bool // pos is known
+	landed     bool // the player was put at pos, and has not moved since
+	nearStart  bool
+	teleports  int  // sent and not yet answered
+	respawning bool // a teleport is sure to come
+	awaitedAt  int64
+
+	mode   Mode
+	active Activity
+	slowed bool // by the server's tick rate
+	flown  flown
 }
 
 // NewPlayer makes a player who is offline and on no run.
@@ -31,76 +64,208 @@ func NewPlayer(courses *Courses) *Player {
 	return &Player{OfflineExpiry: 10 * time.Minute, courses: courses}
 }
 
-// Step applies an event that was seen at the given time. The outcomes are
-// valid until the next call of Step or SetCourses.
+// Step applies an event that was seen at the given time. While the player is
+// offline, only Joined, Wake and Cancel have any effect.
+//
+// Times should come from [time.Now], whose monotonic reading makes a step of
+// the system clock harmless. The outcomes are valid until the next call of
+// Step, SetCourses or Restore.
 func (p *Player) Step(at time.Time, e Event) []Outcome {
-	p.out = p.out[:0]
+	p.advance(at, e.Kind)
+	switch {
+	case e.Kind == Joined:
+		p.join(e)
+	case e.Kind == Cancel:
+		for _, r := range p.runs {
+			if r.hold == nil {
+				p.end(r, ReasonCancelled)
+			}
+		}
+	case p.online:
+		p.apply(at, e)
+	}
+	return p.outcomes()
+}
+
+func (p *Player) apply(at time.Time, e Event) {
 	switch e.Kind {
-	case TeleportAnswered:
-		p.pos = e.Pos
-	case TickEnd:
-		if !p.open {
-			p.ticks++
-		}
-		p.open = false
+	case Left:
+		p.leave()
+	case Move, VehicleMove:
+		p.move(e)
 	case Idle:
-		p.ticks, p.open = p.ticks+1, true
-	case Move:
-		p.ticks, p.open = p.ticks+1, true
-		p.runs = slices.DeleteFunc(p.runs, func(r run) bool {
-			if !r.course.Finish.reached(p.pos, e.Pos) {
-				return r.course.Start.Touches(e.Pos)
-			}
-			n := p.ticks - r.zero
-			result := &Result{Time: time.Duration(n) * Tick, Ticks: n, Counted: n, Revision: r.course.Revision}
-			p.out = append(p.out, Outcome{Kind: Finished, Course: r.course.ID, Time: result.Time, Result: result})
-			return true
-		})
-		for _, course := range p.courses.around(e.Pos)[0] {
-			if course.Start.Touches(p.pos) && !course.Start.Touches(e.Pos) {
-				p.runs = append(p.runs, run{course, p.ticks - 1})
-				p.out = append(p.out, Outcome{Kind: Started, Course: course.ID})
-			}
+		if s, ok := p.counter.idle(p.now, e.Ground, p.active&Riding != 0); ok {
+			p.record(s)
 		}
-		p.pos = e.Pos
+	case TickEnd:
+		if s, ok := p.counter.tickEnd(p.now); ok {
+			p.record(s)
+		}
+	case Teleported:
+		p.teleportSent()
+	case TeleportAnswered:
+		p.teleportAnswered(e.Pos)
+	case Pushed:
+		p.counter.push(p.now)
+	case ProbeAnswered:
+		if trip := at.Sub(e.Sent).Milliseconds(); trip >= 0 && trip <= longestTrip {
+			p.record(p.counter.probe(p.now, trip))
+		}
+	case WorldChanged:
+		p.changeWorld(e.World)
+		p.respawn()
+	case WorldNamed:
+		if cmp.Or(e.World, Overworld) != p.world {
+			p.changeWorld(e.World)
+		}
+	case Respawned:
+		p.respawn()
+		p.distrustTicks() // A dead player's client reports none.
+	case GameMode:
+		p.setState(e.Mode, p.active)
+	case ActivityChanged:
+		if e.On {
+			p.setState(p.mode, p.active|e.Activity&^Walking)
+		} else {
+			p.setState(p.mode, p.active&^e.Activity)
+		}
+	case TickRate:
+		if p.slowed = e.Rate < 20; p.slowed {
+			p.distrustTicks()
+		}
+	case Translated:
+		p.counter.translated = true
+	case AllowTeleport:
+		for _, r := range p.runs {
+			r.mayTeleport = true
+		}
+	case Fault:
+		p.endAll(ReasonFault)
+		p.placed = false
+	}
+}
+
+func (p *Player) sinceEpoch(at time.Time) int64 { return at.Sub(p.epoch).Milliseconds() }
+
+// advance moves the player's clock, and does what has fallen due.
+func (p *Player) advance(at time.Time, kind EventKind) {
+	clear(p.out)
+	p.out = p.out[:0]
+	if p.epoch.IsZero() {
+		p.epoch = at
+	}
+	now := p.sinceEpoch(at)
+	if kind == Joined || kind == Move || kind == Idle || kind == TickEnd {
+		if now < p.clientAt-clockStep {
+			p.endAll(ReasonClockWentBack)
+			p.epoch, now = at.Add(-millis(p.now)), p.now
+		}
+		p.clientAt = now
+	}
+	p.now = max(p.now, now)
+	for _, r := range p.runs {
+		switch {
+		case r.hold != nil:
+			p.checkHold(r)
+		case r.waiting && p.now >= p.expiry(r):
+			p.end(r, ReasonExpired)
+		case r.tooLong(p.now):
+			p.end(r, ReasonTooLong)
+		}
+	}
+}
+
+// outcomes drops the runs that ended during a call, and gives its outcomes.
+func (p *Player) outcomes() []Outcome {
+	if len(p.out) > 0 {
+		p.runs = slices.DeleteFunc(p.runs, func(r *run) bool { return r.ended })
 	}
 	return p.out
+}
+
+// record gives a sample to every run.
+func (p *Player) record(s sample) {
+	p.recent.add(s)
+	p.flown.ticks += int64(s.steps)
+	if s.kind == sampleTick {
+		p.flown.ticks += int64(s.value)
+	}
+	for _, r := range p.runs {
+		if !r.ended {
+			r.record(s)
+		}
+	}
+}
+
+// distrustTicks puts the runs in progress on the clock.
+func (p *Player) distrustTicks() {
+	for _, r := range p.runs {
+		if r.live() {
+			r.mark(p.now, sampleSlowed, 0)
+		}
+	}
 }
 
 // Deadline is when the player next needs a [Wake], or zero if they need none.
 // It may change with any Step. A player who is offline has no deadline: a
 // periodic Wake expires their runs, and so does joining too late.
-func (p *Player) Deadline() time.Time { return time.Time{} }
+func (p *Player) Deadline() time.Time {
+	soonest := int64(unknown)
+	for _, r := range p.runs {
+		if r.hold != nil {
+			soonest = min(soonest, r.hold.until)
+		} else if r.waiting && p.online {
+			soonest = min(soonest, p.expiry(r))
+		}
+	}
+	if soonest == unknown {
+		return time.Time{}
+	}
+	return p.epoch.Add(millis(soonest))
+}
 
 // WantsProbes reports whether round-trip probes, about 100 ms apart, could
 // change a time just now.
-func (p *Player) WantsProbes() bool { return false }
+func (p *Player) WantsProbes() bool {
+	return p.online && p.counter.silent() &&
+		(p.nearStart || slices.ContainsFunc(p.runs, func(r *run) bool { return !r.waiting }))
+}
 
 // SetCourses replaces the courses. A run goes on, under the new rules, if its
 // course kept its revision and zones; any other is voided.
 func (p *Player) SetCourses(at time.Time, courses *Courses) []Outcome {
+	p.advance(at, Wake)
 	p.courses = courses
-	return nil
+	for _, r := range p.runs {
+		if course := courses.find(r.course.ID); course != nil && course.layout() == r.course.layout() {
+			r.course = course
+		} else {
+			p.end(r, ReasonCourseChanged)
+		}
+	}
+	p.setState(p.mode, p.active)
+	return p.outcomes()
 }
 
 // AppendRuns appends the runs in progress to dst, oldest first.
 func (p *Player) AppendRuns(dst []Progress, at time.Time) []Progress {
+	now := max(p.now, p.sinceEpoch(at))
 	for _, r := range p.runs {
-		dst = append(dst, Progress{Course: r.course.ID, Elapsed: time.Duration(p.ticks-r.zero) * Tick})
+		progress := Progress{Course: r.course.ID, Reached: r.reached, Waiting: r.waiting, Finishing: r.hold != nil}
+		switch {
+		case r.hold != nil:
+			progress.Elapsed = r.hold.elapsed
+		case r.waiting:
+			progress.Elapsed = r.byClock(now)
+		default:
+			progress.Elapsed = duration(r.ledger.elapsed(now-r.base, p.counter.silent()))
+		}
+		dst = append(dst, progress)
 	}
 	return dst
 }
 
 // Position is where the player last was. It reports false while that is unknown.
-func (p *Player) Position() (world string, pos Vec, known bool) { return Overworld, p.pos, true }
-
-// Save encodes the runs in progress for [Restore], or gives nil if there are
-// none. Step a [Left] first: it confirms a finish that is being held.
-func (p *Player) Save(at time.Time) []byte { return nil }
-
-// Restore gives an offline player, from what [Player.Save] wrote, the runs
-// that they had. The outcomes are the runs that could not go on. Restore each
-// saved state once only.
-func (p *Player) Restore(at time.Time, saved []byte) ([]Outcome, error) {
-	return nil, errors.New("timing: not a saved state")
+func (p *Player) Position() (world string, pos Vec, known bool) {
+	return cmp.Or(p.world, Overworld), p.pos, p.placed
 }

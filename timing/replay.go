@@ -2,6 +2,7 @@ package timing
 
 import (
 	"errors"
+	"slices"
 	"time"
 )
 
@@ -44,7 +45,80 @@ type Teleport struct {
 	From, To Vec
 }
 
-// Replay computes a run's time again from its [Result.Trace].
+// shortestStall is the least hold-up, in ms, that a report lists.
+const shortestStall = 250
+
+// Replay computes a run's time again from its [Result.Trace], under the rules
+// of this release.
 func Replay(trace []byte) (*Report, error) {
-	return nil, errors.New("timing: not a trace")
+	t, err := parseTrace(trace)
+	if err != nil {
+		return nil, err
+	}
+	if !t.finish.set {
+		return nil, errors.New("timing: the trace has no finish")
+	}
+	result, hidden, clocked := t.verdict()
+	report := &Report{
+		Result: result, Course: t.course, Rules: t.rules,
+		Estimated: int(hidden), Clocked: int(clocked), Offline: millis(t.offline),
+	}
+	report.describe(t, hidden+clocked)
+	return report, nil
 }
+
+// describe fills in the path and what happened along it. The time has extra
+// ticks beyond the count; they are shown where the offset rose for good.
+func (r *Report) describe(t *parsedTrace, extra int64) {
+	samples := slices.Concat(t.thinned, t.samples)
+	floors, end := make([]int64, len(samples)), 0
+	tick, floor := t.counted, int64(unknown)
+	for i, s := range slices.Backward(samples) {
+		if s.kind == sampleTick {
+			floor = min(floor, s.at-tick*tickMillis)
+		}
+		if s.kind == sampleFinish && end == 0 {
+			end = i
+		}
+		floors[i], tick = floor, tick-int64(s.steps)
+	}
+
+	var now, lag time.Duration
+	var pos Vec
+	teleported, running := false, len(t.thinned) > 0
+	for i, s := range samples[:end] {
+		tick += int64(s.steps)
+		running = running || s.kind == sampleStart
+		if s.kind == sampleTeleport && running {
+			if i >= len(t.thinned) {
+				r.Teleports = append(r.Teleports, Teleport{Time: now, From: pos, To: s.pos.vec()})
+				pos = s.pos.vec()
+			}
+			teleported = true
+		}
+		if s.kind != sampleTick || tick < 0 {
+			continue
+		}
+		ticks := tick
+		switch {
+		case tick >= t.finish.counted:
+			ticks += extra
+		case running:
+			ticks += min(extra, wholeTicks(floors[i]-t.leastOffset))
+		}
+		lagBefore := lag
+		now, lag = duration(ticks), millis(max(0, s.at-ticks*tickMillis-t.leastOffset))
+		if i < len(t.thinned) {
+			r.Summarised = now
+		} else if lag-lagBefore >= millis(shortestStall) {
+			r.Stalls = append(r.Stalls, Stall{Time: now, Length: lag - lagBefore})
+		}
+		if s.placed {
+			pos = s.pos.vec()
+			r.Path = append(r.Path, Point{Time: now, Pos: pos, Lag: lag, Teleported: teleported && len(r.Path) > 0})
+			teleported = false
+		}
+	}
+}
+
+func millis(n int64) time.Duration { return time.Duration(n) * time.Millisecond }

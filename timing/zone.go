@@ -15,7 +15,7 @@ func (v Vec) across() float64 { return math.Sqrt(v.X*v.X + v.Z*v.Z) }
 // valid reports whether v is finite and small enough to count in blocks.
 // The game's own limit is 30 million.
 func (v Vec) valid() bool {
-	const limit = 1e9
+	const limit = 6e7
 	return math.Abs(v.X) < limit && math.Abs(v.Y) < limit && math.Abs(v.Z) < limit
 }
 

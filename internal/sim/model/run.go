@@ -79,8 +79,8 @@ func Play(rng *rand.Rand, plan Plan) Run {
 	r.rest(25 + rng.IntN(26))
 	finishEdge := float64(plan.Length) - 0.3
 	for i, x := range plan.stopPlaces(rng) {
-		exact := i == 0 && (plan.Habit == StandOnPad || plan.Habit == HaltAfterStart) ||
-			i == plan.Stops-1 && plan.Habit == HaltBeforeFinish
+		// Near the finish, a jump could carry the stop over the line.
+		exact := i == 0 && (plan.Habit == StandOnPad || plan.Habit == HaltAfterStart) || x > finishEdge-6
 		r.runTo(x, exact)
 		r.stop(plan.Habit, 6+rng.IntN(45))
 	}

@@ -1,0 +1,186 @@
+package timing
+
+import "math"
+
+const (
+	// A still client reports its position this many ticks after the last time.
+	reminderTicks = 20
+
+	// A client that catches up after a freeze runs up to 10 ticks at once, so
+	// a reminder is made at least this long after the position before it.
+	soonestReminder = 450
+
+	// A push is taken to have reached the client after this long, if no probe says so.
+	pushTimeout = 5000
+)
+
+// counter works out, for one connection, which ticks the packets prove and how
+// many more may be hidden between them.
+type counter struct {
+	cadence     Cadence
+	translated  bool
+	noThreshold bool // the client reports even the smallest move, as bots do
+	endsTicks   bool // the client is sending tick-end packets
+	closed      bool // the latest packet was a tick end
+
+	idles     int32 // Idle ticks that are in no sample yet
+	afterIdle bool  // the latest packet was an Idle
+	driving   bool  // the latest tick had a VehicleMove
+
+	reported  Vec   // by the latest Move, which is what the client's threshold is measured from
+	reminding bool  // the client's count to its reminder began at that Move
+	madeAfter int64 // that Move was made no earlier than this
+
+	pos, step Vec // where the player is, and the move that led there
+	ground    bool
+	unbroken  bool // nothing but the player's own keys has acted since that move
+	pushed    bool // a push is on its way to the client
+	pushedAt  int64
+
+	probed               bool
+	probeSent, probeBack int64 // of the latest probe
+	bestTrip             int32
+}
+
+// silent reports whether the client may tick without saying so.
+func (c *counter) silent() bool {
+	return c.translated || c.cadence != EveryTick && !c.endsTicks
+}
+
+// begin notes a Move or an Idle, and reports whether it must be the next tick.
+func (c *counter) begin() bool {
+	c.endsTicks, c.closed = c.closed, false
+	next := !c.silent() || c.driving && !c.translated
+	c.driving, c.afterIdle = false, false
+	return next
+}
+
+// tick makes the sample for the Idle ticks so far and for more ticks after them.
+func (c *counter) tick(at int64, more, room int32) sample {
+	s := sample{kind: sampleTick, at: at, steps: c.idles + more, value: room}
+	c.idles, c.reminding = 0, false
+	return s
+}
+
+// tickEnd gives a sample if the tick had no other packet.
+func (c *counter) tickEnd(at int64) (s sample, ok bool) {
+	if c.cadence != TickEnds || c.translated {
+		return s, false // A translator makes these on a timer of its own.
+	}
+	if ok = c.closed; ok {
+		s = c.tick(at, 1, 0)
+	}
+	c.closed, c.endsTicks, c.afterIdle = true, true, false
+	return s, ok
+}
+
+// idle gives a sample unless the tick is better counted with the next Move,
+// which shows how many ticks can have been hidden around it.
+func (c *counter) idle(at int64, ground, riding bool) (s sample, ok bool) {
+	next := c.begin()
+	c.ground, c.unbroken, c.afterIdle = ground, false, true
+	switch {
+	case next:
+		return c.tick(at, 1, 0), true
+	case riding || c.idles+1 >= reminderTicks:
+		return c.tick(at, 1, reminderTicks-1), true
+	}
+	c.idles++
+	return s, false
+}
+
+// vehicle gives the sample that places the latest Idle, if there is one.
+func (c *counter) vehicle(at int64) (s sample, ok bool) {
+	if !c.afterIdle {
+		return s, false
+	}
+	c.afterIdle, c.driving = false, true
+	return c.tick(at, 0, min(c.idles, 1)*(reminderTicks-1)), true
+}
+
+func (c *counter) move(at int64, pos Vec, ground bool, active Activity) (s sample) {
+	step := pos.minus(c.pos)
+	if c.pushed && at-c.pushedAt > pushTimeout {
+		c.pushed = false
+	}
+	switch {
+	case c.begin():
+		s = c.tick(at, 1, 0)
+	case c.isReminder(at, pos):
+		s, step = c.tick(at, reminderTicks-c.idles, 0), Vec{}
+	case c.unbroken && !c.pushed && !c.translated && c.continues(step, active):
+		s = c.tick(at, 1, 0)
+	case c.reminding:
+		s = c.tick(at, 1, max(1, reminderTicks-1-c.idles))
+	default:
+		s = c.tick(at, 1, reminderTicks-1)
+	}
+	c.reported, c.reminding, c.madeAfter = pos, true, at
+	if c.probed && at-c.probeBack < 5000 {
+		c.madeAfter = c.probeSent
+	}
+	c.pos, c.step, c.ground, c.unbroken = pos, step, ground, true
+	return s
+}
+
+func (c *counter) threshold() float64 {
+	if c.cadence == SilentCoarse {
+		return 0.03
+	}
+	return 0.0002
+}
+
+// isReminder reports whether a move was too small to be sent for its own sake.
+func (c *counter) isReminder(at int64, pos Vec) bool {
+	distance := pos.minus(c.reported).length()
+	if !c.reminding || c.translated || distance > c.threshold() || c.noThreshold && distance > 0 {
+		return false
+	}
+	if at-c.madeAfter < soonestReminder {
+		c.noThreshold = c.noThreshold || distance > 0 && c.probed
+		return false
+	}
+	return true
+}
+
+// continues reports whether a step cannot have followed a silent tick: it is
+// too long to come from rest, or it goes on with a fall.
+func (c *counter) continues(step Vec, active Activity) bool {
+	// The longest first step from rest, with what the threshold may have held back.
+	fromRest := 0.1
+	if c.ground || active&Flight != 0 {
+		fromRest = 0.17
+		if step.Y > 0 {
+			fromRest += 0.21 // a sprinting jump
+		}
+		if active&Effects != 0 {
+			fromRest += 0.13 // up to Speed V
+		}
+	}
+	// A step that gains more than that shows a speed that we know nothing of.
+	if across := step.across(); across > fromRest && across <= 0.91*c.step.across()+fromRest {
+		return true
+	}
+	// Letting go of a ladder looks like a fall from a level step.
+	fall := (c.step.Y - 0.08) * 0.98
+	return !c.ground && c.step.Y != 0 && math.Abs(fall) > c.threshold() && math.Abs(step.Y-fall) < 0.005
+}
+
+func (c *counter) teleported(to Vec) { c.pos, c.step, c.unbroken = to, Vec{}, false }
+
+// remade notes that the client made its player anew, which restarts its reminder.
+func (c *counter) remade() { c.reminding, c.unbroken, c.driving = false, false, false }
+
+func (c *counter) push(at int64) { c.pushed, c.pushedAt = true, at }
+
+func (c *counter) probe(at, trip int64) sample {
+	s := sample{kind: sampleProbe, at: at, value: int32(trip)}
+	if !c.probed || s.value < c.bestTrip {
+		c.bestTrip = s.value
+	}
+	c.probed, c.probeSent, c.probeBack = true, at-trip, at
+	if c.pushed && c.probeSent > c.pushedAt {
+		c.pushed, c.unbroken = false, false // It has arrived, and may act on the next move.
+	}
+	return s
+}

@@ -1,0 +1,208 @@
+package timing
+
+import (
+	"math"
+	"sync"
+)
+
+// How ticks that a silent client hid are estimated.
+//
+// A streak is a row of ticks with none hidden between them. Its offset is its
+// time less 50 ms for each counted tick, so each hidden tick raises the offset
+// of all later streaks by 50 ms. Lag can only make a move arrive later, so the
+// earliest arrival is an upper bound on the offset. A move was made after the
+// last answered probe was sent, which gives a lower bound. The estimate hops
+// from streak to streak along those whose bounds are tightest.
+
+const (
+	unknown = math.MaxInt32 * 1024 // beyond any offset or round trip
+
+	pieceMillis  = 5000 // a long streak is cut, to have somewhere to settle
+	pieceSamples = 200
+
+	roundUpFrom = 20  // 0.4 of a tick
+	evenChange  = 250 // a change of round trip up to this is taken as half each way
+)
+
+var tune = [8]int64{45, 100, 20, 10, 12, 50}
+
+// piece is a part of one streak, on one route.
+type piece struct {
+	index        int   // of its first sample in the window
+	at           int64 // when that sample came
+	room         int64 // the most ticks that can be hidden before it; one value for each streak
+	route        *route
+	upper, lower int64 // bounds on its offset
+
+	hidden int64 // ticks hidden since the anchor, by the best way here
+	doubt  int64 // how loose the bounds on that way are
+}
+
+// probed is the offset that the probes suggest. On a steady link it is a
+// little under the upper bound.
+func (p *piece) probed() int64 { return p.lower + p.route.trip }
+
+// looseness grows with the gap between the bounds, and faster beyond a tick.
+func (p *piece) looseness() int64 {
+	gap := min(max(0, p.upper-p.probed()), 2000)
+	return gap + 4*max(0, gap-tickMillis)
+}
+
+// survey is the working space of one estimate.
+type survey struct {
+	samples []sample
+	trips   []int64
+	routes  []route
+	pieces  []piece
+	frame   int64 // a client's frame lasts at least this long
+}
+
+var surveys = sync.Pool{New: func() any { return new(survey) }}
+
+// estimate works out how many ticks are hidden between the sample at anchor
+// and each later piece.
+func (v *survey) estimate(anchor int, bestTrip int64) {
+	v.trips = v.trips[:0]
+	for _, s := range v.samples {
+		if s.kind == sampleProbe {
+			v.trips = append(v.trips, int64(s.value))
+		}
+	}
+	v.routes = findRoutes(v.routes[:0], v.trips, bestTrip)
+	v.cutPieces()
+	v.shareBounds()
+
+	start := v.pieceOf(anchor)
+	for i := range v.pieces {
+		to := &v.pieces[i]
+		if to.room <= start.room {
+			continue
+		}
+		var best *piece
+		to.doubt = unknown
+		for j := range v.pieces[:i] {
+			if from := &v.pieces[j]; from.room >= start.room {
+				if doubt := from.doubt + hopDoubt(from, to); doubt < to.doubt {
+					best, to.doubt = from, doubt
+				}
+			}
+		}
+		to.hidden = best.hidden + v.hop(best, to)
+	}
+}
+
+func (v *survey) cutPieces() {
+	v.pieces, v.frame = v.pieces[:0], 0
+	var last *piece
+	var counted, room int64
+	probes, sent := 0, int64(-unknown)
+	for i, s := range v.samples {
+		if s.kind == sampleProbe {
+			probes, sent = probes+1, s.at-int64(s.value)
+		}
+		if s.kind != sampleTick {
+			continue
+		}
+		counted, room = counted+int64(s.steps), room+int64(s.value)
+		on := routeNear(v.routes, probes)
+		if last == nil || last.room != room || last.route != on || s.at-last.at > pieceMillis || i-last.index > pieceSamples {
+			v.pieces = append(v.pieces, piece{index: i, at: s.at, room: room, route: on, upper: unknown, lower: -unknown})
+			last = &v.pieces[len(v.pieces)-1]
+		}
+		last.upper = min(last.upper, s.at-counted*tickMillis)
+		last.lower = max(last.lower, sent-counted*tickMillis)
+	}
+}
+
+// shareBounds lends each piece the bounds of its neighbours on the same route.
+// Offsets only rise, so a later upper bound and an earlier lower bound hold too.
+func (v *survey) shareBounds() {
+	for i := len(v.pieces) - 1; i > 0; i-- {
+		if early, late := &v.pieces[i-1], &v.pieces[i]; early.route == late.route {
+			early.upper = min(early.upper, late.upper)
+		}
+	}
+	for i := 1; i < len(v.pieces); i++ {
+		if early, late := &v.pieces[i-1], &v.pieces[i]; early.route == late.route {
+			late.lower = max(late.lower, early.lower)
+			if early.room == late.room {
+				late.upper = early.upper
+			}
+		}
+	}
+	// The bounds cross when some ticks waited longer for their frame than others.
+	for i := range v.pieces {
+		v.frame = max(v.frame, v.pieces[i].probed()-v.pieces[i].upper)
+	}
+}
+
+// pieceOf gives the last piece of the streak that the sample at index is in.
+func (v *survey) pieceOf(index int) *piece {
+	found := &piece{}
+	for i := range v.pieces {
+		if p := &v.pieces[i]; i == 0 || p.index <= index || p.room == found.room {
+			found = p
+		}
+	}
+	return found
+}
+
+func hopDoubt(from, to *piece) int64 {
+	if from.room == to.room {
+		return 0
+	}
+	const perHop = 10
+	change := to.route.trip - from.route.trip
+	return perHop + min(from.looseness()+to.looseness()+max(change, -change), 5*tickMillis*(to.room-from.room))
+}
+
+// hop gives the ticks hidden between two pieces.
+func (v *survey) hop(from, to *piece) int64 {
+	start := from.upper
+	if gap := from.upper - from.probed(); from.lower > -unknown/2 {
+		if gap > tune[1] {
+			start = from.probed() // Every move of this piece was held back.
+		} else {
+			start = min(start, from.probed()+tune[0])
+		}
+	}
+	rise := to.upper - start
+	rise -= uploadChange(from.route, to.route, rise)
+	if v.frame > tune[2] {
+		rise += tune[3]
+	}
+	return min(wholeTicks(rise), to.room-from.room)
+}
+
+// uploadChange is the part of a rise in the offset that a change of route made.
+// Probes show only the sum of both directions.
+func uploadChange(from, to *route, rise int64) int64 {
+	change := to.trip - from.trip
+	slowest := min(0, change)
+	switch miss := (rise - change/2) % tickMillis; {
+	case max(change, -change) > evenChange:
+		return slowest
+	case change < 0 && from.before <= to.trip+routeStep:
+		return slowest // A delay came and went, as one does that a player adds.
+	case miss > tune[4] && miss < tickMillis-tune[4]:
+		return slowest // Half each way does not leave whole ticks.
+	}
+	return change / 2
+}
+
+// wholeTicks rounds a rise in the offset, towards the slower time.
+func wholeTicks(rise int64) int64 { return max(0, (rise+tickMillis-roundUpFrom-1)/tickMillis) }
+
+// settlingPlace picks a well-measured piece in the later part of the window,
+// with enough after it to tell a new route from lag.
+func (v *survey) settlingPlace(anchor int) *piece {
+	best := &v.pieces[len(v.pieces)-1]
+	end, least := v.samples[len(v.samples)-1].at, int64(unknown)
+	for i := range v.pieces {
+		p := &v.pieces[i]
+		if doubt := p.doubt + p.looseness(); p.index > anchor+(len(v.samples)-anchor)/3 && p.at < end-leadInMillis && doubt <= least {
+			best, least = p, doubt
+		}
+	}
+	return best
+}

@@ -1,0 +1,73 @@
+package timing
+
+// afterFlight is how long, in ms, no run starts after forbidden flight, which
+// could carry speed into it.
+const afterFlight = 2000
+
+// flown is the flight that the player last ended.
+type flown struct {
+	kinds Activity
+	at    int64
+	ticks int64 // the most that the client can have run since
+}
+
+// lately gives the kinds of flight that ended too recently for a start. Ticks
+// must pass as well as time, or holding packets back would do.
+func (f flown) lately(now int64) Activity {
+	if now-f.at < afterFlight || f.ticks < afterFlight/tickMillis {
+		return f.kinds
+	}
+	return 0
+}
+
+func (m Mode) plays() bool { return m != Creative && m != Spectator }
+
+// flying gives the kinds of flight that the player is in.
+func (p *Player) flying() Activity {
+	if p.mode == Spectator {
+		return Flight
+	}
+	return p.active & (Flight | Gliding)
+}
+
+// setState changes the game mode and the activities, and voids the runs that they rule out.
+func (p *Player) setState(mode Mode, active Activity) {
+	wasFlying, modeChanged := p.flying(), mode != p.mode
+	p.mode, p.active = mode, active
+	if ended := wasFlying &^ p.flying(); ended != 0 {
+		p.flown = flown{kinds: ended | p.flown.lately(p.now), at: p.now}
+	}
+	for _, r := range p.runs {
+		if reason := p.objection(r.course); !r.waiting && reason != 0 || r.hold != nil && modeChanged {
+			p.end(r, reason)
+		}
+	}
+}
+
+// objection is why the player cannot be on a course just now, or 0.
+func (p *Player) objection(course *Course) Reason {
+	doing := p.active
+	if doing&Riding == 0 {
+		doing |= Walking
+	}
+	switch forbidden := doing & course.Forbid; {
+	case !p.mode.plays():
+		return ReasonGameMode
+	case forbidden&Flight != 0:
+		return ReasonFlight
+	case forbidden&Gliding != 0:
+		return ReasonGliding
+	case forbidden&Riding != 0:
+		return ReasonRiding
+	case forbidden&Effects != 0:
+		return ReasonEffects
+	case forbidden&Walking != 0:
+		return ReasonWalking
+	}
+	return 0
+}
+
+// mayRun reports whether a run on the course may start or resume.
+func (p *Player) mayRun(course *Course) bool {
+	return course.World == p.world && p.objection(course) == 0 && p.flown.lately(p.now)&course.Forbid == 0
+}

@@ -1,0 +1,51 @@
+package timing
+
+import "cmp"
+
+// joinGrace is how long after joining a server may still send a player to
+// spawn. Many first put them where they left.
+const joinGrace = 10_000
+
+func (p *Player) expiry(r *run) int64 { return r.leftAt + p.OfflineExpiry.Milliseconds() }
+
+func (p *Player) leave() {
+	for _, r := range p.runs {
+		if r.hold != nil {
+			p.end(r, 0)
+		} else if !r.waiting {
+			r.waiting, r.leftAt = true, p.now
+		}
+	}
+	p.online, p.placed, p.leftAt = false, false, p.now
+}
+
+func (p *Player) join(e Event) {
+	if p.online {
+		p.leave()
+	}
+	p.connection = connection{online: true, mode: e.Mode, counter: counter{cadence: e.Cadence}}
+	p.world = cmp.Or(e.World, Overworld)
+	for _, r := range p.runs {
+		if !r.ended {
+			r.mark(p.now, sampleOffline, int(p.now-p.leftAt))
+			r.told, r.mayTeleport, r.graceUntil = false, false, p.now+joinGrace
+		}
+	}
+}
+
+// resumeRuns lets the waiting runs go on whose player is back at a place that
+// they have reached. With tell, the player hears of those that still wait.
+func (p *Player) resumeRuns(tell bool) {
+	for _, r := range p.runs {
+		switch {
+		case r.ended || !r.waiting:
+		case p.mayRun(r.course) && !r.course.Start.Touches(p.pos) && r.visited.near(p.pos):
+			r.waiting, r.onFinish = false, r.course.Finish.Touches(p.pos)
+			r.record(sample{kind: sampleTeleport, at: p.now, pos: toGrid(p.pos), placed: true})
+			p.emit(r, Outcome{Kind: Resumed, Time: r.byClock(p.now), Reached: r.reached})
+		case tell && !r.told:
+			r.told = true
+			p.emit(r, Outcome{Kind: Waiting, Time: r.byClock(p.now), Reached: r.reached})
+		}
+	}
+}

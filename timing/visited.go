@@ -1,0 +1,41 @@
+package timing
+
+import "math"
+
+const (
+	visitedReach = 2       // blocks from the middle of a visited block
+	maxBricks    = 1 << 17 // some 500 km of new ground, in about 4 MiB
+)
+
+// visited is the set of blocks that a run has reached. Each brick of 4 × 4 × 4
+// blocks is one bit for each block.
+type visited map[[3]int32]uint64
+
+func blockOf(p Vec) (x, y, z int32) {
+	return int32(math.Floor(p.X)), int32(math.Floor(p.Y)), int32(math.Floor(p.Z))
+}
+
+func brickOf(x, y, z int32) (brick [3]int32, bit uint64) {
+	return [3]int32{x >> 2, y >> 2, z >> 2}, 1 << (x&3<<4 | y&3<<2 | z&3)
+}
+
+func (v visited) add(p Vec) {
+	brick, bit := brickOf(blockOf(p))
+	v[brick] |= bit
+}
+
+func (v visited) near(p Vec) bool {
+	px, py, pz := blockOf(p)
+	for x := px - visitedReach; x <= px+visitedReach; x++ {
+		for y := py - visitedReach; y <= py+visitedReach; y++ {
+			for z := pz - visitedReach; z <= pz+visitedReach; z++ {
+				// Feet are mostly on a block's floor, so that is where its middle is taken.
+				middle := Vec{float64(x) + 0.5, float64(y), float64(z) + 0.5}
+				if brick, bit := brickOf(x, y, z); v[brick]&bit != 0 && p.minus(middle).length() <= visitedReach {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
