@@ -10,10 +10,7 @@ import (
 	"log/slog"
 	"net/http"
 	"path"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
@@ -114,10 +111,6 @@ func (s *site) api(load loader) http.HandlerFunc {
 func (s *site) load(r *http.Request, load loader) (any, error) {
 	if !s.limiter.Allow() {
 		return nil, errTooMany
-	}
-	// No id or name looks like this, and PostgreSQL would call it an error.
-	if id := r.PathValue("id") + " " + r.URL.Query().Get("name"); !utf8.ValidString(id) || strings.ContainsFunc(id, unicode.IsControl) {
-		return nil, store.ErrNotFound
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
 	defer cancel()
