@@ -175,6 +175,7 @@ func TestDoctorFindsEachFault(t *testing.T) {
 	}
 	worldsWithVia := worlds()
 	worldsWithVia["plugins/ViaBackwards.jar"] = ""
+	withoutFiles := func(cfg *config.Config, _ *game, _ *console.Server) { cfg.Backend.ServerDir = "" }
 	answering := func(s site, version int32, answer []byte) site {
 		return s.with(func(s *site) { s.version, s.answer = version, answer })
 	}
@@ -194,6 +195,7 @@ func TestDoctorFindsEachFault(t *testing.T) {
 		`FAIL  forwarding: .*needs Minecraft 1.16`:         answering(vanillaSite, 578, expectsSession),
 		`FAIL  forwarding: .*no spigot.yml`:                answering(spigotSite, 340, expectsNothing).with(func(s *site) { s.files = nil }),
 		`FAIL  forwarding: .*BungeeGuard`:                  spigotSite.edited(t, files{"plugins/BungeeGuard.jar": ""}),
+		`FAIL  forwarding: .*"none".*online mode`:          answering(offlineSite, 47, expectsSession).after(withoutFiles),
 		`WARN  forwarding: .*did not ask for it`:           answering(spigotSite, 340, expectsNothing),
 		`FAIL .*other machines\n.*server-ip=127.0.0.1`:     spigotSite.edited(t, files{propertiesFile: "server-ip="}),
 		`FAIL .*other machines\n.*\n.*go around`:           paperSite.edited(t, files{propertiesFile: "server-ip=192.168.1.5"}),
@@ -206,7 +208,7 @@ func TestDoctorFindsEachFault(t *testing.T) {
 		`WARN  worlds: .*tell these apart: lobby, world\n`: spigotSite.edited(t, worlds()),
 		`WARN  worlds: clients before 1.16`:                paperSite.edited(t, worldsWithVia),
 		`ok    worlds: clients can`:                        paperSite.edited(t, worlds()),
-		`skip  server files: .*\n.*--server-dir`:           spigotSite.after(func(cfg *config.Config, _ *game, _ *console.Server) { cfg.Backend.ServerDir = "" }),
+		`skip  server files: .*\n.*--server-dir`:           spigotSite.after(withoutFiles),
 	} {
 		out, err := s.examine(t)
 		if !regexp.MustCompile(want).MatchString(out) || (err != nil) != strings.HasPrefix(want, "FAIL") {
