@@ -182,6 +182,7 @@ func pagesFitEachScreen(b *tab, site string) {
 			b.visit(chromedp.Navigate(site + path + "?lang=" + screen.language))
 			b.expect("getComputedStyle(document.body).backgroundColor", screen.background)
 			b.expect("document.documentElement.scrollWidth - document.documentElement.clientWidth", "0")
+			b.expect("[...document.querySelectorAll('.card')].filter(e => e.scrollWidth > e.clientWidth).length", "0")
 			picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
 			must(b.t, err)
 			must(b.t, os.WriteFile(filepath.Join(b.t.ArtifactDir(), fmt.Sprintf("%s-%d.png", name, screen.width)), picture, 0o644))

@@ -57,7 +57,7 @@ type pathPicture struct {
 }
 
 func drawPath(points []point) pathPicture {
-	const margin, barHeight, leastSpan = 20, 20, 4
+	const margin, barHeight, leastSpan = 20, 20, 10
 	west, east, north, south := points[0].X, points[0].X, points[0].Z, points[0].Z
 	for _, p := range points {
 		west, east, north, south = min(west, p.X), max(east, p.X), min(north, p.Z), max(south, p.Z)
@@ -77,7 +77,7 @@ func drawPath(points []point) pathPicture {
 			fmt.Fprint(&walked, "L", place(p))
 		}
 	}
-	blocks := roundUp(max(1, 40/scale))
+	blocks := roundUp(40 / scale)
 	return pathPicture{
 		Walked: walked.String(), Teleports: teleports.String(),
 		Start: place(points[0]), Finish: place(points[len(points)-1]),

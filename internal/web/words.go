@@ -33,7 +33,7 @@ func say(language chat.Language, key string, args ...any) (string, error) {
 var words = map[string]struct{ en, ja string }{
 	"site":        {"Time attack", "タイムアタック"},
 	"footer":      {"Timed by tasidecar, in each player's own ticks.", "tasidecar がプレイヤー自身のティックで計測しています。"},
-	"find_player": {"Find a player", "プレイヤーを検索"},
+	"find_player": {"Find player", "名前検索"},
 	"courses":     {"Courses", "コース一覧"},
 	"no_courses":  {"There are no courses yet.", "コースはまだありません。"},
 	"no_times":    {"No times yet.", "まだ記録がありません。"},
@@ -61,7 +61,7 @@ var words = map[string]struct{ en, ja string }{
 	"about_clock":     {"The game ran slow, left ticks out or was offline, so the clock set part of this time.", "ゲームの遅れ、ティックの欠落、または切断があったため、一部を時計で計測しています。"},
 	"about_imported":  {"This time was brought in from elsewhere.", "ほかの記録から取り込んだタイムです。"},
 
-	"run":        {"Run %d", "走行 %d"},
+	"run":        {"Run #%d", "記録 #%d"},
 	"ticks":      {"Ticks counted", "数えたティック"},
 	"wall_clock": {"A wall clock said", "時計で測った場合"},
 	"ping":       {"Ping", "Ping"},
@@ -71,7 +71,7 @@ var words = map[string]struct{ en, ja string }{
 	"path_note":  {"North is up. Dashes are teleports.", "上が北です。破線はテレポートです。"},
 	"start":      {"Start", "スタート"},
 	"finish":     {"Finish", "ゴール"},
-	"blocks":     {"%g m", "%g ブロック"},
+	"blocks":     {"%g blocks", "%g ブロック"},
 	"lag":        {"Lag over the run", "走行中のラグ"},
 	"lag_note":   {"How much later each move arrived than the promptest one.", "最も早く届いた移動と比べた、到着の遅れです。"},
 	"no_trace":   {"The path of this run is not kept.", "この走行の経路は保存されていません。"},
