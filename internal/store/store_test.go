@@ -1,0 +1,252 @@
+//go:build unix
+
+package store_test
+
+import (
+	"database/sql"
+	"errors"
+	"math"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+	"golang.org/x/sync/errgroup"
+
+	"tasidecar/internal/store"
+)
+
+func TestAFinishComesBackWhole(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *store.Store) {
+		f := finish("ありす'; --", 62350, 0)
+		f.Key, f.WallClock, f.Ping, f.Ticks, f.Counted = uuid.New(), 62411*time.Millisecond, 38*time.Millisecond, 1247, 1200
+		f.Method, f.Protocol, f.Rules = "estimated", 340, 1
+		f.Splits, f.Trace = []time.Duration{time.Second, 30050 * time.Millisecond}, []byte("12\x00\xff")
+		placing := record(t, s, f)
+		equal(t, must(s.Run(t.Context(), placing.Run))(t).Finish, f)
+		equal(t, must(s.Bests(t.Context(), f.Player))(t)[0].Splits, f.Splits)
+		equal(t, must(s.Courses(t.Context()))(t), []store.CourseSummary{{Course: dash, Players: 1, Record: f.Time, RecordHolder: f.Name}})
+
+		record(t, s, finish("Bob", 1000, 1))
+		equal(t, record(t, s, f), placing)
+		equal(t, len(allRuns(t, s)), 2)
+	})
+}
+
+func TestPlacings(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *store.Store) {
+		const sec = time.Second
+		for i, step := range []struct {
+			name string
+			ms   int
+			want store.Placing
+		}{
+			{"Ann", 9000, store.Placing{Rank: 1, PersonalBest: true, Record: true}},
+			{"Bob", 9000, store.Placing{Rank: 1, PersonalBest: true, PreviousRecord: 9 * sec}},
+			{"Ann", 9000, store.Placing{Rank: 1, PreviousBest: 9 * sec, PreviousRecord: 9 * sec}},
+			{"Cat", 10000, store.Placing{Rank: 3, PersonalBest: true, PreviousRecord: 9 * sec}},
+			{"Cat", 8000, store.Placing{Rank: 1, PersonalBest: true, Record: true, PreviousBest: 10 * sec, PreviousRecord: 9 * sec}},
+			{"Bob", 20000, store.Placing{Rank: 2, PreviousBest: 9 * sec, PreviousRecord: 8 * sec}},
+		} {
+			step.want.Run = int64(i + 1)
+			equal(t, record(t, s, finish(step.name, step.ms, i)), step.want)
+		}
+		equal(t, top(t, s, store.TopQuery{}), "1 Cat 8000, 2 Ann 9000, 2 Bob 9000")
+		equal(t, top(t, s, store.TopQuery{Offset: 2}), "2 Bob 9000")
+		equal(t, top(t, s, store.TopQuery{Offset: math.MaxInt64 - 1, Limit: 5}), "")
+		equal(t, top(t, s, store.TopQuery{From: noon.Add(time.Minute), To: noon.Add(4 * time.Minute)}), "1 Bob 9000, 1 Ann 9000, 3 Cat 10000")
+	})
+}
+
+func TestWhatIsMissingOrUnfit(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *store.Store) {
+		ctx := t.Context()
+		for i, err := range []error{
+			second(s.Run(ctx, 1)), second(s.Run(ctx, math.MaxInt64)), second(s.SetStruck(ctx, -1, true)),
+			second(s.FindPlayer(ctx, "no\x00\xffbody")), second(s.FindPlayer(ctx, uuid.NewString())), second(s.SetHidden(ctx, uuid.New(), true)),
+			second(s.Course(ctx, "no\x00")), second(s.Reset(ctx, "no")), second(s.UndoReset(ctx, "no")),
+		} {
+			if !errors.Is(err, store.ErrNotFound) {
+				t.Errorf("case %d: %v", i, err)
+			}
+		}
+		failsWith(t, second(s.Record(ctx, finish("Ann", 0, 0))), "between 1 ms and 24 days")
+		failsWith(t, second(s.Record(ctx, finish("Ann", math.MaxInt32+1, 0))), "between 1 ms and 24 days")
+		failsWith(t, second(s.Record(ctx, finish(strings.Repeat("x", 257), 50, 0))), "at most 256")
+		record(t, s, finish("a\x00\xff", math.MaxInt32, 0))
+		equal(t, top(t, s, store.TopQuery{}), "1 a\uFFFD\uFFFD 2147483647")
+	})
+}
+
+func second[T any](_ T, err error) error { return err }
+
+func TestHistory(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *store.Store) {
+		for i := range 4 {
+			record(t, s, finish("Ann", 1000+i, i))
+		}
+		other := finish("Ann", 5000, -1)
+		other.Course = "other"
+		record(t, s, other)
+		equal(t, must(s.SetStruck(t.Context(), 3, true))(t), true)
+		equal(t, must(s.SetStruck(t.Context(), 3, true))(t), false)
+		history := func(q store.HistoryQuery) (idsThenTotal []int) {
+			q.Player = id("Ann")
+			runs, total, err := s.History(t.Context(), q)
+			check(t, err)
+			for _, r := range runs {
+				idsThenTotal = append(idsThenTotal, int(r.ID))
+			}
+			return append(idsThenTotal, total)
+		}
+		equal(t, history(store.HistoryQuery{}), []int{4, 3, 2, 1, 5, 5})
+		equal(t, history(store.HistoryQuery{Course: "dash", Public: true, Offset: 1, Limit: 1}), []int{2, 3})
+		must(s.SetHidden(t.Context(), id("Ann"), true))(t)
+		equal(t, history(store.HistoryQuery{Public: true}), []int{0})
+		equal(t, must(s.HiddenPlayers(t.Context()))(t), []store.Player{{ID: id("Ann"), Name: "Ann", Hidden: true}})
+	})
+}
+
+func TestNames(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *store.Store) {
+		ctx := t.Context()
+		bestUnder := func(holder string) int64 { return must(s.Scores(ctx, "dash", holder))(t).Best.Milliseconds() }
+		record(t, s, finish("Ann", 1000, 0))
+		record(t, s, finish("Bob", 2000, 0))
+		check(t, s.SetTimerOff(ctx, id("Ann"), true))
+		check(t, s.Seen(ctx, id("Ann"), "Bob"))
+		equal(t, []int64{bestUnder("Ann"), bestUnder("Bob")}, []int64{0, 1000})
+		equal(t, must(s.FindPlayer(ctx, "BOB"))(t), store.Player{ID: id("Ann"), Name: "Bob", TimerOff: true})
+
+		// Finishes that waited for the database carry the old names.
+		record(t, s, finish("Ann", 900, 1))
+		record(t, s, finish("Bob", 1900, 1))
+		equal(t, []int64{bestUnder("Ann"), bestUnder("Bob")}, []int64{0, 900})
+		check(t, s.Seen(ctx, id("Bob"), "Ann"))
+		equal(t, []int64{bestUnder("Ann"), bestUnder("Bob")}, []int64{1900, 900})
+	})
+}
+
+func TestTracesOfBestsOutliveTheWeek(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *store.Store) {
+		const week = 7 * 24 * 60
+		for _, f := range []store.Finish{
+			finish("Ann", 2000, 0), finish("Ann", 1000, 1), finish("Ann", 3000, 2), finish("Ann", 3000, week),
+			finish("Bob", 1000, 0), finish("Bob", 2000, 1),
+		} {
+			f.Trace = []byte{1}
+			record(t, s, f)
+		}
+		must(s.SetStruck(t.Context(), 5, true))(t)
+		equal(t, must(s.PruneTraces(t.Context(), noon.Add(week*time.Minute)))(t), 0)
+		equal(t, must(s.PruneTraces(t.Context(), noon.Add((week+10)*time.Minute)))(t), 1)
+		for _, r := range allRuns(t, s) {
+			equal(t, r.HasTrace, r.ID != 3)
+		}
+	})
+}
+
+func TestImport(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *store.Store) {
+		ctx := t.Context()
+		record(t, s, finish("Ann", 5000, 0))
+		rows := []store.Finish{
+			{Name: "ann", Course: "dash", Time: 5 * time.Second, At: noon.Add(-20 * time.Second)},
+			{Name: "ANN", Course: "dash", Time: 4 * time.Second},
+			{Name: "bob", Course: "dash", Time: 3 * time.Second, At: noon},
+			{Name: "Bob", Course: "dash", Time: 3 * time.Second, At: noon},
+			{Name: "Bob", Course: "dash", Time: 3 * time.Second, At: noon.Add(10 * time.Second)},
+			{Name: "OldAnn", Player: id("Ann"), Course: "later", Time: time.Second},
+		}
+		want := store.ImportReport{Added: 4, Duplicates: 2}
+		equal(t, must(s.Import(ctx, rows, true))(t), want)
+		failsWith(t, second(s.Import(ctx, append(rows[:6:6], store.Finish{Name: "Cat", Course: "dash"}), false)), "finish 7")
+		equal(t, len(allRuns(t, s)), 1)
+
+		equal(t, must(s.Import(ctx, rows, false))(t), want)
+		equal(t, top(t, s, store.TopQuery{}), "1 bob 3000, 2 Ann 4000")
+		imported := must(s.Run(ctx, 2))(t)
+		equal(t, []any{imported.Imported, imported.Method}, []any{true, store.MethodImported})
+
+		equal(t, record(t, s, finish("Bob", 3500, 5)).PreviousBest, 3*time.Second)
+		equal(t, top(t, s, store.TopQuery{}), "1 Bob 3000, 2 Ann 4000")
+		equal(t, must(s.Scores(ctx, "dash", "bob"))(t).Finishes, 0)
+		check(t, s.Seen(ctx, id("Bob"), "Rob"))
+		equal(t, must(s.Import(ctx, rows, false))(t), store.ImportReport{Duplicates: 6})
+		failsWith(t, second(s.FindPlayer(ctx, "Bob")), "not found")
+
+		check(t, s.SetCourses(ctx, []store.Course{{ID: "later", Revision: "first"}}))
+		equal(t, top(t, s, store.TopQuery{Course: "later"}), "1 Ann 1000")
+	})
+}
+
+func TestManyProcessesOpenAndWriteAtOnce(t *testing.T) {
+	t.Parallel()
+	for _, database := range databases {
+		t.Run(database, func(t *testing.T) {
+			options := newOptions(t, database)
+			var group errgroup.Group
+			for _, name := range []string{"Ann", "Bob", "Cat"} {
+				group.Go(func() error {
+					s, err := store.Open(t.Context(), options)
+					if err != nil {
+						return err
+					}
+					defer s.Close()
+					for i := 0; i < 20 && err == nil; i++ {
+						_, err = s.Record(t.Context(), finish(name, 2000-50*i, i))
+					}
+					return err
+				})
+			}
+			check(t, group.Wait())
+			s := open(t, options)
+			equal(t, len(allRuns(t, s)), 60)
+			equal(t, must(s.Course(t.Context(), "dash"))(t).Players, 3)
+		})
+	}
+}
+
+func TestSuspendedRunsComeBackOnce(t *testing.T) {
+	options := store.Options{DataDir: filepath.Join(t.TempDir(), "データ ?#%20")}
+	saved := []store.Suspended{{Player: id("Ann"), State: []byte{1, 2}}}
+	check(t, open(t, options).SaveSuspended(t.Context(), saved))
+	s := open(t, options)
+	equal(t, must(s.TakeSuspended(t.Context()))(t), saved)
+	equal(t, must(s.TakeSuspended(t.Context()))(t), nil)
+	equal(t, len(must(filepath.Glob(filepath.Join(filepath.Dir(options.DataDir), "*", "*.db")))(t)), 2)
+}
+
+func TestASecondSidecarIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	unlock := must(store.Lock(dir))(t)
+	failsWith(t, second(store.Lock(dir)), "another sidecar is already running on "+dir)
+	check(t, unlock())
+	check(t, must(store.Lock(dir))(t)())
+}
+
+func TestANewerFormatIsRefused(t *testing.T) {
+	options := newOptions(t, "sqlite")
+	open(t, options)
+	db := must(sql.Open("sqlite", filepath.Join(options.DataDir, store.RecordsFile)))(t)
+	defer db.Close()
+	must(db.Exec(`INSERT INTO format_version (version_id, is_applied) VALUES (999, 1)`))(t)
+	failsWith(t, second(store.Open(t.Context(), options)), "upgrade tasidecar")
+}
+
+func TestThePasswordIsNeverShown(t *testing.T) {
+	for _, url := range []string{
+		"postgres://u:hunter2@127.0.0.1:port/db", "postgres://u:hunter2%zz@127.0.0.1/db",
+		strings.Replace(postgres.NewDatabase(t), "tester:sesame-4-tests", "stranger:hunter2", 1),
+	} {
+		s, err := store.Open(t.Context(), store.Options{DataDir: t.TempDir(), PostgresURL: url})
+		if err == nil {
+			err = s.Ping(t.Context())
+			s.Close()
+		}
+		if err == nil || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: %v", url, err)
+		}
+	}
+}
