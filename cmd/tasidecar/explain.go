@@ -1,3 +1,115 @@
 package main
 
-type explainCmd struct{}
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"tasidecar/internal/chat"
+	"tasidecar/internal/protocol"
+	"tasidecar/internal/sheet"
+	"tasidecar/internal/store"
+	"tasidecar/timing"
+)
+
+type explainCmd struct {
+	configFlag
+	ID int64 `arg:"" name:"run" help:"The run's number, from \"top\" or \"history\"."`
+}
+
+func (c *explainCmd) Help() string {
+	return "Fails if the trace does not give the stored time. docs/timing.md has the rules."
+}
+
+func (c *explainCmd) Run(ctx context.Context) error {
+	records, err := c.openRecords(ctx)
+	if err != nil {
+		return err
+	}
+	defer records.Close()
+	run, err := records.run(ctx, c.ID)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("Run %d: %s on %s, %s (%s)\n\n", run.ID, printable(run.Name), printable(run.Course), localMinute(run.At), sheet.Status(run))
+	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	defer out.Flush()
+	explainStored(out, run)
+	switch {
+	case run.Imported:
+		fmt.Fprintln(out, "\nThis time was imported, so there is no trace to check it against.")
+		return nil
+	case !run.HasTrace:
+		fmt.Fprintln(out, "\nThere is no trace to check this against: only a personal best keeps its trace for over a week.")
+		return nil
+	}
+
+	report, err := timing.Replay(run.Trace)
+	if err != nil {
+		return fmt.Errorf("the trace of run %d cannot be read: %w", run.ID, err)
+	}
+	explainTrace(out, report)
+	if report.Time != run.Time {
+		return fmt.Errorf("the trace gives %s, not the stored %s (timed under rules version %d, replayed under %d)",
+			chat.Clock(report.Time), chat.Clock(run.Time), run.Rules, timing.RulesVersion)
+	}
+	fmt.Fprintln(out, "\nThe trace gives the stored time.")
+	return nil
+}
+
+var methodMeanings = map[string]string{
+	timing.Counted.String():   "the client's packets prove every tick",
+	timing.Estimated.String(): "this client may send nothing while it is still, so such ticks are estimated",
+	timing.ByClock.String():   "the client ran slow, left ticks out or was offline, so the sidecar's clock decided",
+}
+
+func explainStored(out io.Writer, run store.Run) {
+	fmt.Fprintf(out, "Stored time\t%s\n", chat.Clock(run.Time))
+	if run.Imported {
+		return
+	}
+	fmt.Fprintf(out, "Ticks\t%d of 50 ms, %d of them counted\n", run.Ticks, run.Counted)
+	fmt.Fprintf(out, "Method\t%s: %s\n", run.Method, methodMeanings[run.Method])
+	fmt.Fprintf(out, "Wall clock\t%s (%s), between the arrivals of the start and the finish\n", chat.Clock(run.WallClock), chat.Gap(run.WallClock-run.Time))
+	if len(run.Splits) > 0 {
+		splits := make([]string, len(run.Splits))
+		for i, split := range run.Splits {
+			splits[i] = chat.Clock(split)
+		}
+		fmt.Fprintf(out, "Splits\t%s\n", strings.Join(splits, ", "))
+	}
+	client := fmt.Sprint("protocol ", run.Protocol)
+	if version, known := protocol.Lookup(run.Protocol); known {
+		client = version.Name
+	}
+	if run.Ping > 0 {
+		client += fmt.Sprintf(", ping %d ms", run.Ping.Milliseconds())
+	}
+	fmt.Fprintf(out, "Client\t%s\n", client)
+	fmt.Fprintf(out, "Course revision\t%s\n", run.Revision)
+}
+
+func explainTrace(out io.Writer, report *timing.Report) {
+	fmt.Fprintf(out, "\nFrom the trace\t%s\n", chat.Clock(report.Time))
+	fmt.Fprintf(out, "Ticks counted\t%d\n", report.Counted)
+	fmt.Fprintf(out, "Ticks estimated\t%d\n", report.Estimated)
+	fmt.Fprintf(out, "Ticks by the clock\t%d\n", report.Clocked)
+	if report.Offline > 0 {
+		fmt.Fprintf(out, "Offline\t%s, which counts\n", chat.Clock(report.Offline))
+	}
+	if report.Summarised > 0 {
+		fmt.Fprintf(out, "Not computed again\tthe first %s, of which a trace this long keeps only the totals\n", chat.Clock(report.Summarised))
+	}
+	fmt.Fprintf(out, "Stalls\t%d\n", len(report.Stalls))
+	for _, stall := range report.Stalls {
+		fmt.Fprintf(out, "  at %s\tpackets held up for %v\n", chat.Clock(stall.Time), stall.Length.Round(time.Millisecond))
+	}
+	fmt.Fprintf(out, "Teleports\t%d\n", len(report.Teleports))
+	for _, t := range report.Teleports {
+		fmt.Fprintf(out, "  at %s\tfrom %.1f %.1f %.1f to %.1f %.1f %.1f\n", chat.Clock(t.Time), t.From.X, t.From.Y, t.From.Z, t.To.X, t.To.Y, t.To.Z)
+	}
+}

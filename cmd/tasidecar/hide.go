@@ -1,3 +1,61 @@
 package main
 
-type hideCmd struct{}
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+type hideCmd struct {
+	configFlag
+	Player string `arg:"" optional:"" help:"The player's name or UUID. Leave it out to list the hidden players."`
+	Undo   bool   `help:"Show the player again."`
+}
+
+func (c *hideCmd) Help() string {
+	return "The player leaves every ranking, the scoreboard and the web pages. They can still run, and their times are kept, so this can be undone."
+}
+
+func (c *hideCmd) Run(ctx context.Context) error {
+	if c.Player == "" && c.Undo {
+		return errors.New(`name the player to show again; "tasidecar hide" lists the hidden ones`)
+	}
+	records, err := c.openRecords(ctx)
+	if err != nil {
+		return err
+	}
+	defer records.Close()
+	if c.Player == "" {
+		return listHidden(ctx, records)
+	}
+	player, err := records.player(ctx, c.Player)
+	if err != nil {
+		return err
+	}
+	changed, err := records.SetHidden(ctx, player.ID, !c.Undo)
+	if err != nil {
+		return err
+	}
+	switch name := printable(player.Name); {
+	case changed && c.Undo:
+		fmt.Println(name, "is no longer hidden.")
+	case changed:
+		fmt.Println(name, "is hidden. To undo: tasidecar hide --undo", player.ID)
+	case c.Undo:
+		fmt.Println(name, "was not hidden.")
+	default:
+		fmt.Println(name, "was already hidden.")
+	}
+	return nil
+}
+
+func listHidden(ctx context.Context, records *records) error {
+	players, err := records.HiddenPlayers(ctx)
+	if err == nil && len(players) == 0 {
+		fmt.Println("Nobody is hidden.")
+	}
+	for _, player := range players {
+		fmt.Printf("%s  %s\n", player.ID, printable(player.Name))
+	}
+	return err
+}

@@ -1,3 +1,64 @@
 package main
 
-type historyCmd struct{}
+import (
+	"context"
+	"fmt"
+	"os"
+	"text/tabwriter"
+
+	"tasidecar/internal/chat"
+	"tasidecar/internal/sheet"
+	"tasidecar/internal/store"
+)
+
+type historyCmd struct {
+	configFlag
+	Player string `arg:"" help:"The player's name or UUID."`
+	Course string `help:"Only this course (its id or name)."`
+	Limit  uint16 `short:"n" default:"20" help:"How many finishes to list; 0 for all."`
+	JSON   bool   `help:"Print JSON instead of a table."`
+}
+
+func (c *historyCmd) Help() string {
+	return "Lists the newest first, with those that were struck, reset or hidden."
+}
+
+func (c *historyCmd) Run(ctx context.Context) error {
+	records, err := c.openRecords(ctx)
+	if err != nil {
+		return err
+	}
+	defer records.Close()
+	player, err := records.player(ctx, c.Player)
+	if err != nil {
+		return err
+	}
+	id, err := records.courseID(c.Course)
+	if err != nil {
+		return err
+	}
+	runs, total, err := records.History(ctx, store.HistoryQuery{Player: player.ID, Course: id, Limit: int(c.Limit)})
+	if err != nil {
+		return err
+	}
+	defer noteMore(len(runs), total)
+
+	if c.JSON {
+		rows := make([]runJSON, len(runs))
+		for i, run := range runs {
+			rows[i] = newRunJSON(run)
+		}
+		return printRunsJSON(rows)
+	}
+	fmt.Printf("%s (%s): %s\n", printable(player.Name), player.ID, countOf(total, "run"))
+	if total == 0 {
+		return nil
+	}
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "RUN\tDATE\tTIME\tMETHOD\tSTATUS\tCOURSE")
+	for _, run := range runs {
+		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\n",
+			run.ID, localMinute(run.At), chat.Clock(run.Time), knownBy(run), sheet.Status(run), printable(run.Course))
+	}
+	return table.Flush()
+}

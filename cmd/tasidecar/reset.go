@@ -1,3 +1,50 @@
 package main
 
-type resetCmd struct{}
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"tasidecar/internal/store"
+)
+
+type resetCmd struct {
+	configFlag
+	Course string `arg:"" help:"The course's id or name."`
+	Undo   bool   `help:"Bring back the runs of the latest reset, beside any made since."`
+}
+
+func (c *resetCmd) Help() string {
+	return "All runs so far stop ranking, as for a new season. They are kept, so this can be undone."
+}
+
+func (c *resetCmd) Run(ctx context.Context) error {
+	records, err := c.openRecords(ctx)
+	if err != nil {
+		return err
+	}
+	defer records.Close()
+	id, err := records.courseID(c.Course)
+	if err != nil {
+		return err
+	}
+	change := records.Reset
+	if c.Undo {
+		change = records.UndoReset
+	}
+	runs, err := change(ctx, id)
+	if err != nil && !errors.Is(err, store.ErrNotFound) { // the store may not have heard of a new course
+		return err
+	}
+	switch {
+	case runs > 0 && c.Undo:
+		fmt.Printf("Brought back %s on %s.\n", countOf(runs, "run"), id)
+	case runs > 0:
+		fmt.Printf("Reset %s on %s. To undo: tasidecar reset --undo %s\n", countOf(runs, "run"), id, id)
+	case c.Undo:
+		fmt.Printf("There is no reset of %s to undo.\n", id)
+	default:
+		fmt.Printf("There are no runs on %s to reset.\n", id)
+	}
+	return nil
+}

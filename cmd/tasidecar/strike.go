@@ -1,3 +1,59 @@
 package main
 
-type strikeCmd struct{}
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"tasidecar/internal/chat"
+	"tasidecar/internal/store"
+)
+
+type strikeCmd struct {
+	configFlag
+	ID   int64 `arg:"" name:"run" help:"The run's number, from \"top\" or \"history\"."`
+	Undo bool  `help:"Put the run back."`
+}
+
+func (c *strikeCmd) Help() string {
+	return "The player's previous best returns. The run is kept, so this can be undone."
+}
+
+func (c *strikeCmd) Run(ctx context.Context) error {
+	records, err := c.openRecords(ctx)
+	if err != nil {
+		return err
+	}
+	defer records.Close()
+	run, err := records.run(ctx, c.ID)
+	if err != nil {
+		return err
+	}
+	changed, err := records.SetStruck(ctx, run.ID, !c.Undo)
+	if err != nil {
+		return err
+	}
+	name := printable(run.Name)
+	which := fmt.Sprintf("Run %d (%s, %s on %s)", run.ID, name, chat.Clock(run.Time), printable(run.Course))
+	switch {
+	case changed && c.Undo:
+		fmt.Println(which, "is no longer struck.")
+	case changed:
+		fmt.Printf("%s is struck. To undo: tasidecar strike --undo %d\n", which, run.ID)
+	case c.Undo:
+		fmt.Println(which, "was not struck.")
+	default:
+		fmt.Println(which, "was already struck.")
+	}
+
+	bests, err := records.Bests(ctx, run.Player)
+	if err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(bests, func(b store.Best) bool { return b.Course == run.Course }); i >= 0 {
+		fmt.Printf("The best of %s there is %s (run %d), at rank %d.\n", name, chat.Clock(bests[i].Time), bests[i].ID, bests[i].Rank)
+	} else {
+		fmt.Println(name, "has no time that ranks there.")
+	}
+	return nil
+}

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/course"
+	"tasidecar/internal/sheet"
+	"tasidecar/internal/store"
+)
+
+// records is what the commands that read and moderate times work on.
+type records struct {
+	*store.Store
+	catalog *course.Catalog
+	stored  map[string]store.CourseSummary // by id; has courses that were removed, too
+}
+
+func (f configFlag) openRecords(ctx context.Context) (*records, error) {
+	cfg, err := config.LoadForShell(f.Config)
+	if err != nil {
+		return nil, err
+	}
+	library, err := course.Open(cfg)
+	if err != nil {
+		return nil, err
+	}
+	s, err := store.Open(ctx, store.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL)})
+	if err != nil {
+		return nil, err
+	}
+	courses, err := s.Courses(ctx)
+	if err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	r := &records{Store: s, catalog: library.Catalog(), stored: map[string]store.CourseSummary{}}
+	for _, c := range courses {
+		r.stored[c.ID] = c
+	}
+	return r, nil
+}
+
+func (r *records) findCourse(text string) (id string, found bool) {
+	if _, found := r.stored[text]; found {
+		return text, true
+	}
+	if c := r.catalog.Find(text); c != nil {
+		return c.ID, true
+	}
+	return "", false
+}
+
+// courseID leaves an empty text empty, for a --course that was not given.
+func (r *records) courseID(text string) (string, error) {
+	id, found := r.findCourse(text)
+	if !found && text != "" {
+		return "", fmt.Errorf(`there is no course %q; use an id or a name from "tasidecar courses"`, text)
+	}
+	return id, nil
+}
+
+func (r *records) player(ctx context.Context, nameOrUUID string) (store.Player, error) {
+	player, err := r.FindPlayer(ctx, nameOrUUID)
+	if errors.Is(err, store.ErrNotFound) {
+		err = fmt.Errorf("there is no player %q; use their latest name, or their UUID", nameOrUUID)
+	}
+	return player, err
+}
+
+func (r *records) run(ctx context.Context, id int64) (store.Run, error) {
+	run, err := r.Run(ctx, id)
+	if errors.Is(err, store.ErrNotFound) {
+		err = fmt.Errorf(`there is no run %d; "tasidecar top" and "tasidecar history" show the runs' numbers`, id)
+	}
+	return run, err
+}
+
+// runJSON is a run as --json prints it.
+type runJSON struct {
+	Rank     int       `json:"rank,omitempty"`
+	Run      int64     `json:"run"`
+	Course   string    `json:"course"`
+	Player   string    `json:"player"`
+	UUID     uuid.UUID `json:"uuid"`
+	MS       int64     `json:"ms"`
+	Date     time.Time `json:"date"`
+	Method   string    `json:"method"`
+	Imported bool      `json:"imported"`
+	Status   string    `json:"status"`
+	Finishes int       `json:"finishes,omitempty"`
+}
+
+func newRunJSON(run store.Run) runJSON {
+	return runJSON{
+		Run: run.ID, Course: run.Course, Player: run.Name, UUID: run.Player, MS: run.Time.Milliseconds(),
+		Date: run.At.UTC(), Method: run.Method, Imported: run.Imported, Status: sheet.Status(run),
+	}
+}
+
+func printRunsJSON(runs []runJSON) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(runs)
+}
+
+// knownBy marks an imported time as such, whatever its file claimed.
+func knownBy(run store.Run) string {
+	if run.Imported {
+		return store.MethodImported
+	}
+	return run.Method
+}
+
+func localMinute(at time.Time) string { return at.Local().Format("2006-01-02 15:04") }
+
+// printable keeps a name from acting on the terminal.
+func printable(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+func countOf(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+func noteMore(shown, total int) {
+	if shown < total {
+		fmt.Fprintf(os.Stderr, "Showing %d of %d; --limit 0 shows all.\n", shown, total)
+	}
+}

@@ -1,0 +1,86 @@
+package sheet
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// ErrDateOrder is wrapped by the error for a date such as 01/02/2026.
+var ErrDateOrder = errors.New("its day and month could be in more than one order")
+
+// Dates says how to read what a date leaves open.
+type Dates struct {
+	// Order is "dmy", "mdy" or "ymd". Without it, a date that needs it is refused.
+	Order string
+	// Zone is for dates that name none.
+	Zone *time.Location
+}
+
+var (
+	dayAndClock = regexp.MustCompile(`^(.+?)(?:(?:T|,? +)(\d{1,2}:\d\d.*))?$`)
+	dayParts    = regexp.MustCompile(`^(\w+)[-/., ]+(\w+)[-/., ]+(\w+)$`)
+	compactDay  = regexp.MustCompile(`^(20\d\d)(\d\d)(\d\d)$`)
+	unixTime    = regexp.MustCompile(`^\d{10}(\d{3})?$`)
+	dateMarks   = strings.NewReplacer("年", "-", "月", "-", "日", " ", "時", ":", "分", ":", "秒", "", "UTC", "Z", "GMT", "Z")
+)
+
+// Parse reads a date with or without a time of day, and says which it was.
+func (d Dates) Parse(cell string) (at time.Time, hasClock bool, err error) {
+	text := strings.TrimRight(dateMarks.Replace(strings.ToUpper(narrow(cell))), " :")
+	if unixTime.MatchString(text) {
+		ms, err := strconv.ParseInt((text + "000")[:13], 10, 64)
+		return time.UnixMilli(ms), true, err
+	}
+	bad := fmt.Errorf("%.40q is not a date; write it like 2026-03-14 or 2026-03-14 18:30", cell)
+	match := dayAndClock.FindStringSubmatch(text)
+	if match == nil {
+		return at, false, bad
+	}
+	days := d.readings(compactDay.ReplaceAllString(match[1], "$1-$2-$3"))
+	if len(days) > 1 {
+		return at, false, fmt.Errorf("the date %.40q is unclear: %w", cell, ErrDateOrder)
+	}
+	clock := strings.ReplaceAll(match[2], " ", "")
+	for _, day := range days {
+		for _, clockLayout := range []string{"", "15:04", "15:04:05", "3:04PM", "3:04:05PM"} {
+			for _, zoneLayout := range []string{"", "Z07:00", "Z0700", "Z07"} {
+				if at, err := time.ParseInLocation("2006-01-02/"+clockLayout+zoneLayout, day+"/"+clock, d.Zone); err == nil {
+					return at, clock != "", nil
+				}
+			}
+		}
+	}
+	return at, false, bad
+}
+
+// readings returns the different days that text can mean, as yyyy-mm-dd.
+func (d Dates) readings(text string) (days []string) {
+	parts := dayParts.FindStringSubmatch(text)
+	if parts == nil {
+		return nil
+	}
+	orders := []string{"ymd", "dmy", "mdy"}
+	switch {
+	case len(parts[1]) == 4 && parts[1][0] <= '9':
+		orders = []string{"ymd"}
+	case d.Order != "":
+		orders = []string{d.Order}
+	case parts[2][0] >= 'A', len(parts[3]) == 4 && strings.Count(text, ".") == 2:
+		orders = []string{"dmy"} // 14-Mar-26 and 14.03.2026
+	}
+	for _, order := range orders {
+		part := func(letter byte) string { return parts[1+strings.IndexByte(order, letter)] }
+		for _, layout := range []string{"2006 1 2", "06 1 2", "2006 Jan 2", "06 Jan 2", "2006 January 2"} {
+			if day, err := time.Parse(layout, part('y')+" "+part('m')+" "+part('d')); err == nil {
+				days = append(days, day.Format(time.DateOnly))
+			}
+		}
+	}
+	slices.Sort(days)
+	return slices.Compact(days)
+}

@@ -1,0 +1,212 @@
+package sheet
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/google/uuid"
+	"golang.org/x/text/width"
+
+	"tasidecar/internal/store"
+)
+
+const (
+	maxCellBytes = 256 // of the cells that are kept as text
+	firstYear    = 2009
+)
+
+var tenthsOnly = regexp.MustCompile(`:\d\d[.,]\d$`)
+
+// rowReader gathers the rows under a header into a sheet.
+type rowReader struct {
+	options Options
+	header  header
+	sheet   Sheet
+	keys    map[uuid.UUID]int // indexes into sheet.Finishes
+
+	cells []string // of the current row
+	err   error    // its first problem
+}
+
+func (r *rowReader) add(cells []string) error {
+	if r.header.isFiller(cells) {
+		return nil
+	}
+	if strings.TrimSpace(strings.Join(cells[min(len(cells), len(r.header.cells)):], "")) != "" {
+		return fmt.Errorf("the row has more cells than the header; put quotes around a cell that holds %q", r.header.separator)
+	}
+	r.cells, r.err = cells, nil
+	if format := r.cell("format"); r.isExported() && format != "" && r.number("format") > 1 {
+		return fmt.Errorf("the row is in format %.20s, from a newer tasidecar; import it with that one", format)
+	}
+	switch strings.ToLower(r.cell("status")) {
+	case "struck", "reset", "hidden":
+		r.sheet.Removed++
+		return nil
+	}
+
+	f := store.Finish{Key: r.key(), Course: r.course(), Time: r.time(), At: r.date()}
+	f.Player, f.Name = r.player()
+	if r.isExported() {
+		r.readDetails(&f)
+	}
+	if r.err != nil {
+		return r.err
+	}
+	if i, seen := r.keys[f.Key]; seen {
+		if first := r.sheet.Finishes[i]; first.Name != f.Name || first.Course != f.Course || first.Time != f.Time {
+			return errors.New("an earlier row has the same key; empty the key of a row that you copied")
+		}
+	} else if f.Key != uuid.Nil {
+		r.keys[f.Key] = len(r.sheet.Finishes)
+	}
+	r.sheet.Finishes = append(r.sheet.Finishes, f)
+	return nil
+}
+
+func (r *rowReader) fail(err error) { r.err = cmp.Or(r.err, err) }
+
+func (r *rowReader) cell(column string) string {
+	i, ok := r.header.index[column]
+	if !ok || i >= len(r.cells) {
+		return ""
+	}
+	return strings.TrimSpace(fromText(strings.TrimSpace(r.cells[i])))
+}
+
+func (r *rowReader) text(column string) string {
+	text := r.cell(column)
+	if len(text) > maxCellBytes || strings.ContainsFunc(text, unicode.IsControl) {
+		r.fail(fmt.Errorf("the %s %.40q must be one line of at most %d bytes", column, text, maxCellBytes))
+	}
+	return text
+}
+
+// isExported tells our own rows from others, whose "method" or "key" may mean anything.
+func (r *rowReader) isExported() bool {
+	return r.header.has("format") && r.cell("key") != ""
+}
+
+func (r *rowReader) key() uuid.UUID {
+	if !r.isExported() {
+		return uuid.Nil
+	}
+	return r.uuid("key")
+}
+
+func (r *rowReader) uuid(column string) uuid.UUID {
+	if r.cell(column) == "" {
+		return uuid.Nil
+	}
+	id, err := uuid.Parse(narrow(r.cell(column)))
+	if err != nil {
+		r.fail(fmt.Errorf("the %s %.40q is not a UUID; correct it or leave it empty", column, r.cell(column)))
+	}
+	return id
+}
+
+func (r *rowReader) player() (id uuid.UUID, name string) {
+	id, name = r.uuid("uuid"), r.text("player")
+	if id == uuid.Nil {
+		name = width.Fold.String(name)
+		if inName, err := uuid.Parse(name); err == nil {
+			id, name = inName, ""
+		}
+	}
+	switch {
+	case name != "":
+	case id != uuid.Nil:
+		name = id.String()[:8] // until the player joins
+	default:
+		r.fail(errors.New("the row names no player"))
+	}
+	return id, name
+}
+
+func (r *rowReader) course() string {
+	text := cmp.Or(r.text("course"), r.options.Course)
+	if text == "" {
+		r.fail(errors.New("the row names no course; fill it in, or give --course"))
+		return ""
+	}
+	if id, found := r.options.FindCourse(text); found {
+		return id
+	}
+	// An export also holds the times of courses that have since been removed.
+	if !r.isExported() {
+		r.fail(fmt.Errorf(`there is no course %.40q; use an id or a name from "tasidecar courses"`, text))
+	}
+	return text
+}
+
+func (r *rowReader) time() time.Duration {
+	clock, ms := r.cell("time"), r.cell("ms")
+	shown, clockErr := parseTime(clock)
+	switch {
+	case clock == "" && ms == "":
+		r.fail(errors.New("the row has no time"))
+		return 0
+	case ms == "":
+		if r.fail(clockErr); tenthsOnly.MatchString(narrow(clock)) {
+			r.sheet.Tenths++
+		}
+		return shown
+	}
+	exact, err := parseMilliseconds(ms)
+	r.fail(err)
+	// A spreadsheet shows tenths, and drops the hours. Any other difference is somebody's edit.
+	gap := (exact - shown).Abs()
+	if clockErr == nil && gap > 0 && (!tenthsOnly.MatchString(narrow(clock)) || (gap-gap.Round(time.Hour)).Abs() > 100*time.Millisecond) {
+		r.fail(fmt.Errorf("the time %.40q and the ms %.40q differ; empty the wrong one", clock, ms))
+	}
+	return exact
+}
+
+func (r *rowReader) date() time.Time {
+	text := r.cell("date")
+	if text == "" {
+		return time.Time{}
+	}
+	at, _, err := r.options.Dates.Parse(text)
+	switch {
+	case errors.Is(err, ErrDateOrder):
+		r.fail(fmt.Errorf("%w; give --date-order dmy, mdy or ymd", err))
+	case err != nil:
+		r.fail(err)
+	case !r.isExported() && (at.Year() < firstYear || at.After(r.options.Now.Add(24*time.Hour))):
+		r.fail(fmt.Errorf("the date %.40q reads as %s, which is in the future or before Minecraft", text, at.Format(time.DateOnly)))
+	}
+	return at
+}
+
+// readDetails reads the columns that only an export has.
+func (r *rowReader) readDetails(f *store.Finish) {
+	f.Method, f.Revision = r.text("method"), fromText(strings.Trim(r.text("revision"), "[]"))
+	f.Ticks, f.Counted = r.number("ticks"), r.number("counted")
+	f.Protocol, f.Rules = int32(r.number("protocol")), r.number("rules")
+	f.WallClock = time.Duration(r.number("wall_clock_ms")) * time.Millisecond
+	f.Ping = time.Duration(r.number("ping_ms")) * time.Millisecond
+	for _, split := range strings.Fields(strings.Trim(r.cell("splits_ms"), "[]")) {
+		f.Splits = append(f.Splits, time.Duration(r.parseNumber("splits_ms", split))*time.Millisecond)
+	}
+}
+
+func (r *rowReader) number(column string) int {
+	return r.parseNumber(column, cmp.Or(r.cell(column), "0"))
+}
+
+func (r *rowReader) parseNumber(column, text string) int {
+	if match := wholeNumber.FindStringSubmatch(narrow(text)); match != nil {
+		if n, err := strconv.ParseInt(nonDigits.ReplaceAllString(match[1], ""), 10, 32); err == nil {
+			return int(n)
+		}
+	}
+	r.fail(fmt.Errorf("the %s %.40q is not a whole number", column, text))
+	return 0
+}
