@@ -1,0 +1,125 @@
+package proxy
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"slices"
+	"time"
+
+	"tasidecar/internal/auth"
+	"tasidecar/internal/chat"
+)
+
+// Mode says who checks a player's account. The values are those of the config.
+type Mode string
+
+// The modes.
+const (
+	Online   Mode = "online"   // the sidecar does
+	Offline  Mode = "offline"  // nobody does
+	Upstream Mode = "upstream" // a proxy in front has done so
+)
+
+// Forwarding says how the server learns who a player is. The values are those of the config.
+type Forwarding string
+
+// The kinds of forwarding.
+const (
+	None       Forwarding = "none"
+	BungeeCord Forwarding = "bungeecord"
+	Velocity   Forwarding = "velocity"
+	Session    Forwarding = "session"
+)
+
+// Limits bound what strangers can use up. A zero field takes its default.
+type Limits struct {
+	// Connections counts players, logins and status pings together. Default 4000.
+	Connections int
+	// LoginsPerAddress counts an address's connections that have not logged in yet. Default 100.
+	LoginsPerAddress int
+	// LoginsPerMinute counts an address's logins that reach the session server
+	// or the game server. Default 300.
+	LoginsPerMinute int
+	// LoginTime is how long a login or a status ping may take. Default 30 s.
+	LoginTime time.Duration
+}
+
+// Options configure a Server. Listen, Backend and Mode are required.
+type Options struct {
+	Listen, Backend string
+	Mode            Mode
+	// Forwarding defaults to None. Upstream mode ignores it, and relays what the
+	// proxy in front sends.
+	Forwarding Forwarding
+	// Secret is Velocity's secret, or the optional BungeeGuard token.
+	Secret string
+	// Accounts are the account services. Each empty one is Mojang's; the
+	// config's session_server is Accounts.Session.
+	Accounts auth.Hosts
+	// SessionListen is the loopback address that the server asks under Session forwarding.
+	SessionListen string
+	// Upstreams are the only sources that Upstream mode accepts.
+	Upstreams []netip.Prefix
+	// ProxyProtocolFrom are the sources that must begin with a PROXY protocol header.
+	ProxyProtocolFrom []netip.Prefix
+	// RefuseUnknownVersions turns away versions outside the table, instead of relaying them unobserved.
+	RefuseUnknownVersions bool
+	Limits                Limits
+
+	// Refusal words a refusal. The default is the built-in text in both languages.
+	Refusal func(chat.Key) chat.Text
+	// Join is called when a player whose version is in the table has logged in,
+	// before they are told so. It may be nil, or return nil.
+	Join func(*Conn) Observer
+	// Logger defaults to slog's default logger.
+	Logger *slog.Logger
+}
+
+func (o Options) withDefaults() Options {
+	o.Forwarding = cmp.Or(o.Forwarding, None)
+	if o.Mode == Upstream {
+		o.Forwarding = None
+	}
+	o.Accounts = auth.Hosts{
+		Session:   cmp.Or(o.Accounts.Session, auth.MojangHosts.Session),
+		Services:  cmp.Or(o.Accounts.Services, auth.MojangHosts.Services),
+		Account:   cmp.Or(o.Accounts.Account, auth.MojangHosts.Account),
+		Discovery: cmp.Or(o.Accounts.Discovery, auth.MojangHosts.Discovery),
+	}
+	o.Limits = Limits{
+		Connections:      cmp.Or(o.Limits.Connections, 4000),
+		LoginsPerAddress: cmp.Or(o.Limits.LoginsPerAddress, 100),
+		LoginsPerMinute:  cmp.Or(o.Limits.LoginsPerMinute, 300),
+		LoginTime:        cmp.Or(o.Limits.LoginTime, 30*time.Second),
+	}
+	if o.Refusal == nil {
+		o.Refusal = chat.Messages(nil).Both
+	}
+	o.Logger = cmp.Or(o.Logger, slog.Default())
+	return o
+}
+
+// check refuses the combinations that would let a stranger pose as a player.
+func (o Options) check() error {
+	switch {
+	case !slices.Contains([]Mode{Online, Offline, Upstream}, o.Mode):
+		return fmt.Errorf("auth.mode is %q; set it to online, offline or upstream", o.Mode)
+	case !slices.Contains([]Forwarding{None, BungeeCord, Velocity, Session}, o.Forwarding):
+		return fmt.Errorf("backend.forwarding is %q; set it to none, bungeecord, velocity or session", o.Forwarding)
+	case o.Mode == Upstream && len(o.Upstreams) == 0:
+		return errors.New("upstream mode trusts whoever connects; list your proxy's address in auth.upstreams")
+	case o.Forwarding == Velocity && o.Secret == "":
+		return errors.New("velocity forwarding needs the server's secret; set backend.secret or backend.secret_file")
+	case o.Forwarding == Session && o.Mode != Online:
+		return errors.New(`session forwarding vouches for players to the server; set auth.mode = "online"`)
+	}
+	return nil
+}
+
+func contains(prefixes []netip.Prefix, address netip.Addr) bool {
+	address = address.WithZone("")
+	return slices.ContainsFunc(prefixes, func(p netip.Prefix) bool { return p.Contains(address) })
+}

@@ -1,0 +1,38 @@
+package proxy
+
+import (
+	"errors"
+	"log/slog"
+	"net/netip"
+
+	"tasidecar/internal/chat"
+)
+
+// refusal is an error that the player is told of. Its text is for the owner's log.
+type refusal struct {
+	error
+	shown chat.Key
+}
+
+func refuse(shown chat.Key, why error) *refusal { return &refusal{error: why, shown: shown} }
+
+// The server's settings and the sidecar's disagree.
+var (
+	errServerOnline = refuse(chat.LoginFailed, errors.New(
+		`the server is in online mode; set online-mode=false in server.properties, or use backend.forwarding = "session"`))
+	errServerOffline = refuse(chat.LoginFailed, errors.New(
+		"session forwarding needs a server in online mode; set online-mode=true in server.properties"))
+	errVelocityOff = refuse(chat.LoginFailed, errors.New(
+		"the server did not ask for Velocity's forwarding; turn that on in its config, or change backend.forwarding"))
+)
+
+func (s *Server) logRefusal(r *refusal, name string, from netip.AddrPort) {
+	level := slog.LevelInfo
+	switch r.shown {
+	case chat.Restarting:
+		return
+	case chat.LoginFailed, chat.ServerDown, chat.SessionServerDown:
+		level = slog.LevelWarn // the owner may have something to mend
+	}
+	s.logLimited(level, "refused a player", "player", name, "from", from.Addr(), "reason", r.Error())
+}

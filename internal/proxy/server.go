@@ -1,0 +1,172 @@
+// Package proxy accepts players, logs them in and relays their packets to the
+// game server. An Observer sees the few packets that have a protocol.Kind, and
+// can add packets of its own. The package knows nothing of courses.
+//
+// A connection begins as a login, which reads one packet at a time until the
+// server has been told who is coming. It then becomes a Conn, with a stream
+// for each direction that follows the protocol's state.
+package proxy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"tasidecar/internal/auth"
+	"tasidecar/internal/chat"
+)
+
+const acceptRetry = 100 * time.Millisecond
+
+// Server is a listening proxy.
+type Server struct {
+	options  Options
+	listener *net.TCPListener
+	gate     *gate
+	key      *auth.Key // in online mode
+	logRate  *rate.Limiter
+
+	// These are set under session forwarding.
+	notary         *auth.Notary
+	notaryServer   *http.Server
+	notaryListener net.Listener
+
+	// stopping ends when players should be sent away, and closing when every socket must close.
+	stopping, closing context.Context
+	stop              context.CancelCauseFunc
+	closeAll          context.CancelFunc
+
+	// mu orders new connections against Shutdown's wait for the old ones.
+	mu          sync.Mutex
+	connections sync.WaitGroup
+}
+
+// Listen opens the sockets. The game server need not be running.
+func Listen(options Options) (*Server, error) {
+	options = options.withDefaults()
+	if err := options.check(); err != nil {
+		return nil, err
+	}
+	s := &Server{options: options, gate: newGate(options.Limits), logRate: rate.NewLimiter(2, 100)}
+	if options.Mode == Online {
+		var err error
+		if s.key, err = auth.NewKey(); err != nil {
+			return nil, err
+		}
+	}
+	listener, err := net.Listen("tcp", options.Listen)
+	if err != nil {
+		return nil, fmt.Errorf("%w; if the game server has this port, move it to another and set backend.address, or else change listen", err)
+	}
+	s.listener = listener.(*net.TCPListener)
+	if options.Forwarding == Session {
+		if err := s.startNotary(); err != nil {
+			listener.Close()
+			return nil, err
+		}
+	}
+	s.stopping, s.stop = context.WithCancelCause(context.Background())
+	s.closing, s.closeAll = context.WithCancel(context.Background())
+	return s, nil
+}
+
+func (s *Server) startNotary() error {
+	address, err := net.ResolveTCPAddr("tcp", s.options.SessionListen)
+	if err != nil || !address.IP.IsLoopback() {
+		return fmt.Errorf("backend.session_listen is %q; set it to a loopback address such as 127.0.0.1:25567", s.options.SessionListen)
+	}
+	if s.notary, err = auth.NewNotary(s.options.Accounts); err != nil {
+		return err
+	}
+	if s.notaryListener, err = net.ListenTCP("tcp", address); err != nil {
+		return fmt.Errorf("%w; choose another port for backend.session_listen", err)
+	}
+	const patience = 30 * time.Second
+	s.notaryServer = &http.Server{Handler: s.notary, ReadTimeout: patience, WriteTimeout: patience}
+	s.connections.Go(func() { _ = s.notaryServer.Serve(s.notaryListener) }) // ends at Shutdown
+	return nil
+}
+
+// Addr is where players connect.
+func (s *Server) Addr() net.Addr { return s.listener.Addr() }
+
+// SessionAddr is where the game server asks about logins, or nil without session forwarding.
+func (s *Server) SessionAddr() net.Addr {
+	if s.notaryListener == nil {
+		return nil
+	}
+	return s.notaryListener.Addr()
+}
+
+// Serve accepts connections until Shutdown.
+func (s *Server) Serve() {
+	for {
+		client, err := s.listener.AcceptTCP()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		if err != nil {
+			// Most likely descriptors have run out, and some will soon be free.
+			s.logLimited(slog.LevelError, "cannot accept a connection", "error", err)
+			time.Sleep(acceptRetry)
+			continue
+		}
+		s.accept(client)
+	}
+}
+
+func (s *Server) accept(client *net.TCPConn) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.stopping.Err() != nil {
+		client.Close()
+		return
+	}
+	ticket, ok := s.gate.enter(s.stopping)
+	if !ok {
+		client.Close()
+		return
+	}
+	s.connections.Add(1)
+	go newLogin(s, client, ticket).run()
+}
+
+// Shutdown stops accepting, tells every player chat.Restarting and waits for
+// them to leave. When ctx ends it closes what is left. By the time it returns,
+// every Observer has been told Closed.
+func (s *Server) Shutdown(ctx context.Context) {
+	s.mu.Lock()
+	s.stop(refuse(chat.Restarting, errors.New("the sidecar is stopping")))
+	s.mu.Unlock()
+	s.listener.Close()
+	if s.notaryServer != nil {
+		s.notaryServer.Close()
+	}
+	defer s.closeAll()
+	defer context.AfterFunc(ctx, s.closeAll)()
+	s.connections.Wait()
+}
+
+// logLimited is for lines that a stranger can cause, who must not fill the disk.
+func (s *Server) logLimited(level slog.Level, message string, args ...any) {
+	ctx := context.Background()
+	if s.options.Logger.Enabled(ctx, level) && (level == slog.LevelDebug || s.logRate.Allow()) {
+		s.options.Logger.Log(ctx, level, message, args...)
+	}
+}
+
+// survive, deferred, keeps a bug met on one connection from ending all the others.
+func (s *Server) survive(hangUp func()) {
+	if cause := recover(); cause != nil {
+		s.logLimited(slog.LevelError, "internal error; closing one connection", "panic", cause, "stack", string(debug.Stack()))
+		hangUp()
+	}
+}
