@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -102,11 +103,9 @@ func (s *Store) Ranks(ctx context.Context, course string, firstFew int, holders 
 					SELECT player, best_ms FROM standings WHERE course = $1 ORDER BY best_ms, best_at, best_run LIMIT $2) few
 			) s CROSS JOIN players p WHERE p.id = s.player AND p.holder IS NOT NULL`, course, firstFew)
 
-		ranks := map[int64]int{}
-		for holder, ms := range t.bestsByHolder(course, holders) {
-			if ranks[ms] == 0 {
-				ranks[ms] = t.rank(course, ms)
-			}
+		bests := t.bestsByHolder(course, holders)
+		ranks := t.ranks(course, slices.Sorted(maps.Values(bests)))
+		for holder, ms := range bests {
 			named[holder] = ranks[ms]
 		}
 	})

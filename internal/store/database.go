@@ -195,7 +195,7 @@ func (d *database) read(ctx context.Context, f func(*tx)) error {
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", d, err)
 	}
-	return run(ctx, begun, f)
+	return d.run(ctx, begun, f)
 }
 
 // write runs f and commits unless it failed. It waits for other writers as long as ctx allows.
@@ -214,7 +214,7 @@ func (d *database) write(ctx context.Context, f func(*tx)) error {
 	if err != nil {
 		return fmt.Errorf("cannot write to %s: %w", d, err)
 	}
-	return run(ctx, begun, func(t *tx) {
+	return d.run(ctx, begun, func(t *tx) {
 		if d.isPostgres() {
 			// A sidecar that loses power in mid-write must not keep the others locked out.
 			t.exec(`SET LOCAL idle_in_transaction_session_timeout = '15s'`)

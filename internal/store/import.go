@@ -42,7 +42,11 @@ func (s *Store) Import(ctx context.Context, finishes []Finish, dryRun bool) (Imp
 		for _, c := range t.courses() {
 			revisions[c.ID] = c.Revision
 		}
-		touched := map[string]bool{}
+		type entry struct {
+			player uuid.UUID
+			course string
+		}
+		touched := map[entry]bool{}
 		for i, f := range finishes {
 			if err := f.tidy(); err != nil {
 				t.fail(fmt.Errorf("finish %d: %w", i+1, err))
@@ -63,17 +67,19 @@ func (s *Store) Import(ctx context.Context, finishes []Finish, dryRun bool) (Imp
 				f.Method = MethodImported
 			}
 			report.Added++
-			t.name(f.Player, f.Name, time.UnixMilli(0), false)
+			if !touched[entry{f.Player, f.Course}] {
+				touched[entry{f.Player, f.Course}] = true
+				t.ensureCourse(f.Course)
+				t.name(f.Player, f.Name, time.UnixMilli(0), false)
+			}
 			t.insertRun(Run{ID: lastRun + int64(report.Added), Finish: f, Imported: true})
-			touched[f.Course] = true
 		}
 		if dryRun {
 			t.fail(errDryRun)
 		}
 		t.exec(`UPDATE counters SET last_run = last_run + $1`, report.Added)
-		for course := range touched {
-			t.ensureCourse(course)
-			t.restandCourse(course)
+		for e := range touched {
+			t.restand(e.player, e.course)
 		}
 	})
 	if err != nil && !errors.Is(err, errDryRun) {

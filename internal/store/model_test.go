@@ -5,6 +5,7 @@ package store_test
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -130,8 +131,9 @@ func TestRankingsAndLogAgreeWithAModel(t *testing.T) {
 				}
 			}
 			seen = head
-			leading, _, err := s.Ranks(ctx, "dash", 100, nil)
+			leading, named, err := s.Ranks(ctx, "dash", 100, slices.Collect(maps.Values(m.names)))
 			check(t, err)
+			equal(t, named, leading)
 			for holder, scores := range followed {
 				scores.Rank, scores.Change = leading[holder], 0
 				followed[holder] = scores

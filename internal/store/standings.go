@@ -2,6 +2,7 @@ package store
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/google/uuid"
 )
@@ -117,11 +118,25 @@ func (t *tx) tally(course string, ms int64, players int) {
 	}
 }
 
-// rank is one more than the number of faster bests: whole bands, then the rest one by one.
 func (t *tx) rank(course string, ms int64) int {
-	return 1 + int(t.number(`SELECT CAST(
-		(SELECT COALESCE(SUM(players), 0) FROM bands WHERE course = $1 AND from_ms < $2) +
-		(SELECT COUNT(*) FROM standings WHERE course = $1 AND best_ms >= $2 AND best_ms < $3) AS BIGINT)`, course, band(ms), ms))
+	return t.ranks(course, []int64{ms})[ms]
+}
+
+// ranks ranks times given in rising order. A rank is one more than the number of faster bests:
+// those in whole bands, then the rest one by one.
+func (t *tx) ranks(course string, times []int64) map[int64]int {
+	ranks := map[int64]int{}
+	var summedTo, faster int64
+	for _, ms := range slices.Compact(times) {
+		if band(ms) > summedTo {
+			faster += t.number(`SELECT CAST(SUM(players) AS BIGINT) FROM bands WHERE course = $1 AND from_ms >= $2 AND from_ms < $3`,
+				course, summedTo, band(ms))
+			summedTo = band(ms)
+		}
+		inBand := t.number(`SELECT COUNT(*) FROM standings WHERE course = $1 AND best_ms >= $2 AND best_ms < $3`, course, band(ms), ms)
+		ranks[ms] = int(1 + faster + inBand)
+	}
+	return ranks
 }
 
 // seek finds the band that holds the best at an offset, how many bests come before that band, and how many there are in all.

@@ -176,6 +176,10 @@ func TestImport(t *testing.T) {
 		equal(t, must(s.Import(ctx, rows, false))(t), store.ImportReport{Duplicates: 6})
 		failsWith(t, second(s.FindPlayer(ctx, "Bob")), "not found")
 
+		// One file can know a player by name in one row and by UUID in the next.
+		must(s.Import(ctx, []store.Finish{{Name: "cat", Course: "dash", Time: time.Second}, finish("Cat", 2000, 0)}, false))(t)
+		equal(t, top(t, s, store.TopQuery{}), "1 Cat 1000, 2 Rob 3000, 3 Ann 4000")
+
 		check(t, s.SetCourses(ctx, []store.Course{{ID: "later", Revision: "first"}}))
 		equal(t, top(t, s, store.TopQuery{Course: "later"}), "1 Ann 1000")
 	})

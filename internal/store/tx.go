@@ -14,11 +14,16 @@ type tx struct {
 	ctx context.Context
 	sql *sql.Tx
 	err error
+	// prepared saves SQLite from parsing a statement for each row of an import. It is nil for PostgreSQL, whose driver does that itself.
+	prepared map[string]*sql.Stmt
 }
 
-func run(ctx context.Context, begun *sql.Tx, f func(*tx)) error {
+func (d *database) run(ctx context.Context, begun *sql.Tx, f func(*tx)) error {
 	defer func() { _ = begun.Rollback() }()
 	t := &tx{ctx: ctx, sql: begun}
+	if !d.isPostgres() {
+		t.prepared = map[string]*sql.Stmt{}
+	}
 	if f(t); t.err != nil {
 		return t.err
 	}
@@ -31,12 +36,26 @@ func (t *tx) fail(err error) {
 	}
 }
 
+// statement returns nil for PostgreSQL, or after an error.
+func (t *tx) statement(query string) *sql.Stmt {
+	if t.err == nil && t.prepared != nil && t.prepared[query] == nil {
+		t.prepared[query], t.err = t.sql.PrepareContext(t.ctx, query)
+	}
+	return t.prepared[query]
+}
+
 // exec returns the number of rows changed.
 func (t *tx) exec(query string, args ...any) int {
-	if t.err != nil {
+	var result sql.Result
+	var err error
+	switch statement := t.statement(query); {
+	case t.err != nil:
 		return 0
+	case statement != nil:
+		result, err = statement.ExecContext(t.ctx, args...)
+	default:
+		result, err = t.sql.ExecContext(t.ctx, query, args...)
 	}
-	result, err := t.sql.ExecContext(t.ctx, query, args...)
 	if err != nil {
 		t.fail(err)
 		return 0
@@ -51,10 +70,16 @@ type scanner func(into ...any)
 
 // each calls visit for every row. visit must not use t for another statement.
 func (t *tx) each(visit func(scanner), query string, args ...any) {
-	if t.err != nil {
+	var rows *sql.Rows
+	var err error
+	switch statement := t.statement(query); {
+	case t.err != nil:
 		return
+	case statement != nil:
+		rows, err = statement.QueryContext(t.ctx, args...)
+	default:
+		rows, err = t.sql.QueryContext(t.ctx, query, args...)
 	}
-	rows, err := t.sql.QueryContext(t.ctx, query, args...)
 	if err != nil {
 		t.fail(err)
 		return
