@@ -59,16 +59,30 @@ const (
 
 // Answers to admins' commands.
 const (
-	AdminHelp    Key = "admin_help"
-	AdminsOnly   Key = "admins_only"
-	Marked       Key = "marked"
-	MarkedDraft  Key = "marked_draft"
-	Removed      Key = "removed"
-	Reloaded     Key = "reloaded"
-	Scanning     Key = "scanning"
-	Scanned      Key = "scanned"
-	AdminProblem Key = "admin_problem"
+	AdminHelp       Key = "admin_help"
+	AdminsOnly      Key = "admins_only"
+	Marked          Key = "marked"
+	Removed         Key = "removed"
+	Reloaded        Key = "reloaded"
+	Scanning        Key = "scanning"
+	Scanned         Key = "scanned"
+	NeedsStart      Key = "needs_start"
+	NeedsFinish     Key = "needs_finish"
+	NeedsCheckpoint Key = "needs_checkpoint"
+	BadRadius       Key = "bad_radius"
+	MarkInConfig    Key = "mark_in_config"
+	MarkOtherWorld  Key = "mark_other_world"
+	MarkOverlap     Key = "mark_overlap"
+	NotMarked       Key = "not_marked"
+	NoWorlds        Key = "no_worlds"
+	ScanUnsaved     Key = "scan_unsaved"
+	StrayPad        Key = "stray_pad"
+	MoreInLog       Key = "more_in_log"
+	AdminProblem    Key = "admin_problem"
 )
+
+// Reason is the key that words a reason for a void run, given by its name in the log.
+func Reason(name string) Key { return Key("reason_" + name) }
 
 var wording = map[Key]message{
 	ServerDown:         {"&cThe server is not running right now. Please try again in a moment.", "&cサーバーが起動していません。しばらくしてからもう一度お試しください。"},
@@ -116,13 +130,42 @@ var wording = map[Key]message{
 	TooFast:          {"&cOne moment, please.", "&c少し待ってからお試しください。"},
 	CommandFailed:    {"&cThat did not work just now. Please try again.", "&c実行できませんでした。もう一度お試しください。"},
 
-	AdminHelp:    {"&e/{command} course <id> start|finish|checkpoint [radius]&7 - mark a zone where you stand\n&e/{command} course <id> spawn&7 - set the restart point\n&e/{command} course <id> name <text>&7 - name the course\n&e/{command} course <id> remove&7 - remove the marks\n&e/{command} scan&7 - look for pads\n&e/{command} reload&7 - read the config again", "&e/{command} course <id> start|finish|checkpoint [半径]&7 - 現在地をゾーンに設定\n&e/{command} course <id> spawn&7 - リスタート地点を設定\n&e/{command} course <id> name <名前>&7 - コース名を設定\n&e/{command} course <id> remove&7 - 設定を削除\n&e/{command} scan&7 - パッドを探す\n&e/{command} reload&7 - 設定を再読み込み"},
-	AdminsOnly:   {"&cOnly the timer's admins can do that.", "&cこのコマンドはタイマーの管理者のみ使えます。"},
-	Marked:       {"&aSaved. &f{course}&a is ready to run.", "&a保存しました。&f{course}&a は計測できます。"},
-	MarkedDraft:  {"&aSaved. &f{course}&a works once it has a start and a finish.", "&a保存しました。&f{course}&a はスタートとゴールを設定すると使えます。"},
-	Removed:      {"&aThe marks of &f{course}&a are removed. Its times are kept.", "&f{course}&a の設定を削除しました。記録は残ります。"},
-	Reloaded:     {"&aThe config is reloaded.", "&a設定を再読み込みしました。"},
-	Scanning:     {"&7Saving the world and looking for pads...", "&7ワールドを保存してパッドを探しています..."},
-	Scanned:      {"&aScan done. Courses from pads: &f{courses}", "&aスキャン完了。パッドのコース数: &f{courses}"},
-	AdminProblem: {"&cProblem: &7{problem}", "&c問題があります: &7{problem}"},
+	AdminHelp:       {"&e/{command} course start|finish|checkpoint <id> [radius]&7 - mark a zone where you stand\n&e/{command} course spawn <id>&7 - set the restart point\n&e/{command} course name <id> <text>&7 - name the course\n&e/{command} course remove <id>&7 - remove the marks\n&e/{command} scan&7 - look for pads\n&e/{command} reload&7 - read the config again", "&e/{command} course start|finish|checkpoint <id> [半径]&7 - 現在地をゾーンに設定\n&e/{command} course spawn <id>&7 - リスタート地点を設定\n&e/{command} course name <id> <名前>&7 - コース名を設定\n&e/{command} course remove <id>&7 - 設定を削除\n&e/{command} scan&7 - パッドを探す\n&e/{command} reload&7 - 設定を再読み込み"},
+	AdminsOnly:      {"&cOnly the timer's admins can do that.", "&cこのコマンドはタイマーの管理者のみ使えます。"},
+	Marked:          {"&aSaved. &f{course}&a is ready to run.", "&a保存しました。&f{course}&a は計測できます。"},
+	Removed:         {"&aThe marks of &f{course}&a are removed. Its times are kept.", "&f{course}&a の設定を削除しました。記録は残ります。"},
+	Reloaded:        {"&aThe config is reloaded.", "&a設定を再読み込みしました。"},
+	Scanning:        {"&7Saving the world and looking for pads...", "&7ワールドを保存してパッドを探しています..."},
+	Scanned:         {"&aScan done. Courses from pads: &f{courses}", "&aスキャン完了。パッドのコース数: &f{courses}"},
+	AdminProblem:    {"&cProblem: &7{problem}", "&c問題があります: &7{problem}"},
+	NeedsStart:      {"&aSaved. &f{course}&a still needs a start.", "&a保存しました。&f{course}&a にはまだスタートがありません。"},
+	NeedsFinish:     {"&aSaved. &f{course}&a still needs a finish.", "&a保存しました。&f{course}&a にはまだゴールがありません。"},
+	NeedsCheckpoint: {"&aSaved. &f{course}&a starts and ends in one place, so it needs a checkpoint.", "&a保存しました。&f{course}&a はスタートとゴールが同じ場所なので、チェックポイントが必要です。"},
+	BadRadius:       {"&cThe radius is a whole number from 0 to {most}.", "&c半径は 0 から {most} までの整数で指定してください。"},
+	MarkInConfig:    {"&cThe config sets that for this course. Change it there.", "&cこの項目は設定ファイルで指定されています。そちらを変更してください。"},
+	MarkOtherWorld:  {"&cThe rest of that course is in another world.", "&cこのコースは別のワールドにあります。"},
+	MarkOverlap:     {"&cA checkpoint may not overlap the start.", "&cチェックポイントはスタートと重ねられません。"},
+	NotMarked:       {"&cNo such course has been marked in the game.", "&cゲーム内で設定されたそのようなコースはありません。"},
+	NoWorlds:        {"&cList the world's folder under [pads] in the config first.", "&c先に設定ファイルの [pads] にワールドのフォルダーを指定してください。"},
+	ScanUnsaved:     {"&eThe server could not be asked to save, so the newest pads may be missed.", "&eサーバーに保存を依頼できなかったため、新しいパッドが見つからない場合があります。"},
+	StrayPad:        {"&eThe pad &f{name}&e at {place} is part of no course. It needs a name and a partner in its world.", "&e{place} のパッド &f{name}&e はコースになっていません。名前と、同じワールド内の対になるパッドが必要です。"},
+	MoreInLog:       {"&eMore warnings in the log: {count}", "&eログにほかの警告があります: {count} 件"},
+
+	Reason("teleport"):        {"you were teleported", "テレポートしました"},
+	Reason("game_mode"):       {"creative or spectator mode", "クリエイティブまたはスペクテイターモードになりました"},
+	Reason("world_change"):    {"you left the world", "ワールドを移動しました"},
+	Reason("long_step"):       {"you moved too far in one tick", "1ティックの移動距離が大きすぎます"},
+	Reason("bad_position"):    {"your position made no sense", "位置が正しくありません"},
+	Reason("flight"):          {"flying is not allowed here", "このコースでは飛行できません"},
+	Reason("gliding"):         {"gliding is not allowed here", "このコースではエリトラを使えません"},
+	Reason("riding"):          {"riding is not allowed here", "このコースでは乗り物に乗れません"},
+	Reason("effects"):         {"potion effects are not allowed here", "このコースではポーション効果を使えません"},
+	Reason("walking"):         {"you must stay in your vehicle here", "このコースでは乗り物から降りられません"},
+	Reason("cancelled"):       {"it was cancelled", "キャンセルされました"},
+	Reason("expired"):         {"you were away for too long", "長時間コースを離れていました"},
+	Reason("too_long"):        {"it went on for too long", "計測時間が長すぎます"},
+	Reason("too_many_runs"):   {"you started too many courses at once", "同時に計測できるコース数を超えました"},
+	Reason("course_changed"):  {"the course was changed", "コースが変更されました"},
+	Reason("clock_went_back"): {"the server's clock went back", "サーバーの時計が巻き戻りました"},
+	Reason("fault"):           {"the timer could not read a packet", "タイマーがパケットを読み取れませんでした"},
 }
