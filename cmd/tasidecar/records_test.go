@@ -1,0 +1,166 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"tasidecar/internal/mirror"
+	"tasidecar/internal/sim/console"
+	"tasidecar/internal/store"
+	"tasidecar/rcon"
+	"tasidecar/timing"
+)
+
+const recordsConfig = `listen = "127.0.0.1:0"
+data_dir = "data"
+[backend]
+address = "127.0.0.1:25566"
+forwarding = "none"
+[auth]
+mode = "offline"
+[rcon]
+address = %q
+password = "secret"
+[[course]]
+id = "dash"
+name = "&bダッシュ"
+start = { from = [0, 64, -2], to = [2, 67, 2] }
+finish = { from = [40, 64, -2], to = [41, 67, 2] }
+`
+
+func TestRecords(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:   "testdata/records",
+		Setup: setUpRecords,
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"console": onConsole, "follow": followRecords, "score": awaitScore, "timerun": timeRun,
+		},
+	})
+}
+
+// setUpRecords gives a script a server, and two configs: sidecar.toml and other/sidecar.toml.
+func setUpRecords(env *testscript.Env) error {
+	server, err := console.Start(console.Options{Password: "secret"})
+	if err != nil {
+		return err
+	}
+	env.Defer(server.Close)
+	env.Values["server"] = server
+	env.Setenv("TZ", "UTC")
+	if err := os.Mkdir(env.WorkDir+"/other", 0o755); err != nil {
+		return err
+	}
+	for _, name := range []string{"/sidecar.toml", "/other/sidecar.toml"} {
+		if err := os.WriteFile(env.WorkDir+name, fmt.Appendf(nil, recordsConfig, server.Addr()), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func scriptServer(ts *testscript.TestScript) *console.Server {
+	return ts.Value("server").(*console.Server)
+}
+
+func scriptStore(ts *testscript.TestScript) *store.Store {
+	s, err := store.Open(context.Background(), store.Options{DataDir: ts.MkAbs("data")})
+	ts.Check(err)
+	ts.Defer(func() { s.Close() })
+	return s
+}
+
+// onConsole is "console old", "console stop", or "console COMMAND...", which prints the reply.
+func onConsole(ts *testscript.TestScript, _ bool, args []string) {
+	switch server := scriptServer(ts); args[0] {
+	case "old":
+		server.SetDialect(console.Old)
+	case "stop":
+		server.Stop()
+	default:
+		fmt.Fprintln(ts.Stdout(), server.Run(strings.Join(args, " ")))
+	}
+}
+
+// followRecords is "follow": it holds the data directory and mirrors it, as the service does.
+func followRecords(ts *testscript.TestScript, _ bool, _ []string) {
+	unlock, err := store.Lock(ts.MkAbs("data"))
+	ts.Check(err)
+	client := rcon.New(scriptServer(ts).Addr(), "secret")
+	m := mirror.New(mirror.Options{Store: scriptStore(ts), Console: client})
+	m.SetCourses([]mirror.Course{{ID: "dash", Short: "dash"}})
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { m.Run(ctx) })
+	ts.Defer(func() { cancel(); running.Wait(); client.Close(); _ = unlock() })
+}
+
+// awaitScore is "score HOLDER OBJECTIVE VALUE", where VALUE may be "none".
+func awaitScore(ts *testscript.TestScript, _ bool, args []string) {
+	var got string
+	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		got = "none"
+		if value, ok := scriptServer(ts).Score(args[0], args[1]); ok {
+			got = fmt.Sprint(value)
+		}
+		if got == args[2] {
+			return
+		}
+	}
+	ts.Fatalf("the score is still %s", got)
+}
+
+// timeRun is "timerun NAME [forged|damaged|untraced]". It stores a run of 80 ticks
+// with a stall of 600 ms and a rubber band.
+func timeRun(ts *testscript.TestScript, _ bool, args []string) {
+	player := timing.NewPlayer(timing.NewCourses([]timing.Course{{
+		ID: "dash", Revision: "r1",
+		Start:  timing.Zone{{From: [3]int{0, 64, -2}, To: [3]int{2, 67, 2}}},
+		Finish: timing.Zone{{From: [3]int{40, 64, -2}, To: [3]int{41, 67, 2}}},
+	}}))
+	began := time.Date(2026, 3, 14, 18, 30, 0, 0, time.UTC)
+	player.Step(began, timing.Event{Kind: timing.Joined, Cadence: timing.EveryTick})
+	var result *timing.Result
+	pos := timing.Vec{X: 0.5, Y: 64}
+	for tick := 1; result == nil && tick < 200; tick++ {
+		at := began.Add(time.Duration(tick) * timing.Tick)
+		if tick >= 20 && tick < 32 {
+			at = began.Add(32 * timing.Tick)
+		}
+		if tick == 50 {
+			pos.X -= 3
+			player.Step(at, timing.Event{Kind: timing.Teleported})
+			player.Step(at, timing.Event{Kind: timing.TeleportAnswered, Pos: pos})
+		}
+		pos.X += 0.5
+		for _, outcome := range player.Step(at, timing.Event{Kind: timing.Move, Pos: pos, Ground: true}) {
+			result = outcome.Result
+		}
+	}
+	if result == nil {
+		ts.Fatalf("the run did not finish")
+		return
+	}
+	f := store.Finish{
+		Player: uuid.NewMD5(uuid.Nil, []byte(args[0])), Name: args[0], Course: "dash", Revision: "r1", At: began,
+		Time: result.Time, WallClock: result.WallClock, Ticks: result.Ticks, Counted: result.Counted,
+		Method: result.Method.String(), Protocol: 47, Rules: timing.RulesVersion, Trace: result.Trace,
+	}
+	switch args[len(args)-1] {
+	case "forged":
+		f.Time -= time.Second
+	case "damaged":
+		f.Trace = f.Trace[:len(f.Trace)/2]
+	case "untraced":
+		f.Trace = nil
+	}
+	_, err := scriptStore(ts).Record(context.Background(), f)
+	ts.Check(err)
+}
