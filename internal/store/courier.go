@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"log/slog"
+	"math"
 	"time"
 
 	"github.com/google/uuid"
@@ -11,6 +12,7 @@ import (
 // This is the half of Recorder that talks to the records.
 
 const (
+	// Past maxChores, joins and preferences are dropped. A player's next finish brings their name anyway.
 	maxChores     = 100_000
 	deliveryBatch = 32
 	// A connection that has died silently is given up after writeTimeout.
@@ -27,23 +29,23 @@ type chore struct {
 
 // SetCourses is Store.SetCourses without blocking: it is retried, and done before any later finish.
 func (r *Recorder) SetCourses(courses []Course) {
-	r.queue(coursesTimeout, func(ctx context.Context) error { return r.store.SetCourses(ctx, courses) })
+	r.queue(math.MaxInt, coursesTimeout, func(ctx context.Context) error { return r.store.SetCourses(ctx, courses) })
 }
 
 // Seen is Store.Seen without blocking, retried likewise.
 func (r *Recorder) Seen(player uuid.UUID, name string) {
-	r.queue(writeTimeout, func(ctx context.Context) error { return r.store.Seen(ctx, player, name) })
+	r.queue(maxChores, writeTimeout, func(ctx context.Context) error { return r.store.Seen(ctx, player, name) })
 }
 
 // SetTimerOff is Store.SetTimerOff without blocking, retried likewise.
 func (r *Recorder) SetTimerOff(player uuid.UUID, off bool) {
-	r.queue(writeTimeout, func(ctx context.Context) error { return r.store.SetTimerOff(ctx, player, off) })
+	r.queue(maxChores, writeTimeout, func(ctx context.Context) error { return r.store.SetTimerOff(ctx, player, off) })
 }
 
-func (r *Recorder) queue(timeout time.Duration, do func(context.Context) error) {
+func (r *Recorder) queue(limit int, timeout time.Duration, do func(context.Context) error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.chores) < maxChores || timeout == coursesTimeout {
+	if len(r.chores) < limit {
 		r.chores = append(r.chores, chore{timeout, do})
 	}
 	wake(r.wakeCourier)

@@ -115,6 +115,7 @@ func (t *tx) isDuplicate(f Finish, lastRun int64) bool {
 	if !f.At.IsZero() {
 		from, to = f.At.Add(-time.Minute).UnixMilli(), f.At.Add(time.Minute).UnixMilli()
 	}
+	// "+ 0" keeps SQLite on the player's index.
 	return t.number(`SELECT 1 FROM runs WHERE run_key = $1 UNION ALL
 		SELECT 1 FROM runs WHERE player = $2 AND course = $3 AND ms = $4 AND at + 0 > $5 AND at + 0 < $6 AND id + 0 <= $7 LIMIT 1`,
 		f.Key, f.Player, f.Course, f.Time.Milliseconds(), from, to, lastRun) == 1
