@@ -9,6 +9,7 @@ const (
 	TooBusy            Key = "too_busy"
 	NotThroughUpstream Key = "not_through_upstream"
 	LoginFailed        Key = "login_failed"
+	BadPacket          Key = "bad_packet"
 	Restarting         Key = "restarting"
 )
 
@@ -92,6 +93,7 @@ var wording = map[Key]message{
 	TooBusy:            {"&cToo many connections right now. Please try again in a moment.", "&c接続が混み合っています。しばらくしてからもう一度お試しください。"},
 	NotThroughUpstream: {"&cPlease join through the network's main address.", "&cネットワークの正規のアドレスから接続してください。"},
 	LoginFailed:        {"&cThe server is not set up to accept this login. Please tell its owner.", "&cサーバーの設定に問題があり、ログインできません。管理者にお知らせください。"},
+	BadPacket:          {"&cYour game sent something too large or unreadable. Please join again.", "&c大きすぎるか読み取れないデータが送信されました。もう一度接続してください。"},
 	Restarting:         {"&eThe timer is restarting. Runs in progress are saved; please join again.", "&eタイマーを再起動しています。計測中のタイムは保存されました。もう一度接続してください。"},
 
 	Start:          {"&7Go! &f{course}", "&7スタート！ &f{course}"},

@@ -1,0 +1,124 @@
+package players
+
+import (
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/chat"
+	"tasidecar/timing"
+)
+
+// player is what outlasts a connection.
+type player struct {
+	roster      *Roster
+	id          uuid.UUID
+	connections int // guarded by Roster.mu
+
+	// mu guards the rest, and the player's sessions.
+	mu    sync.Mutex
+	name  string
+	timer *timing.Player
+	// session is the connection that is being timed, or nil while offline.
+	session *session
+	// missed holds the runs that ended while the player was offline.
+	missed []lostRun
+	// worldNamed is set while a script, not the server, has named the world.
+	worldNamed bool
+	progress   []timing.Progress // reused by runs
+}
+
+type lostRun struct {
+	Course string    `json:"course"`
+	Reason string    `json:"reason"`
+	At     time.Time `json:"at"`
+}
+
+func newPlayer(r *Roster, id uuid.UUID) *player {
+	p := &player{roster: r, id: id, timer: timing.NewPlayer(nil)}
+	p.applySettings(time.Now())
+	return p
+}
+
+func (p *player) settings() *settings { return p.roster.settings.Load() }
+
+// locked is for work outside the proxy's calls, which has no guard of its own:
+// a panic here must not end everyone's connection.
+func (p *player) locked(work func()) {
+	defer p.survive()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	work()
+}
+
+func (p *player) survive() {
+	if cause := recover(); cause != nil {
+		slog.Error("internal fault; please report it", "player", p.id, "panic", cause, "stack", string(debug.Stack()))
+	}
+}
+
+// The methods below need p.mu.
+
+func (p *player) applySettings(at time.Time) {
+	settings := p.settings()
+	courses := settings.catalog.Timing()
+	if p.worldNamed {
+		courses = settings.catalog.ScriptTiming()
+	}
+	p.timer.OfflineExpiry = settings.Runs.OfflineExpiry
+	p.react(at, p.timer.SetCourses(at, courses))
+}
+
+func (p *player) step(at time.Time, e timing.Event) {
+	switch e.Kind {
+	case timing.Joined, timing.WorldChanged, timing.WorldNamed:
+		if named := e.Kind == timing.WorldNamed; named != p.worldNamed {
+			p.worldNamed = named
+			p.applySettings(at)
+		}
+	}
+	p.react(at, p.timer.Step(at, e))
+}
+
+// runs gives the runs in progress, oldest first, until the next call.
+func (p *player) runs(at time.Time) []timing.Progress {
+	p.progress = p.timer.AppendRuns(p.progress[:0], at)
+	return p.progress
+}
+
+func (p *player) react(at time.Time, outcomes []timing.Outcome) {
+	for _, outcome := range outcomes {
+		switch outcome.Kind {
+		case timing.Finished:
+			p.record(outcome)
+		case timing.Voided:
+			p.logEnd(outcome)
+			p.roster.options.Metrics.Voided(outcome.Reason.String())
+			if p.session == nil {
+				p.missed = append(p.missed, lostRun{outcome.Course, outcome.Reason.String(), at})
+			}
+		case timing.Reset:
+			p.logEnd(outcome)
+		}
+		if p.session != nil {
+			p.session.show(at, outcome)
+		}
+	}
+}
+
+func (p *player) logEnd(outcome timing.Outcome) {
+	place := fmt.Sprintf("%.1f %.1f %.1f", outcome.Place.X, outcome.Place.Y, outcome.Place.Z)
+	slog.Info("run ended", "player", p.name, "course", outcome.Course, "reason", outcome.Reason, "world", outcome.World, "place", place)
+}
+
+// courseName falls back on the id, for a course that has been removed.
+func (s *settings) courseName(id string) chat.Text {
+	if c := s.catalog.ByID(id); c != nil {
+		return chat.Parse(c.Name)
+	}
+	return chat.Literal(id)
+}
