@@ -95,7 +95,7 @@ func (d *document) mendLine(lines []string, row int, cause error) bool {
 		lines[row-1] = ""
 		return true
 	case parts != nil:
-		d.problem(row, "%s: %s", parts[1], valueHint(parts[2]))
+		d.problem(row, "%s", valueHint(parts[2]))
 		lines[row-1] = parts[1] + " = " + unreadableTOML
 		return startsAfresh(lines[row:])
 	case header.MatchString(line) && repeated:
@@ -110,10 +110,10 @@ func (d *document) mendLine(lines []string, row int, cause error) bool {
 	return false
 }
 
-const backslashHint = `between "double quotes" a backslash starts an escape; write a Windows path between single quotes, like 'C:\server\world'`
+const backslashHint = `between "double quotes" a backslash starts an escape; write such text between single quotes, like 'C:\server\world'`
 
-// valueHint guesses at what went wrong. The parser's own message is not used,
-// because it may quote part of a secret.
+// valueHint guesses at what went wrong. Neither the parser's own message nor
+// any of the line is quoted, because it may be part of a secret.
 func valueHint(text string) string {
 	switch {
 	case text == "" || text[0] == '#':

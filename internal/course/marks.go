@@ -142,6 +142,9 @@ func (l *Library) mark(course, world string, change func(*marks, config.Course) 
 		entry = l.config.Courses[i]
 	}
 	m := l.marked[id]
+	if l.Catalog().ByID(id) == nil && entry.ID == "" && m.isZero() {
+		before = nil // A stray pad of the same name has no say.
+	}
 	if before == nil && course != id {
 		m.Name = strings.TrimSpace(course)
 	}

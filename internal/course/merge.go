@@ -49,13 +49,7 @@ func newCatalog(cfg *config.Config, regions []world.Region, marked map[string]ma
 		p.pads = choosePads(pads[id], p.wantedWorld())
 		course := p.merge(id, cfg.CourseDefaults)
 		need := course.need()
-		for _, set := range pads[id] {
-			if set != p.pads && set.isPaired() {
-				c.addStrays(set, Elsewhere)
-			} else if set != p.pads || need != Ready {
-				c.addStrays(set, NoPartner)
-			}
-		}
+		c.reportUnusedPads(course, p, pads[id])
 		switch {
 		case need == Ready:
 			course.Revision = course.revision()
@@ -72,6 +66,21 @@ func newCatalog(cfg *config.Config, regions []world.Region, marked map[string]ma
 	c.assignShorts()
 	c.index()
 	return c
+}
+
+func (c *Catalog) reportUnusedPads(course *Course, p parts, sets []*padSet) {
+	for _, set := range sets {
+		switch used := set == p.pads && p.usesPads(); {
+		case used && course.need() == Ready:
+		case used || !set.isPaired():
+			c.addStrays(set, NoPartner)
+		case set.scriptWorld != course.scriptWorld && set.world != course.scriptWorld || p.usesPads():
+			c.addStrays(set, Elsewhere)
+		default:
+			c.note("the pads named %q are unused, since course %q has a start and a finish of its own; take those out, or rename the pads",
+				set.name(), course.ID)
+		}
+	}
 }
 
 func (p parts) wantedWorld() string {
