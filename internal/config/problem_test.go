@@ -199,14 +199,18 @@ func TestAWindowsPathWorksOnlyOnWindows(t *testing.T) {
 }
 
 func TestFilesPastTheLimits(t *testing.T) {
-	var manyKeys strings.Builder
-	for i := range 500 {
-		fmt.Fprintf(&manyKeys, "k%d = 1\n", i)
+	keys := func(n int) string {
+		var text strings.Builder
+		for i := range n {
+			fmt.Fprintf(&text, "k%d = 1\n", i)
+		}
+		return text.String()
 	}
 	for want, text := range map[string]string{
-		"larger than 4096 KiB": strings.Repeat("#", maxFile+1),
-		"cannot be read":       "listen = " + strings.Repeat("[", 20_000),
-		"and 400 more":         manyKeys.String() + required,
+		"larger than 4096 KiB":     strings.Repeat("#", maxFile+1),
+		"cannot be read":           "listen = " + strings.Repeat("[", 20_000),
+		"and 400 more":             keys(500) + required,
+		"over 1000 different keys": keys(20_000),
 	} {
 		if _, err := Load(write(t, t.TempDir(), "sidecar.toml", text)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %.200v, want %q", err, want)

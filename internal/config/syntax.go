@@ -5,7 +5,6 @@ import (
 	"errors"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -17,6 +16,9 @@ import (
 const (
 	// maxSyntaxProblems bounds how often the file is parsed again.
 	maxSyntaxProblems = 20
+	// maxKeys is far above the keys that exist. The decoder's time grows with
+	// the square of their number.
+	maxKeys = 1000
 
 	// unreadable stands in for a value with a syntax error, so that the rest of
 	// the file can still be checked. The TOML is its quoted form.
@@ -46,10 +48,14 @@ func (d *document) parse(text []byte) (root *table, ok bool) {
 	lines := strings.Split(narrow(string(text)), "\n")
 	for range maxSyntaxProblems {
 		text = []byte(strings.Join(lines, "\n"))
+		var keyCount int
+		if d.lines, keyCount = lineIndex(text); keyCount > maxKeys {
+			d.problem(1, "the file has over %d different keys; check that it is tasidecar's config", maxKeys)
+			break
+		}
 		var entries map[string]any
 		err := toml.Unmarshal(text, &entries)
 		if err == nil {
-			d.lines = lineIndex(text)
 			root, _ = value{doc: d, line: 1, raw: entries}.table()
 			return root, true
 		}
@@ -167,75 +173,4 @@ func startsAfresh(lines []string) bool {
 func isBlank(line string) bool {
 	line = strings.TrimSpace(line)
 	return line == "" || line[0] == '#'
-}
-
-// lineIndex maps the address of each key and list item of a valid document to
-// its line. See childAddress.
-func lineIndex(text []byte) map[string]int {
-	var breaks []int
-	for i, b := range text {
-		if b == '\n' {
-			breaks = append(breaks, i)
-		}
-	}
-	index := map[string]int{}
-	note := func(address string, node *unstable.Node) {
-		if _, seen := index[address]; !seen && node.Raw.Length > 0 {
-			before, _ := slices.BinarySearch(breaks, int(node.Raw.Offset))
-			index[address] = before + 1
-		}
-	}
-
-	var walk func(address string, node *unstable.Node)
-	walk = func(address string, node *unstable.Node) {
-		switch node.Kind {
-		case unstable.KeyValue:
-			for keys := node.Key(); keys.Next(); {
-				address = childAddress(address, string(keys.Node().Data))
-				note(address, keys.Node())
-			}
-			walk(address, node.Value())
-		case unstable.InlineTable:
-			for children := node.Children(); children.Next(); {
-				walk(address, children.Node())
-			}
-		case unstable.Array:
-			for i, items := 0, node.Children(); items.Next(); i++ {
-				item := childAddress(address, strconv.Itoa(i))
-				note(item, items.Node())
-				walk(item, items.Node())
-			}
-		default:
-		}
-	}
-
-	var parser unstable.Parser
-	parser.Reset(text)
-	section := ""
-	counts := map[string]int{} // of each [[list]] so far
-	for parser.NextExpression() {
-		node := parser.Expression()
-		if node.Kind == unstable.KeyValue {
-			walk(section, node)
-			continue
-		}
-		section = ""
-		for keys := node.Key(); keys.Next(); {
-			section = childAddress(section, string(keys.Node().Data))
-			note(section, keys.Node())
-			if node.Kind == unstable.ArrayTable && keys.IsLast() {
-				counts[section]++
-			}
-			if n := counts[section]; n > 0 {
-				section = childAddress(section, strconv.Itoa(n-1))
-				note(section, keys.Node())
-			}
-		}
-	}
-	return index
-}
-
-// childAddress names a key, or an item by its number, inside parent.
-func childAddress(parent, child string) string {
-	return parent + "\x00" + child
 }

@@ -56,6 +56,9 @@ func (l *Library) SetConfig(cfg *config.Config) error {
 	if err != nil {
 		return err
 	}
+	if regions == nil {
+		regions = l.regions // The file has been lost; the next scan writes it again.
+	}
 	marked, err := readMarks(l.dir)
 	if err != nil {
 		return err
