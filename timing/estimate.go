@@ -19,12 +19,7 @@ const (
 
 	pieceMillis  = 5000 // a long streak is cut, to have somewhere to settle
 	pieceSamples = 200
-
-	roundUpFrom = 20  // 0.4 of a tick
-	evenChange  = 250 // a change of round trip up to this is taken as half each way
 )
-
-var tune = [8]int64{45, 100, 20, 10, 12, 50}
 
 // piece is a part of one streak, on one route.
 type piece struct {
@@ -32,6 +27,7 @@ type piece struct {
 	at           int64 // when that sample came
 	room         int64 // the most ticks that can be hidden before it; one value for each streak
 	route        *route
+	ticks        int64
 	upper, lower int64 // bounds on its offset
 
 	hidden int64 // ticks hidden since the anchor, by the best way here
@@ -42,11 +38,7 @@ type piece struct {
 // little under the upper bound.
 func (p *piece) probed() int64 { return p.lower + p.route.trip }
 
-// looseness grows with the gap between the bounds, and faster beyond a tick.
-func (p *piece) looseness() int64 {
-	gap := min(max(0, p.upper-p.probed()), 2000)
-	return gap + 4*max(0, gap-tickMillis)
-}
+func (p *piece) gap() int64 { return p.upper - p.probed() }
 
 // survey is the working space of one estimate.
 type survey struct {
@@ -109,25 +101,25 @@ func (v *survey) cutPieces() {
 			v.pieces = append(v.pieces, piece{index: i, at: s.at, room: room, route: on, upper: unknown, lower: -unknown})
 			last = &v.pieces[len(v.pieces)-1]
 		}
+		last.ticks++
 		last.upper = min(last.upper, s.at-counted*tickMillis)
 		last.lower = max(last.lower, sent-counted*tickMillis)
 	}
 }
 
 // shareBounds lends each piece the bounds of its neighbours on the same route.
-// Offsets only rise, so a later upper bound and an earlier lower bound hold too.
+// Offsets only rise, and by no more than there is room for.
 func (v *survey) shareBounds() {
 	for i := len(v.pieces) - 1; i > 0; i-- {
 		if early, late := &v.pieces[i-1], &v.pieces[i]; early.route == late.route {
 			early.upper = min(early.upper, late.upper)
+			early.lower = max(early.lower, late.lower-(late.room-early.room)*tickMillis)
 		}
 	}
 	for i := 1; i < len(v.pieces); i++ {
 		if early, late := &v.pieces[i-1], &v.pieces[i]; early.route == late.route {
 			late.lower = max(late.lower, early.lower)
-			if early.room == late.room {
-				late.upper = early.upper
-			}
+			late.upper = min(late.upper, early.upper+(late.room-early.room)*tickMillis)
 		}
 	}
 	// The bounds cross when some ticks waited longer for their frame than others.
@@ -146,52 +138,6 @@ func (v *survey) pieceOf(index int) *piece {
 	}
 	return found
 }
-
-func hopDoubt(from, to *piece) int64 {
-	if from.room == to.room {
-		return 0
-	}
-	const perHop = 10
-	change := to.route.trip - from.route.trip
-	return perHop + min(from.looseness()+to.looseness()+max(change, -change), 5*tickMillis*(to.room-from.room))
-}
-
-// hop gives the ticks hidden between two pieces.
-func (v *survey) hop(from, to *piece) int64 {
-	start := from.upper
-	if gap := from.upper - from.probed(); from.lower > -unknown/2 {
-		if gap > tune[1] {
-			start = from.probed() // Every move of this piece was held back.
-		} else {
-			start = min(start, from.probed()+tune[0])
-		}
-	}
-	rise := to.upper - start
-	rise -= uploadChange(from.route, to.route, rise)
-	if v.frame > tune[2] {
-		rise += tune[3]
-	}
-	return min(wholeTicks(rise), to.room-from.room)
-}
-
-// uploadChange is the part of a rise in the offset that a change of route made.
-// Probes show only the sum of both directions.
-func uploadChange(from, to *route, rise int64) int64 {
-	change := to.trip - from.trip
-	slowest := min(0, change)
-	switch miss := (rise - change/2) % tickMillis; {
-	case max(change, -change) > evenChange:
-		return slowest
-	case change < 0 && from.before <= to.trip+routeStep:
-		return slowest // A delay came and went, as one does that a player adds.
-	case miss > tune[4] && miss < tickMillis-tune[4]:
-		return slowest // Half each way does not leave whole ticks.
-	}
-	return change / 2
-}
-
-// wholeTicks rounds a rise in the offset, towards the slower time.
-func wholeTicks(rise int64) int64 { return max(0, (rise+tickMillis-roundUpFrom-1)/tickMillis) }
 
 // settlingPlace picks a well-measured piece in the later part of the window,
 // with enough after it to tell a new route from lag.

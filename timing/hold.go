@@ -8,8 +8,9 @@ import (
 const (
 	holdMillis = 500 // for the server to reject the finishing move
 
-	// A finish that the clock would overrule is held longer, in these steps,
-	// while the client may still catch up.
+	// A finish that looks late is held longer, in steps, for the client to catch
+	// up. One whose ticks keep coming as late as ever is not going to.
+	steadyMillis  = 750
 	recheckMillis = 250
 	catchUpMillis = 3000
 
@@ -54,12 +55,9 @@ func (p *Player) checkHold(r *run) {
 	if r.ended || p.now < h.until && !flooded {
 		return
 	}
-	if !flooded && p.now-h.since < catchUpMillis {
-		lately := p.now - r.base - recheckMillis
-		if _, _, clocked := l.verdict(); clocked > 0 && (l.tickAt < lately || l.finish.caughtUp >= lately) {
-			h.until = p.now + recheckMillis
-			return
-		}
+	if !flooded && p.now-h.since < catchUpMillis && l.tickAt-l.finish.caughtUp < steadyMillis && l.finishLooksLate() {
+		h.until = p.now + recheckMillis
+		return
 	}
 	p.confirm(r)
 }

@@ -102,7 +102,7 @@ func (l *ledger) add(s sample) {
 			l.splits[value] = l.ticksNow()
 		}
 	case sampleFinish:
-		l.finish = finishMark{set: true, index: l.size - 1, at: l.tickAt, counted: l.counted, gaps: l.flags&hasGaps != 0, offset: l.offset()}
+		l.finish = finishMark{set: true, index: l.size - 1, at: l.tickAt, counted: l.counted, gaps: l.flags&hasGaps != 0, offset: l.offset(), caughtUp: l.tickAt}
 	case sampleRejected:
 		l.finish = finishMark{}
 	case sampleSlowed:
@@ -225,6 +225,17 @@ func (l *ledger) elapsed(now int64, silent bool) int64 {
 		return max(ticks, min(byProbe, ticks+l.room+reminderTicks-1))
 	}
 	return ticks
+}
+
+// finishLooksLate reports whether more packets may yet lower the time.
+func (l *ledger) finishLooksLate() bool {
+	if _, _, clocked := l.verdict(); clocked > 0 || !l.finish.gaps {
+		return clocked > 0
+	}
+	v := l.survey()
+	defer surveys.Put(v)
+	last := v.pieceOf(int(l.finish.index))
+	return len(v.trips) > 0 && last.gap() > heldBack
 }
 
 // verdict gives the time of a ledger whose finish is set.

@@ -4,45 +4,84 @@ import "slices"
 
 const (
 	routeProbes = 20 // a longer round trip that lasts this many probes, 2 s or so, is a new route
-	routeStep   = 40 // a smaller change of the least round trip is jitter
+	drainProbes = 2  // just before a shorter route, probes are part of the way down to it
+	routeStep   = 20 // a smaller change of the least round trip is never a new route
+
+	evenChange = 250 // a change of round trip up to this is taken as half each way
 )
 
 // route is a stretch of probes with one least round trip.
 type route struct {
 	end    int   // the index of the first probe after it
 	trip   int64 // its least round trip
+	jitter int64 // how much longer its median round trip is
 	before int64 // the least round trip that the connection had before it
+	shaped bool  // it follows a fall that a player could have made
 }
 
-// findRoutes divides the round trips of a window into routes. There is always
-// at least one.
+// findRoutes divides the round trips of a window into routes, of which there
+// is always one at least. It reorders trips.
 func findRoutes(routes []route, trips []int64, before int64) []route {
 	if len(trips) == 0 {
 		return append(routes, route{})
 	}
-	current, begin := route{trip: trips[0], before: before}, 0
+	routes = divide(routes, trips, before)
+	begin := 0
+	for i := range routes {
+		r := &routes[i]
+		own := trips[begin:r.end]
+		slices.Sort(own)
+		r.jitter, r.shaped = own[len(own)/2]-own[0], i > 0 && routes[i-1].fallsSuspiciously(r)
+		begin = r.end
+	}
+	return routes
+}
+
+func divide(routes []route, trips []int64, before int64) []route {
+	begin, least := 0, trips[0]
 	for i, trip := range trips {
-		rose := i+routeProbes <= len(trips) && slices.Min(trips[i:i+routeProbes]) > current.trip+routeStep
-		fell := trip < current.trip-routeStep && i-begin >= routeProbes
-		if !rose && !fell {
-			current.trip = min(current.trip, trip)
+		// The window may have opened well into its first route.
+		end, long := i-drainProbes, i-begin >= routeProbes || begin == 0 && i >= routeProbes/2
+		switch {
+		case i+routeProbes <= len(trips) && above(trips[i:i+routeProbes], least):
+			end = i
+		case long && trip < least && above(trips[max(begin, end-routeProbes):end], trip):
+		default:
+			least = min(least, trip)
 			continue
 		}
-		current.end = i
-		if last := len(routes) - 1; last >= 0 && i-begin < routeProbes && current.trip > routes[last].trip {
-			routes[last].end = i // These probes went out by one route and came back by the next.
+		ended := route{end: end, trip: slices.Min(trips[begin:end]), before: before}
+		if last := len(routes) - 1; last >= 0 && !long && ended.trip > routes[last].trip {
+			routes[last].end = end // These probes went out by one route and came back by the next.
 		} else {
-			routes = append(routes, current)
+			routes = append(routes, ended)
 		}
-		current, begin = route{trip: trip, before: min(current.before, current.trip)}, i
+		begin, least, before = end, slices.Min(trips[end:i+1]), min(before, ended.trip)
 	}
-	current.end = len(trips)
-	return append(routes, current)
+	return append(routes, route{end: len(trips), trip: least, before: before})
+}
+
+// above reports whether a row of round trips is longer than another round trip
+// by more than its own jitter explains. The trips that a stall held up differ
+// widely, so they never are.
+func above(trips []int64, other int64) bool {
+	if slices.Min(trips) <= other+routeStep {
+		return false
+	}
+	sorted := append(make([]int64, 0, routeProbes), trips...)
+	slices.Sort(sorted)
+	return sorted[0] > other+routeStep+2*(sorted[len(sorted)/4]-sorted[0])
+}
+
+// fallsSuspiciously reports whether the round trip fell a long way, or back to
+// what it was before, as it does when a player drops a delay that they added.
+func (r *route) fallsSuspiciously(to *route) bool {
+	return r.trip-to.trip > evenChange || to.trip < r.trip && r.before <= to.trip+2*routeStep
 }
 
 // routeNear gives the route of a move that came just before the probe with the
 // given index. Around a change it picks the shorter route: a move that was
-// slower than its route only looks late, which does no harm.
+// slower than its route only looks late, which its bounds show.
 func routeNear(routes []route, probe int) *route {
 	var best *route
 	begin := 0
