@@ -90,7 +90,10 @@ func (v *survey) cutPieces() {
 	probes, sent := 0, int64(-unknown)
 	for i, s := range v.samples {
 		if s.kind == sampleProbe {
-			probes, sent = probes+1, s.at-int64(s.value)
+			probes++
+		}
+		if s.kind == sampleProbe || s.kind == sampleHeard {
+			sent = max(sent, s.at-int64(s.value))
 		}
 		if s.kind != sampleTick {
 			continue

@@ -13,8 +13,11 @@ func (p *Player) teleportSent() {
 }
 
 func (p *Player) teleportAnswered(to Vec) {
-	if p.teleports == 0 {
+	switch p.teleports {
+	case 0:
 		p.respawning = false
+	case 1:
+		p.record(sample{kind: sampleHeard, at: p.now, value: int32(min(p.now-p.awaitedAt, longestTrip))})
 	}
 	p.teleports = max(0, p.teleports-1)
 	p.counter.teleported(to)
