@@ -11,6 +11,7 @@ import (
 	"tasidecar/internal/chat"
 	"tasidecar/internal/sheet"
 	"tasidecar/internal/store"
+	"tasidecar/scoreboard"
 )
 
 type importCmd struct {
@@ -62,7 +63,7 @@ func (c *importCmd) Run(ctx context.Context) error {
 // describeImport gives each course's fastest time, where a wrong unit shows first.
 func describeImport(records *records, read *sheet.Sheet) {
 	rows, fastest := map[string]int{}, map[string]store.Finish{}
-	otherRevision, undated := 0, 0
+	otherRevision, undated, oddNames := 0, 0, 0
 	for _, f := range read.Finishes {
 		if rows[f.Course]++; rows[f.Course] == 1 || f.Time < fastest[f.Course].Time {
 			fastest[f.Course] = f
@@ -72,6 +73,9 @@ func describeImport(records *records, read *sheet.Sheet) {
 		}
 		if f.At.IsZero() {
 			undated++
+		}
+		if !scoreboard.ValidHolder(f.Name) {
+			oddNames++
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(rows)) {
@@ -90,6 +94,7 @@ func describeImport(records *records, read *sheet.Sheet) {
 	}
 	warn(read.Removed, "left out, being marked as struck, reset or hidden")
 	warn(read.Tenths, "the time has only tenths; if a spreadsheet rounded it, give the column the format [h]:mm:ss.000 and save again")
+	warn(oddNames, "the name cannot be on a scoreboard (does it have a space?)")
 	warn(undated, "no date, so dated today")
 	warn(otherRevision, "run on another revision of the course, which ranks only with rank_old_times")
 }

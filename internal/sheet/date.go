@@ -25,6 +25,7 @@ var (
 	dayAndClock = regexp.MustCompile(`^(.+?)(?:(?:T|,? +)(\d{1,2}:\d\d.*))?$`)
 	dayParts    = regexp.MustCompile(`^(\w+)[-/., ]+(\w+)[-/., ]+(\w+)$`)
 	compactDay  = regexp.MustCompile(`^(20\d\d)(\d\d)(\d\d)$`)
+	dayNumber   = regexp.MustCompile(`^\d{5}([.,]\d+)?$`)
 	unixTime    = regexp.MustCompile(`^\d{10}(\d{3})?$`)
 	dateMarks   = strings.NewReplacer("年", "-", "月", "-", "日", " ", "時", ":", "分", ":", "秒", "", "UTC", "Z", "GMT", "Z")
 )
@@ -35,6 +36,9 @@ func (d Dates) Parse(cell string) (at time.Time, hasClock bool, err error) {
 	if unixTime.MatchString(text) {
 		ms, err := strconv.ParseInt((text + "000")[:13], 10, 64)
 		return time.UnixMilli(ms), true, err
+	}
+	if dayNumber.MatchString(text) {
+		return at, false, fmt.Errorf("%.40q looks like a spreadsheet's number for a day; format the column as a date, and save again", cell)
 	}
 	bad := fmt.Errorf("%.40q is not a date; write it like 2026-03-14 or 2026-03-14 18:30", cell)
 	match := dayAndClock.FindStringSubmatch(text)

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/google/uuid"
+	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
 	"tasidecar/internal/store"
@@ -83,7 +84,7 @@ func (r *rowReader) cell(column string) string {
 func (r *rowReader) text(column string) string {
 	text := r.cell(column)
 	if len(text) > maxCellBytes || strings.ContainsFunc(text, unicode.IsControl) {
-		r.fail(fmt.Errorf("the %s %.40q must be one line of at most %d bytes", column, text, maxCellBytes))
+		r.fail(fmt.Errorf("the %s %.40q must be one line of at most %d bytes, with no tabs or control codes", column, text, maxCellBytes))
 	}
 	return text
 }
@@ -114,7 +115,7 @@ func (r *rowReader) uuid(column string) uuid.UUID {
 func (r *rowReader) player() (id uuid.UUID, name string) {
 	id, name = r.uuid("uuid"), r.text("player")
 	if id == uuid.Nil {
-		name = width.Fold.String(name)
+		name = norm.NFC.String(width.Fold.String(name))
 		if inName, err := uuid.Parse(name); err == nil {
 			id, name = inName, ""
 		}

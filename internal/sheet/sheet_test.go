@@ -126,8 +126,8 @@ func TestShiftJISIsReadWhenNamed(t *testing.T) {
 
 func TestAPlayerByNameOrUUIDAlone(t *testing.T) {
 	const id = "0a1b2c3d-0000-4000-8000-00000000000a"
-	got, err := read("player,uuid,course,ms\nAlice,,dash,1\n," + id + ",dash,2\n" + strings.ReplaceAll(id, "-", "") + ",,dash,3\n")
-	if err != nil || summary(got) != "Alice dash 1, 0a1b2c3d dash 2, 0a1b2c3d dash 3" {
+	got, err := read("player,uuid,course,ms\nZoe\u0308,,dash,1\n," + id + ",dash,2\n" + strings.ReplaceAll(id, "-", "") + ",,dash,3\n")
+	if err != nil || summary(got) != "Zoë dash 1, 0a1b2c3d dash 2, 0a1b2c3d dash 3" {
 		t.Fatalf("got %+v, %v", got, err)
 	}
 	if f := got.Finishes; f[0].Player != uuid.Nil || f[1].Player.String() != id || f[2].Player.String() != id {
@@ -174,6 +174,8 @@ func TestProblemsNameTheirLineAndTheFix(t *testing.T) {
 		head + "Alice,,1:00.000":                          "line 4: the row names no course",
 		head + ",dash,1:00.000\nBob,dash":                 "line 4: the row names no player\nline 5: the row has no time",
 		head + "Alice,dash,1:00.000,01/02/2026":           "--date-order",
+		head + "Alice,dash,1:00.000,46095.5":              "format the column as a date",
+		head + "Alice,dash,6.24E+04":                      "may have lost digits",
 		head + "Alice,dash,1:00.000,2062-01-01":           "in the future",
 		head + "Alice,dash,1:00.000,,123":                 `the uuid "123" is not a UUID`,
 		head + "Alice,dash,1:00,350,,,x":                  "more cells than the header",

@@ -19,7 +19,9 @@ var (
 	clockTime = regexp.MustCompile(`^(?:(?:(\d{1,9}):)??(\d{1,9}):)?(\d{1,9})(?:[.,](\d{1,3})0*|:(\d{3}))?$`)
 	// 1分02秒350 and 1'02"350.
 	clockMarks = strings.NewReplacer("分", ":", "秒", ".", "''", ".", "′′", ".", `"`, ".", "”", ".", "'", ":", "′", ":", "’", ":")
-	nonDigits  = regexp.MustCompile(`\D`)
+	// 6.24E+04, or a fraction of a day.
+	spreadsheetNumber = regexp.MustCompile(`^(\d[.,]?\d*[Ee][-+]\d+|0[.,]\d{4,})$`)
+	nonDigits         = regexp.MustCompile(`\D`)
 	// Seconds with a fraction of zeros, or milliseconds?
 	roundDecimal = regexp.MustCompile(`^(\d{4,}[.,]|\d+(,\d{3})+\.|\d+(\.\d{3})+,|\d+( \d{3})+[.,])0+$`)
 	fewDigits    = regexp.MustCompile(`^\d{1,3}$`)
@@ -87,5 +89,8 @@ func inRange(cell string, ms int64) (time.Duration, error) {
 }
 
 func badTime(cell string) error {
+	if spreadsheetNumber.MatchString(cell) {
+		return fmt.Errorf("%.40q is not a time, and may have lost digits; give the column the format [h]:mm:ss.000, or 0 for milliseconds, and save again", cell)
+	}
 	return fmt.Errorf("%.40q is not a time; write it like 1:02.350, or in milliseconds like 62350", cell)
 }
