@@ -34,7 +34,9 @@ type counter struct {
 	pos, step Vec // where the player is, and the move that led there
 	ground    bool
 	unbroken  bool // nothing but the player's own keys has acted since that move
-	pushed    bool // a push is on its way to the client
+	movedAt   int64
+	dueAt     int64 // when a probe showed that the next tick was due, or 0
+	pushed    bool  // a push is on its way to the client
 	pushedAt  int64
 
 	probed               bool
@@ -120,6 +122,7 @@ func (c *counter) move(at int64, pos Vec, ground bool, active Activity) (s sampl
 		c.madeAfter = c.probeSent
 	}
 	c.pos, c.step, c.ground, c.unbroken = pos, step, ground, true
+	c.movedAt, c.dueAt = at, 0
 	return s
 }
 
@@ -179,6 +182,13 @@ func (c *counter) probe(at, trip int64) sample {
 		c.bestTrip = s.value
 	}
 	c.probed, c.probeSent, c.probeBack = true, at-trip, at
+	// A frame runs the ticks that are due. If a later frame answers too, and
+	// no move has come, a tick was silent, however long the next step is.
+	if c.dueAt == 0 && c.probeSent > c.movedAt+tickMillis {
+		c.dueAt = at
+	} else if c.dueAt != 0 && c.probeSent > c.dueAt {
+		c.unbroken = false
+	}
 	if c.pushed && c.probeSent > c.pushedAt {
 		c.pushed, c.unbroken = false, false // It has arrived, and may act on the next move.
 	}

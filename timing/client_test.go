@@ -1,0 +1,135 @@
+package timing_test
+
+import (
+	"math"
+	"time"
+
+	"tasidecar/internal/sim/model"
+	"tasidecar/timing"
+)
+
+var (
+	epoch    = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+	cadences = map[string]timing.Cadence{
+		"every-tick": timing.EveryTick, "coarse": timing.SilentCoarse, "fine": timing.SilentFine, "tick-ends": timing.TickEnds,
+	}
+)
+
+// client is a vanilla client on a steady link, with the proxy that steps its events.
+type client struct {
+	player   *timing.Player
+	cadence  timing.Cadence
+	sender   *model.Sender
+	state    model.State
+	outcomes []timing.Outcome
+
+	made       time.Duration // by the client's clock
+	now        time.Duration // by ours
+	period     time.Duration
+	delay      time.Duration
+	stalled    time.Duration // until
+	ticks      int
+	riding     bool
+	noTickEnds bool
+	noProbes   bool
+}
+
+func newClient(cadence timing.Cadence, courses ...timing.Course) *client {
+	return &client{
+		player: timing.NewPlayer(timing.NewCourses(courses)), cadence: cadence,
+		state: model.Spawn, period: timing.Tick, delay: 20 * time.Millisecond,
+	}
+}
+
+func (c *client) time() time.Time { return epoch.Add(c.now) }
+
+func (c *client) catchUp() {
+	c.now = max(c.now, c.made+c.delay, c.stalled)
+	for due := c.player.Deadline(); !due.IsZero() && !due.After(c.time()); due = c.player.Deadline() {
+		c.outcomes = append(c.outcomes, c.player.Step(due, timing.Event{Kind: timing.Wake})...)
+	}
+}
+
+func (c *client) send(e timing.Event) {
+	c.catchUp()
+	c.outcomes = append(c.outcomes, c.player.Step(c.time(), e)...)
+}
+
+func (c *client) join(world string) {
+	c.sender, c.riding = model.NewSender(c.cadence), false
+	c.send(timing.Event{Kind: timing.Joined, Cadence: c.cadence, World: world})
+}
+
+func (c *client) answer(to timing.Vec) {
+	c.state.Pos = to
+	c.send(timing.Event{Kind: timing.TeleportAnswered, Pos: to})
+}
+
+func (c *client) teleport(to timing.Vec) {
+	c.send(timing.Event{Kind: timing.Teleported})
+	c.answer(to)
+}
+
+// tick runs one tick, which ends at pos.
+func (c *client) tick(pos timing.Vec) {
+	c.made += c.period
+	c.state.Pos = pos
+	if c.ticks++; c.ticks%2 == 0 && !c.noProbes && c.player.WantsProbes() {
+		c.send(timing.Event{Kind: timing.ProbeAnswered, Sent: epoch.Add(c.made - 20*time.Millisecond)})
+	}
+	if c.riding {
+		c.send(timing.Event{Kind: timing.Idle})
+		c.send(timing.Event{Kind: timing.VehicleMove, Pos: pos})
+	} else if packet := c.sender.Tick(c.state); packet == model.Pos || math.IsNaN(pos.X) {
+		c.send(timing.Event{Kind: timing.Move, Pos: pos, Ground: c.state.Ground})
+	} else if packet != model.Nothing {
+		c.send(timing.Event{Kind: timing.Idle, Ground: c.state.Ground})
+	}
+	if c.cadence == timing.TickEnds && !c.noTickEnds {
+		c.send(timing.Event{Kind: timing.TickEnd})
+	}
+	c.catchUp()
+}
+
+// walk goes along x in steps of the given length.
+func (c *client) walk(x, step float64) {
+	for pos := c.state.Pos; pos.X != x; c.tick(pos) {
+		pos.X += max(-step, min(step, x-pos.X))
+	}
+}
+
+func (c *client) stand(ticks int) {
+	for range ticks {
+		c.tick(c.state.Pos)
+	}
+}
+
+// results gives the finishes so far.
+func (c *client) results() (results []*timing.Result) {
+	for _, o := range c.outcomes {
+		if o.Kind == timing.Finished {
+			results = append(results, o.Result)
+		}
+	}
+	return results
+}
+
+func at(x float64) timing.Vec { return timing.Vec{X: x, Y: 64, Z: 0.5} }
+
+func strip(from, to int) timing.Zone {
+	return timing.Zone{{From: [3]int{from, 64, -2}, To: [3]int{to, 66, 2}}}
+}
+
+// dash takes 66 ticks in steps of 0.25: from x = 3.25 to x = 19.75.
+func dash() timing.Course {
+	return timing.Course{ID: "dash", Revision: "r1", Start: strip(0, 2), Finish: strip(20, 21), Forbid: timing.DefaultForbid}
+}
+
+// ready is a client that stands in the start.
+func ready(cadence timing.Cadence, courses ...timing.Course) *client {
+	c := newClient(cadence, courses...)
+	c.join("")
+	c.teleport(at(0.5))
+	c.stand(45)
+	return c
+}

@@ -1,0 +1,244 @@
+package timing_test
+
+import (
+	"bytes"
+	"flag"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"tasidecar/timing"
+)
+
+var writeFixtures = flag.Bool("write-fixtures", false, "write the fixtures of a new format; never replace those of an old one")
+
+type fataler interface{ Fatalf(string, ...any) }
+
+func checkReplay(t fataler, result *timing.Result) *timing.Report {
+	report, err := timing.Replay(result.Trace)
+	if err != nil {
+		t.Fatalf("Replay: %v", err)
+	}
+	want := *result
+	want.Trace = nil
+	if !reflect.DeepEqual(report.Result, want) {
+		t.Fatalf("Replay gave %+v, want %+v", report.Result, want)
+	}
+	if report.Counted+report.Estimated+report.Clocked != report.Ticks {
+		t.Fatalf("%d counted, %d estimated and %d clocked ticks do not make %d", report.Counted, report.Estimated, report.Clocked, report.Ticks)
+	}
+	if end := report.Path[len(report.Path)-1]; end.Time != result.Time {
+		t.Fatalf("the path ends at %v, want %v", end.Time, result.Time)
+	}
+	return report
+}
+
+func fixture(t *testing.T, name string, make func() []byte) []byte {
+	path := "testdata/" + name
+	if _, err := os.Stat(path); *writeFixtures && err != nil {
+		if err := os.WriteFile(path, make(), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func checkpointed() timing.Course {
+	course := dash()
+	course.Checkpoints = []timing.Zone{strip(8, 8)}
+	return course
+}
+
+// eventfulRun has a checkpoint, a stop of 13 ticks, a stall and a rubber band of 4.
+func eventfulRun() *timing.Result {
+	c := ready(timing.SilentCoarse, checkpointed())
+	c.walk(10, 0.25)
+	c.stand(13)
+	c.walk(12, 0.25)
+	c.stalled = c.made + 670*time.Millisecond
+	c.walk(17, 0.25)
+	c.teleport(at(16))
+	c.walk(21, 0.25)
+	c.stand(20)
+	return c.results()[0]
+}
+
+func TestReplayExplainsARun(t *testing.T) {
+	stored := fixture(t, "trace-1.bin", func() []byte { return eventfulRun().Trace })
+	for name, trace := range map[string][]byte{"stored": stored, "fresh": eventfulRun().Trace} {
+		r, err := timing.Replay(trace)
+		if err != nil {
+			t.Fatal(name, err)
+		}
+		want := timing.Result{
+			Time: 83 * timing.Tick, Ticks: 83, Counted: 70, Method: timing.Estimated,
+			WallClock: 83 * timing.Tick, Splits: []time.Duration{18 * timing.Tick}, Revision: "r1",
+		}
+		if !reflect.DeepEqual(r.Result, want) || r.Course != "dash" || r.Rules != 1 || r.Estimated != 13 || r.Summarised != 0 {
+			t.Errorf("%s: got %+v", name, r)
+		}
+		if want := []timing.Stall{{Time: 49 * timing.Tick, Length: 600 * time.Millisecond}}; !reflect.DeepEqual(r.Stalls, want) {
+			t.Errorf("%s: stalls = %v, want %v", name, r.Stalls, want)
+		}
+		if want := []timing.Teleport{{Time: 68 * timing.Tick, From: at(17), To: at(16)}}; !reflect.DeepEqual(r.Teleports, want) {
+			t.Errorf("%s: teleports = %v, want %v", name, r.Teleports, want)
+		}
+		for index, want := range map[int]timing.Point{
+			0:  {Pos: at(3.25)},
+			28: {Time: 41 * timing.Tick, Pos: at(10.25)},
+			56: {Time: 69 * timing.Tick, Pos: at(16.25), Teleported: true},
+			70: {Time: 83 * timing.Tick, Pos: at(19.75)},
+		} {
+			if r.Path[index] != want {
+				t.Errorf("%s: point %d = %v, want %v", name, index, r.Path[index], want)
+			}
+		}
+	}
+}
+
+// longRun paces up and down for about the given time, with a stop at each turn.
+func longRun(cadence timing.Cadence, length time.Duration) (result *timing.Result, ticks int) {
+	c := ready(cadence, checkpointed())
+	c.period += 4 * time.Microsecond // 80 ppm
+	c.walk(3.25, 0.25)
+	zero := c.ticks
+	for turn := 0; c.made < length; turn++ {
+		c.walk(18, 0.25)
+		c.stand(turn % 30)
+		c.walk(17.75, 0.125)
+		c.walk(5, 0.25)
+	}
+	c.walk(19.75, 0.25)
+	ticks = c.ticks - zero
+	c.stand(20)
+	return c.results()[0], ticks
+}
+
+func TestALongRunIsExactAndItsTraceIsBounded(t *testing.T) {
+	for name, cadence := range cadences {
+		result, ticks := longRun(cadence, 90*time.Minute)
+		report := checkReplay(t, result)
+		if result.Ticks != ticks || result.Splits[0] != 18*timing.Tick {
+			t.Errorf("%s: %d ticks and splits %v, want %d and 900ms", name, result.Ticks, result.Splits, ticks)
+		}
+		if len(result.Trace) > 160<<10 || report.Summarised < time.Hour || report.Summarised > result.Time {
+			t.Errorf("%s: a trace of %d bytes with %v summarised", name, len(result.Trace), report.Summarised)
+		}
+		if first := report.Path[0]; first.Time != 0 || first.Pos != at(3.25) {
+			t.Errorf("%s: the path begins with %v", name, first)
+		}
+	}
+}
+
+// cutRun ends soon after its trace is first cut, which keeps the fixture small.
+func cutRun() (*timing.Result, int) {
+	for length := 14 * time.Minute; ; length += 20 * time.Second {
+		if result, ticks := longRun(timing.SilentCoarse, length); len(result.Trace) < 64<<10 {
+			return result, ticks
+		}
+	}
+}
+
+func TestAStoredTraceThatWasCutReplays(t *testing.T) {
+	report, err := timing.Replay(fixture(t, "trace-1-cut.bin", func() []byte {
+		result, ticks := cutRun()
+		t.Log("the true time is", ticks)
+		return result.Trace
+	}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if report.Ticks != 22902 || report.Summarised == 0 {
+		t.Errorf("%d ticks, %v summarised", report.Ticks, report.Summarised)
+	}
+}
+
+func savedRun() []byte {
+	c := ready(timing.SilentCoarse, checkpointed())
+	c.walk(10, 0.25)
+	c.send(timing.Event{Kind: timing.Left})
+	return c.player.Save(c.time())
+}
+
+func TestAStoredStateResumes(t *testing.T) {
+	c := newClient(timing.SilentCoarse, checkpointed())
+	c.made = 83*timing.Tick + time.Minute // It was saved after 83 ticks.
+	c.catchUp()
+	if outcomes, err := c.player.Restore(c.time(), fixture(t, "saved-1.bin", savedRun)); err != nil || len(outcomes) > 0 {
+		t.Fatal(outcomes, err)
+	}
+	c.join("")
+	c.teleport(at(10))
+	c.walk(21, 0.25)
+	c.stand(60)
+	if got := c.results(); len(got) != 1 || got[0].Ticks != 1266 || got[0].Splits[0] != 18*timing.Tick {
+		t.Fatalf("got %+v, want one finish of 1266 ticks", c.outcomes)
+	}
+	if report := checkReplay(t, c.results()[0]); report.Offline != time.Minute {
+		t.Errorf("offline for %v, want 1m", report.Offline)
+	}
+}
+
+func TestDamagedBytesAreRefused(t *testing.T) {
+	restore := func(data []byte) error {
+		_, err := newClient(timing.EveryTick, checkpointed()).player.Restore(epoch.Add(time.Minute), data)
+		return err
+	}
+	saved := savedRun()
+	for size := range saved {
+		if restore(saved[:size]) == nil {
+			t.Errorf("the first %d of %d bytes were restored", size, len(saved))
+		}
+	}
+	trace := eventfulRun().Trace
+	if _, err := timing.Replay(trace[:len(trace)/2]); err == nil {
+		t.Error("half a trace was replayed")
+	}
+
+	newer := func(data []byte) []byte { return append(append(bytes.Clone(data[:3]), 2), data[4:]...) }
+	_, err := timing.Replay(newer(trace))
+	for _, err := range []error{err, restore(newer(saved))} {
+		if err == nil || !strings.Contains(err.Error(), "format 2") {
+			t.Errorf("a newer format gave %v", err)
+		}
+	}
+}
+
+func FuzzReplay(f *testing.F) {
+	f.Add(eventfulRun().Trace)
+	cut, err := os.ReadFile("testdata/trace-1-cut.bin")
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(cut)
+	f.Fuzz(func(t *testing.T, trace []byte) {
+		if report, err := timing.Replay(trace); err == nil && len(report.Path) > len(trace) {
+			t.Errorf("%d points from %d bytes", len(report.Path), len(trace))
+		}
+	})
+}
+
+func FuzzRestore(f *testing.F) {
+	f.Add(savedRun())
+	f.Fuzz(func(t *testing.T, saved []byte) {
+		c := newClient(timing.SilentCoarse, checkpointed())
+		c.made = time.Minute
+		c.catchUp()
+		if _, err := c.player.Restore(c.time(), saved); err != nil {
+			if runs := c.player.AppendRuns(nil, c.time()); len(runs) > 0 {
+				t.Errorf("a refused state left %v", runs)
+			}
+			return
+		}
+		c.join("")
+		c.teleport(at(10))
+		c.walk(21, 0.25)
+		c.stand(60)
+	})
+}
