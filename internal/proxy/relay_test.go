@@ -1,0 +1,214 @@
+package proxy
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"tasidecar/internal/auth"
+	"tasidecar/internal/chat"
+	"tasidecar/internal/protocol"
+)
+
+// other is a packet that no version gives a Kind, with a body that does not compress.
+func other(size int) []byte {
+	body := make([]byte, size)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(body)
+	return append(protocol.AppendVarInt(nil, 250), body...)
+}
+
+func TestEveryVersionIsRelayedAndObserved(t *testing.T) {
+	r := newRig(t, Options{})
+	for i, v := range protocol.Versions() {
+		client, server, player := r.play(v, []int{-1, 0, 256}[i%3])
+		if player.UUID != auth.OfflineProfile("Alex").UUID || player.Name != "Alex" || player.Version != v {
+			t.Fatalf("%s: joined as %v %s", v.Name, player.UUID, player.Name)
+		}
+		pass(client, server, other(10))
+		client.send(packet(v, protocol.MovePos, "drop"), packet(v, protocol.Command, "grow"))
+		server.expect(packet(v, protocol.Command, string(make([]byte, 1000))))
+		pass(server, client, packet(v, protocol.Teleport, string(other(5000))))
+		for _, want := range []protocol.Kind{protocol.MovePos, protocol.Command, protocol.Teleport} {
+			if got := await(t, player.seen); got != want {
+				t.Fatalf("%s: saw kind %d, want %d", v.Name, got, want)
+			}
+		}
+		player.Send(other(300))
+		client.expect(other(300))
+		client.Close()
+		server.expectEnd()
+		await(t, player.closed)
+	}
+}
+
+func TestOwnPacketsWaitForASafePlace(t *testing.T) {
+	v := version(protocol.V1_21_4)
+	client, server, player := newRig(t, Options{}).play(v, 256)
+	ours := packet(v, protocol.SystemChat, "ours")
+
+	pass(server, client, packet(v, protocol.BundleDelimiter, ""))
+	player.Send(ours)
+	pass(server, client, other(1))
+	pass(server, client, packet(v, protocol.BundleDelimiter, ""))
+	client.expect(ours)
+
+	chunk := protocol.AppendFrame(nil, other(100_000), 256)
+	server.raw(chunk[:5000])
+	client.expectRaw(chunk[:5000])
+	player.Send(ours)
+	server.raw(slices.Concat(chunk[5000:], chunk[:5000]))
+	client.expectRaw(chunk[5000:])
+	client.expect(ours)
+	server.raw(chunk[5000:])
+	client.expectRaw(chunk)
+
+	pass(server, client, packet(v, protocol.StartConfiguration, ""))
+	player.Send(ours)
+	pass(client, server, packet(v, protocol.AcknowledgeConfiguration, ""))
+	pass(server, client, packet(v, protocol.FinishConfiguration, ""))
+	pass(client, server, packet(v, protocol.AcknowledgeFinish, ""))
+	pass(server, client, packet(v, protocol.JoinGame, ""))
+	client.expect(ours)
+
+	player.Queue(ours)
+	pass(server, client, other(1))
+	client.expect(ours)
+}
+
+func TestAPanicOrAnUnreadablePacketKeepsTheConnection(t *testing.T) {
+	v := version(protocol.V1_8)
+	client, server, player := newRig(t, Options{}).play(v, 256)
+	pass(client, server, packet(v, protocol.MovePos, "panic"))
+	await(t, player.faults)
+	pass(client, server, packet(v, protocol.Command, string(other(maxClientPacket+1))))
+	if err := await(t, player.faults); !errors.Is(err, protocol.ErrTooLarge) {
+		t.Error(err)
+	}
+	beyondTheGame := []byte{0xFF, 0xFF, 0xFF, 0x01, 1, 2, 3}
+	server.raw(beyondTheGame)
+	client.expectRaw(beyondTheGame)
+	await(t, player.closed)
+	pass(client, server, other(1))
+}
+
+func TestAClientPastTheSizeLimitsIsKicked(t *testing.T) {
+	v := version(protocol.V1_8)
+	for _, frame := range [][]byte{
+		{0xFF, 0xFF, 0xFF, 0x01},
+		protocol.AppendBytes(nil, append(protocol.AppendVarInt(nil, protocol.MaxInflated+1), 0x78, 0x9C)),
+	} {
+		client, server, _ := newRig(t, Options{}).play(v, 256)
+		client.raw(frame)
+		client.expect(v.AppendDisconnect(nil, chat.Literal(string(chat.LoginFailed))))
+		client.expectEnd()
+		server.expectEnd()
+	}
+}
+
+func TestAKickArrivesBeforeTheClose(t *testing.T) {
+	v := version(protocol.V1_8)
+	client, server, player := newRig(t, Options{}).play(v, 256)
+	kick := packet(v, protocol.Disconnect, "bye")
+	server.send(other(50_000), kick)
+	server.Close()
+	await(t, player.closed)
+	for range 20 {
+		client.send(other(10))
+	}
+	client.expect(other(50_000))
+	client.expect(kick)
+	client.expectEnd()
+}
+
+func TestASlowReaderSlowsOnlyItself(t *testing.T) {
+	v, r := version(protocol.V1_8), newRig(t, Options{})
+	slow, slowServer, slowPlayer := r.play(v, -1)
+	chunk, sent := protocol.AppendFrame(nil, other(1<<20), -1), 0
+	for {
+		_ = slowServer.SetWriteDeadline(time.Now().Add(500 * time.Millisecond))
+		n, err := slowServer.Write(chunk)
+		if sent += n; errors.Is(err, os.ErrDeadlineExceeded) {
+			break
+		} else if err != nil || sent > 100<<20 {
+			t.Fatalf("the proxy took %d bytes that nobody read (%v)", sent, err)
+		}
+	}
+	for queued := 0; slowPlayer.Send(other(1000)); queued++ {
+		if queued > 100_000 {
+			t.Fatal("the outbox has no bound")
+		}
+	}
+	pass(slow, slowServer, other(1))
+	client, server, _ := r.play(v, -1)
+	pass(server, client, other(1))
+	if _, err := io.CopyN(io.Discard, slow, int64(sent)); err != nil {
+		t.Errorf("the slow reader lost data: %v", err)
+	}
+}
+
+func TestShutdownTellsPlayersInEveryState(t *testing.T) {
+	v, r := version(protocol.V1_21_4), newRig(t, Options{})
+	text := chat.Literal(string(chat.Restarting))
+	playing, server, player := r.play(v, 256)
+	pass(server, playing, packet(v, protocol.BundleDelimiter, ""))
+	configuring, server, _ := r.play(v, 256)
+	pass(server, configuring, packet(v, protocol.StartConfiguration, ""))
+	loggingIn := r.dial().hello(v.Protocol, "example.org", "Sam")
+	r.accept().greeted()
+
+	ctx, cancel := context.WithCancel(t.Context())
+	done := make(chan struct{})
+	go func() {
+		r.Shutdown(ctx)
+		close(done)
+	}()
+	playing.expect(packet(v, protocol.BundleDelimiter, ""))
+	playing.expect(v.AppendDisconnect(nil, text))
+	configuring.expect(v.AppendConfigurationDisconnect(nil, text))
+	loggingIn.expectRefusal(chat.Restarting)
+	cancel()
+	await(t, done)
+	await(t, player.closed)
+}
+
+// detached is a player in play whose streams write nowhere.
+func detached(v *protocol.Version, threshold int) *Conn {
+	server := &Server{options: Options{Logger: slog.New(slog.DiscardHandler)}.withDefaults()}
+	c := newConn(&login{server: server, handshake: handshake(v.Protocol, "")})
+	c.threshold.Store(int32(threshold))
+	c.toClient.phase, c.toClient.joined, c.toClient.lost = playing, true, true
+	c.watcher.observer = newSpy(c)
+	return c
+}
+
+// FuzzRelay checks that what a server sends comes out the same, however reads divide it.
+func FuzzRelay(f *testing.F) {
+	v := version(protocol.V1_21_4)
+	var seed []byte
+	for _, payload := range [][]byte{other(3), other(3000), packet(v, protocol.Teleport, string(other(2000))), packet(v, protocol.BundleDelimiter, "")} {
+		seed = protocol.AppendFrame(seed, payload, 64)
+	}
+	for _, step := range []uint16{0, 6, 1100, 9000} {
+		f.Add(seed, step)
+	}
+	f.Fuzz(func(t *testing.T, sent []byte, step uint16) {
+		c := detached(v, 64)
+		c.watcher.observer = nil
+		s := &c.toClient.stream
+		s.out = new(buffer)
+		var rest []byte
+		for piece := range slices.Chunk(sent, int(step)+1) {
+			rest = s.scan(time.Time{}, slices.Concat(rest, piece))
+		}
+		if got := slices.Concat(s.out.bytes, rest); !bytes.Equal(got, sent) {
+			t.Fatalf("got %x, want %x", got, sent)
+		}
+	})
+}
