@@ -36,7 +36,7 @@ type ServerOptions struct {
 // model.Spawn in the overworld. All methods are safe for many goroutines.
 type Server struct {
 	// Console is the RCON port and the scoreboard. Beyond "scoreboard" it knows
-	// "tp NAME X Y Z". Stop and Resume leave it alone.
+	// "tp NAME X Y Z", also after "execute at NAME run". Stop and Resume leave it alone.
 	Console *console.Server
 
 	options ServerOptions
@@ -147,7 +147,10 @@ func (s *Server) AwaitGone(ctx context.Context, name string) error {
 }
 
 func (s *Server) command(command string) (reply string, known bool) {
-	words := strings.Fields(strings.TrimPrefix(command, "minecraft:"))
+	words := strings.Fields(strings.ReplaceAll(command, "minecraft:", ""))
+	if len(words) > 4 && words[0] == "execute" && words[1] == "at" && words[3] == "run" {
+		words = words[4:]
+	}
 	if len(words) < 5 || words[0] != "tp" {
 		return "", false
 	}

@@ -46,7 +46,7 @@ func TestAVisitOnEveryVersion(t *testing.T) {
 			client := dial(t, server, v.Protocol)
 			player := server.Player("Steve")
 
-			server.Console.Run("tp Steve 5 70 -3.5")
+			server.Console.Run("execute at Steve run tp Steve 5 70 -3.5 90 0")
 			check(t, client.AwaitPosition(t.Context(), timing.Vec{X: 5, Y: 70, Z: -3.5}))
 			if v.Has(protocol.StartConfiguration) {
 				check(t, player.Reconfigure())

@@ -1,0 +1,21 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"tasidecar/internal/demo"
+)
+
+type benchSocketsCmd struct {
+	Runs int    `default:"10" help:"Runs for each client, link and number of stops."`
+	Seed uint64 `default:"1" help:"Picks the runs."`
+}
+
+func (c *benchSocketsCmd) Run(ctx context.Context) error {
+	if c.Runs < 1 || c.Runs > 1000 {
+		return errors.New("--runs must be from 1 to 1000")
+	}
+	return simulate(ctx, func() error { return demo.MeasureSockets(ctx, os.Stdout, c.Runs, c.Seed) })
+}
