@@ -2,11 +2,15 @@
 const mineflayer = require('mineflayer')
 const { options, report, obey } = require('./rig')
 
-const bot = mineflayer.createBot({ host: '127.0.0.1', port: options.port, username: options.name, version: options.version, auth: 'offline', locale: options.locale })
+const bot = mineflayer.createBot({ host: '127.0.0.1', port: options.port, username: options.name, version: options.version, auth: 'offline' })
+bot.once('login', () => bot.setSettings({ locale: options.locale }))
+let teleports = 0
+bot.on('forcedMove', () => teleports++)
 bot.once('spawn', async () => {
   await bot.waitForChunksToLoad()
-  await bot.look(-Math.PI / 2, 0, true)
-  await bot.waitForTicks(10)
+  // flying-squid places the player a second time, once they have looked around.
+  await bot.look(1, 0, true)
+  do await bot.waitForTicks(5); while (teleports < 2)
   report('spawned')
 })
 bot.on('message', (message, position) => report(position === 'game_info' ? 'actionBar' : 'message', { text: message.toString(), json: JSON.stringify(message.json) }))
@@ -26,7 +30,8 @@ obey({
   chat: ({ text }) => bot.chat(text),
   complete: async ({ text }) => report('completed', { matches: JSON.stringify(await bot.tabComplete(text)) }),
   // Counts physics ticks from the last one with x < from to the first with x > to, then halts.
-  run ({ from, to, stallMs }) {
+  async run ({ from, to, stallMs }) {
+    await bot.look(-Math.PI / 2, 0, true)
     let ticks = 0
     if (stallMs) stall(stallMs)
     bot.setControlState('forward', true)

@@ -38,12 +38,9 @@ func (c *runCmd) Run(ctx context.Context) error {
 			sidecar.Online() // hangs if the players' locks do, and systemd then restarts us
 			notify(daemon.SdNotifyWatchdog)
 		case <-reloads:
-			// A reload may wait for a scan, which must not hold up the heartbeat. It logs its own failure.
-			go func() {
-				notify(daemon.SdNotifyReloading)
-				_ = sidecar.Reload()
-				notify(daemon.SdNotifyReady)
-			}()
+			notify(daemon.SdNotifyReloading)
+			_ = sidecar.Reload() // it logs its own failure
+			notify(daemon.SdNotifyReady)
 		case <-ctx.Done():
 			notify(daemon.SdNotifyStopping)
 			slog.Info("stopping")
