@@ -215,7 +215,7 @@ func (m *Mirror) report(err error) {
 	m.status = status
 	m.mu.Unlock()
 	switch {
-	case err != nil && (before.Err == nil || cause(err) != cause(before.Err)):
+	case err != nil && (before.Err == nil || !errors.Is(cause(err), cause(before.Err))):
 		m.log.Warn("cannot update the scoreboard; play goes on and the scores will catch up", "error", err)
 	case err == nil && before.Err != nil:
 		m.log.Info("the scoreboard is being updated again")

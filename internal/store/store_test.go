@@ -3,6 +3,7 @@
 package store_test
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"math"
@@ -253,4 +254,12 @@ func TestThePasswordIsNeverShown(t *testing.T) {
 			t.Errorf("%s: %v", url, err)
 		}
 	}
+}
+
+func TestCancellingGivesTheContextsError(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *store.Store) {
+		record(t, s, finish("Ann", 1000, 0))
+		ctx, cancel := context.WithCancel(t.Context())
+		equal(t, s.Export(ctx, "", func(store.Run) error { cancel(); return sql.ErrTxDone }), context.Canceled)
+	})
 }

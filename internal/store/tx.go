@@ -24,10 +24,13 @@ func (d *database) run(ctx context.Context, begun *sql.Tx, f func(*tx)) error {
 	if !d.isPostgres() {
 		t.prepared = map[string]*sql.Stmt{}
 	}
-	if f(t); t.err != nil {
-		return t.err
+	if f(t); t.err == nil {
+		t.err = begun.Commit()
 	}
-	return begun.Commit()
+	if t.err != nil && ctx.Err() != nil {
+		return ctx.Err() // the drivers have several words for it
+	}
+	return t.err
 }
 
 func (t *tx) fail(err error) {
