@@ -60,7 +60,8 @@ const (
 	ProbeAnswered
 
 	// WorldChanged says that the player went to another world: World. It ends
-	// their runs even if the name is the same, and forgets a WorldNamed.
+	// their runs even if the name is the same, and forgets a WorldNamed. All
+	// activities are off. A teleport follows.
 	WorldChanged
 	// Respawned says that the server made the player anew in the same world,
 	// as after a death. All activities are off. A teleport follows.

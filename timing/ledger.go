@@ -98,7 +98,7 @@ func (l *ledger) add(s sample) {
 		l.leastOffset, l.anchorUpper = l.offset(), l.offset()
 		l.zeroAt = l.offset()
 	case sampleCheckpoint:
-		if value < int64(len(l.splits)) {
+		if value < int64(len(l.splits)) && l.splits[value] == notReached {
 			l.splits[value] = l.ticksNow()
 		}
 	case sampleFinish:

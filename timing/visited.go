@@ -4,7 +4,7 @@ import "math"
 
 const (
 	visitedReach = 2       // blocks from the middle of a visited block
-	maxBricks    = 1 << 17 // some 500 km of new ground, in about 4 MiB
+	maxBricks    = 1 << 17 // some 500 km of new ground, in a few MiB
 )
 
 // visited is the set of blocks that a run has reached. Each brick of 4 × 4 × 4
