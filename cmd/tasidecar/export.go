@@ -30,7 +30,7 @@ func (c *exportCmd) Run(ctx context.Context) error {
 		return err
 	}
 	defer records.Close()
-	id, err := records.courseID(c.Course)
+	id, err := records.optionalCourseID(c.Course)
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func (c *historyCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	id, err := records.courseID(c.Course)
+	id, err := records.optionalCourseID(c.Course)
 	if err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ func (c *importCmd) Run(ctx context.Context) error {
 		return err
 	}
 	defer records.Close()
-	course, err := records.courseID(c.Course)
+	course, err := records.optionalCourseID(c.Course)
 	if err != nil {
 		return err
 	}

@@ -60,10 +60,17 @@ func (r *records) findCourse(text string) (id string, found bool) {
 	return "", false
 }
 
-// courseID leaves an empty text empty, for a --course that was not given.
+// optionalCourseID leaves an empty text empty, for a --course that was not given.
+func (r *records) optionalCourseID(text string) (string, error) {
+	if text == "" {
+		return "", nil
+	}
+	return r.courseID(text)
+}
+
 func (r *records) courseID(text string) (string, error) {
 	id, found := r.findCourse(text)
-	if !found && text != "" {
+	if !found {
 		return "", fmt.Errorf(`there is no course %q; use an id or a name from "tasidecar courses"`, text)
 	}
 	return id, nil
