@@ -50,18 +50,7 @@ func startSquid(t *testing.T, version string, options map[string]any, config str
 	}
 	t.Cleanup(s.console.Close)
 
-	s.sidecar = rig.StartSidecar(t, rig.WriteConfig(t, fmt.Sprintf(`
-listen = "127.0.0.1:0"
-data_dir = "data"
-[backend]
-address = "127.0.0.1:%v"
-forwarding = "none"
-[auth]
-mode = "offline"
-[rcon]
-address = %q
-password = "secret"
-%s`, port, s.console.Addr(), config)))
+	s.sidecar = rig.StartSidecar(t, rig.WriteConfig(t, rig.OfflineConfig(fmt.Sprint("127.0.0.1:", port), s.console.Addr())+config))
 	return s
 }
 

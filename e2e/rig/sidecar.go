@@ -22,7 +22,7 @@ const Patience = 60 * time.Second
 var Binary string
 
 // Main builds the sidecar, runs the tests and removes the build. Call it from TestMain.
-func Main(m *testing.M) int {
+func Main(m *testing.M, buildFlags ...string) int {
 	dir, err := os.MkdirTemp("", "tasidecar-e2e")
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -30,7 +30,8 @@ func Main(m *testing.M) int {
 	}
 	defer os.RemoveAll(dir)
 	Binary = filepath.Join(dir, "tasidecar")
-	if out, err := exec.Command("go", "build", "-o", Binary, "tasidecar/cmd/tasidecar").CombinedOutput(); err != nil {
+	arguments := append(append([]string{"build", "-o", Binary}, buildFlags...), "tasidecar/cmd/tasidecar")
+	if out, err := exec.Command("go", arguments...).CombinedOutput(); err != nil {
 		fmt.Fprintf(os.Stderr, "building the sidecar: %v\n%s", err, out)
 		return 1
 	}
@@ -45,6 +46,21 @@ func Eventually(t testing.TB, what string, done func() bool) {
 			t.Fatalf("gave up waiting for %s", what)
 		}
 	}
+}
+
+// OfflineConfig is the head of a config with no accounts, and the RCON password "secret".
+func OfflineConfig(backend, rcon string) string {
+	return fmt.Sprintf(`listen = "127.0.0.1:0"
+data_dir = "data"
+[backend]
+address = %q
+forwarding = "none"
+[auth]
+mode = "offline"
+[rcon]
+address = %q
+password = "secret"
+`, backend, rcon)
 }
 
 // WriteConfig puts a config in a new folder and returns its path.
