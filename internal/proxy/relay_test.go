@@ -106,7 +106,7 @@ func TestAClientPastTheSizeLimitsIsKicked(t *testing.T) {
 	} {
 		client, server, _ := newRig(t, Options{}).play(v, 256)
 		client.raw(frame)
-		client.expect(v.AppendDisconnect(nil, chat.Literal(string(chat.LoginFailed))))
+		client.expect(v.AppendDisconnect(nil, chat.Literal(string(chat.BadPacket))))
 		client.expectEnd()
 		server.expectEnd()
 	}

@@ -60,7 +60,7 @@ func (s *serverbound) packet(at time.Time, kind protocol.Kind, body []byte) Verd
 
 func (s *serverbound) broken(err error) {
 	s.phase = ended
-	s.conn.kick(refuse(chat.LoginFailed, fmt.Errorf("the client broke the protocol: %w", err)))
+	s.conn.kick(refuse(chat.BadPacket, fmt.Errorf("the client broke the protocol: %w", err)))
 }
 
 // answer sends the server a login packet of our own.

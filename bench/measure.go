@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// warmUp lets every player get past the start, and the proxy's memory settle.
+const warmUp = 3 * time.Second
+
+type result struct {
+	// cores is the proxy's CPU time over the time that passed.
+	cores float64
+	// median and slow are percentiles 50 and 99 of a move's time from the client's write to the server's read.
+	median, slow time.Duration
+	// kibPerPlayer is the growth in resident memory since the proxy was idle.
+	kibPerPlayer float64
+	// allocationsPerPacket counts all of the process's allocations, the live timer's too.
+	allocationsPerPacket float64
+}
+
+func measure(s scenario, window time.Duration, start func(backend string) (*process, error)) (result, error) {
+	t, err := newTraffic(s)
+	if err != nil {
+		return result{}, err
+	}
+	defer t.stop()
+	proxy, err := start(t.listener.Addr().String())
+	if err != nil {
+		return result{}, err
+	}
+	defer proxy.stop()
+	idle, idleErr := proxy.usage()
+
+	if s.joinChunks == 0 {
+		t.join(proxy.address, time.Second)
+		time.Sleep(warmUp)
+	}
+	before, beforeErr := proxy.usage()
+	t.takeSamples()
+	if s.joinChunks == 0 {
+		time.Sleep(window)
+	} else {
+		t.join(proxy.address, window)
+		time.Sleep(warmUp) // for the last to join
+	}
+	delays, packets := t.takeSamples()
+	after, afterErr := proxy.usage()
+	if err := cmp.Or(t.failure(), idleErr, beforeErr, afterErr); err != nil {
+		return result{}, fmt.Errorf("%w\n%s", err, proxy.log())
+	}
+	if len(delays) == 0 {
+		return result{}, errors.New("no move reached the server")
+	}
+	if n := t.playersWithoutTimer(); proxy.metrics != "" && n > 0 {
+		return result{}, fmt.Errorf("%d players saw no live timer lately, so they are not in mid-run\n%s", n, proxy.log())
+	}
+	slices.Sort(delays)
+	return result{
+		cores:                float64(after.cpu-before.cpu) / float64(after.at.Sub(before.at)),
+		median:               delays[len(delays)/2],
+		slow:                 delays[len(delays)*99/100],
+		kibPerPlayer:         float64(after.residentKiB-idle.residentKiB) / float64(s.players),
+		allocationsPerPacket: (after.allocations - before.allocations) / float64(packets),
+	}, nil
+}

@@ -1,0 +1,165 @@
+package main
+
+import (
+	"context"
+	"math/rand/v2"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"tasidecar/internal/protocol"
+	"tasidecar/timing"
+)
+
+const (
+	threshold       = 256
+	entityPackets   = 30
+	chunkSize       = 40_000
+	ticksPerChunk   = 20
+	blocksPerTick   = 0.25
+	rememberedMoves = 1024
+)
+
+// traffic is the server and its players. They do far less than the simulator's,
+// so that they leave the machine to the proxy.
+type traffic struct {
+	joinChunks int
+	version    *protocol.Version
+	listener   net.Listener
+	players    []*player
+	epoch      time.Time
+	// tick and tickWithChunk are what the server writes to a player, framed once.
+	tick, chunk, tickWithChunk []byte
+
+	ctx     context.Context
+	fail    context.CancelCauseFunc
+	running sync.WaitGroup
+	packets atomic.Int64
+
+	mu     sync.Mutex // guards delays
+	delays []time.Duration
+}
+
+// player is what both ends know of one connection. Times count from the epoch.
+type player struct {
+	// serverSide is set once the player is in play.
+	serverSide atomic.Pointer[wire]
+	movedAt    [rememberedMoves]atomic.Int64
+	sawTimerAt atomic.Int64
+}
+
+func newTraffic(s scenario) (*traffic, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	t := &traffic{joinChunks: s.joinChunks, listener: listener, epoch: time.Now()}
+	t.version, _ = protocol.Lookup(s.protocol)
+	t.ctx, t.fail = context.WithCancelCause(context.Background())
+	for range s.players {
+		t.players = append(t.players, new(player))
+	}
+	t.tick, t.chunk = entityFrames(t.version), chunkFrame(t.version)
+	t.tickWithChunk = append(append([]byte{}, t.tick...), t.chunk...)
+	t.running.Go(t.accept)
+	t.running.Go(t.runTicks)
+	return t, nil
+}
+
+// relayedID is the id of a packet that the sidecar has no use for.
+func relayedID(v *protocol.Version) byte {
+	id := byte(0x20)
+	for v.Clientbound(int32(id)) != protocol.Other {
+		id++
+	}
+	return id
+}
+
+// entityFrames are about other entities. One in five is a push, which the sidecar must read to know whose it is.
+func entityFrames(v *protocol.Version) (frames []byte) {
+	for i := range int32(entityPackets) {
+		payload := []byte{relayedID(v)}
+		if i%5 == 0 {
+			payload = v.AppendID(nil, protocol.Velocity)
+		}
+		frames = protocol.AppendFrame(frames, append(protocol.AppendVarInt(payload, 1000+i), 0, 1, 0, 2, 0, 3), threshold)
+	}
+	return frames
+}
+
+// chunkFrame is chunkSize bytes once compressed, from runs of a few kinds of block.
+func chunkFrame(v *protocol.Version) (frame []byte) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for payload := []byte{relayedID(v)}; len(frame) < chunkSize; frame = protocol.AppendFrame(nil, payload, threshold) {
+		for range 200 {
+			block := byte(random.ExpFloat64() * 8)
+			for range 1 + random.IntN(8) {
+				payload = append(payload, block)
+			}
+		}
+	}
+	return frame
+}
+
+// runTicks writes to every player in one go, as a server's main thread does.
+func (t *traffic) runTicks() {
+	ticker := time.NewTicker(timing.Tick)
+	defer ticker.Stop()
+	for n := 0; t.ctx.Err() == nil; n++ {
+		<-ticker.C
+		for i, p := range t.players {
+			w, frames, count := p.serverSide.Load(), t.tick, int64(entityPackets)
+			if w == nil {
+				continue
+			}
+			if (n+i)%ticksPerChunk == 0 {
+				frames, count = t.tickWithChunk, count+1
+			}
+			if _, err := w.conn.Write(frames); err != nil {
+				t.fail(err)
+			}
+			t.packets.Add(count)
+		}
+	}
+}
+
+// join spreads the logins over a time, and returns when all are in play or one has failed.
+func (t *traffic) join(address string, over time.Duration) {
+	for i := range t.players {
+		t.running.Go(func() { t.fail(t.runClient(address, i)) })
+		time.Sleep(over / time.Duration(len(t.players)))
+	}
+	for _, p := range t.players {
+		for p.serverSide.Load() == nil && t.ctx.Err() == nil {
+			time.Sleep(time.Millisecond)
+		}
+	}
+}
+
+func (t *traffic) now() int64 { return int64(time.Since(t.epoch)) }
+
+// takeSamples returns the moves' delays and the count of packets since it was last called.
+func (t *traffic) takeSamples() (delays []time.Duration, packets int64) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	delays, t.delays = t.delays, nil
+	return delays, t.packets.Swap(0) + int64(len(delays))
+}
+
+func (t *traffic) playersWithoutTimer() (n int) {
+	for _, p := range t.players {
+		if at := p.sawTimerAt.Load(); at == 0 || time.Duration(t.now()-at) > warmUp {
+			n++
+		}
+	}
+	return n
+}
+
+func (t *traffic) failure() error { return context.Cause(t.ctx) }
+
+func (t *traffic) stop() {
+	t.fail(nil)
+	t.listener.Close()
+	t.running.Wait()
+}
