@@ -9,7 +9,7 @@ import (
 )
 
 type benchSocketsCmd struct {
-	Runs int    `default:"10" help:"Runs for each client, link and number of stops."`
+	Runs int    `default:"5" help:"Runs for each client, link and number of stops."`
 	Seed uint64 `default:"1" help:"Picks the runs."`
 }
 

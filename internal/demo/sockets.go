@@ -16,8 +16,9 @@ import (
 
 const (
 	sampleLength = 40
-	// atOnce is few enough that two cores add little delay of their own.
-	atOnce = 250
+	// atOnce keeps the load light. A process that waits for the CPU adds delay
+	// of its own, and the figures are then not those of the stated links.
+	atOnce = 50
 )
 
 // sampleClients has each way of reporting ticks, and the newest version.
@@ -35,7 +36,7 @@ func MeasureSockets(ctx context.Context, out io.Writer, runs int, seed uint64) (
 
 	entries := sample(runs, seed)
 	fmt.Fprintf(out, "%d simulated runs through the real sidecar, over loopback sockets in real time: about %d s.\n",
-		len(entries), (len(entries)+atOnce-1)/atOnce*20)
+		len(entries), (len(entries)+atOnce-1)/atOnce*18)
 	var results []result
 	for batch := range slices.Chunk(entries, atOnce) {
 		finished, err := s.race(ctx, batch)
