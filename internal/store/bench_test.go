@@ -69,7 +69,9 @@ func grow(b *testing.B, s *store.Store, options store.Options, random *rand.Rand
 
 	course := must(s.Course(b.Context(), "dash"))(b).Course
 	course.RankOldTimes = !course.RankOldTimes
+	began := time.Now()
 	check(b, s.SetCourses(b.Context(), []store.Course{course}))
+	b.Logf("ranking the course again took %v", time.Since(began).Round(time.Second))
 	if driver == "pgx" {
 		must(db.Exec("VACUUM ANALYZE"))(b) // as autovacuum would have long since
 	}

@@ -33,10 +33,19 @@ type Scores struct {
 }
 
 func (t *tx) logChange(player uuid.UUID, course string) {
-	number := t.number(`UPDATE counters SET last_change = last_change + 1 RETURNING last_change`)
+	if t.lastChange == 0 {
+		t.lastChange = t.number(`SELECT last_change FROM counters`)
+	}
+	t.lastChange++
 	t.exec(`INSERT INTO changes (holder, course, number)
 		SELECT holder, CAST($2 AS TEXT), CAST($3 AS BIGINT) FROM players WHERE id = $1 AND holder IS NOT NULL
-		ON CONFLICT (holder, course) DO UPDATE SET number = excluded.number`, player, course, number)
+		ON CONFLICT (holder, course) DO UPDATE SET number = excluded.number`, player, course, t.lastChange)
+}
+
+func (t *tx) saveLastChange() {
+	if t.lastChange != 0 {
+		t.exec(`UPDATE counters SET last_change = $1`, t.lastChange)
+	}
 }
 
 // logPlayer logs a change to all the scores under a player's present name.

@@ -221,6 +221,8 @@ func (d *database) write(ctx context.Context, f func(*tx)) error {
 			t.exec(`SELECT 1 FROM counters FOR UPDATE`)
 		}
 		f(t)
+		t.saveTallies()
+		t.saveLastChange()
 	})
 }
 

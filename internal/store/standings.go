@@ -111,11 +111,23 @@ func band(ms int64) int64 {
 	return ms >> dropped << dropped
 }
 
+type bandOf struct {
+	course string
+	fromMS int64
+}
+
 func (t *tx) tally(course string, ms int64, players int) {
 	if ms > 0 {
-		t.exec(`INSERT INTO bands (course, from_ms, players) VALUES ($1, $2, $3)
-			ON CONFLICT (course, from_ms) DO UPDATE SET players = bands.players + $3`, course, band(ms), players)
+		t.tallies[bandOf{course, band(ms)}] += players
 	}
+}
+
+func (t *tx) saveTallies() {
+	for b, players := range t.tallies {
+		t.exec(`INSERT INTO bands (course, from_ms, players) VALUES ($1, $2, $3)
+			ON CONFLICT (course, from_ms) DO UPDATE SET players = bands.players + $3`, b.course, b.fromMS, players)
+	}
+	clear(t.tallies)
 }
 
 func (t *tx) rank(course string, ms int64) int {
@@ -125,6 +137,7 @@ func (t *tx) rank(course string, ms int64) int {
 // ranks ranks times given in rising order. A rank is one more than the number of faster bests:
 // those in whole bands, then the rest one by one.
 func (t *tx) ranks(course string, times []int64) map[int64]int {
+	t.saveTallies()
 	ranks := map[int64]int{}
 	var summedTo, faster int64
 	for _, ms := range slices.Compact(times) {

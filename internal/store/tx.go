@@ -16,11 +16,15 @@ type tx struct {
 	err error
 	// prepared saves SQLite from parsing a statement for each row of an import. It is nil for PostgreSQL, whose driver does that itself.
 	prepared map[string]*sql.Stmt
+
+	// These reach the database once, at the end: PostgreSQL takes quadratic time to update one row over and over in a transaction.
+	lastChange int64 // 0 until a change is logged
+	tallies    map[bandOf]int
 }
 
 func (d *database) run(ctx context.Context, begun *sql.Tx, f func(*tx)) error {
 	defer func() { _ = begun.Rollback() }()
-	t := &tx{ctx: ctx, sql: begun}
+	t := &tx{ctx: ctx, sql: begun, tallies: map[bandOf]int{}}
 	if !d.isPostgres() {
 		t.prepared = map[string]*sql.Stmt{}
 	}
