@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"tasidecar/e2e/rig"
-	"tasidecar/internal/sim/console"
 )
 
 // The course that the bot runs lies in the ground along z = 8. The tower's start
@@ -23,12 +22,12 @@ const padsToBuild = `[
 	{"block": "note_block", "at": [-1, 200, -1], "text": "天空の塔", "dimension": "DIM-1"}
 ]`
 
-func padsConfig(t *testing.T, world, backend, rcon string) string {
+func padsConfig(t *testing.T, world string) string {
 	return rig.WriteConfig(t, fmt.Sprintf(`listen = "127.0.0.1:0"
-		backend.address = %q
+		backend.address = "127.0.0.1:0"
 		auth.mode = "offline"
-		rcon = { address = %q, password = "secret" }
-		pads = { worlds = [%q], schedule = "@every 24h" }`, backend, rcon, world))
+		rcon = { address = "127.0.0.1:0", password = "secret" }
+		pads = { worlds = [%q], schedule = "@every 24h" }`, world))
 }
 
 func padsRun(t *testing.T, program string, arguments ...string) (stdout, stderr string) {
@@ -42,21 +41,12 @@ func padsRun(t *testing.T, program string, arguments ...string) (stdout, stderr 
 	return out.String(), errOut.String()
 }
 
-func padsConsole(t *testing.T) *console.Server {
-	server, err := console.Start(console.Options{Password: "secret"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(server.Close)
-	return server
-}
-
 func TestPadsAreFoundInEveryFormat(t *testing.T) {
 	for _, version := range []string{"1.8.8", "1.12.2", "1.13.2", "1.15.2", "1.16.5", "1.18.2", "1.21.4", "1.21.11"} {
 		t.Run(version, func(t *testing.T) {
 			world := filepath.Join(t.TempDir(), "world")
 			padsRun(t, "node", "pads-world.js", version, world, padsToBuild)
-			config := padsConfig(t, world, "127.0.0.1:0", "127.0.0.1:0")
+			config := padsConfig(t, world)
 
 			_, warnings := padsRun(t, rig.Binary, "scan", "--config", config)
 			if strings.Count(warnings, "\n") != 1 || !strings.Contains(warnings, `"Lonely" at 3 4 3`) {
@@ -77,36 +67,23 @@ func TestPadsAreFoundInEveryFormat(t *testing.T) {
 }
 
 func TestPadsAreRunByABot(t *testing.T) {
-	for _, version := range []string{"1.8.8", "1.12.2", "1.21.4"} {
+	for _, version := range squidVersions {
 		t.Run(version, func(t *testing.T) {
 			world := filepath.Join(t.TempDir(), "world")
 			padsRun(t, "node", "pads-world.js", version, world, padsToBuild)
 			// The bot keeps to the very edge of the pads: 0.05 of its footprint is on them.
-			server := rig.StartNode(t, "squid-server.js", map[string]any{"version": version, "worldFolder": world, "spawn": []float64{2.5, 5, 9.25}})
-			backend := fmt.Sprint("127.0.0.1:", server.Await("listening", nil)["port"])
-			server.Await("ready", nil)
-			scores := padsConsole(t)
-			sidecar := rig.StartSidecar(t, padsConfig(t, world, backend, scores.Addr()))
-			rig.Eventually(t, "the scan at start", func() bool { return strings.Contains(sidecar.Log(), "pads changed the courses") })
+			s := startSquid(t, version, map[string]any{"worldFolder": world, "spawn": []float64{2.5, 5, 9.25}}, fmt.Sprintf("[pads]\nworlds = [%q]", world))
+			rig.Eventually(t, "the scan at start", func() bool { return strings.Contains(s.sidecar.Log(), "pads changed the courses") })
 
-			_, port, _ := strings.Cut(sidecar.Addr, ":")
-			bot := rig.StartNode(t, "squid-bot.js", map[string]any{"version": version, "port": json.Number(port), "name": "Runner"})
-			bot.Await("spawned", nil)
-			bot.Order("run", map[string]any{"from": 7.7, "to": 27.7})
 			// The bot counts from its last tick before the pad, and the clock from its first tick on it.
-			want := (int32(bot.Await("ran", nil)["ticks"].(float64)) - 1) * 50
-
-			rig.Eventually(t, "the score", func() bool { return len(scores.Scores("ta.runs.dash")) > 0 })
-			if got, _ := scores.Score("Runner", "ta.best.dash"); got != want {
-				t.Errorf("the score is %d ms, and the bot counted %d ms\n%s", got, want, sidecar.Log())
-			}
+			s.awaitScore("Runner", "ta.best.dash", s.join("Runner", "en_us").run(7.7, 27.7, 0)-50)
 		})
 	}
 }
 
 func TestPadsFromAShellScanReachTheRunningService(t *testing.T) {
 	world := filepath.Join(t.TempDir(), "world")
-	config := padsConfig(t, world, "127.0.0.1:0", padsConsole(t).Addr())
+	config := padsConfig(t, world)
 	sidecar := rig.StartSidecar(t, config)
 	rig.Eventually(t, "the scan at start", func() bool { return strings.Contains(sidecar.Log(), "was not scanned") })
 
