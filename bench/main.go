@@ -52,7 +52,7 @@ func main() {
 	}
 	cases := flag.String("cases", strings.Join(names, ","), "the cases to run; name one twice to repeat it")
 	window := flag.Duration("time", 5*time.Second, "how long each proxy is measured in each case")
-	profile := flag.String("profile", "", "write a CPU profile of the sidecar to this `file`; it adds to the cost")
+	profile := flag.String("profile", "", "write a CPU profile of the sidecar to this `file`, and a heap profile to file.heap; it adds to the cost")
 	flag.Parse()
 
 	var err error

@@ -32,7 +32,7 @@ func measure(s scenario, window time.Duration, start func(backend string) (*proc
 	if err != nil {
 		return result{}, err
 	}
-	defer proxy.stop()
+	defer proxy.stop() // before the traffic, so that a heap profile shows the players
 	idle, idleErr := proxy.usage()
 
 	if s.joinChunks == 0 {

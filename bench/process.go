@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"runtime/pprof"
 	"strings"
 	"syscall"
@@ -127,7 +128,13 @@ func serveProfiled(config, profile string) error {
 	}
 	<-ctx.Done()
 	pprof.StopCPUProfile()
-	return nil
+	heap, err := os.Create(profile + ".heap")
+	if err != nil {
+		return err
+	}
+	defer heap.Close()
+	runtime.GC() // the profile is as of the last collection
+	return pprof.WriteHeapProfile(heap)
 }
 
 // freeAddress is empty if no port can be had, which the proxy then reports.
