@@ -9,8 +9,10 @@ bot.on('forcedMove', () => teleports++)
 bot.once('spawn', async () => {
   await bot.waitForChunksToLoad()
   // flying-squid places the player a second time, once they have looked around.
-  await bot.look(1, 0, true)
-  do await bot.waitForTicks(5); while (teleports < 2)
+  for (let yaw = 1; teleports < 2; yaw++) { // eslint-disable-line no-unmodified-loop-condition
+    await bot.look(yaw, 0, true)
+    await bot.waitForTicks(7)
+  }
   report('spawned')
 })
 bot.on('message', (message, position) => report(position === 'game_info' ? 'actionBar' : 'message', { text: message.toString(), json: JSON.stringify(message.json) }))

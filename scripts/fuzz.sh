@@ -3,5 +3,5 @@
 set -euo pipefail
 
 git grep -oE '^func Fuzz\w+' -- '*_test.go' | while IFS=: read -r file declaration; do
-  go test "./$(dirname "$file")" -run '^$' -fuzz "^${declaration#func }\$" -fuzztime "$1"
+  go test "./$(dirname "$file")" -run '^$' -fuzz "^${declaration#func }\$" -fuzztime "$1" -fuzzminimizetime 0
 done
