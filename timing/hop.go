@@ -19,9 +19,10 @@ const (
 	longFrame, longFrameLean = 20, 10
 )
 
-// looseness grows with the gap between a piece's bounds, and faster beyond a tick.
+// looseness grows with the gap between a piece's bounds, and faster beyond a
+// tick. Bounds that cross by over a tick may belong to two routes.
 func (p *piece) looseness() int64 {
-	gap := min(max(0, p.gap()), 2000)
+	gap := min(max(0, p.gap(), 4*(-p.gap()-tickMillis)), 2000)
 	return gap + 4*max(0, gap-tickMillis)
 }
 

@@ -148,8 +148,9 @@ func TestAnOrdinaryMoveAllocatesNothing(t *testing.T) {
 		c := ready(cadence, dash())
 		pace(c)
 		runs := make([]timing.Progress, 0, 1)
-		// Fewer than one in 104 ticks: only the trace grows.
-		if n := testing.AllocsPerRun(50, func() { pace(c); c.player.AppendRuns(runs, c.time()) }); n >= 1 {
+		// Fewer than one in 104 ticks: only the trace grows. It stops short of
+		// settling, whose pooled space the race detector throws away at random.
+		if n := testing.AllocsPerRun(5, func() { pace(c); c.player.AppendRuns(runs, c.time()) }); n >= 1 {
 			t.Errorf("%s: %v allocations", name, n)
 		}
 	}

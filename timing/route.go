@@ -4,7 +4,7 @@ import "slices"
 
 const (
 	routeProbes = 20 // a longer round trip that lasts this many probes, 2 s or so, is a new route
-	drainProbes = 2  // just before a shorter route, probes are part of the way down to it
+	drainProbes = 2  // at least these last probes before a shorter route are on the way down to it
 	routeStep   = 20 // a smaller change of the least round trip is never a new route
 
 	evenChange = 250 // a change of round trip up to this is taken as half each way
@@ -41,11 +41,14 @@ func divide(routes []route, trips []int64, before int64) []route {
 	begin, least := 0, trips[0]
 	for i, trip := range trips {
 		// The window may have opened well into its first route.
-		end, long := i-drainProbes, i-begin >= routeProbes || begin == 0 && i >= routeProbes/2
+		end, long := i, i-begin >= routeProbes || begin == 0 && i >= routeProbes/2
+		if long && trip < least {
+			end = begin + beforeDrain(trips[begin:i])
+		}
 		switch {
 		case i+routeProbes <= len(trips) && above(trips[i:i+routeProbes], least):
 			end = i
-		case long && trip < least && above(trips[max(begin, end-routeProbes):end], trip):
+		case end < i && above(trips[max(begin, end-routeProbes):end], trip):
 		default:
 			least = min(least, trip)
 			continue
@@ -70,7 +73,19 @@ func above(trips []int64, other int64) bool {
 	}
 	sorted := append(make([]int64, 0, routeProbes), trips...)
 	slices.Sort(sorted)
-	return sorted[0] > other+routeStep+2*(sorted[len(sorted)/4]-sorted[0])
+	jitter := max(2*(sorted[len(sorted)/4]-sorted[0]), sorted[len(sorted)/2]-sorted[0])
+	return sorted[0] > other+routeStep+jitter
+}
+
+// beforeDrain gives how many of the round trips before a fall are not part of
+// the way down. When a delay ends, what it held arrives at once, so each probe
+// takes less than the one before.
+func beforeDrain(trips []int64) int {
+	end := len(trips) - drainProbes
+	for end > routeProbes/4 && trips[end-1] < trips[end-2]-routeStep {
+		end--
+	}
+	return end
 }
 
 // fallsSuspiciously reports whether the round trip fell a long way, or back to

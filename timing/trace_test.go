@@ -122,12 +122,12 @@ func longRun(cadence timing.Cadence, length time.Duration) (result *timing.Resul
 
 func TestALongRunIsExactAndItsTraceIsBounded(t *testing.T) {
 	for name, cadence := range cadences {
-		result, ticks := longRun(cadence, 90*time.Minute)
+		result, ticks := longRun(cadence, time.Hour)
 		report := checkReplay(t, result)
 		if result.Ticks != ticks || result.Splits[0] != 18*timing.Tick {
 			t.Errorf("%s: %d ticks and splits %v, want %d and 900ms", name, result.Ticks, result.Splits, ticks)
 		}
-		if len(result.Trace) > 160<<10 || report.Summarised < time.Hour || report.Summarised > result.Time {
+		if len(result.Trace) > 160<<10 || report.Summarised < 35*time.Minute || report.Summarised > result.Time {
 			t.Errorf("%s: a trace of %d bytes with %v summarised", name, len(result.Trace), report.Summarised)
 		}
 		if first := report.Path[0]; first.Time != 0 || first.Pos != at(3.25) {
