@@ -25,9 +25,12 @@ import (
 const (
 	minestomProtocol = protocol.V26_2
 
-	minestomKnownPacksRequest = 0x0E
-	minestomKnownPacksAnswer  = 0x07
-	minestomChat              = 0x09
+	minestomKnownPacksRequest      = 0x0E
+	minestomKnownPacksAnswer       = 0x07
+	minestomChat                   = 0x09
+	minestomConfigurationKeepAlive = 0x04
+	minestomKeepAliveRequest       = 0x2C
+	minestomKeepAliveAnswer        = 0x1C
 )
 
 func TestMinestomAcceptsForwarding(t *testing.T) {
@@ -144,8 +147,14 @@ func minestomLogIn(t *testing.T, address string) (*minestomClient, error) {
 // spawn goes through configuration, and waits until the player stands in the world.
 func (c *minestomClient) spawn() {
 	for id := int32(-1); id != c.v.ID(protocol.FinishConfiguration); {
-		if id, _ = c.read(); id == minestomKnownPacksRequest {
+		var body []byte
+		switch id, body = c.read(); id {
+		case minestomKnownPacksRequest:
 			c.send([]byte{minestomKnownPacksAnswer, 0})
+		case minestomConfigurationKeepAlive:
+			c.send(append([]byte{minestomConfigurationKeepAlive}, body...))
+		case c.v.ID(protocol.ConfigurationDisconnect):
+			c.t.Fatalf("kicked: %q", body)
 		}
 	}
 	c.send(c.v.AppendID(nil, protocol.AcknowledgeFinish))
@@ -165,11 +174,16 @@ func (c *minestomClient) ask(text string) string {
 	}
 }
 
-// await answers teleports while it waits.
+// await answers teleports and keep-alives while it waits.
 func (c *minestomClient) await(kind protocol.Kind) []byte {
 	for {
 		id, body := c.read()
-		if id == c.v.ID(protocol.Teleport) {
+		switch id {
+		case minestomKeepAliveRequest:
+			c.send(append([]byte{minestomKeepAliveAnswer}, body...))
+		case c.v.ID(protocol.Disconnect):
+			c.t.Fatalf("kicked: %q", body)
+		case c.v.ID(protocol.Teleport):
 			target, err := c.v.ReadTeleport(body)
 			if err != nil {
 				c.t.Fatal(err)

@@ -58,7 +58,7 @@ func (s *clientbound) flush() {
 		return
 	}
 	at := time.Now()
-	s.out = borrow()
+	s.out = borrow(0)
 	s.between(at, true)
 	s.write(at)
 }
@@ -91,7 +91,7 @@ func (s *clientbound) serverLeft() {
 	if s.phase == loggingIn && !s.dismissed && !s.conn.clientLeft.Load() {
 		s.conn.kick(errServerHungUp)
 	}
-	s.out = borrow()
+	s.out = borrow(0)
 	if r := s.conn.farewell.Load(); r != nil && s.passing == 0 {
 		s.sayFarewell(r)
 	}

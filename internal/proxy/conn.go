@@ -107,7 +107,7 @@ func (c *Conn) start() {
 	go func() {
 		defer ended()
 		defer l.server.survive(l.hangUp)
-		l.client.receive(c.toServer.relay)
+		l.client.receive(smallRead, c.toServer.relay)
 		c.clientLeft.Store(true)
 		l.backend.endWrites()
 		c.linger()
@@ -118,7 +118,7 @@ func (c *Conn) start() {
 		if l.unread != nil {
 			c.toClient.relay(protocol.AppendFrame(nil, l.unread, protocol.NoCompression))
 		}
-		l.backend.receive(c.toClient.relay)
+		l.backend.receive(largeRead, c.toClient.relay)
 		c.linger()
 		c.toClient.serverLeft()
 	}()

@@ -3,6 +3,7 @@ package proxy
 import (
 	"bufio"
 	"crypto/cipher"
+	"io"
 	"net"
 	"time"
 
@@ -21,6 +22,7 @@ const (
 // link is one socket with its ciphers. It may have one reader and one writer at a time.
 type link struct {
 	socket *net.TCPConn
+	writer io.Writer
 	// buffered serves the login. The relay takes what is left in it, and drops it.
 	buffered         *bufio.Reader
 	encrypt, decrypt cipher.Stream
@@ -28,7 +30,7 @@ type link struct {
 }
 
 func newLink(socket *net.TCPConn) *link {
-	return &link{socket: socket, buffered: bufio.NewReaderSize(socket, loginBuffer)}
+	return &link{socket: socket, writer: newSocketWriter(socket), buffered: bufio.NewReaderSize(socket, loginBuffer)}
 }
 
 func (l *link) startEncryption(secret auth.Secret) { l.encrypt, l.decrypt = secret.Streams() }
@@ -57,13 +59,13 @@ func (l *link) write(now time.Time, data []byte) error {
 		l.deadlineSet = now
 		_ = l.socket.SetWriteDeadline(now.Add(writeTime)) // on a closed socket the write fails too
 	}
-	_, err := l.socket.Write(data)
+	_, err := l.writer.Write(data)
 	return err
 }
 
 // receive hands over all that arrives, decrypted, until the peer stops sending
 // or the socket closes. The data is valid only during the call.
-func (l *link) receive(consume func(data []byte)) {
+func (l *link) receive(readSize int, consume func(data []byte)) {
 	deliver := consume
 	if l.decrypt != nil {
 		deliver = func(data []byte) {
@@ -75,7 +77,7 @@ func (l *link) receive(consume func(data []byte)) {
 		deliver(early)
 	}
 	l.buffered = nil
-	readUntilEnd(l.socket, deliver)
+	readUntilEnd(l.socket, readSize, deliver)
 }
 
 // interruptReads makes a waiting read, and all later ones, fail.

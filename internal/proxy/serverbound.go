@@ -67,7 +67,7 @@ func (s *serverbound) broken(err error) {
 func (s *serverbound) answer(payload []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.out = borrow()
+	s.out = borrow(0)
 	s.emitPacket(payload)
 	s.write(time.Now())
 }

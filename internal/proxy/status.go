@@ -43,7 +43,7 @@ func (l *login) relayStatus() error {
 		l.backend.endWrites()
 	}
 	defer context.AfterFunc(l.ticket.login, l.hangUp)()
-	l.client.receive(func([]byte) {})
+	l.client.receive(smallRead, func([]byte) {})
 	defer time.AfterFunc(lingerTime, l.hangUp).Stop()
 	<-answered
 	return nil
@@ -51,7 +51,7 @@ func (l *login) relayStatus() error {
 
 func (l *login) relayAnswers() {
 	defer context.AfterFunc(l.ticket.login, l.hangUp)()
-	l.backend.receive(func(data []byte) {
+	l.backend.receive(largeRead, func(data []byte) {
 		if l.client.write(time.Now(), data) != nil {
 			l.hangUp()
 		}

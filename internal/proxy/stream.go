@@ -68,13 +68,13 @@ func (s *stream) relay(data []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.held != nil {
-		s.held.bytes = append(s.held.bytes, data...)
+		s.held.add(data)
 		if data = s.held.bytes; len(data) < s.awaited {
 			return
 		}
 	}
 	at := time.Now()
-	s.out = borrow()
+	s.out = borrow(len(data))
 	s.hold(s.scan(at, data))
 	s.write(at)
 }
@@ -146,11 +146,11 @@ func (s *stream) whole(at time.Time, frame protocol.Frame) {
 	switch {
 	case s.phase == ended:
 	case len(verdict.Replace) > 0:
-		before := len(s.out.bytes)
-		s.out.bytes = protocol.AppendFrame(s.out.bytes, verdict.Replace, threshold)
-		if _, err := protocol.NextFrame(s.out.bytes[before:]); err != nil || len(verdict.Replace) > protocol.MaxInflated {
-			s.out.bytes = append(s.out.bytes[:before], frame.Bytes...) // too large to send
+		replacement := protocol.AppendFrame(nil, verdict.Replace, threshold)
+		if _, err := protocol.NextFrame(replacement); err != nil || len(verdict.Replace) > protocol.MaxInflated {
+			replacement = frame.Bytes // too large to send
 		}
+		s.emit(replacement)
 	case !verdict.Drop:
 		s.emit(frame.Bytes)
 	}
@@ -172,7 +172,7 @@ func (s *stream) judge(at time.Time, frame protocol.Frame, threshold int) Verdic
 			return Verdict{}
 		}
 	}
-	scratch := borrow()
+	scratch := borrow(0)
 	defer scratch.release()
 	payload, err := frame.Payload(threshold, s.limit, &scratch.bytes)
 	if err != nil {
@@ -198,7 +198,7 @@ func (s *stream) unreadable(err error) {
 
 func (s *stream) threshold() int { return int(s.conn.threshold.Load()) }
 
-func (s *stream) emit(data []byte) { s.out.bytes = append(s.out.bytes, data...) }
+func (s *stream) emit(data []byte) { s.out.add(data) }
 
 func (s *stream) emitPacket(payload []byte) {
 	s.out.bytes = protocol.AppendFrame(s.out.bytes, payload, s.threshold())
@@ -209,9 +209,10 @@ func (s *stream) hold(rest []byte) {
 	switch {
 	case len(rest) > 0:
 		if s.held == nil {
-			s.held = borrow()
+			s.held = borrow(len(rest))
 		}
-		s.held.bytes = append(s.held.bytes[:0], rest...)
+		s.held.bytes = s.held.bytes[:0]
+		s.held.add(rest)
 	case s.held != nil:
 		s.held.release()
 		s.held = nil
