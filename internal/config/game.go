@@ -75,6 +75,9 @@ func (c *Config) readChat(t *table) {
 	if token.plain != "" && (len(token.plain) < minScriptToken || !scriptToken.MatchString(token.plain)) {
 		token.problem("must be hard to guess, and survive a script unchanged; write %d or more random letters and digits, with no spaces", minScriptToken)
 	}
+	if token.plain != "" && !c.Backend.RefuseUnknownVersions {
+		token.warn(`a player on a game version too new for the sidecar would see the token in scripts' messages; if the server lets such versions in, set unknown_versions = "refuse" under [backend]`)
+	}
 
 	for _, item := range admins.items() {
 		text, ok := item.word("PlayerName")

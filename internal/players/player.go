@@ -27,7 +27,8 @@ type player struct {
 	session *session
 	// missed holds the runs that ended while the player was offline.
 	missed []lostRun
-	// worldNamed is set while a script, not the server, has named the world.
+	// worldNamed is set once a script has named a world for this player. It
+	// stays set, so that a run in such a world can wait while they are elsewhere.
 	worldNamed bool
 	progress   []timing.Progress // reused by runs
 }
@@ -74,14 +75,11 @@ func (p *player) applySettings(at time.Time) {
 }
 
 func (p *player) step(at time.Time, e timing.Event) {
-	switch e.Kind {
-	case timing.Joined, timing.WorldChanged, timing.WorldNamed:
-		if named := e.Kind == timing.WorldNamed; named != p.worldNamed {
-			p.worldNamed = named
-			p.applySettings(at)
-		}
-	}
 	p.react(at, p.timer.Step(at, e))
+	if e.Kind == timing.WorldNamed && !p.worldNamed {
+		p.worldNamed = true
+		p.applySettings(at)
+	}
 }
 
 // runs gives the runs in progress, oldest first, until the next call.

@@ -14,10 +14,11 @@ const suspendedFormat = 1
 
 // suspended is what a clean restart keeps of a player.
 type suspended struct {
-	Format int       `json:"format"`
-	Name   string    `json:"name"`
-	Runs   []byte    `json:"runs,omitempty"`
-	Missed []lostRun `json:"missed,omitempty"`
+	Format     int       `json:"format"`
+	Name       string    `json:"name"`
+	Runs       []byte    `json:"runs,omitempty"`
+	Missed     []lostRun `json:"missed,omitempty"`
+	WorldNamed bool      `json:"world_named,omitempty"`
 }
 
 // Suspend saves the runs in progress. Every connection must have closed.
@@ -25,7 +26,7 @@ func (r *Roster) Suspend(ctx context.Context) error {
 	var all []store.Suspended
 	r.each(func(p *player) {
 		// These fields always encode.
-		state, _ := json.Marshal(suspended{suspendedFormat, p.name, p.timer.Save(time.Now()), p.missed})
+		state, _ := json.Marshal(suspended{suspendedFormat, p.name, p.timer.Save(time.Now()), p.missed, p.worldNamed})
 		all = append(all, store.Suspended{Player: p.id, State: state})
 	})
 	return r.options.Store.SaveSuspended(ctx, all)
@@ -56,6 +57,9 @@ func (p *player) restore(at time.Time, state []byte) error {
 		return fmt.Errorf("they were saved in format %d by a later release", saved.Format)
 	}
 	p.name, p.missed = saved.Name, saved.Missed
+	if p.worldNamed = saved.WorldNamed; p.worldNamed {
+		p.applySettings(at)
+	}
 	if saved.Runs == nil {
 		return nil
 	}
