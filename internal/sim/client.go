@@ -41,7 +41,6 @@ type Client struct {
 	sender      *model.Sender
 	link        *link // only during Run
 	teleports   int
-	probes      int
 	messages    []string
 	unclaimed   []string // the messages that Await has not returned
 	actionBars  []string
@@ -174,7 +173,6 @@ func (c *Client) handle(payload []byte) error {
 	case protocol.Probe:
 		probe, isProbe, err := v.ReadProbe(kind, body)
 		if isProbe {
-			c.probes++
 			c.reply(ProbeAnswer(v, probe))
 		}
 		return err
@@ -341,11 +339,4 @@ func (c *Client) ActionBars() []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return slices.Clone(c.actionBars)
-}
-
-// Probes counts the probes that the client has answered.
-func (c *Client) Probes() int {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.probes
 }

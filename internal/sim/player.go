@@ -127,13 +127,6 @@ func (p *Player) handle(payload []byte) error {
 // Send writes payloads in one piece.
 func (p *Player) Send(payloads ...[]byte) error { return p.wire.write(payloads...) }
 
-// SendFrames writes bytes that are framed already, so that a benchmark need
-// not compress a chunk each time.
-func (p *Player) SendFrames(frames []byte) error {
-	_, err := p.wire.conn.Write(frames)
-	return err
-}
-
 // Teleport moves the player.
 func (p *Player) Teleport(to timing.Vec) error { return p.Send(p.nextTeleport(to)) }
 

@@ -48,6 +48,11 @@ func TestAVisitOnEveryVersion(t *testing.T) {
 
 			server.Console.Run("execute at Steve run tp Steve 5 70 -3.5 90 0")
 			check(t, client.AwaitPosition(t.Context(), timing.Vec{X: 5, Y: 70, Z: -3.5}))
+			check(t, player.Respawn("minecraft:the_end", timing.Vec{X: 1}))
+			check(t, client.AwaitPosition(t.Context(), timing.Vec{X: 1}))
+			if ticks, err := client.Walk(timing.Vec{X: 3}); err != nil || ticks != 8 || client.Position().X != 3 {
+				t.Errorf("two blocks took %d ticks: %v", ticks, err)
+			}
 			if v.Has(protocol.StartConfiguration) {
 				check(t, player.Reconfigure())
 				check(t, client.AwaitPosition(t.Context(), model.Spawn.Pos))
