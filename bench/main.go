@@ -40,6 +40,7 @@ var scenarios = []scenario{
 	{name: "500", players: 500, protocol: v1_12_2, courses: 10},
 	{name: "1000", players: 1000, protocol: v1_12_2, courses: 10},
 	{name: "new", players: 500, protocol: protocol.V26_3, courses: 10},
+	{name: "online100", players: 100, protocol: v1_12_2, courses: 10, online: true},
 	{name: "online", players: 500, protocol: v1_12_2, courses: 10, online: true},
 	{name: "join", players: 100, protocol: v1_12_2, courses: 10, joinChunks: 200},
 	{name: "courses", players: 500, protocol: v1_12_2, courses: 1000},
@@ -86,8 +87,9 @@ func compare(cases []string, window time.Duration, profile string) error {
 		}
 	}
 
-	const row = "%-8s %-8s %8s %12s %10s %11s %14s\n"
+	const row = "%-9s %-8s %8s %12s %10s %11s %14s\n"
 	fmt.Printf(row, "case", "proxy", "CPU", "median delay", "99% delay", "KiB/player", "allocs/packet")
+	var failures []error // one case that fails does not cost the others
 	for _, name := range cases {
 		i := slices.IndexFunc(scenarios, func(s scenario) bool { return s.name == name })
 		if i < 0 {
@@ -97,11 +99,13 @@ func compare(cases []string, window time.Duration, profile string) error {
 		plain.online = false
 		peer, err := measure(plain, window, func(backend string) (*process, error) { return startHAProxy(haproxy, dir, backend) })
 		if err != nil {
-			return fmt.Errorf("%s through HAProxy: %w", name, err)
+			failures = append(failures, fmt.Errorf("%s through HAProxy: %w", name, err))
+			continue
 		}
 		ours, err := measure(s, window, func(backend string) (*process, error) { return startSidecar(binary, dir, backend, s, profile) })
 		if err != nil {
-			return fmt.Errorf("%s through the sidecar: %w", name, err)
+			failures = append(failures, fmt.Errorf("%s through the sidecar: %w", name, err))
+			continue
 		}
 		show := func(proxy string, r result, allocations string) {
 			fmt.Printf(row, name, proxy, fmt.Sprintf("%.1f%%", 100*r.cores), r.median.Round(time.Microsecond), r.slow.Round(time.Microsecond),
@@ -111,5 +115,5 @@ func compare(cases []string, window time.Duration, profile string) error {
 		show("sidecar", ours, fmt.Sprintf("%.4f", ours.allocationsPerPacket))
 		fmt.Printf(row, name, "ratio", fmt.Sprintf("%.2fx", ours.cores/peer.cores), fmt.Sprintf("%.2fx", float64(ours.median)/float64(peer.median)), "", "", "")
 	}
-	return nil
+	return errors.Join(failures...)
 }

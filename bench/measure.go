@@ -36,9 +36,10 @@ func measure(s scenario, window time.Duration, start func(backend string) (*proc
 	idle, idleErr := proxy.usage()
 
 	if s.joinChunks == 0 {
-		t.join(proxy.address, time.Second)
-		time.Sleep(warmUp)
+		t.join(proxy.address, time.Second) // before the ticks, which could starve the logins
 	}
+	t.running.Go(t.runTicks)
+	time.Sleep(warmUp)
 	before, beforeErr := proxy.usage()
 	t.takeSamples()
 	if s.joinChunks == 0 {
@@ -56,7 +57,7 @@ func measure(s scenario, window time.Duration, start func(backend string) (*proc
 		return result{}, errors.New("no move reached the server")
 	}
 	if n := t.playersWithoutTimer(); proxy.metrics != "" && n > 0 {
-		return result{}, fmt.Errorf("%d players saw no live timer lately, so they are not in mid-run\n%s", n, proxy.log())
+		return result{}, fmt.Errorf("%d players saw no live timer lately: they are not in mid-run, or the machine is overloaded\n%s", n, proxy.log())
 	}
 	slices.Sort(delays)
 	return result{

@@ -63,7 +63,6 @@ func newTraffic(s scenario) (*traffic, error) {
 	t.tick, t.chunk = entityFrames(t.version), chunkFrame(t.version)
 	t.tickWithChunk = append(append([]byte{}, t.tick...), t.chunk...)
 	t.running.Go(t.accept)
-	t.running.Go(t.runTicks)
 	return t, nil
 }
 
