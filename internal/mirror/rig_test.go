@@ -171,7 +171,7 @@ func (r *rig) difference() string {
 				if runs[run.Name]++; best[run.Name] == 0 || ms < best[run.Name] {
 					best[run.Name] = ms
 				}
-				if !run.At.Before(lastAt[run.Name]) {
+				if !run.Imported || !run.At.Before(lastAt[run.Name]) {
 					last[run.Name], lastAt[run.Name] = ms, run.At
 				}
 			}

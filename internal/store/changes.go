@@ -109,7 +109,7 @@ func (s *Store) Ranks(ctx context.Context, course string, firstFew int, holders 
 			leading[holder] = rank
 		}, `SELECT p.holder, s.place FROM (
 				SELECT player, RANK() OVER (ORDER BY best_ms) AS place FROM (
-					SELECT player, best_ms FROM standings WHERE course = $1 ORDER BY best_ms, best_at, best_run LIMIT $2) few
+					SELECT player, best_ms FROM standings WHERE course = $1 ORDER BY best_ms, best_run LIMIT $2) few
 			) s CROSS JOIN players p WHERE p.id = s.player AND p.holder IS NOT NULL`, course, firstFew)
 
 		bests := t.bestsByHolder(course, holders)

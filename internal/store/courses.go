@@ -96,6 +96,6 @@ func (t *tx) summaries(rest string, args ...any) []CourseSummary {
 	}, `SELECT c.id, c.name, c.revision, c.rank_old,
 			(SELECT CAST(COALESCE(SUM(players), 0) AS BIGINT) FROM bands WHERE course = c.id), r.ms, COALESCE(p.name, '')
 		FROM courses c
-		LEFT JOIN runs r ON r.id = (SELECT best_run FROM standings WHERE course = c.id ORDER BY best_ms, best_at, best_run LIMIT 1)
+		LEFT JOIN runs r ON r.id = (SELECT best_run FROM standings WHERE course = c.id ORDER BY best_ms, best_run LIMIT 1)
 		LEFT JOIN players p ON p.id = r.player `+rest, args...)
 }

@@ -35,7 +35,6 @@ func (m *model) standings() (rows []string, scores map[string]store.Scores) {
 		return r.struck || r.cleared || m.hidden[r.player] || r.revision != m.course.Revision && !m.course.RankOldTimes
 	})
 	scores = map[string]store.Scores{}
-	slices.SortStableFunc(runs, func(a, b modelRun) int { return a.minute - b.minute })
 	for _, r := range runs {
 		name := m.names[r.player]
 		scores[name] = store.Scores{Last: time.Duration(r.ms) * time.Millisecond, Finishes: scores[name].Finishes + 1}

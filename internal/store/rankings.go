@@ -22,7 +22,7 @@ type TopQuery struct {
 }
 
 // Top returns a page of a ranking, and how many players are on all pages. Of equal times the
-// earlier is listed first. A course that the store does not know has an empty ranking.
+// one stored first is listed first. A course that the store does not know has an empty ranking.
 func (s *Store) Top(ctx context.Context, q TopQuery) (page []Best, total int, err error) {
 	q.Course, q.Offset = storable(q.Course), max(0, q.Offset)
 	err = s.records.read(ctx, func(t *tx) {
@@ -40,7 +40,7 @@ func (t *tx) topOfAllTime(q TopQuery) (page []Best, total int) {
 	args := arguments{q.Course, fromMS}
 	slice := args.page(q.Offset-before, q.Limit)
 	page = t.bests(`SELECT best_run, finishes, 0 AS place FROM standings WHERE course = $1 AND best_ms >= $2
-		ORDER BY best_ms, best_at, best_run`+slice, `ORDER BY r.ms, r.at, r.id`, args...)
+		ORDER BY best_ms, best_run`+slice, `ORDER BY r.ms, r.id`, args...)
 	for i := range page {
 		switch {
 		case i == 0:
@@ -67,10 +67,10 @@ func (t *tx) topBetween(q TopQuery) (page []Best, total int) {
 	total = int(t.number(`SELECT COUNT(DISTINCT r.player) FROM`+source, args...))
 	slice := args.page(q.Offset, q.Limit)
 	page = t.bests(`SELECT id AS best_run, finishes, RANK() OVER (ORDER BY ms) AS place FROM (
-			SELECT r.id, r.ms, r.at, COUNT(*) OVER (PARTITION BY r.player) AS finishes,
-				ROW_NUMBER() OVER (PARTITION BY r.player ORDER BY r.ms, r.at, r.id) AS nth
+			SELECT r.id, r.ms, COUNT(*) OVER (PARTITION BY r.player) AS finishes,
+				ROW_NUMBER() OVER (PARTITION BY r.player ORDER BY r.ms, r.id) AS nth
 			FROM`+source+`) numbered
-		WHERE nth = 1 ORDER BY ms, at, id`+slice, `ORDER BY r.ms, r.at, r.id`, args...)
+		WHERE nth = 1 ORDER BY ms, id`+slice, `ORDER BY r.ms, r.id`, args...)
 	return page, total
 }
 

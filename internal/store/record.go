@@ -103,7 +103,7 @@ func (t *tx) record(f Finish) Placing {
 	if ranks {
 		t.row(`SELECT MIN(best_ms) FROM standings WHERE course = $1`, f.Course)(millis{&p.PreviousRecord})
 		old := t.standing(f.Player, f.Course)
-		next := old.with(p.Run, f.Time.Milliseconds(), f.At.UnixMilli())
+		next := old.with(p.Run, f.Time.Milliseconds(), f.At.UnixMilli(), false)
 		t.replaceStanding(f.Player, f.Course, old, next)
 		p.PreviousBest = time.Duration(old.bestMS) * time.Millisecond
 		p.Rank = t.rank(f.Course, next.bestMS)

@@ -14,27 +14,28 @@ const runsJoined = ` runs r JOIN players p ON p.id = r.player JOIN courses c ON 
 
 // standing sums up a player's ranking runs on a course. The zero value is no runs.
 type standing struct {
-	bestMS, bestAt, bestRun int64
-	lastMS, lastAt          int64
-	finishes                int64
+	bestMS, bestRun int64
+	lastMS, lastAt  int64
+	finishes        int64
 }
 
-// with adds a run that was stored after all the others, though it may have been made before them.
-func (s standing) with(run, ms, at int64) standing {
-	if s.finishes == 0 || ms < s.bestMS || ms == s.bestMS && at < s.bestAt {
-		s.bestMS, s.bestAt, s.bestRun = ms, at, run
+// with adds a run that was stored after all the others. Only an import's date is trusted to say
+// that it is older than they are: the system clock can step back.
+func (s standing) with(run, ms, at int64, imported bool) standing {
+	if s.finishes == 0 || ms < s.bestMS {
+		s.bestMS, s.bestRun = ms, run
 	}
-	if s.finishes == 0 || at >= s.lastAt {
+	if s.finishes == 0 || !imported || at >= s.lastAt {
 		s.lastMS, s.lastAt = ms, at
 	}
 	s.finishes++
 	return s
 }
 
-const standingColumns = `best_ms, best_at, best_run, last_ms, last_at, finishes`
+const standingColumns = `best_ms, best_run, last_ms, last_at, finishes`
 
 func (s *standing) fields() []any {
-	return []any{&s.bestMS, &s.bestAt, &s.bestRun, &s.lastMS, &s.lastAt, &s.finishes}
+	return []any{&s.bestMS, &s.bestRun, &s.lastMS, &s.lastAt, &s.finishes}
 }
 
 func (t *tx) standing(player uuid.UUID, course string) (s standing) {
@@ -50,9 +51,9 @@ func (t *tx) replaceStanding(player uuid.UUID, course string, old, next standing
 	if next.finishes == 0 {
 		t.exec(`DELETE FROM standings WHERE player = $1 AND course = $2`, player, course)
 	} else {
-		t.exec(`INSERT INTO standings (player, course, `+standingColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-			ON CONFLICT (player, course) DO UPDATE SET best_ms = $3, best_at = $4, best_run = $5, last_ms = $6, last_at = $7, finishes = $8`,
-			player, course, next.bestMS, next.bestAt, next.bestRun, next.lastMS, next.lastAt, next.finishes)
+		t.exec(`INSERT INTO standings (player, course, `+standingColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7)
+			ON CONFLICT (player, course) DO UPDATE SET best_ms = $3, best_run = $4, last_ms = $5, last_at = $6, finishes = $7`,
+			player, course, next.bestMS, next.bestRun, next.lastMS, next.lastAt, next.finishes)
 	}
 	if band(old.bestMS) != band(next.bestMS) {
 		t.tally(course, old.bestMS, -1)
@@ -66,9 +67,10 @@ func (t *tx) restand(player uuid.UUID, course string) {
 	var next standing
 	t.each(func(scan scanner) {
 		var run, ms, at int64
-		scan(&run, &ms, &at)
-		next = next.with(run, ms, at)
-	}, `SELECT r.id, r.ms, r.at FROM`+runsJoined+`WHERE r.player = $1 AND r.course = $2 AND `+ranking+` ORDER BY r.id`, player, course)
+		var imported bool
+		scan(&run, &ms, &at, &imported)
+		next = next.with(run, ms, at, imported)
+	}, `SELECT r.id, r.ms, r.at, r.imported FROM`+runsJoined+`WHERE r.player = $1 AND r.course = $2 AND `+ranking+` ORDER BY r.id`, player, course)
 	t.replaceStanding(player, course, t.standing(player, course), next)
 }
 
@@ -93,12 +95,13 @@ func (t *tx) restandCourse(course string) {
 	t.each(func(scan scanner) {
 		var player uuid.UUID
 		var run, ms, at int64
-		scan(&player, &run, &ms, &at)
+		var imported bool
+		scan(&player, &run, &ms, &at, &imported)
 		if old[player].finishes == 0 && next[player].finishes == 0 {
 			players = append(players, player)
 		}
-		next[player] = next[player].with(run, ms, at)
-	}, `SELECT r.player, r.id, r.ms, r.at FROM`+runsJoined+`WHERE r.course = $1 AND `+ranking+` ORDER BY r.at, r.id`, course)
+		next[player] = next[player].with(run, ms, at, imported)
+	}, `SELECT r.player, r.id, r.ms, r.at, r.imported FROM`+runsJoined+`WHERE r.course = $1 AND `+ranking+` ORDER BY r.id`, course)
 	for _, player := range players {
 		t.replaceStanding(player, course, old[player], next[player])
 	}

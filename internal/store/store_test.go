@@ -263,3 +263,20 @@ func TestCancellingGivesTheContextsError(t *testing.T) {
 		equal(t, s.Export(ctx, "", func(store.Run) error { cancel(); return sql.ErrTxDone }), context.Canceled)
 	})
 }
+
+func TestAClockThatStepsBackChangesNoOrder(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *store.Store) {
+		record(t, s, finish("Ann", 1000, 60))
+		record(t, s, finish("Bob", 1000, 30))
+		record(t, s, finish("Ann", 1000, 20))
+		record(t, s, finish("Ann", 2000, 10))
+		equal(t, must(s.Scores(t.Context(), "dash", "Ann"))(t).Last, 2*time.Second)
+		must(s.Import(t.Context(), []store.Finish{finish("Ann", 3000, 0)}, false))(t)
+		for range 2 {
+			equal(t, must(s.Scores(t.Context(), "dash", "Ann"))(t).Last, 2*time.Second)
+			equal(t, top(t, s, store.TopQuery{}), "1 Ann 1000, 1 Bob 1000")
+			must(s.Reset(t.Context(), "dash"))(t)
+			must(s.UndoReset(t.Context(), "dash"))(t)
+		}
+	})
+}

@@ -67,14 +67,13 @@ CREATE TABLE standings (
     player   TEXT NOT NULL,
     course   TEXT NOT NULL,
     best_ms  BIGINT NOT NULL,
-    best_at  BIGINT NOT NULL,
     best_run INTEGER NOT NULL,
     last_ms  BIGINT NOT NULL,
     last_at  BIGINT NOT NULL,
     finishes BIGINT NOT NULL,
     PRIMARY KEY (player, course)
 );
-CREATE INDEX standings_in_order ON standings (course, best_ms, best_at, best_run);
+CREATE INDEX standings_in_order ON standings (course, best_ms, best_run);
 
 -- How many bests lie in each narrow band of times, so that a rank needs no count of all players.
 CREATE TABLE bands (
