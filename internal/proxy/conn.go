@@ -90,9 +90,7 @@ func (c *Conn) start() {
 			c.kick(r)
 		}
 	})
-	stopShutdownWatch := context.AfterFunc(l.server.stopping, func() {
-		c.kick(context.Cause(l.server.stopping).(*refusal))
-	})
+	stopShutdownWatch := context.AfterFunc(l.server.stopping, func() { c.kick(errStopping) })
 	var directions atomic.Int32
 	directions.Store(2)
 	ended := func() {

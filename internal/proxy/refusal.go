@@ -16,6 +16,8 @@ type refusal struct {
 
 func refuse(shown chat.Key, why error) *refusal { return &refusal{error: why, shown: shown} }
 
+var errStopping = refuse(chat.Restarting, errors.New("the sidecar is stopping"))
+
 // The server's settings and the sidecar's disagree.
 var (
 	errServerOnline = refuse(chat.LoginFailed, errors.New(

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -86,7 +87,9 @@ func TestAPanicOrAnUnreadablePacketKeepsTheConnection(t *testing.T) {
 	v := version(protocol.V1_8)
 	client, server, player := newRig(t, Options{}).play(v, 256)
 	pass(client, server, packet(v, protocol.MovePos, "panic"))
-	await(t, player.faults)
+	if err := await(t, player.faults); !strings.Contains(err.Error(), "a bug") {
+		t.Error(err)
+	}
 	pass(client, server, packet(v, protocol.Command, string(other(maxClientPacket+1))))
 	if err := await(t, player.faults); !errors.Is(err, protocol.ErrTooLarge) {
 		t.Error(err)

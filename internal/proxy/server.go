@@ -21,7 +21,6 @@ import (
 	"golang.org/x/time/rate"
 
 	"tasidecar/internal/auth"
-	"tasidecar/internal/chat"
 )
 
 const acceptRetry = 100 * time.Millisecond
@@ -144,7 +143,7 @@ func (s *Server) accept(client *net.TCPConn) {
 // every Observer has been told Closed.
 func (s *Server) Shutdown(ctx context.Context) {
 	s.mu.Lock()
-	s.stop(refuse(chat.Restarting, errors.New("the sidecar is stopping")))
+	s.stop(errStopping)
 	s.mu.Unlock()
 	s.listener.Close()
 	if s.notaryServer != nil {
