@@ -9,6 +9,7 @@ FUZZTIME ?= 5m
 test: $(NODE_MODULES)
 	scripts/need.sh gcc postgres chromium systemd-analyze
 	go test -race -p 2 -timeout 30m ./...
+	go test ./internal/proxy -run AllocatesNothing # not under the race detector, which allocates
 
 lint: $(GOLANGCI_LINT) $(NODE_MODULES)
 	go mod tidy -diff
@@ -31,6 +32,7 @@ minestom: $(NODE_MODULES)
 	go test -tags minestom ./e2e -run Minestom -count 1 -timeout 30m -v
 
 dist:
+	scripts/need.sh zip
 	packaging/dist.sh
 
 $(GOLANGCI_LINT):
