@@ -70,11 +70,15 @@ func NewNotary(hosts Hosts) (*Notary, error) {
 }
 
 // Expect makes the notary confirm this login once, until forget is called.
-func (n *Notary) Expect(hash string, profile Profile) (forget func()) {
+// That reports whether the server had yet to ask.
+func (n *Notary) Expect(hash string, profile Profile) (forget func() (unasked bool)) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.expected[hash] = profile
-	return func() { n.take(hash) }
+	return func() bool {
+		_, unasked := n.take(hash)
+		return unasked
+	}
 }
 
 func (n *Notary) take(hash string) (Profile, bool) {

@@ -152,6 +152,10 @@ func (s *clientbound) loginPacket(id int32, body []byte) Verdict {
 	switch id {
 	case protocol.LoginDisconnectID:
 		s.dismissed = true
+		if l.forget != nil && l.forget() {
+			l.server.logLimited(slog.LevelWarn, "the server refused a verified player without asking the sidecar; "+
+				"start it with the -Dminecraft.api flags in docs/setup.md, and after the sidecar", "player", l.profile.Name)
+		}
 	case protocol.SetCompressionID:
 		s.setCompression(body)
 	case protocol.EncryptionRequestID:
@@ -165,6 +169,7 @@ func (s *clientbound) loginPacket(id int32, body []byte) Verdict {
 			s.conn.toServer.answer(request.AppendAnswer(nil, data))
 			return Verdict{Drop: true}
 		}
+		s.conn.modAsked.Store(true)
 	case protocol.LoginSuccessID:
 		if options.Forwarding == Velocity && !s.velocityAsked {
 			s.conn.kick(errVelocityOff)

@@ -40,6 +40,8 @@ type Conn struct {
 	// loggedIn is set before Login Success is forwarded. It publishes the
 	// exported fields and foreignUUID to the serverbound stream.
 	loggedIn atomic.Bool
+	// modAsked is set once the server has put a login question to the client's mods.
+	modAsked atomic.Bool
 	// foreignUUID is set if the server knows a verified player by another UUID.
 	foreignUUID bool
 	// farewell is why the sidecar is ending the connection.

@@ -43,8 +43,8 @@ type login struct {
 	profile         auth.Profile
 	// unread is a packet from the server that the relay has yet to pass on.
 	unread []byte
-	// undo is run when the login is over, however it ended.
-	undo []func()
+	// forget, if set, withdraws the notary's word for this login.
+	forget func() (unasked bool)
 }
 
 func newLogin(s *Server, client *net.TCPConn, t *ticket) *login {
@@ -86,8 +86,8 @@ func (l *login) whyAborted() error {
 // end releases all that the connection holds. It is called once.
 func (l *login) end() {
 	l.hangUp()
-	for _, undo := range l.undo {
-		undo()
+	if l.forget != nil {
+		l.forget()
 	}
 	l.server.gate.leave(l.ticket)
 	l.server.connections.Done()
@@ -305,7 +305,7 @@ func (l *login) vouch() error {
 	if err := cmp.Or(parseErr, err); err != nil {
 		return refuse(chat.LoginFailed, fmt.Errorf("answering the server's key exchange: %w", err))
 	}
-	l.undo = append(l.undo, l.server.notary.Expect(auth.JoinHash(request, secret), l.profile))
+	l.forget = l.server.notary.Expect(auth.JoinHash(request, secret), l.profile)
 	if err := l.backend.writePackets(response.Append(nil, l.handshake.Protocol)); err != nil {
 		return refuse(chat.ServerDown, err)
 	}

@@ -107,21 +107,41 @@ func TestBungeeCordForwarding(t *testing.T) {
 	pass(client, server, packet(v, protocol.ChatSessionUpdate, "a key"))
 }
 
+// exchangeKeys plays a server in online mode, up to where it would ask the session server.
+func (e *end) exchangeKeys(number int32) (hash string) {
+	e.greeted()
+	key := must(auth.NewKey())
+	request := key.Request()
+	e.send(request.Append(nil, number))
+	secret := key.Secret(must(protocol.ParseEncryptionResponse(number, e.body(protocol.EncryptionResponseID))))
+	e.encrypt(secret)
+	return auth.JoinHash(request, secret)
+}
+
 func TestSessionForwarding(t *testing.T) {
 	v, r := version(protocol.V1_21_4), newOnlineRig(t, Options{Forwarding: Session}, 0)
 	client, server := r.logIn(v.Protocol, true), r.accept()
-	server.greeted()
-	key := must(auth.NewKey())
-	request := key.Request()
-	server.send(request.Append(nil, v.Protocol))
-	secret := key.Secret(must(protocol.ParseEncryptionResponse(v.Protocol, server.body(protocol.EncryptionResponseID))))
-	server.encrypt(secret)
-	profile, err := auth.HasJoined(t.Context(), "http://"+r.SessionAddr().String(), "Alex", auth.JoinHash(request, secret))
+	profile, err := auth.HasJoined(t.Context(), "http://"+r.SessionAddr().String(), "Alex", server.exchangeKeys(v.Protocol))
 	if err != nil || profile.UUID != alex.UUID || len(profile.Properties) != 1 {
 		t.Fatal(profile, err)
 	}
 	r.finishLogin(v, 256, client, server, alex)
 	pass(server, client, other(100_000))
+}
+
+func TestSessionForwardingNoticesAServerThatAsksElsewhere(t *testing.T) {
+	for _, asks := range []bool{true, false} {
+		r := newOnlineRig(t, Options{Forwarding: Session}, 0)
+		client, server := r.logIn(protocol.V1_16, true), r.accept()
+		hash := server.exchangeKeys(protocol.V1_16)
+		if asks {
+			must(auth.HasJoined(t.Context(), "http://"+r.SessionAddr().String(), "Alex", hash))
+		}
+		pass(server, client, protocol.AppendLoginDisconnect(nil, chat.Literal("the server's own words")))
+		if warned := strings.Contains(r.log.String(), "-Dminecraft.api"); warned == asks {
+			t.Errorf("the server asked: %v; the log: %s", asks, r.log.String())
+		}
+	}
 }
 
 func TestAServerThatDoesNotMatchIsExplained(t *testing.T) {
@@ -149,6 +169,19 @@ func TestAServerThatDoesNotMatchIsExplained(t *testing.T) {
 			t.Errorf("%s: the secret was logged, or the player joined", hint)
 		}
 	}
+}
+
+// A modded client's list of mods and registries travels in one login packet, which the game allows 1 MiB of data.
+func TestALargeModHandshakePasses(t *testing.T) {
+	v, r := version(protocol.V1_16), newRig(t, Options{})
+	client, server := r.dial().hello(v.Protocol, "example.org\x00FML2\x00", "Alex"), r.accept()
+	server.greeted()
+	pass(server, client, protocol.AppendString([]byte{protocol.PluginRequestID, 1}, "fml:loginwrapper"))
+	answer := protocol.PluginRequest{ID: 1}.AppendAnswer(nil, make([]byte, 1<<20))
+	var sending sync.WaitGroup
+	sending.Go(func() { _, _ = client.Write(protocol.AppendFrame(nil, answer, protocol.NoCompression)) })
+	defer sending.Wait()
+	server.expect(answer)
 }
 
 func TestAClientCannotForgeWhoItIs(t *testing.T) {

@@ -9,6 +9,10 @@ import (
 	"tasidecar/internal/protocol"
 )
 
+// maxModAnswer has room for the 1 MiB that the game lets a mod answer with during
+// a login. Only a client that was asked may use it.
+const maxModAnswer = 1<<20 + 1<<10
+
 // serverbound is the stream from the client to the server.
 type serverbound struct{ stream }
 
@@ -17,11 +21,15 @@ func (s *serverbound) between(time.Time, bool) {
 	switch {
 	case c.farewell.Load() != nil:
 		s.phase = ended
-	case s.phase != loggingIn || !c.loggedIn.Load():
+	case s.phase != loggingIn:
+	case !c.loggedIn.Load():
+		if c.modAsked.Load() {
+			s.limit = maxModAnswer
+		}
 	case c.Version == nil:
 		s.phase = opaque
 	case c.Version.Protocol < protocol.V1_20_2:
-		s.phase = playing // later versions acknowledge the login first
+		s.phase, s.limit = playing, maxClientPacket // later versions acknowledge the login first
 	}
 }
 
@@ -35,7 +43,7 @@ func (s *serverbound) kind(id int32) protocol.Kind {
 func (s *serverbound) loginPacket(id int32, _ []byte) Verdict {
 	switch {
 	case id == protocol.LoginAcknowledgedID && s.conn.Version != nil && s.conn.loggedIn.Load():
-		s.phase = configuring
+		s.phase, s.limit = configuring, maxClientPacket
 	case id == protocol.LoginStartID, id == protocol.EncryptionResponseID:
 		// A second name must never reach a server that trusts us.
 		s.broken(errors.New("it began its login again"))
