@@ -50,9 +50,10 @@ func (c Commands) earnedBy(r store.Reward) []string {
 	return commands
 }
 
-// safeInCommand is stricter than a holder need be, because a template may put the name inside JSON or a selector.
+// safeInCommand is stricter than a holder need be, because a template may put the name inside JSON or a selector,
+// and plugins read signs alone, such as "**", as everybody.
 func safeInCommand(name string) bool {
-	return scoreboard.ValidHolder(name) && !strings.ContainsFunc(name, func(r rune) bool {
+	return scoreboard.ValidHolder(name) && strings.Trim(name, ".-+*") != "" && !strings.ContainsFunc(name, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.-+*", r)
 	})
 }

@@ -49,13 +49,13 @@ func TestUnsafeNamesNeverReachTheServer(t *testing.T) {
 	r := parallelRig(t)
 	r.commands.OnFinish = []string{"pay {player}"}
 	r.start()
-	for _, name := range []string{"@a", "*", "two words", "line\nbreak", `quote"d`, "{ms}", ".Bedrock_1"} {
+	for _, name := range []string{"@a", "*", "**", "two words", "line\nbreak", `quote"d`, "{ms}", ".Bedrock_1"} {
 		r.finish(name, 1000)
 	}
 	r.awaitRewards(".Bedrock_1")
 	r.settle()
 	for _, command := range r.server.Commands() {
-		if strings.ContainsAny(command, "@*\n") || strings.Contains(command, "two") {
+		if strings.ContainsAny(command, "@\n") || slices.Contains(strings.Fields(command), "*") || strings.Contains(command, "two") {
 			t.Errorf("sent %q", command)
 		}
 	}
