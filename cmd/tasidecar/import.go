@@ -46,12 +46,13 @@ func (c *importCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("nothing was imported:\n%w", err)
 	}
+	early := reviseAhead(records, read.Finishes)
 	report, err := records.Import(ctx, read.Finishes, c.DryRun)
 	if err != nil {
 		return fmt.Errorf("nothing was imported: %w", err)
 	}
 
-	describeImport(records, read)
+	describeImport(records, read, early)
 	verb := "Added"
 	if c.DryRun {
 		verb = "Dry run: would add"
@@ -60,8 +61,23 @@ func (c *importCmd) Run(ctx context.Context) error {
 	return nil
 }
 
+// reviseAhead puts times on the present revision of a course whose edit the records have yet to
+// hear of, where they would otherwise stop ranking at the next start. It returns how many must wait for that.
+func reviseAhead(records *records, finishes []store.Finish) (early int) {
+	for i, f := range finishes {
+		c, stored := records.catalog.ByID(f.Course), records.stored[f.Course]
+		if f.Revision == "" && c != nil && stored.Revision != "" && stored.Revision != c.Revision {
+			finishes[i].Revision = c.Revision
+			if !stored.RankOldTimes {
+				early++
+			}
+		}
+	}
+	return early
+}
+
 // describeImport gives each course's fastest time, where a wrong unit shows first.
-func describeImport(records *records, read *sheet.Sheet) {
+func describeImport(records *records, read *sheet.Sheet, early int) {
 	rows, fastest := map[string]int{}, map[string]store.Finish{}
 	otherRevision, undated, oddNames := 0, 0, 0
 	for _, f := range read.Finishes {
@@ -96,5 +112,6 @@ func describeImport(records *records, read *sheet.Sheet) {
 	warn(read.Tenths, "the time has only tenths; if a spreadsheet rounded it, give the column the format [h]:mm:ss.000 and save again")
 	warn(oddNames, "the name cannot be on a scoreboard (does it have a space?)")
 	warn(undated, "no date, so dated today")
+	warn(early, "the course has changed, and the time ranks once the sidecar has started or reloaded")
 	warn(otherRevision, "run on another revision of the course, which ranks only with rank_old_times")
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"time"
 )
 
@@ -25,15 +26,20 @@ type CourseSummary struct {
 // SetCourses declares the courses in use, and ranks again those whose revision or rule has changed.
 // The runs of a course that is left out are kept.
 func (s *Store) SetCourses(ctx context.Context, courses []Course) error {
-	return s.records.write(ctx, func(t *tx) {
+	var unranked []CourseSummary
+	err := s.records.write(ctx, func(t *tx) {
 		known := map[string]Course{}
 		for _, c := range t.courses() {
 			known[c.ID] = c
 		}
 		for _, c := range courses {
 			c.ID, c.Name, c.Revision = storable(c.ID), storable(c.Name), storable(c.Revision)
-			if c != known[c.ID] {
-				t.declare(known[c.ID], c)
+			old := known[c.ID]
+			if old.Revision != "" && old.Revision != c.Revision && !c.RankOldTimes {
+				unranked = append(unranked, t.course(c.ID))
+			}
+			if c != old {
+				t.declare(old, c)
 			}
 			delete(known, c.ID)
 		}
@@ -44,6 +50,16 @@ func (s *Store) SetCourses(ctx context.Context, courses []Course) error {
 			t.exec(`DELETE FROM courses WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM runs WHERE course = $1)`, id)
 		}
 	})
+	if err != nil {
+		return err
+	}
+	for _, c := range unranked {
+		if c.Players > 0 {
+			slog.Warn("a course has changed, so its earlier times no longer rank; to keep them, undo the change or set rank_old_times = true",
+				"course", c.ID, "players", c.Players)
+		}
+	}
+	return nil
 }
 
 func (t *tx) declare(old, c Course) {
