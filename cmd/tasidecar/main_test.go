@@ -10,3 +10,7 @@ import (
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"tasidecar": main})
 }
+
+func TestHelp(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata/main"})
+}

@@ -43,8 +43,10 @@ func (c *purgeCmd) Run(ctx context.Context) error {
 	}
 	if _, err := os.Stat(cfg.DataDir); err == nil {
 		unlock, err := store.Lock(cfg.DataDir)
-		if err != nil {
-			return errors.Join(errors.New("stop the sidecar first, or it would write the objectives again"), err)
+		if errors.Is(err, store.ErrLocked) {
+			return fmt.Errorf("stop the sidecar first: it is running on %s, and would write the objectives again", cfg.DataDir)
+		} else if err != nil {
+			return err
 		}
 		defer func() { _ = unlock() }() // the lock ends with the process anyway
 	}
