@@ -33,6 +33,7 @@ func (p *Player) flying() Activity {
 // setState changes the game mode and the activities, and voids the runs that they rule out.
 func (p *Player) setState(mode Mode, active Activity) {
 	wasFlying, modeChanged := p.flying(), mode != p.mode
+	p.carried = p.carried || p.active&^active&Riding != 0
 	p.mode, p.active = mode, active
 	if ended := wasFlying &^ p.flying(); ended != 0 {
 		p.flown = flown{kinds: ended | p.flown.lately(p.now), at: p.now}

@@ -42,8 +42,11 @@ func (p *Player) move(e Event) {
 				p.follow(r, from)
 			}
 		}
+		if p.carried {
+			from = to // The way here took more than this tick, so it starts nothing.
+		}
 		p.passStarts(from)
-		p.landed = false
+		p.landed, p.carried = false, false
 		p.resumeRuns(false)
 	}
 }

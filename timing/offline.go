@@ -40,7 +40,7 @@ func (p *Player) resumeRuns(tell bool) {
 		switch {
 		case r.ended || !r.waiting:
 		case p.mayRun(r.course) && !r.course.Start.Touches(p.pos) && r.visited.near(p.pos):
-			r.waiting, r.onFinish = false, r.course.Finish.Touches(p.pos)
+			r.waiting, r.mayTeleport, r.onFinish = false, false, r.course.Finish.Touches(p.pos)
 			r.record(sample{kind: sampleTeleport, at: p.now, pos: toGrid(p.pos), placed: true})
 			p.emit(r, Outcome{Kind: Resumed, Time: r.byClock(p.now), Reached: r.reached})
 		case tell && !r.told:

@@ -48,6 +48,7 @@ type connection struct {
 
 	placed     bool // pos is known
 	landed     bool // the player was put at pos, and has not moved since
+	carried    bool // a vehicle may have taken them from pos, unreported
 	nearStart  bool
 	teleports  int  // sent and not yet answered
 	respawning bool // a teleport is sure to come
@@ -94,7 +95,9 @@ func (p *Player) apply(at time.Time, e Event) {
 	case Move, VehicleMove:
 		p.move(e)
 	case Idle:
-		if s, ok := p.counter.idle(p.now, e.Ground, p.active&Riding != 0); ok {
+		riding := p.active&Riding != 0
+		p.carried = p.carried || riding && !p.counter.driving
+		if s, ok := p.counter.idle(p.now, e.Ground, riding); ok {
 			p.record(s)
 		}
 	case TickEnd:

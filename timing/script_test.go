@@ -126,6 +126,12 @@ func (s *script) do(verb string, args []string) {
 		s.walk(s.number(args[0]), s.number(append(args, "0.25")[1]))
 	case "stand":
 		s.stand(int(s.number(args[0])))
+	case "carried":
+		for range int(s.number(args[0])) {
+			s.made += s.period
+			s.send(timing.Event{Kind: timing.Idle})
+			s.send(timing.Event{Kind: timing.TickEnd})
+		}
 	case "wait":
 		s.made += s.duration(args[0])
 		s.catchUp()

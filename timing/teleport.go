@@ -2,6 +2,9 @@ package timing
 
 import "cmp"
 
+// repeatReach is how far, in blocks, a repeated teleport may lead from the first.
+const repeatReach = 0.01
+
 func (p *Player) teleportSent() {
 	p.teleports++
 	p.respawning, p.awaitedAt = false, p.now
@@ -32,14 +35,16 @@ func (p *Player) teleportAnswered(to Vec) {
 
 // place puts the player somewhere that they did not walk to.
 func (p *Player) place(to Vec) {
-	p.pos, p.placed, p.landed = to, true, true
+	// A server sends a teleport again while its answer is late.
+	repeated := p.placed && p.landed && to.minus(p.pos).length() <= repeatReach
+	p.pos, p.placed, p.landed, p.carried = to, true, true, false
 	for _, r := range p.runs {
 		if r.hold != nil && !r.ended {
 			p.judgeHold(r)
-		} else if r.live() {
+		} else if r.live() && !repeated {
 			p.judgeTeleport(r)
 		}
-		r.onFinish, r.mayTeleport = r.course.Finish.Touches(to), false
+		r.onFinish = r.course.Finish.Touches(to)
 	}
 	p.record(sample{kind: sampleTeleport, at: p.now, pos: toGrid(to), placed: true})
 	p.resumeRuns(true)
@@ -58,8 +63,10 @@ func (p *Player) judgeTeleport(r *run) {
 	allowed := r.mayTeleport || course.Teleports == TeleportsAllow ||
 		course.Teleports == TeleportsVisited && (known || course.TeleportTo.Touches(p.pos))
 	justJoined := p.now < r.graceUntil
+	r.mayTeleport = false
 	switch {
 	case !inStart && (allowed || justJoined && known):
+		r.visited.add(p.pos)
 	case justJoined:
 		r.waiting, r.told = true, false
 	case inStart:
