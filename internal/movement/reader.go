@@ -85,7 +85,7 @@ func (r *Reader) FromClient(at time.Time, kind protocol.Kind, body []byte) (drop
 	case protocol.ProbeAnswer:
 		return r.probeAnswer(at, body)
 	case protocol.ClientAbilities:
-		err = r.abilities(at, body)
+		err = r.abilities(at, true, body)
 	case protocol.PlayerCommand:
 		err = r.playerCommand(at, body)
 	}
@@ -124,7 +124,7 @@ func (r *Reader) FromServer(at time.Time, kind protocol.Kind, body []byte) error
 	case protocol.Explosion:
 		return r.explosion(at, body)
 	case protocol.Abilities:
-		return r.abilities(at, body)
+		return r.abilities(at, false, body)
 	case protocol.EntityData:
 		return r.entityData(at, body)
 	case protocol.AddEffect, protocol.RemoveEffect:
@@ -187,8 +187,7 @@ func (r *Reader) step(at time.Time, m protocol.Move) {
 	r.pos, r.placed = m.Pos, true
 	r.vehicle.justRemoved, r.vehicle.awaited = false, false
 	r.emit(at, timing.Event{Kind: timing.Move, Pos: timing.Vec(m.Pos), Ground: m.Ground})
-	if m.Ground && r.status.askedToGlide {
-		r.status.askedToGlide = false
-		r.reportActivities(at)
+	if m.Ground {
+		r.land(at)
 	}
 }

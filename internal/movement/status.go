@@ -9,7 +9,9 @@ import (
 
 // status is what the player is doing, apart from riding.
 type status struct {
-	flying bool
+	// askedToFly means that flying is the client's word, which a packet from the
+	// server may have crossed and undone. The ground ends it then.
+	flying, askedToFly bool
 	// A client glides from when it asks to. The server's word, or the ground,
 	// ends the asking.
 	askedToGlide, gliding bool
@@ -55,7 +57,8 @@ func (r *Reader) renew(at time.Time, kind timing.EventKind, spawn protocol.Spawn
 	r.settleCorrections(at)
 	r.world, r.placed = spawn.World, false
 	r.emit(at, timing.Event{Kind: kind, World: spawn.World})
-	r.vehicle, r.status = vehicle{}, status{reported: r.status.reported}
+	// The client may keep its glide, and the server does not mention it again.
+	r.vehicle, r.status = vehicle{}, status{askedToGlide: r.status.reported&timing.Gliding != 0}
 	r.reportActivities(at)
 	r.setMode(at, spawn.Mode)
 }
@@ -106,13 +109,21 @@ func (r *Reader) explosion(at time.Time, body []byte) error {
 	return err
 }
 
-func (r *Reader) abilities(at time.Time, body []byte) error {
+func (r *Reader) abilities(at time.Time, fromClient bool, body []byte) error {
 	flying, err := protocol.ReadFlying(body)
 	if err == nil {
-		r.status.flying = flying
+		r.status.flying, r.status.askedToFly = flying, flying && fromClient
 		r.reportActivities(at)
 	}
 	return err
+}
+
+// land ends what only the client has claimed.
+func (r *Reader) land(at time.Time) {
+	s := &r.status
+	s.flying = s.flying && !s.askedToFly
+	s.askedToFly, s.askedToGlide = false, false
+	r.reportActivities(at)
 }
 
 func (r *Reader) playerCommand(at time.Time, body []byte) error {

@@ -16,7 +16,7 @@ func TestWorldsDeathAndModes(t *testing.T) {
 
 		s.mount()
 		s.server(sim.Respawn(s.v, timing.Overworld, timing.Survival))
-		s.want("respawned, riding false, mode 0")
+		s.want("respawned, mode 0")
 		s.server(sim.Respawn(s.v, "minecraft:the_end", timing.Survival))
 		s.want("world minecraft:the_end")
 
@@ -120,4 +120,28 @@ func TestTranslators(t *testing.T) {
 		late.client(late.packet(protocol.PluginMessage, body...), late.packet(protocol.PluginMessage, body...))
 		late.want("joined minecraft:overworld" + c.want)
 	}
+}
+
+func TestFlightThatTheServerOverruledEndsOnTheGround(t *testing.T) {
+	onVersions(t, oldest, newest, func(s *script) {
+		land := sim.Move(s.v, protocol.MovePos, protocol.Move{Pos: at(1), Ground: true})
+		// The two packets cross, and neither side sends another.
+		s.server(s.packet(protocol.Abilities, 0))
+		s.client(s.packet(protocol.ClientAbilities, 2), land)
+		s.want("flight true, move 1, flight false")
+
+		s.server(s.packet(protocol.Abilities, 6))
+		s.client(land) // made before the client knew
+		s.want("flight true, move 1")
+	})
+}
+
+func TestAGlideOutlastsARespawn(t *testing.T) {
+	onVersions(t, protocol.V1_9, newest, func(s *script) {
+		s.server(s.packet(protocol.EntityData, self, 0, 0, 0x80, 0xFF))
+		s.server(sim.Respawn(s.v, timing.Overworld, timing.Survival))
+		s.want("gliding true, respawned, gliding true")
+		s.client(sim.Move(s.v, protocol.MovePos, protocol.Move{Pos: at(1), Ground: true}))
+		s.want("move 1, gliding false")
+	})
 }
