@@ -64,7 +64,9 @@ const (
 	// activities are off. A teleport follows.
 	WorldChanged
 	// Respawned says that the server made the player anew in the same world,
-	// as after a death. All activities are off. A teleport follows.
+	// as after a death. All activities are off. A teleport follows. With Unsure
+	// it may be another world that looks the same, so runs go on only from a
+	// place that they have reached.
 	Respawned
 	// GameMode is a change of game mode: Mode.
 	GameMode
@@ -96,6 +98,7 @@ type Event struct {
 	Kind     EventKind
 	Ground   bool
 	On       bool
+	Unsure   bool
 	Activity Activity
 	Cadence  Cadence
 	Mode     Mode

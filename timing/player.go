@@ -52,6 +52,7 @@ type connection struct {
 	nearStart  bool
 	teleports  int  // sent and not yet answered
 	respawning bool // a teleport is sure to come
+	unsure     bool // it may lead to another world that looks the same
 	awaitedAt  int64
 
 	mode   Mode
@@ -123,6 +124,7 @@ func (p *Player) apply(at time.Time, e Event) {
 		}
 	case Respawned:
 		p.respawn()
+		p.unsure = p.unsure || e.Unsure
 		p.distrustTicks() // A dead player's client reports none.
 	case GameMode:
 		p.setState(e.Mode, p.active)

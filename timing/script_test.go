@@ -152,6 +152,8 @@ func (s *script) do(verb string, args []string) {
 	case "on", "off":
 		s.riding = args[0] == "riding" && verb == "on" || args[0] != "riding" && s.riding
 		s.send(timing.Event{Kind: timing.ActivityChanged, Activity: activities[args[0]], On: verb == "on"})
+	case "respawn-unsure":
+		s.send(timing.Event{Kind: timing.Respawned, Unsure: true})
 	case "mode":
 		s.send(timing.Event{Kind: timing.GameMode, Mode: modes[args[0]]})
 	case "world":

@@ -48,6 +48,7 @@ func (p *Player) place(to Vec) {
 	}
 	p.record(sample{kind: sampleTeleport, at: p.now, pos: toGrid(to), placed: true})
 	p.resumeRuns(true)
+	p.unsure = p.unsure && p.teleports > 0
 
 	p.nearStart = false
 	for _, courses := range p.courses.around(to) {
@@ -62,15 +63,17 @@ func (p *Player) judgeTeleport(r *run) {
 	known := r.visited.near(p.pos)
 	allowed := r.mayTeleport || course.Teleports == TeleportsAllow ||
 		course.Teleports == TeleportsVisited && (known || course.TeleportTo.Touches(p.pos))
-	justJoined := p.now < r.graceUntil
+	justJoined, strayed := p.now < r.graceUntil, p.unsure && !known
 	r.mayTeleport = false
 	switch {
-	case !inStart && (allowed || justJoined && known):
+	case !inStart && !strayed && (allowed || justJoined && known):
 		r.visited.add(p.pos)
 	case justJoined:
 		r.waiting, r.told = true, false
 	case inStart:
 		p.end(r, ReasonSentToStart)
+	case strayed:
+		p.end(r, ReasonWorldChange)
 	default:
 		p.end(r, ReasonTeleport)
 	}

@@ -21,6 +21,7 @@ type Reader struct {
 	translated bool
 	self       int32 // the player's entity
 	world      string
+	detour     string // a world that the next Respawn may lead straight back from
 	mode       timing.Mode
 
 	// pos is the last place that the client reported, if placed.

@@ -63,7 +63,7 @@ func describe(e timing.Event) string {
 		timing.Pushed:           "pushed",
 		timing.ProbeAnswered:    fmt.Sprint("probe ", e.Sent.Unix()),
 		timing.WorldChanged:     "world " + e.World,
-		timing.Respawned:        "respawned",
+		timing.Respawned:        map[bool]string{false: "respawned", true: "respawned unsure"}[e.Unsure],
 		timing.GameMode:         fmt.Sprint("mode ", uint8(e.Mode)),
 		timing.ActivityChanged:  fmt.Sprint(activities[e.Activity], " ", e.On),
 		timing.TickRate:         fmt.Sprint("rate ", e.Rate),

@@ -28,7 +28,7 @@ func (r *Reader) joinGame(at time.Time, body []byte) error {
 	r.self, r.inPlay = spawn.Entity, true
 	if r.joined {
 		// The client drops its world, and what comes may be another server's.
-		r.renew(at, timing.WorldChanged, spawn)
+		r.changeWorld(at, spawn)
 		return nil
 	}
 	r.joined, r.world, r.mode = true, spawn.World, gameMode(spawn.Mode)
@@ -39,28 +39,49 @@ func (r *Reader) joinGame(at time.Time, body []byte) error {
 	return nil
 }
 
+// respawn handles a death, a skin change and a move to another world. Spigot
+// before 1.16 sends any of them within one dimension as a trip to another and
+// straight back, and ViaVersion passes that on to newer clients. So a new world
+// is a detour until a teleport or another Respawn tells.
 func (r *Reader) respawn(at time.Time, body []byte) error {
 	spawn, err := r.version.ReadRespawn(body)
 	switch {
 	case err != nil:
 	case spawn.World == r.world:
-		r.renew(at, timing.Respawned, spawn)
+		r.renew(at, timing.Event{Kind: timing.Respawned, Unsure: r.detour != ""}, spawn.Mode)
+	case r.detour == "":
+		r.renew(at, timing.Event{Kind: timing.Respawned}, spawn.Mode)
+		r.detour = spawn.World
 	default:
-		r.renew(at, timing.WorldChanged, spawn)
+		r.changeWorld(at, spawn)
 	}
 	return err
 }
 
+// stay makes a detour a change of world, since the player is being placed there.
+func (r *Reader) stay(at time.Time) {
+	if r.detour != "" {
+		r.world, r.detour, r.status.reported = r.detour, "", 0
+		r.emit(at, timing.Event{Kind: timing.WorldChanged, World: r.world})
+		r.reportActivities(at)
+	}
+}
+
+func (r *Reader) changeWorld(at time.Time, spawn protocol.Spawn) {
+	r.world = spawn.World
+	r.renew(at, timing.Event{Kind: timing.WorldChanged, World: r.world}, spawn.Mode)
+}
+
 // renew follows the client, which makes its player anew. The server then sends
 // again whatever still holds.
-func (r *Reader) renew(at time.Time, kind timing.EventKind, spawn protocol.Spawn) {
+func (r *Reader) renew(at time.Time, e timing.Event, mode byte) {
 	r.settleCorrections(at)
-	r.world, r.placed = spawn.World, false
-	r.emit(at, timing.Event{Kind: kind, World: spawn.World})
+	r.placed, r.detour = false, ""
+	r.emit(at, e)
 	// The client may keep its glide, and the server does not mention it again.
 	r.vehicle, r.status = vehicle{}, status{askedToGlide: r.status.reported&timing.Gliding != 0}
 	r.reportActivities(at)
-	r.setMode(at, spawn.Mode)
+	r.setMode(at, mode)
 }
 
 func gameMode(number byte) timing.Mode {

@@ -18,7 +18,8 @@ func TestWorldsDeathAndModes(t *testing.T) {
 		s.server(sim.Respawn(s.v, timing.Overworld, timing.Survival))
 		s.want("respawned, mode 0")
 		s.server(sim.Respawn(s.v, "minecraft:the_end", timing.Survival))
-		s.want("world minecraft:the_end")
+		s.teleport(2, 0)
+		s.want("respawned, world minecraft:the_end, teleported")
 
 		s.server(sim.JoinGame(s.v, self+1, "minecraft:the_end", timing.Adventure))
 		s.server(s.packet(protocol.Velocity, self))
@@ -143,5 +144,23 @@ func TestAGlideOutlastsARespawn(t *testing.T) {
 		s.want("gliding true, respawned, gliding true")
 		s.client(sim.Move(s.v, protocol.MovePos, protocol.Move{Pos: at(1), Ground: true}))
 		s.want("move 1, gliding false")
+	})
+}
+
+func TestARespawnThereAndBackMayBeADeath(t *testing.T) {
+	onVersions(t, oldest, newest, func(s *script) {
+		s.server(sim.Respawn(s.v, "minecraft:the_nether", timing.Survival))
+		s.server(sim.Respawn(s.v, timing.Overworld, timing.Survival))
+		s.teleport(2, 5)
+		s.want("respawned, respawned unsure, teleported")
+
+		s.server(sim.Respawn(s.v, "minecraft:the_nether", timing.Survival))
+		s.server(sim.Respawn(s.v, "minecraft:the_end", timing.Survival))
+		s.want("respawned, world minecraft:the_end")
+
+		s.server(sim.Respawn(s.v, timing.Overworld, timing.Survival))
+		s.server(s.packet(protocol.Abilities, 6))
+		s.teleport(3, 5)
+		s.want("respawned, flight true, world minecraft:overworld, flight true, teleported")
 	})
 }

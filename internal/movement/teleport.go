@@ -39,6 +39,7 @@ type rotation struct {
 }
 
 func (r *Reader) teleport(at time.Time, body []byte) error {
+	r.stay(at)
 	target, err := r.version.ReadTeleport(body)
 	if err != nil {
 		return err
