@@ -215,6 +215,15 @@ func TestTheShellNeedsOnlyTheDatabaseSecret(t *testing.T) {
 	wantEqual(t, string(config.Database.URL), "postgres://db/ta")
 }
 
+func TestADatabasePasswordIsNeverTakenForAHostOrAName(t *testing.T) {
+	for password, clear := range map[string]bool{"hun@ter2": false, "12/hunter2": false, "12?a=hunter2": false, "12#hunter2": false, "hun%40ter2": true} {
+		text := "auth.mode = 'offline'\ndatabase.url = 'postgres://u:" + password + "@db/ta?sslrootcert=/ca'"
+		if _, err := LoadForShell(write(t, t.TempDir(), "sidecar.toml", "rcon.password = 'p'\n"+text)); (err == nil) != clear {
+			t.Errorf("%s: %v", password, err)
+		}
+	}
+}
+
 func TestSecretsAreNeverPrinted(t *testing.T) {
 	dir := t.TempDir()
 	config := mustLoad(t, dir, strings.Replace(required, "pw", "hunter2", 1))

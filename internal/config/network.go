@@ -156,10 +156,21 @@ func (c *Config) readDatabase(t *table) {
 	secret := t.secret("url", true)
 	text := strings.TrimSpace(secret.plain)
 	c.Database.URL = Secret(text)
-	if u, err := url.Parse(text); secret.plain != "" && (err != nil || u.Scheme != "postgres" && u.Scheme != "postgresql") {
+	if secret.plain != "" && !isPostgresURL(text) {
 		secret.problem(`is not a PostgreSQL URL; write it like "postgres://user:password@host/database", ` +
 			`with signs in the password percent-encoded, or remove it to use SQLite`)
 	}
+}
+
+// isPostgresURL refuses an "@" that does not plainly end the password. Part of
+// the password would be read as the host or the database, which errors quote.
+func isPostgresURL(text string) bool {
+	u, err := url.Parse(text)
+	if err != nil || u.Scheme != "postgres" && u.Scheme != "postgresql" {
+		return false
+	}
+	signs := strings.Count(text, "@")
+	return signs == 0 || signs == 1 && u.User != nil
 }
 
 func (c *Config) readDiscord(t *table) {
