@@ -31,7 +31,7 @@ func (c *backupCmd) Run(ctx context.Context) error {
 			return fmt.Errorf("there are no records to back up; check data_dir in %s: %w", c.Config, err)
 		}
 	}
-	records, err := store.Open(ctx, store.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL)})
+	records, err := openStore(ctx, cfg)
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ func (c *migrateCmd) Run(ctx context.Context) error {
 		defer func() { _ = unlock() }()
 		from = filepath.Join(cfg.DataDir, store.RecordsFile)
 	}
-	records, err := store.Open(ctx, store.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL)})
+	records, err := openStore(ctx, cfg)
 	if err != nil {
 		return err
 	}

@@ -26,6 +26,10 @@ type records struct {
 	stored  map[string]store.CourseSummary // by id; has courses that were removed, too
 }
 
+func openStore(ctx context.Context, cfg *config.Config) (*store.Store, error) {
+	return store.Open(ctx, store.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL)})
+}
+
 func (f configFlag) openRecords(ctx context.Context) (*records, error) {
 	cfg, err := config.LoadForShell(f.Config)
 	if err != nil {
@@ -35,7 +39,7 @@ func (f configFlag) openRecords(ctx context.Context) (*records, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := store.Open(ctx, store.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL)})
+	s, err := openStore(ctx, cfg)
 	if err != nil {
 		return nil, err
 	}
