@@ -13,6 +13,7 @@ import (
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/protocol"
+	"tasidecar/internal/store"
 	"tasidecar/rcon"
 	"tasidecar/scoreboard"
 )
@@ -35,7 +36,7 @@ type doctor struct {
 	counts  map[verdict]int
 }
 
-// Doctor checks the server, its RCON and its files against cfg, and tells out
+// Doctor checks the server, its RCON, its files and the database, and tells out
 // what to mend. It returns an error if a check fails; warnings are not errors.
 func Doctor(ctx context.Context, out io.Writer, cfg *config.Config) error {
 	d := &doctor{out: out, cfg: cfg, counts: map[verdict]int{}}
@@ -47,6 +48,7 @@ func Doctor(ctx context.Context, out io.Writer, cfg *config.Config) error {
 	d.checkForwarding(ctx)
 	d.checkWorlds()
 	d.checkRCON(ctx)
+	d.checkDatabase(ctx)
 
 	fmt.Fprintf(out, "\n%d passed, %d failed, %d warned, %d skipped.\n", d.counts[passed], d.counts[failed], d.counts[warned], d.counts[skipped])
 	if d.counts[failed] > 0 {
@@ -274,6 +276,23 @@ func (d *doctor) checkRCON(ctx context.Context) {
 		return
 	}
 	d.report(passed, "scoreboard", "wrote a score, read it back and removed it")
+}
+
+// checkDatabase is for PostgreSQL alone: the sidecar starts without it, so a wrong URL could go unseen.
+func (d *doctor) checkDatabase(ctx context.Context) {
+	if d.cfg.Database.URL == "" {
+		return
+	}
+	records, err := store.Open(ctx, store.Options{DataDir: d.cfg.DataDir, PostgresURL: string(d.cfg.Database.URL)})
+	if err == nil {
+		defer records.Close()
+		err = records.Ping(ctx)
+	}
+	if err != nil {
+		d.report(failed, "database", err.Error(), "Start PostgreSQL, or correct [database] url. Until then, finishes wait in data_dir and get no scores.")
+		return
+	}
+	d.report(passed, "database", "read the records in PostgreSQL")
 }
 
 func tryScoreboard(ctx context.Context, board *scoreboard.Board) (err error) {
