@@ -104,7 +104,7 @@ func (s *session) meantCourse(name string) *course.Course {
 	case name == "" && len(all) == 1:
 		return all[0]
 	case name == "":
-		name = s.last.Course
+		name = s.lastCourse
 	}
 	if c := catalog.Find(name); c != nil {
 		return c

@@ -16,9 +16,33 @@ import (
 	"tasidecar/timing"
 )
 
-// restartReach is how far, in blocks, a player may stray from where their run
-// ended and still restart. Without a bound the command would be a free teleport.
+// restartReach is how far, in blocks, a player may stray from where they last
+// ran and still restart. Without a bound the command would be a free teleport.
 const restartReach = 32
+
+// footprint is a place that a player reached on a run. Where a run ends will not
+// do: that can be a teleport's target, or anywhere at all for a run that waits.
+type footprint struct {
+	course, world string
+	pos           timing.Vec
+}
+
+func (s *session) leaveFootprint(at time.Time) {
+	if id := s.runningCourse(at); id != "" {
+		world, pos, _ := s.timer.Position()
+		s.lastRan = footprint{id, world, pos}
+	}
+}
+
+// runningCourse is the id of the newest run that is not waiting, or empty.
+func (s *session) runningCourse(at time.Time) string {
+	for _, run := range slices.Backward(s.runs(at)) {
+		if !run.Waiting {
+			return run.Course
+		}
+	}
+	return ""
+}
 
 func (s *session) restart(at time.Time) {
 	c := s.courseUnderfoot(at)
@@ -52,15 +76,13 @@ func (s *session) restart(at time.Time) {
 // courseUnderfoot is the course that the player is running, or has just run, or nil.
 func (s *session) courseUnderfoot(at time.Time) *course.Course {
 	catalog := s.settings().catalog
-	for _, run := range slices.Backward(s.runs(at)) {
-		if !run.Waiting {
-			return catalog.ByID(run.Course)
-		}
+	if id := s.runningCourse(at); id != "" {
+		return catalog.ByID(id)
 	}
 	// Height is left out, so that it works after a fall.
 	world, pos, known := s.timer.Position()
-	if known && world == s.last.World && math.Hypot(pos.X-s.last.Place.X, pos.Z-s.last.Place.Z) <= restartReach {
-		return catalog.ByID(s.last.Course)
+	if last := s.lastRan; known && world == last.world && math.Hypot(pos.X-last.pos.X, pos.Z-last.pos.Z) <= restartReach {
+		return catalog.ByID(last.course)
 	}
 	return nil
 }

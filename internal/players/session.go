@@ -35,8 +35,9 @@ type session struct {
 
 	bests     map[string]best // by course
 	bestsRead time.Time
-	// last is the latest news of any run, which tells where the player has been running.
-	last timing.Outcome
+	// lastCourse is the course of the latest news of any run.
+	lastCourse string
+	lastRan    footprint
 
 	commandRate *rate.Limiter
 	// completingName is set while the server owes the client a list of commands that ours belongs in.
@@ -59,6 +60,9 @@ func (s *session) observe(at time.Time, e timing.Event) {
 	}
 	if s.current() {
 		s.step(at, e)
+		if e.Kind == timing.Move || e.Kind == timing.VehicleMove {
+			s.leaveFootprint(at)
+		}
 		s.schedule(at)
 	}
 }

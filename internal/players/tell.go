@@ -40,7 +40,10 @@ func (s *session) reply(key chat.Key, args chat.Args) {
 
 // show tells the player of an outcome. The message for a finish waits for the store.
 func (s *session) show(at time.Time, outcome timing.Outcome) {
-	s.last = timing.Outcome{Course: outcome.Course, World: outcome.World, Place: outcome.Place}
+	s.lastCourse = outcome.Course
+	if outcome.Reason == timing.ReasonSentToStart {
+		s.lastRan = footprint{outcome.Course, outcome.World, outcome.Place}
+	}
 	settings := s.settings()
 	args := chat.Args{"course": settings.courseName(outcome.Course)}
 	switch outcome.Kind {

@@ -60,6 +60,26 @@ func TestRestartWorksOnlyFromTheCourse(t *testing.T) {
 	alice.ask("/ta restart", "only while you are on a course")
 }
 
+func TestRestartIsNoWayBackFromWhereARunWasLost(t *testing.T) {
+	w := newWorld(t, awayFromSpawn+"spawn = [6.5, 64, 0.5]\n")
+	alice := w.join("Alice", v1_8)
+	alice.strides(8.5, 12, 20)
+	alice.hears("Go!")
+	alice.teleport(500)
+	alice.hears("is over")
+	alice.ask("/ta restart", "only while you are on a course")
+	alice.teleport(30)
+	must(t, alice.Type("/ta restart"))
+	must(t, alice.AwaitPosition(w.ctx, at(6.5)))
+
+	alice.strides(8.5, 12, 20)
+	alice.hears("Go!")
+	alice.quit()
+	alice = w.join("Alice", v1_8)
+	alice.hears("is waiting")
+	alice.ask("/ta restart", "only while you are on a course")
+}
+
 func TestRestartIsOffWithoutASpawn(t *testing.T) {
 	alice := newWorld(t, dash).join("Alice", v1_8)
 	alice.strides(3, 8)
