@@ -27,7 +27,4 @@ const (
 
 	// RulesVersion changes when the same events could give a different time.
 	RulesVersion = 1
-
-	// MaxRun is the longest that a run may last, time offline included.
-	MaxRun = 24 * time.Hour
 )

@@ -93,7 +93,7 @@ const (
 	ReasonWalking                         // forbidden by the course
 	ReasonCancelled                       // a Cancel event
 	ReasonExpired                         // offline or waiting for too long
-	ReasonTooLong                         // over MaxRun, or some 500 km of new ground
+	ReasonTooLong                         // over 24 hours, or some 500 km of new ground
 	ReasonTooManyRuns                     // the oldest of more than 16 runs at once
 	ReasonCourseChanged                   // the course was changed or removed
 	ReasonClockWentBack                   // the system clock went back while the run was saved

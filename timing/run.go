@@ -2,6 +2,9 @@ package timing
 
 import "time"
 
+// longestRun includes time offline.
+const longestRun = 24 * time.Hour
+
 // run is one attempt at a course.
 type run struct {
 	course  *Course
@@ -44,7 +47,7 @@ func (r *run) byClock(now int64) time.Duration {
 }
 
 func (r *run) tooLong(now int64) bool {
-	return r.byClock(now) > MaxRun || duration(r.ledger.counted) > MaxRun || len(r.visited) > maxBricks
+	return r.byClock(now) > longestRun || duration(r.ledger.counted) > longestRun || len(r.visited) > maxBricks
 }
 
 func (p *Player) emit(r *run, o Outcome) {
