@@ -82,7 +82,7 @@ func (s *session) help() {
 
 func (s *session) switchTimer(at time.Time, state string) {
 	s.timerOff = state == "off" || state != "on" && !s.timerOff
-	s.timerChosen = true
+	s.timerKnown = true
 	s.roster.options.Recorder.SetTimerOff(s.id, s.timerOff)
 	if s.timerOff {
 		s.tell(chat.TimerOff, nil)

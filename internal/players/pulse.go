@@ -36,9 +36,11 @@ func (p *pulse) stop() {
 	p.ringsAt = time.Time{}
 }
 
+func (s *session) showsTimer() bool { return s.timerKnown && !s.timerOff }
+
 // shownRun is the run that the live timer shows: the newest.
 func (s *session) shownRun(at time.Time) (timing.Progress, bool) {
-	if s.timerOff {
+	if !s.showsTimer() {
 		return timing.Progress{}, false
 	}
 	runs := s.runs(at)

@@ -28,10 +28,9 @@ type session struct {
 	language chat.Language
 	faulted  bool
 
-	pulse    pulse
-	timerOff bool
-	// timerChosen keeps the stored preference from undoing a newer one.
-	timerChosen bool
+	pulse pulse
+	// timerOff means nothing until timerKnown: the store has answered, or the player has chosen.
+	timerOff, timerKnown bool
 
 	bests     map[string]best // by course
 	bestsRead time.Time
@@ -95,8 +94,11 @@ func (s *session) readTimerPreference(ctx context.Context) {
 		slog.Warn("cannot read a player's preferences", "player", s.conn.Name, "error", err)
 	}
 	s.locked(func() {
-		if !s.timerChosen {
-			s.timerOff = stored.TimerOff
+		if !s.timerKnown {
+			s.timerOff, s.timerKnown = stored.TimerOff, true
+		}
+		if s.current() {
+			s.schedule(time.Now())
 		}
 	})
 }

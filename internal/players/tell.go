@@ -56,7 +56,7 @@ func (s *session) show(at time.Time, outcome timing.Outcome) {
 	case timing.Split:
 		s.tellSplit(outcome)
 	case timing.Finished:
-		if payload := s.timerPayload(outcome.Course, outcome.Time); payload != nil && !s.timerOff {
+		if payload := s.timerPayload(outcome.Course, outcome.Time); payload != nil && s.showsTimer() {
 			s.conn.Send(payload)
 		}
 	case timing.Voided:
