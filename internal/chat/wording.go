@@ -70,6 +70,7 @@ const (
 	NeedsStart      Key = "needs_start"
 	NeedsFinish     Key = "needs_finish"
 	NeedsCheckpoint Key = "needs_checkpoint"
+	NewRevision     Key = "new_revision"
 	BadRadius       Key = "bad_radius"
 	MarkInConfig    Key = "mark_in_config"
 	MarkOtherWorld  Key = "mark_other_world"
@@ -143,6 +144,7 @@ var wording = map[Key]message{
 	NeedsStart:      {"&aSaved. &f{course}&a still needs a start.", "&a保存しました。&f{course}&a にはまだスタートがありません。"},
 	NeedsFinish:     {"&aSaved. &f{course}&a still needs a finish.", "&a保存しました。&f{course}&a にはまだゴールがありません。"},
 	NeedsCheckpoint: {"&aSaved. &f{course}&a starts and ends in one place, so it needs a checkpoint.", "&a保存しました。&f{course}&a はスタートとゴールが同じ場所なので、チェックポイントが必要です。"},
+	NewRevision:     {"&eAny earlier times on &f{course}&e are kept, but no longer rank. rank_old_times in the config brings them back.", "&f{course}&e のこれまでの記録は残りますが、ランキングから外れます。設定の rank_old_times で戻せます。"},
 	BadRadius:       {"&cThe radius is a whole number from 0 to {most}.", "&c半径は 0 から {most} までの整数で指定してください。"},
 	MarkInConfig:    {"&cThe config sets that for this course. Change it there.", "&cこの項目は設定ファイルで指定されています。そちらを変更してください。"},
 	MarkOtherWorld:  {"&cThe rest of that course is in another world.", "&cこのコースは別のワールドにあります。"},

@@ -50,9 +50,10 @@ func (c Commands) earnedBy(r store.Reward) []string {
 	return commands
 }
 
-// safeInCommand is stricter than a holder need be, because a template may put the name inside JSON or a selector,
-// and plugins read signs alone, such as "**", as everybody.
-func safeInCommand(name string) bool {
+// SafeInCommand reports whether a player's name may go into a console command. It is stricter than a holder
+// need be, because a template may put the name inside JSON or a selector, and plugins read signs alone,
+// such as "**", as everybody.
+func SafeInCommand(name string) bool {
 	return scoreboard.ValidHolder(name) && strings.Trim(name, ".-+*") != "" && !strings.ContainsFunc(name, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.-+*", r)
 	})
@@ -69,7 +70,7 @@ func (m *Mirror) planPayouts(ctx context.Context, rewards []store.Reward, comman
 		case len(p.commands) == 0:
 		case r.ID == 0 || r.Struck:
 			withheld[i] = "the run has been struck or is no longer in the records"
-		case !safeInCommand(r.Holder):
+		case !SafeInCommand(r.Holder):
 			withheld[i] = "the player's name is not safe in a command, or is now somebody else's"
 		default:
 			scores, err := m.store.Scores(ctx, r.Course, r.Holder)

@@ -112,10 +112,17 @@ var needMessages = map[course.Need]chat.Key{
 }
 
 func (s *session) saveMark(save func() (course.Marked, error)) {
+	before := s.settings().catalog
 	s.background(patience, func(context.Context) {
-		if marked, err := save(); !s.refused(err) {
-			s.roster.refreshCourses()
-			s.reply(needMessages[marked.Need], chat.Args{"course": chat.Parse(marked.Name)})
+		marked, err := save()
+		if s.refused(err) {
+			return
+		}
+		s.roster.refreshCourses()
+		args := chat.Args{"course": chat.Parse(marked.Name)}
+		s.reply(needMessages[marked.Need], args)
+		if was, is := before.ByID(marked.ID), s.settings().catalog.ByID(marked.ID); was != nil && is != nil && was.Revision != is.Revision && !is.RankOldTimes {
+			s.reply(chat.NewRevision, args)
 		}
 	})
 }

@@ -11,8 +11,8 @@ import (
 
 	"tasidecar/internal/chat"
 	"tasidecar/internal/course"
+	"tasidecar/internal/mirror"
 	"tasidecar/rcon"
-	"tasidecar/scoreboard"
 	"tasidecar/timing"
 )
 
@@ -89,7 +89,7 @@ func (s *session) courseUnderfoot(at time.Time) *course.Course {
 
 // teleport moves a player within the world that they are in.
 func teleport(ctx context.Context, console *rcon.Client, name string, to course.Spawn) error {
-	if !scoreboard.ValidHolder(name) {
+	if !mirror.SafeInCommand(name) {
 		return errors.New("the player's name is not safe in a console command")
 	}
 	command := fmt.Sprintf("tp %s %.3f %.3f %.3f", name, to.X, to.Y, to.Z)

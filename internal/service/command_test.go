@@ -114,6 +114,7 @@ func TestAMarkedCourseWorksAtOnceAndLasts(t *testing.T) {
 		alice.teleport(30)
 	}
 	w.awaitScore("Alice", "ta.runs.tower", 2)
+	alice.ask("/ta course finish tower", "no longer rank")
 }
 
 func TestScriptsTalkBack(t *testing.T) {

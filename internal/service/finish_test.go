@@ -122,9 +122,11 @@ func TestScoresCatchUpAndComeBack(t *testing.T) {
 
 func TestANameThatIsASelectorNeverReachesRCON(t *testing.T) {
 	w := newWorld(t, "[commands]\non_finish = [\"give {player} cake\"]\n"+dash+"spawn = [0.5, 64, 0.5]\n")
-	everyone := w.join("@a", v1_8)
-	everyone.hears(everyone.dash(50))
-	everyone.ask("/ta restart", "That did not work")
+	for _, name := range []string{"@a", "**"} {
+		everyone := w.join(name, v1_8)
+		everyone.hears("Finished Dash in " + everyone.dash(50))
+		everyone.ask("/ta restart", "That did not work")
+	}
 	alice := w.join("Alice", v1_8)
 	alice.dash(60)
 	w.eventually("the reward", func() bool { return slices.Contains(w.server.Console.Commands(), "give Alice cake") })
