@@ -68,7 +68,8 @@ func (s *session) tellFinish(finish store.Finish, receipt store.Receipt) {
 			s.tell(chat.PersonalBest, nil)
 		}
 		if receipt.PersonalBest {
-			s.readBests(time.Now())
+			s.bests[finish.Course] = best{finish.Time, finish.Splits, finish.Revision}
+			s.readBests(time.Now()) // in place of any reading from before this finish
 		}
 	}
 }

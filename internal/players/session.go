@@ -44,7 +44,7 @@ type session struct {
 }
 
 func newSession(p *player, conn *proxy.Conn) *session {
-	s := &session{player: p, conn: conn, language: chat.English, commandRate: rate.NewLimiter(commandsPerSecond, commandBurst)}
+	s := &session{player: p, conn: conn, language: chat.English, bests: map[string]best{}, commandRate: rate.NewLimiter(commandsPerSecond, commandBurst)}
 	s.reader = movement.NewReader(conn.Version, s.observe)
 	return s
 }

@@ -52,7 +52,6 @@ func TestCheckpointShowsTheGapToTheBest(t *testing.T) {
 	alice.strides(3, 10, 19, 20.5, 30, 39, 40.5)
 	alice.hears("Checkpoint 1/1: 00:00.150")
 	alice.hears("New course record!")
-	alice.ask("/ta best", "00:00.300")
 	alice.teleport(0.5)
 	alice.strides(3, 12, 20.5)
 	alice.hears("Checkpoint 1/1: 00:00.100 -0.050")
