@@ -66,7 +66,11 @@ func (s *session) restart(at time.Time) {
 		s.react(at, []timing.Outcome{outcome})
 	}
 	s.background(hold+patience, func(ctx context.Context) {
-		time.Sleep(hold)
+		select {
+		case <-time.After(hold):
+		case <-ctx.Done():
+			return
+		}
 		if err := teleport(ctx, s.roster.options.Console, s.conn.Name, *c.Spawn); err != nil {
 			s.failed(err)
 		}

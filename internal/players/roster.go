@@ -7,6 +7,7 @@
 package players
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"sync"
@@ -57,6 +58,11 @@ type Roster struct {
 	refreshing sync.Mutex
 	scanWarned map[string]bool // guarded by refreshing
 
+	// ctx ends the work that sessions do in the background.
+	ctx     context.Context
+	stop    context.CancelFunc
+	working sync.WaitGroup
+
 	mu      sync.Mutex // guards players, and each one's connections
 	players map[uuid.UUID]*player
 }
@@ -64,8 +70,16 @@ type Roster struct {
 // NewRoster returns an empty roster.
 func NewRoster(options Options, cfg *config.Config) *Roster {
 	r := &Roster{options: options, players: map[uuid.UUID]*player{}}
+	r.ctx, r.stop = context.WithCancel(context.Background())
 	r.Configure(cfg)
 	return r
+}
+
+// Close ends the work that players began, and waits for it. Every connection must have closed.
+func (r *Roster) Close() error {
+	r.stop()
+	r.working.Wait()
+	return nil
 }
 
 // Configure applies a config, and the library's present courses.

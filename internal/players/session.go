@@ -105,12 +105,12 @@ func (s *session) readTimerPreference(ctx context.Context) {
 
 // background does work that may wait, off the relay and without the lock.
 func (s *session) background(limit time.Duration, work func(context.Context)) {
-	go func() {
+	s.roster.working.Go(func() {
 		defer s.survive()
-		ctx, cancel := context.WithTimeout(context.Background(), limit)
+		ctx, cancel := context.WithTimeout(s.roster.ctx, limit)
 		defer cancel()
 		work(ctx)
-	}()
+	})
 }
 
 // FromClient implements proxy.Observer.

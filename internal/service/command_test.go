@@ -92,6 +92,9 @@ func TestAFloodOfCommandsIsRefused(t *testing.T) {
 		must(t, alice.Type("/ta top"))
 	}
 	alice.hears("One moment")
+	for range 20 { // those within the limit are answered
+		alice.hears("No times yet")
+	}
 }
 
 func TestAMarkedCourseWorksAtOnceAndLasts(t *testing.T) {

@@ -116,6 +116,7 @@ func (s *Service) start(ctx context.Context, cfg *config.Config) error {
 		Store: s.store, Recorder: recorder, Mirror: board, Console: console,
 		Library: s.library, Metrics: counts, Discord: webhook, Reload: s.Reload,
 	}, cfg)
+	s.onClose(s.roster.Close)
 
 	if err := s.listen(cfg, counts); err != nil {
 		return err
