@@ -6,9 +6,10 @@ FUZZTIME ?= 5m
 .PHONY: test lint soak bench fuzz minestom dist
 
 # Two packages at a time: several start servers, browsers and bots of their own.
+# No caching: Go cannot see that the end-to-end tests depend on the binary that they build.
 test: $(NODE_MODULES)
 	scripts/need.sh gcc postgres chromium systemd-analyze
-	go test -race -p 2 -timeout 30m ./...
+	go test -race -count 1 -p 2 -timeout 30m ./...
 	go test ./internal/proxy -run AllocatesNothing # not under the race detector, which allocates
 
 lint: $(GOLANGCI_LINT) $(NODE_MODULES)
