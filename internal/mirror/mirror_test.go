@@ -222,16 +222,23 @@ func TestScoresCatchUpAfterRCONFails(t *testing.T) {
 }
 
 func TestOneRefusedHolderDoesNotStopTheRest(t *testing.T) {
-	r := parallelRig(t)
-	r.importPlayers("dash", 20)
-	r.beforeEachCommand(func(command string) {
-		if strings.HasPrefix(command, set+"p12 ") {
-			r.server.BlankReplies(3)
-		}
-	})
-	r.start()
-	r.until("all the others are written", func() bool { return len(r.server.Scores("ta.runs.dash")) == 19 })
-	r.equal(r.logged(`going on without them" player=p12`), true)
+	t.Parallel()
+	for _, refused := range []string{"p0", "p12", "p19"} { // a leader, one in the backlog, and the last of all
+		t.Run(refused, func(t *testing.T) {
+			r := parallelRig(t)
+			r.importPlayers("dash", 20)
+			r.beforeEachCommand(func(command string) {
+				if strings.HasPrefix(command, set+refused+" ") {
+					r.server.BlankReplies(3)
+				}
+			})
+			r.start()
+			r.until("the holder is passed over", func() bool { return r.logged(`going on without them" player=` + refused) })
+			r.until("all the others are written", func() bool { return len(r.server.Scores("ta.runs.dash")) == 19 })
+			_, written := r.server.Score(refused, "ta.runs.dash")
+			r.equal(written, false)
+		})
+	}
 }
 
 func TestARestoredBackupIsWrittenInFull(t *testing.T) {

@@ -47,6 +47,7 @@ func (s *Store) Import(ctx context.Context, finishes []Finish, dryRun bool) (Imp
 			course string
 		}
 		touched := map[entry]bool{}
+		var inOrder []entry // so that the scoreboard is written in the order of the rows
 		for i, f := range finishes {
 			if err := f.tidy(); err != nil {
 				t.fail(fmt.Errorf("finish %d: %w", i+1, err))
@@ -67,8 +68,8 @@ func (s *Store) Import(ctx context.Context, finishes []Finish, dryRun bool) (Imp
 				f.Method = MethodImported
 			}
 			report.Added++
-			if !touched[entry{f.Player, f.Course}] {
-				touched[entry{f.Player, f.Course}] = true
+			if e := (entry{f.Player, f.Course}); !touched[e] {
+				touched[e], inOrder = true, append(inOrder, e)
 				t.ensureCourse(f.Course)
 				t.name(f.Player, f.Name, time.UnixMilli(0), false)
 			}
@@ -78,7 +79,7 @@ func (s *Store) Import(ctx context.Context, finishes []Finish, dryRun bool) (Imp
 			t.fail(errDryRun)
 		}
 		t.exec(`UPDATE counters SET last_run = last_run + $1`, report.Added)
-		for e := range touched {
+		for _, e := range inOrder {
 			t.restand(e.player, e.course)
 		}
 	})

@@ -186,6 +186,22 @@ func TestImport(t *testing.T) {
 	})
 }
 
+func TestAnImportIsLoggedInTheOrderOfItsRows(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *store.Store) {
+		names := strings.Split("QWERTYUIOPASDFGHJKLZ", "")
+		var rows []store.Finish
+		for _, name := range names {
+			rows = append(rows, finish(name, 1000, 0))
+		}
+		must(s.Import(t.Context(), rows, false))(t)
+		var logged []string
+		for _, change := range must(s.Changes(t.Context(), 0, math.MaxInt64, 100))(t) {
+			logged = append(logged, change.Holder)
+		}
+		equal(t, logged, names)
+	})
+}
+
 func TestManyProcessesOpenAndWriteAtOnce(t *testing.T) {
 	t.Parallel()
 	for _, database := range databases {
