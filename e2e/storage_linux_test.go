@@ -3,6 +3,9 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"os/exec"
+	"strings"
+	"syscall"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -24,6 +27,13 @@ func storageAwaitScore(t *testing.T, server *sim.Server, objective string, want 
 	rig.Eventually(t, fmt.Sprint(objective, " = ", want), func() bool { return server.Console.Scores(objective)["Alice"] == want })
 }
 
+// storageWithDatabase gives the text of a config file, with PostgreSQL added.
+func storageWithDatabase(t *testing.T, config, url string) string {
+	text, err := os.ReadFile(config)
+	storageCheck(t, err)
+	return fmt.Sprintf("%s[database]\nurl = %q\n", text, url)
+}
+
 func TestAFinishWaitsForAFailingDisk(t *testing.T) {
 	ctx, server, config := processWorld(t)
 	sidecar := rig.StartSidecar(t, config)
@@ -41,13 +51,39 @@ func TestAFinishWaitsForAFailingDisk(t *testing.T) {
 	storageAwaitScore(t, server, "ta.last.dash", 150)
 }
 
+func TestSwitchingToPostgresWithoutMigratingIsPointedOut(t *testing.T) {
+	ctx, server, config := processWorld(t)
+	sidecar := rig.StartSidecar(t, config)
+	processRun(ctx, t, sidecar, "New course record", 1, 5, 14, 23, 30.5)
+	sidecar.Stop(syscall.SIGTERM)
+	storageCheck(t, os.WriteFile(config, []byte(storageWithDatabase(t, config, storetest.StartPostgres(t).NewDatabase(t))), 0o600))
+
+	const warning = "records.db has runs that PostgreSQL lacks"
+	doctor := func() string {
+		said, _ := exec.CommandContext(t.Context(), rig.Binary, "doctor", "--config", config).CombinedOutput()
+		return string(said)
+	}
+	sidecar = rig.StartSidecar(t, config)
+	rig.Eventually(t, "the warning", func() bool { return strings.Contains(sidecar.Log(), warning) })
+	if said := doctor(); !strings.Contains(said, "WARN  database: "+warning) || !strings.Contains(said, "tasidecar migrate") {
+		t.Errorf("doctor said:\n%s", said)
+	}
+	sidecar.Stop(syscall.SIGTERM)
+
+	storageCheck(t, exec.CommandContext(t.Context(), rig.Binary, "migrate", "--config", config).Run())
+	if said := doctor(); !strings.Contains(said, "ok    database: ") {
+		t.Errorf("after migrating, doctor said:\n%s", said)
+	}
+	server.Console.Wipe()
+	rig.StartSidecar(t, config)
+	storageAwaitScore(t, server, "ta.runs.dash", 1)
+}
+
 func TestTwoSidecarsShareRecordsOverACrashOfPostgres(t *testing.T) {
 	postgres := storetest.StartPostgres(t)
-	database := fmt.Sprintf("[database]\nurl = %q\n", postgres.NewDatabase(t))
+	url := postgres.NewDatabase(t)
 	start := func(config string) *rig.Sidecar {
-		text, err := os.ReadFile(config)
-		storageCheck(t, err)
-		return rig.StartSidecar(t, rig.WriteConfig(t, string(text)+database))
+		return rig.StartSidecar(t, rig.WriteConfig(t, storageWithDatabase(t, config, url)))
 	}
 	ctx, here, hereConfig := processWorld(t)
 	_, there, thereConfig := processWorld(t)

@@ -133,6 +133,7 @@ func (s *Service) start(ctx context.Context, cfg *config.Config) error {
 	s.schedule(cfg)
 	workers.Go(func() { board.Run(s.ctx) })
 	workers.Go(s.scan)
+	workers.Go(s.warnOfRunsLeftBehind)
 	workers.Go(s.proxy.Serve)
 	return nil
 }
@@ -174,6 +175,13 @@ func (s *Service) listen(cfg *config.Config, counts *metrics.Metrics) (err error
 		Join:    s.roster.Join,
 	})
 	return err
+}
+
+// warnOfRunsLeftBehind says nothing if PostgreSQL is away: the recorder logs that.
+func (s *Service) warnOfRunsLeftBehind() {
+	if left, _ := s.store.LeftBehind(s.ctx); left {
+		slog.Warn(store.RecordsFile+" has runs that PostgreSQL lacks", "advice", store.LeftBehindAdvice)
+	}
 }
 
 func (s *Service) onClose(stop func() error) { s.stops = append(s.stops, stop) }

@@ -292,7 +292,14 @@ func (d *doctor) checkDatabase(ctx context.Context) {
 		d.report(failed, "database", err.Error(), "Start PostgreSQL, or correct [database] url. Until then, finishes wait in data_dir and get no scores.")
 		return
 	}
-	d.report(passed, "database", "read the records in PostgreSQL")
+	switch left, err := records.LeftBehind(ctx); {
+	case err != nil:
+		d.report(warned, "database", "cannot compare "+store.RecordsFile+" with PostgreSQL: "+err.Error())
+	case left:
+		d.report(warned, "database", store.RecordsFile+" has runs that PostgreSQL lacks", store.LeftBehindAdvice)
+	default:
+		d.report(passed, "database", "read the records in PostgreSQL")
+	}
 }
 
 func tryScoreboard(ctx context.Context, board *scoreboard.Board) (err error) {

@@ -66,6 +66,24 @@ func TestBackupAndRestore(t *testing.T) {
 	})
 }
 
+func TestRunsLeftBehindInSQLiteAreNoticed(t *testing.T) {
+	t.Parallel()
+	ctx, options := t.Context(), newOptions(t, "postgres")
+	shared := open(t, options)
+	equal(t, must(shared.LeftBehind(ctx))(t), false)
+	own := open(t, store.Options{DataDir: options.DataDir})
+	equal(t, must(shared.LeftBehind(ctx))(t), false)
+
+	record(t, shared, finish("Bob", 2000, 0)) // on another server of the network
+	for minute := range 2 {
+		record(t, own, finish("Ann", 1000, minute))
+		equal(t, must(own.LeftBehind(ctx))(t), false)
+		equal(t, must(shared.LeftBehind(ctx))(t), true)
+		must(shared.Merge(ctx, filepath.Join(options.DataDir, store.RecordsFile)))(t)
+		equal(t, must(shared.LeftBehind(ctx))(t), false)
+	}
+}
+
 func TestABackupAmongFinishesIsConsistent(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *store.Store) {
 		record(t, s, finish("Ann", 1000, 0))
