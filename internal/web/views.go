@@ -70,14 +70,16 @@ type paging struct {
 	Page  int  `json:"page"`
 	Total int  `json:"total"`
 	More  bool `json:"more"`
+	last  int
 }
 
 func pagingOf(page, size, total int) paging {
-	return paging{Page: page, Total: total, More: page*size < total}
+	last := max(1, (total+size-1)/size)
+	return paging{Page: page, Total: total, More: page < last, last: last}
 }
 
-// Previous is the number of the page before.
-func (p paging) Previous() int { return p.Page - 1 }
+// Previous is the number of the page before, or of the last if this one is past the end.
+func (p paging) Previous() int { return min(p.Page-1, p.last) }
 
 // Next is the number of the page after.
 func (p paging) Next() int { return p.Page + 1 }

@@ -226,6 +226,23 @@ func TestPagesHoldEveryRowOnce(t *testing.T) {
 	}
 }
 
+// A link to a later page goes stale when a course is reset or players are hidden.
+func TestAPagePastTheEndLeadsBackToTheLast(t *testing.T) {
+	b := newBoard(t)
+	for i := range runsPerPage {
+		b.finish(fmt.Sprint("Runner", i), "dash", 13000)
+	}
+	for path, last := range map[string]int{"/": 1, "/courses/dash": 2, "/courses/sky": 1, "/players/Alice": 1} {
+		_, body := b.get(path + "?page=7")
+		if want := fmt.Sprintf(`rel="prev" href="?page=%d"`, last); !strings.Contains(body, want) {
+			t.Errorf("%s has no %s", path, want)
+		}
+		if saysNone := strings.Contains(body, " yet."); saysNone != (path == "/courses/sky") {
+			t.Errorf("%s says that there is nothing yet: %v", path, saysNone)
+		}
+	}
+}
+
 func TestOddRequests(t *testing.T) {
 	b := newBoard(t)
 	for path, want := range map[string]int{

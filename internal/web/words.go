@@ -37,6 +37,7 @@ var words = map[string]struct{ en, ja string }{
 	"courses":     {"Courses", "コース一覧"},
 	"no_courses":  {"There are no courses yet.", "コースはまだありません。"},
 	"no_times":    {"No times yet.", "まだ記録がありません。"},
+	"past_end":    {"The list ends before this page.", "このページには表示するものがありません。"},
 	"ranking":     {"Full ranking", "ランキングを見る"},
 	"bests":       {"Best times", "自己ベスト"},
 	"history":     {"History", "履歴"},
