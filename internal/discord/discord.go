@@ -137,7 +137,8 @@ func (w *Webhook) post(ctx context.Context, body []byte) error {
 		err = failure.Err // the outer error quotes the URL
 	}
 	if err != nil {
-		return err
+		// The inner one can quote an answer that repeats the path.
+		return errors.New(strings.ReplaceAll(err.Error(), request.URL.RequestURI(), "/…"))
 	}
 	defer response.Body.Close()
 	w.notBefore = time.Now().Add(waitAskedBy(response))

@@ -55,10 +55,17 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func TestTokenStaysOutOfErrors(t *testing.T) {
-	server := httptest.NewServer(nil)
-	server.Close()
-	for _, url := range []string{server.URL + "/s3cret", server.URL + "/s3cret\n"} {
-		if err := New(url).post(t.Context(), nil); err == nil || strings.Contains(err.Error(), "s3cret") {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !strings.HasPrefix(r.URL.Path, "/moved/") {
+			panic(http.ErrAbortHandler) // hangs up
+		}
+		// The client's error quotes a Location that it cannot parse.
+		w.Header().Set("Location", "http://127.0.0.1:port"+r.URL.Path)
+		w.WriteHeader(http.StatusMovedPermanently)
+	}))
+	defer server.Close()
+	for _, path := range []string{"/s3cret", "/s3cret\n", "/moved/s3cret"} {
+		if err := New(server.URL+path).post(t.Context(), nil); err == nil || strings.Contains(err.Error(), "s3cret") {
 			t.Errorf("error = %v", err)
 		}
 	}
