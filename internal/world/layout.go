@@ -111,7 +111,7 @@ func dimensionsOf(folder, main string) ([]dimension, error) {
 		case name == main || name == main+d.suffix:
 			add(dir, d.name, Name(main+d.suffix))
 		case hasRegions(dir):
-			named, err := tellsNames(folder)
+			named, err := tellsNames(folder, dir)
 			if err != nil {
 				return nil, err
 			}
@@ -169,7 +169,8 @@ func keyedDimensions(root string, parts []string) ([][]string, error) {
 
 // tellsNames reports whether the server that last saved a world tells clients
 // its name. Chunks cannot say: they keep their old format until visited.
-func tellsNames(folder string) (bool, error) {
+// Dir is the folder of the world's dimension.
+func tellsNames(folder, dir string) (bool, error) {
 	file, _, err := openRegular(filepath.Join(folder, "level.dat"))
 	var data []byte
 	var root tag
@@ -184,6 +185,11 @@ func tellsNames(folder string) (bool, error) {
 		root, err = parseNBT(data)
 	}
 	if err != nil {
+		// Recent servers save level.dat for their own user alone, whatever the
+		// umask. They also make this folder, which came with 1.17.
+		if _, statErr := os.Stat(filepath.Join(dir, "entities")); statErr == nil {
+			return true, nil
+		}
 		return false, fmt.Errorf("its level.dat cannot be read: %w", plainError(err))
 	}
 	version, _ := root.get("Data").get("DataVersion").integer()
