@@ -27,3 +27,29 @@ func TestAMultiverseWorldWhoseLevelFileIsShut(t *testing.T) {
 		}
 	}
 }
+
+func TestAListedNetherThatIsMissingKeepsItsPads(t *testing.T) {
+	for _, listed := range [][2]string{{"world", "world_nether"}, {"world_nether", "world"}} {
+		server := t.TempDir()
+		wt.Write(filepath.Join(server, "world"), wt.V1_12, wt.Start(1, 5, 1, "a"))
+		wt.Write(filepath.Join(server, "world_nether", "DIM-1"), wt.V1_12, wt.Start(1, 5, 1, "b"))
+		folders := []string{filepath.Join(server, listed[0]), filepath.Join(server, listed[1])}
+		result := scan(t, Result{}, folders...)
+		check(t, os.RemoveAll(filepath.Join(server, "world_nether")))
+		for range 2 {
+			result = scan(t, result, folders...)
+			wantTexts(t, result, "a", "b")
+		}
+	}
+}
+
+func TestAWrongFolderDoesNotHideTheWorldsInIt(t *testing.T) {
+	server := t.TempDir()
+	world := filepath.Join(server, "world")
+	wt.WriteFile(filepath.Join(server, "server.properties"), []byte("level-name=world\n"))
+	wt.Write(world, wt.V1_12, wt.Start(1, 5, 1, "old"), wt.Start(600, 5, 1, "gone"))
+	first := scan(t, Result{}, server, world)
+	wt.Write(world, wt.V1_12, wt.Start(1, 5, 1, "new"))
+	check(t, os.Remove(filepath.Join(world, "region", "r.1.0.mca")))
+	wantTexts(t, scan(t, first, server, world), "new")
+}

@@ -5,6 +5,8 @@ package world
 import (
 	"context"
 	"fmt"
+	"path/filepath"
+	"strings"
 )
 
 // Kind tells the two sorts of pad apart.
@@ -73,7 +75,9 @@ func Scan(ctx context.Context, folders []string, previous []Region, progress fun
 		}
 		result.Unread = append(result.Unread, fmt.Sprintf("%s was not scanned: %v", folder, err))
 		for _, region := range previous {
-			if region.Folder == folder && !seen[region.Path] {
+			// A listed "world_nether" may have been reached through "world".
+			split := filepath.Dir(region.Folder) == filepath.Dir(folder) && strings.HasPrefix(region.Path, folder+string(filepath.Separator))
+			if (region.Folder == folder || split) && !seen[region.Path] {
 				seen[region.Path] = true
 				result.Regions = append(result.Regions, region)
 			}
