@@ -135,10 +135,21 @@ func dimensionsOf(folder, main string) ([]dimension, error) {
 	return found, nil
 }
 
-// hasRegions is true too for a folder that is shut, which fails when it is listed.
-func hasRegions(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, "region"))
-	return err == nil || errors.Is(err, fs.ErrPermission)
+// hasRegions is true too for a folder that is out of reach, which fails when it is listed.
+func hasRegions(dir string) bool { return !noFolder(filepath.Join(dir, "region")) }
+
+// noFolder reports whether there is certainly no folder at path. One that is
+// shut, on a failing disk or behind a broken link may still be there.
+func noFolder(path string) bool {
+	if info, err := os.Stat(path); err == nil {
+		return !info.IsDir()
+	}
+	_, err := os.Lstat(path)
+	parent := filepath.Dir(path)
+	if info, parentErr := os.Stat(parent); parentErr == nil && info.IsDir() {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	return parent != path && noFolder(parent)
 }
 
 // keyedDimensions finds the dimensions/NAMESPACE/NAME folders at or below the
@@ -146,7 +157,7 @@ func hasRegions(dir string) bool {
 // over disks.
 func keyedDimensions(root string, parts []string) ([][]string, error) {
 	dir := filepath.Join(root, filepath.Join(parts...))
-	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() || len(parts) > maxNesting {
+	if noFolder(dir) || len(parts) > maxNesting {
 		return nil, nil
 	}
 	if len(parts) >= 2 && hasRegions(dir) {

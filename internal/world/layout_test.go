@@ -53,3 +53,38 @@ func TestAWrongFolderDoesNotHideTheWorldsInIt(t *testing.T) {
 	check(t, os.Remove(filepath.Join(world, "region", "r.1.0.mca")))
 	wantTexts(t, scan(t, first, server, world), "new")
 }
+
+// Owners link a dimension to another disk, which may not be mounted yet.
+func TestADimensionBehindABrokenLinkKeepsItsPads(t *testing.T) {
+	for link, dimension := range map[string]string{
+		"world/region":              "world",
+		"world/DIM-1":               "world/DIM-1",
+		"world_nether":              "world_nether/DIM-1",
+		"world/dimensions":          "world/dimensions/pack/sky",
+		"world/dimensions/pack":     "world/dimensions/pack/sky",
+		"world/dimensions/pack/sky": "world/dimensions/pack/sky",
+	} {
+		t.Run(link, func(t *testing.T) {
+			server := t.TempDir()
+			world, link, disk := filepath.Join(server, "world"), filepath.Join(server, link), filepath.Join(server, "disk")
+			wt.Write(filepath.Join(world, "DIM1"), wt.V1_18, wt.Start(1, 5, 1, "here"))
+			wt.Write(filepath.Join(server, dimension), wt.V1_18, wt.Start(1, 5, 1, "linked"))
+			check(t, os.Rename(link, disk))
+			if err := os.Symlink(disk, link); err != nil {
+				t.Skip("links cannot be made here:", err)
+			}
+			result := scan(t, Result{}, world)
+			wantTexts(t, result, "here", "linked")
+
+			check(t, os.RemoveAll(disk))
+			result = scan(t, result, world)
+			wantTexts(t, result, "here", "linked")
+			if len(result.Unread) != 1 || !strings.Contains(result.Unread[0], link) {
+				t.Errorf("warnings are %q, want one that names %s", result.Unread, link)
+			}
+
+			check(t, os.Remove(link))
+			wantTexts(t, scan(t, result, world), "here")
+		})
+	}
+}
