@@ -70,23 +70,37 @@ type dimension struct {
 
 // mainWorld gives the name of the server's main world: level-name from the
 // server.properties beside folder, or else that of the first folder listed.
-func mainWorld(folder, first string) string {
+func mainWorld(folder, first string) (string, error) {
+	const usual = "world"
+	path := filepath.Join(filepath.Dir(folder), "server.properties")
 	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
-	if settings, err := loader.LoadFile(filepath.Join(filepath.Dir(folder), "server.properties")); err == nil {
-		return filepath.Base(strings.TrimSpace(settings.GetString("level-name", "world")))
+	settings, err := loader.LoadFile(path)
+	if err == nil && settings.Len() == 0 {
+		err = errors.New("it is empty") // as it is while a starting server rewrites it
+	}
+	if err == nil {
+		return filepath.Base(strings.TrimSpace(settings.GetString("level-name", usual))), nil
 	}
 	name := filepath.Base(first)
 	for _, d := range classicDimensions[1:] {
 		name = strings.TrimSuffix(name, d.suffix)
 	}
-	return name
+	// A wrong guess would move courses to another world.
+	if !errors.Is(err, fs.ErrNotExist) && name != usual {
+		return "", fmt.Errorf("%s, which names the main world, cannot be read: %w", path, plainError(err))
+	}
+	return name, nil
 }
 
 // dimensionsOf finds every dimension of a world's folder. The answer is whole
 // or an error, since what it leaves out is taken to be gone.
-func dimensionsOf(folder, main string) ([]dimension, error) {
+func dimensionsOf(folder, first string) ([]dimension, error) {
 	if _, err := os.ReadDir(folder); err != nil {
 		return nil, plainError(err)
+	}
+	main, err := mainWorld(folder, first)
+	if err != nil {
+		return nil, err
 	}
 	name := filepath.Base(folder)
 	var found []dimension
@@ -207,9 +221,9 @@ func tellsNames(folder, dir string) (bool, error) {
 	return version >= firstNamedVersion, nil
 }
 
-// regionFiles lists the region files of a world's folder.
-func regionFiles(folder, main string) ([]regionFile, error) {
-	dimensions, err := dimensionsOf(folder, main)
+// regionFiles lists the region files of a world's folder. First is the first folder listed.
+func regionFiles(folder, first string) ([]regionFile, error) {
+	dimensions, err := dimensionsOf(folder, first)
 	if err != nil {
 		return nil, err
 	}

@@ -1,8 +1,11 @@
 package world
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -85,6 +88,36 @@ func TestADimensionBehindABrokenLinkKeepsItsPads(t *testing.T) {
 
 			check(t, os.Remove(link))
 			wantTexts(t, scan(t, result, world), "here")
+		})
+	}
+}
+
+func TestUnreadableServerPropertiesRenameNoWorld(t *testing.T) {
+	for name, harm := range map[string]func(path string) error{
+		"being rewritten": func(path string) error { return os.Truncate(path, 0) },
+		"half written":    func(path string) error { return os.WriteFile(path, []byte(`motd=\u59`), 0o644) },
+		"shut":            func(path string) error { return errors.Join(os.Remove(path), os.Mkdir(path, 0o755)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			server := t.TempDir()
+			settings := filepath.Join(server, "server.properties")
+			wt.WriteFile(settings, []byte("level-name=hub\n"))
+			folders := []string{filepath.Join(server, "parkour"), filepath.Join(server, "hub")}
+			for _, folder := range folders {
+				wt.Write(folder, wt.V1_18, wt.Start(1, 5, 1, "a"))
+				wt.WriteLevel(folder, wt.V1_18)
+			}
+			before := scan(t, Result{}, folders...)
+			check(t, harm(settings))
+			after := scan(t, before, folders...)
+			if !reflect.DeepEqual(after.Regions, before.Regions) || !strings.Contains(fmt.Sprint(after.Unread), settings) {
+				t.Errorf("got %+v\nwant a warning, and the regions %+v", after, before.Regions)
+			}
+
+			// The usual layout needs no server.properties, which holds a password.
+			world := filepath.Join(server, "world")
+			wt.Write(world, wt.V1_18, wt.Start(1, 5, 1, "a"))
+			wantTexts(t, scan(t, Result{}, world), "a")
 		})
 	}
 }

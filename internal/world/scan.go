@@ -63,7 +63,7 @@ func Scan(ctx context.Context, folders []string, previous []Region, progress fun
 	var files []regionFile
 	seen := map[string]bool{} // "world" leads to "world_nether", which may be listed too
 	for _, folder := range folders {
-		found, err := regionFiles(folder, mainWorld(folder, folders[0]))
+		found, err := regionFiles(folder, folders[0])
 		for _, file := range found {
 			if !seen[file.path] {
 				seen[file.path] = true
