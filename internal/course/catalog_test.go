@@ -273,3 +273,18 @@ func TestFindPrefersAnIDToAName(t *testing.T) {
 	catalog := s.open(strings.Replace(dash, "'dash'", "'first'\nname = '&bDash'", 1) + dash + "name = 'Big　Jump'").Catalog()
 	s.equal(fmt.Sprint(catalog.Find("DASH").ID, catalog.Find("big jump").ID, catalog.Find("nothing") == nil), "dashdashtrue")
 }
+
+// Scripts mean the main world's nether by "nether", so the two share a ScriptWorld.
+func TestPadsInAWorldNamedNetherStayOutOfTheNether(t *testing.T) {
+	s := newSite(t)
+	s.build("world/DIM-1", wt.Start(1, 5, 1, "a"), wt.Finish(9, 5, 1, "a"))
+	s.build("nether", wt.Finish(2, 5, 1, "a"))
+	wt.WriteLevel(filepath.Join(s.dir, "nether"), wt.V1_16)
+	cfg := s.config("")
+	cfg.Pads.Worlds = append(cfg.Pads.Worlds, filepath.Join(s.dir, "nether"))
+	library, err := Open(cfg)
+	s.check(err)
+	s.scan(library)
+	s.equal(library.Catalog().ByID("a").Finish, timing.Zone{block(9, 6, 1)})
+	s.equal(len(library.Catalog().StrayPads()), 1)
+}

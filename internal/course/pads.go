@@ -97,7 +97,9 @@ func (c *Catalog) groupPads(folders []string, regions []world.Region) map[string
 					continue
 				}
 				id := idFor(pad.Text)
-				i := slices.IndexFunc(groups[id], func(s *padSet) bool { return s.scriptWorld == region.ScriptWorld })
+				i := slices.IndexFunc(groups[id], func(s *padSet) bool {
+					return s.world == region.World && s.scriptWorld == region.ScriptWorld
+				})
 				if i < 0 {
 					i, groups[id] = len(groups[id]), append(groups[id], &padSet{world: region.World, scriptWorld: region.ScriptWorld})
 				}
