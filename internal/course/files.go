@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/world"
@@ -38,13 +39,46 @@ type savedMarks struct {
 
 // readPads gives the regions of the last scan. A damaged file counts as none,
 // since the next scan makes it again.
-func readPads(dir string) ([]world.Region, error) {
+func readPads(dir string, folders []string) ([]world.Region, error) {
 	var saved savedPads
 	err := readJSON(filepath.Join(dir, padsFile), &saved)
 	if errors.Is(err, errDamaged) {
 		return nil, nil
 	}
+	respell(saved.Regions, folders)
 	return saved.Regions, err
+}
+
+// respell gives regions the paths by which folders reach them. The process that
+// saved them may have come to the same worlds another way, as through a link.
+func respell(regions []world.Region, folders []string) {
+	listed := map[string]string{}
+	for i, region := range regions {
+		if listed[region.Folder] == "" {
+			listed[region.Folder] = listedAs(region.Folder, folders)
+		}
+		folder := listed[region.Folder]
+		if within, err := filepath.Rel(region.Folder, region.Path); err == nil && folder != region.Folder {
+			regions[i].Folder, regions[i].Path = folder, filepath.Join(folder, within)
+		}
+	}
+}
+
+// listedAs gives the one among folders that is the same as folder, or else folder.
+func listedAs(folder string, folders []string) string {
+	if slices.Contains(folders, folder) {
+		return folder
+	}
+	info, err := os.Stat(folder)
+	if err != nil {
+		return folder
+	}
+	for _, other := range folders {
+		if otherInfo, err := os.Stat(other); err == nil && os.SameFile(info, otherInfo) {
+			return other
+		}
+	}
+	return folder
 }
 
 func readMarks(dir string) (map[string]marks, error) {

@@ -35,7 +35,7 @@ type Library struct {
 }
 
 // Open gathers the courses from the config and from data_dir. It writes
-// nothing, and does not look at the worlds: pads are as the last scan left them.
+// nothing, and does not scan the worlds: pads are as the last scan left them.
 func Open(cfg *config.Config) (*Library, error) {
 	l := &Library{dir: cfg.DataDir}
 	if err := l.SetConfig(cfg); err != nil {
@@ -52,7 +52,7 @@ func (l *Library) Catalog() *Catalog { return l.catalog.Load() }
 func (l *Library) SetConfig(cfg *config.Config) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	regions, err := readPads(l.dir)
+	regions, err := readPads(l.dir, cfg.Pads.Worlds)
 	if err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func (l *Library) Scan(ctx context.Context, progress func(done, total int)) (Rep
 	}
 	defer lock.Close()
 
-	saved, err := readPads(l.dir)
+	saved, err := readPads(l.dir, folders)
 	if err != nil {
 		return Report{}, err
 	}

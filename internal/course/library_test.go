@@ -204,3 +204,24 @@ func TestFilesThatCannotBeUsedAreLeftAlone(t *testing.T) {
 		}
 	}
 }
+
+// A shell may reach the config through a link that the service does not use.
+func TestAScanByAnotherPathToTheSameWorlds(t *testing.T) {
+	s := newSite(t)
+	s.build("world", wt.Start(1, 5, 1, "a"), wt.Finish(9, 5, 1, "a"))
+	s.build("world_nether/DIM-1", wt.Start(1, 5, 1, "b"), wt.Finish(9, 5, 1, "b"))
+	service := s.open("")
+	s.scan(service)
+	linked := site{t, filepath.Join(t.TempDir(), "link")}
+	if err := os.Symlink(s.dir, linked.dir); err != nil {
+		t.Skip("links cannot be made here:", err)
+	}
+
+	shell := linked.open("")
+	s.equal(ids(shell.Catalog()), "a b")
+	wt.WriteStored(filepath.Join(s.dir, "world_nether", "DIM-1"), map[[2]int][]byte{{0, 0}: {2, 0x78, 0x9c}})
+	report := s.scan(shell)
+	s.equal([]any{report.Read, len(report.Damaged), ids(shell.Catalog())}, []any{1, 1, "a b"})
+	s.check(service.SetConfig(s.config("")))
+	s.equal(ids(service.Catalog()), "a b")
+}
