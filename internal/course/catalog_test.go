@@ -288,3 +288,26 @@ func TestPadsInAWorldNamedNetherStayOutOfTheNether(t *testing.T) {
 	s.equal(library.Catalog().ByID("a").Finish, timing.Zone{block(9, 6, 1)})
 	s.equal(len(library.Catalog().StrayPads()), 1)
 }
+
+func TestPadsOfALapThatLacksACheckpointAreNotStrays(t *testing.T) {
+	s := newSite(t)
+	s.build("world", wt.Start(1, 5, 1, "lap"))
+	catalog := s.scanned("[[course]]\nid = 'lap'\nfinish = { from = [1, 6, 1], to = [1, 6, 1] }")
+	s.equal([]any{len(catalog.StrayPads()), strings.Contains(fmt.Sprint(catalog.Notes()), "has no checkpoint")}, []any{0, true})
+}
+
+func TestAPadWhosePartnerIsInAnotherWorld(t *testing.T) {
+	s := newSite(t)
+	s.build("world", wt.Start(1, 5, 1, "a"))
+	s.build("parkour", wt.Finish(9, 5, 1, "a"))
+	s.equal(strings.Count(fmt.Sprint(s.scanned("").StrayPads()), "in the same world"), 2)
+}
+
+func TestAnEntryThatMovesPadsToAnotherWorldIsReported(t *testing.T) {
+	s := newSite(t)
+	s.build("parkour", wt.Start(1, 5, 1, "a"), wt.Finish(9, 5, 1, "a"))
+	for world, want := range map[string]int{"parkour": 0, "overworld": 0, "nether": 1} {
+		notes := s.scanned("[[course]]\nid = 'a'\nworld = '" + world + "'").Notes()
+		s.equal(strings.Count(fmt.Sprint(notes), "its pads are in minecraft:parkour"), want)
+	}
+}

@@ -71,7 +71,11 @@ func newCatalog(cfg *config.Config, regions []world.Region, marked map[string]ma
 func (c *Catalog) reportUnusedPads(course *Course, p parts, sets []*padSet) {
 	for _, set := range sets {
 		switch used := set == p.pads && p.usesPads(); {
-		case used && course.need() == Ready:
+		case used && len(course.Start) > 0 && len(course.Finish) > 0:
+			if course.World != set.world && course.World != set.scriptWorld {
+				c.note("course %q is set to the world %s, but its pads are in %s, so stepping on them does nothing; mend or remove its world",
+					course.ID, course.World, set.scriptWorld)
+			}
 		case used || !set.isPaired():
 			c.addStrays(set, NoPartner)
 		case set.scriptWorld != course.scriptWorld && set.world != course.scriptWorld || p.usesPads():

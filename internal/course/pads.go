@@ -42,7 +42,7 @@ func (s StrayPad) String() string {
 	case Elsewhere:
 		return fmt.Sprintf("the %s pad %q %s is unused, since its course is in another world; give it another name", s.Kind, s.Text, place)
 	default:
-		return fmt.Sprintf("the %s pad %q %s has no partner; put a %s on a command block with the same text", s.Kind, s.Text, place, partner)
+		return fmt.Sprintf("the %s pad %q %s has no partner; put a %s on a command block with the same text, in the same world", s.Kind, s.Text, place, partner)
 	}
 }
 
