@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"tasidecar/internal/property"
 )
 
 // Owners' scripts hold these names, so they may never change.
@@ -25,7 +27,7 @@ func TestShortFormsAreFixed(t *testing.T) {
 }
 
 func TestEveryIDGivesUsableObjectives(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		short := Short(rapid.String().Draw(t, "id"))
 		names := For(short)
 		for _, name := range []string{names.Last, names.Best, names.Rank, names.Runs} {

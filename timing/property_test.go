@@ -1,27 +1,18 @@
 package timing_test
 
 import (
-	"flag"
 	"maps"
 	"math"
-	"os"
 	"slices"
 	"testing"
 	"time"
 
 	"pgregory.net/rapid"
 
+	"tasidecar/internal/property"
 	"tasidecar/internal/sim/model"
 	"tasidecar/timing"
 )
-
-// The properties are seeded, unless -rapid.seed says otherwise.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 var anyCadence = rapid.SampledFrom(slices.Sorted(maps.Values(cadences)))
 
@@ -66,7 +57,7 @@ func countedPlan(cadence timing.Cadence) model.Plan {
 }
 
 func TestNoDelayMakesACountedTimeFaster(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		cadence := anyCadence.Draw(t, "cadence")
 		if run, result := delayedRun(t, countedPlan(cadence), cadence, false); result.Time < run.Time() {
 			t.Fatalf("got %v, truly %v", result.Time, run.Time())
@@ -75,7 +66,7 @@ func TestNoDelayMakesACountedTimeFaster(t *testing.T) {
 }
 
 func TestNoDelayThatTheClientCatchesUpFromChangesACountedTime(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		cadence := anyCadence.Draw(t, "cadence")
 		run, result := delayedRun(t, countedPlan(cadence), cadence, true)
 		if result.Time != run.Time() || result.Method != timing.Counted {
@@ -85,7 +76,7 @@ func TestNoDelayThatTheClientCatchesUpFromChangesACountedTime(t *testing.T) {
 }
 
 func TestNoDelayErasesATickInWhichThePlayerMoved(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		plan := model.Plan{Length: 40, Stops: 3, Habit: model.Habit(rapid.IntRange(0, int(model.HaltBeforeFinish)).Draw(t, "habit"))}
 		run, result := delayedRun(t, plan, anyCadence.Draw(t, "cadence"), false)
 		moving := 0
@@ -107,7 +98,7 @@ func TestNoEventsFinishARunThatNeverStarted(t *testing.T) {
 		{ID: "lap", Start: strip(4, 4), Finish: strip(4, 4), Checkpoints: []timing.Zone{strip(8, 8), strip(0, 0)}, AnyOrder: true},
 	})
 	finishes := 0
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		rng := model.NewRand(rapid.Uint64().Draw(t, "seed"))
 		player, now, open := timing.NewPlayer(courses), epoch, map[string]int{}
 		note := func(outcomes []timing.Outcome) {

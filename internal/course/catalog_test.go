@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"tasidecar/internal/config"
+	"tasidecar/internal/property"
 	wt "tasidecar/internal/world/worldtest"
 	"tasidecar/scoreboard"
 	"tasidecar/timing"
@@ -208,7 +209,7 @@ func TestIDsOfNames(t *testing.T) {
 }
 
 func TestAnyNameGivesAValidID(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		id := idFor(rapid.String().Draw(t, "name"))
 		if err := config.CheckID(id); err != nil || idFor(id) != id {
 			t.Fatalf("%q: %v", id, err)

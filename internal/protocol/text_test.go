@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"tasidecar/internal/chat"
+	"tasidecar/internal/property"
 )
 
 func bodyOf(payload []byte) []byte {
@@ -16,7 +17,7 @@ func bodyOf(payload []byte) []byte {
 }
 
 func TestAnyTextSurvivesOnEveryVersion(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		typed := rapid.String().Draw(t, "typed") + "\x00\"\\<🏁>\n日本語"
 		text := append(chat.Parse("&b&lA"), chat.Literal(typed)...).WithHover(chat.Literal(typed))
 		for _, v := range Versions() {

@@ -12,6 +12,7 @@ import (
 	"github.com/google/uuid"
 	"pgregory.net/rapid"
 
+	"tasidecar/internal/property"
 	"tasidecar/internal/store"
 )
 
@@ -64,7 +65,7 @@ func TestFormat1(t *testing.T) {
 }
 
 func TestAnyNameComesBackAndIsNeverAFormula(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		run := exported
 		run.Name = rapid.StringMatching(`[-=+@'";,a#＝][-=+@'";, a＝]{0,6}[a'";]`).Draw(t, "name")
 		run.Course = run.Name

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"tasidecar/internal/property"
 	"tasidecar/timing"
 )
 
@@ -45,7 +46,7 @@ func TestThinningHidesNoSpikeAndNoTeleport(t *testing.T) {
 
 func TestEveryPathFitsItsPicture(t *testing.T) {
 	pair := regexp.MustCompile(`[ML]([^ ]+) ([^MLZ]+)`)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		coordinate := rapid.Float64Range(-3e7, 3e7)
 		points := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) point {
 			return point{

@@ -12,6 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	wt "tasidecar/internal/world/worldtest"
+
+	"tasidecar/internal/property"
 )
 
 var formats = []wt.Format{wt.V1_8, wt.V1_12, wt.V1_13, wt.V1_16, wt.V1_18}
@@ -23,7 +25,7 @@ func dashChunk(format wt.Format) wt.Compound {
 var dashPad = []Pad{{Start, [3]int{1, 5, 2}, "Dash"}}
 
 func TestPadsAreFoundAnywhereWithAnyPalette(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		format := rapid.SampledFrom(formats).Draw(t, "format")
 		x, y, z := rapid.IntRange(-40, 40).Draw(t, "x"), rapid.IntRange(-63, 319).Draw(t, "y"), rapid.IntRange(-40, 40).Draw(t, "z")
 		var blocks []wt.Block
