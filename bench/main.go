@@ -37,6 +37,7 @@ type scenario struct {
 
 var scenarios = []scenario{
 	{name: "100", players: 100, protocol: v1_12_2, courses: 10},
+	{name: "400", players: 400, protocol: v1_12_2, courses: 10},
 	{name: "500", players: 500, protocol: v1_12_2, courses: 10},
 	{name: "1000", players: 1000, protocol: v1_12_2, courses: 10},
 	{name: "new", players: 500, protocol: protocol.V26_3, courses: 10},
