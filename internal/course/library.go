@@ -122,8 +122,12 @@ func (l *Library) Scan(ctx context.Context, progress func(done, total int)) (Rep
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.regions = result.Regions
-	after := newCatalog(l.config, l.regions, l.marked)
-	return newReport(result, l.catalog.Swap(after), after), nil
+	before, after := l.catalog.Load(), newCatalog(l.config, l.regions, l.marked)
+	// A new catalog is declared to the store and applied to every player.
+	if !reflect.DeepEqual(before, after) {
+		l.catalog.Store(after)
+	}
+	return newReport(result, before, after), nil
 }
 
 func (l *Library) lockScans(ctx context.Context) (*flock.Flock, error) {

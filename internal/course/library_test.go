@@ -51,6 +51,21 @@ func TestAScanReportsWhatChanged(t *testing.T) {
 	s.equal(s.scan(library), Report{Regions: 2, Read: 1, Pads: 3, Courses: 1, Changed: []string{"a"}, Removed: []string{"b"}})
 }
 
+func TestAScanThatFindsTheSamePadsKeepsTheCatalog(t *testing.T) {
+	s := newSite(t)
+	library := s.open("")
+	s.build("world", wt.Start(1, 5, 1, "a"), wt.Finish(9, 5, 1, "a"))
+	s.scan(library)
+	before := library.Catalog()
+	s.build("world", wt.Start(1, 5, 1, "a"), wt.Finish(9, 5, 1, "a")) // as an autosave does
+	s.scan(library)
+	s.equal(library.Catalog() == before, true)
+
+	s.build("world", wt.Start(1, 5, 1, "a"), wt.Finish(9, 5, 1, "a"), wt.Start(1, 5, 2, "alone"))
+	s.scan(library)
+	s.equal(len(library.Catalog().StrayPads()), 1)
+}
+
 func TestDamageRemovesNoCourse(t *testing.T) {
 	s := newSite(t)
 	s.build("world", wt.Start(1, 5, 1, "a"), wt.Finish(9, 5, 1, "a"))
