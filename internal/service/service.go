@@ -180,7 +180,7 @@ func (s *Service) listen(cfg *config.Config, counts *metrics.Metrics) (err error
 // warnOfRunsLeftBehind says nothing if PostgreSQL is away: the recorder logs that.
 func (s *Service) warnOfRunsLeftBehind() {
 	if left, _ := s.store.LeftBehind(s.ctx); left {
-		slog.Warn(store.RecordsFile+" has runs that PostgreSQL lacks", "advice", store.LeftBehindAdvice)
+		slog.Warn(store.LeftBehindWarning, "advice", store.LeftBehindAdvice)
 	}
 }
 

@@ -296,7 +296,7 @@ func (d *doctor) checkDatabase(ctx context.Context) {
 	case err != nil:
 		d.report(warned, "database", "cannot compare "+store.RecordsFile+" with PostgreSQL: "+err.Error())
 	case left:
-		d.report(warned, "database", store.RecordsFile+" has runs that PostgreSQL lacks", store.LeftBehindAdvice)
+		d.report(warned, "database", store.LeftBehindWarning, store.LeftBehindAdvice)
 	default:
 		d.report(passed, "database", "read the records in PostgreSQL")
 	}

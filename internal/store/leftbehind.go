@@ -35,5 +35,8 @@ func (s *Store) LeftBehind(ctx context.Context) (left bool, err error) {
 	return left && err == nil, err
 }
 
-// LeftBehindAdvice says what to do when LeftBehind is true.
-const LeftBehindAdvice = "Stop the sidecar and run `tasidecar migrate`. If those runs are not wanted, move " + RecordsFile + " out of data_dir."
+// What to tell the owner when LeftBehind is true.
+const (
+	LeftBehindWarning = RecordsFile + " has runs that PostgreSQL lacks"
+	LeftBehindAdvice  = "Stop the sidecar and run `tasidecar migrate`. If those runs are not wanted, move " + RecordsFile + " out of data_dir."
+)
