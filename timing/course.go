@@ -49,6 +49,32 @@ const (
 	DefaultForbid = Flight | Gliding | Riding
 )
 
+// Reenter says what coming back into the start does to a run.
+type Reenter uint8
+
+const (
+	// ReenterRestart ends the run.
+	ReenterRestart Reenter = iota
+	// ReenterKeep lets it go on once it has reached a checkpoint.
+	ReenterKeep
+)
+
+// Mount is a set of kinds of things to ride.
+type Mount uint16
+
+// The kinds of mount.
+const (
+	MountOther      Mount = 1 << iota // anything else, or not known
+	MountBoat                         // of any wood, with or without a chest; rafts too
+	MountMinecart                     // of any kind
+	MountHorse                        // donkeys, mules and undead horses too
+	MountPig                          // from 1.8
+	MountStrider                      // from 1.16
+	MountCamel                        // from 1.19.3; camel husks too
+	MountHappyGhast                   // from 1.21.6
+	MountNautilus                     // from 1.21.11; zombie nautiluses too
+)
+
 // Course is a start, a finish and the rules in between.
 type Course struct {
 	ID       string
@@ -63,12 +89,22 @@ type Course struct {
 	Teleports  Teleports
 	TeleportTo Zone     // further targets that TeleportsVisited accepts
 	Forbid     Activity // nothing if zero; see DefaultForbid
+	Mounts     Mount    // what may be ridden, where riding is allowed; anything if zero
+	Reenter    Reenter
+	Strict     bool // a run's time is its Result.AtMost
+
+	// A runner has fallen when their feet are below FallBelow, or in FallZones.
+	FallBelow *float64
+	FallZones Zone
 }
 
 // layout sums up what must stay the same for a run to go on.
 func (c *Course) layout() uint64 {
 	sum := fnv.New64a()
 	_, _ = fmt.Fprintf(sum, "%q %q %d %d %d %t %d", c.Revision, c.World, c.Start, c.Finish, c.Checkpoints, c.AnyOrder, c.StartOn)
+	if c.Strict { // Only when set, so that runs saved by earlier releases go on.
+		_, _ = fmt.Fprint(sum, " strict")
+	}
 	return sum.Sum64()
 }
 

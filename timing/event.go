@@ -38,9 +38,9 @@ const (
 	// Left ends the connection.
 	Left
 
-	// Move is a tick that reported a position: Pos, Ground.
+	// Move is a tick that reported a position: Pos, Ground, Yaw, Pitch.
 	Move
-	// Idle is a tick that reported only a rotation or the ground flag: Ground.
+	// Idle is a tick that reported only a rotation or the ground flag: Ground, Yaw, Pitch.
 	Idle
 	// TickEnd closes a tick, whether or not it had a Move or an Idle.
 	TickEnd
@@ -103,6 +103,8 @@ type Event struct {
 	Cadence  Cadence
 	Mode     Mode
 	Pos      Vec
+	Yaw      float32 // in degrees; the latest facing, even if this tick did not report it
+	Pitch    float32
 	Rate     float64
 	World    string    // Overworld if empty
 	Sent     time.Time // when the probe was written to the client

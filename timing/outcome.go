@@ -49,11 +49,13 @@ type Outcome struct {
 // Result is a finished run.
 type Result struct {
 	Time      time.Duration   // Ticks × Tick
+	AtMost    time.Duration   // the longest that the run can truly have been, on any link
 	Ticks     int             // from tick 0 to the first tick on the finish
 	Counted   int             // the ticks that the client's packets prove
 	Method    Method          // how the others were known
 	WallClock time.Duration   // what a stopwatch beside us would have said
 	Splits    []time.Duration // one for each of the course's Checkpoints, in that order
+	Falls     int             // how often the runner fell or asked to go back
 	Revision  string          // of the course
 	Trace     []byte          // for Replay
 }

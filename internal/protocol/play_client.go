@@ -11,6 +11,7 @@ func readPosition(r *Reader) Position { return Position{r.Float64(), r.Float64()
 type Move struct {
 	Pos    Position // zero for MoveRot and MoveStatus
 	Yaw    float32  // zero for MovePos and MoveStatus
+	Pitch  float32  // likewise
 	Ground bool
 }
 
@@ -22,8 +23,7 @@ func (v *Version) ReadMove(kind Kind, body []byte) (Move, error) {
 		m.Pos = readPosition(&r)
 	}
 	if kind == MovePosRot || kind == MoveRot {
-		m.Yaw = r.Float32()
-		r.Skip(4) // pitch
+		m.Yaw, m.Pitch = r.Float32(), r.Float32()
 	}
 	if v.Protocol >= V1_21_2 {
 		m.Ground = r.Byte()&1 != 0

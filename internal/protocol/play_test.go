@@ -94,7 +94,7 @@ func TestPlayFixtures(t *testing.T) {
 			encoded(v.AppendActionBar(nil, chat.Parse("&60:01")))
 			continue
 		case "move":
-			kind, got, want = MovePosRot, results(v.ReadMove(MovePosRot, body)), results(Move{place, 90, true}, nil)
+			kind, got, want = MovePosRot, results(v.ReadMove(MovePosRot, body)), results(Move{Pos: place, Yaw: 90, Pitch: 10, Ground: true}, nil)
 		case "glide":
 			kind, got, want = PlayerCommand, results(v.StartsGliding(body)), results(true, nil)
 		case "command":

@@ -113,7 +113,7 @@ func Move(v *protocol.Version, kind protocol.Kind, m protocol.Move) []byte {
 		p = appendPosition(p, m.Pos)
 	}
 	if kind == protocol.MovePosRot || kind == protocol.MoveRot {
-		p = appendRotation(p, m.Yaw)
+		p = protocol.AppendFloat32(protocol.AppendFloat32(p, m.Yaw), m.Pitch)
 	}
 	return protocol.AppendBool(p, m.Ground)
 }
