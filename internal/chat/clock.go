@@ -41,3 +41,21 @@ func Gap(d time.Duration) string {
 	}
 	return sign + Clock(d.Abs())
 }
+
+// Time is Clock as a message's argument.
+func Time(d time.Duration) Text { return Literal(Clock(d)) }
+
+// Compared is the Gap from before to now: green when ahead and red when behind.
+// It is empty when before is zero, since there is nothing to compare with.
+func Compared(now, before time.Duration) Text {
+	if before == 0 {
+		return nil
+	}
+	color := "&7"
+	if now < before {
+		color = "&a"
+	} else if now > before {
+		color = "&c"
+	}
+	return Parse(color + Gap(now-before))
+}

@@ -75,7 +75,7 @@ func Keys() []Key {
 	return slices.Sorted(maps.Keys(wording))
 }
 
-// Check says what is wrong with an override, and how to mend it.
+// Check says what is wrong with an override, and how to fix it.
 func Check(key Key, template string) error {
 	message, known := wording[key]
 	if !known {
@@ -104,6 +104,17 @@ func Check(key Key, template string) error {
 // message is the built-in wording. The placeholders of the English text are
 // the ones that an override may use.
 type message struct{ en, ja string }
+
+// wording is filled by the wording_*.go files, one for each subject.
+var wording = map[Key]message{}
+
+func define(key Key, english, japanese string) Key {
+	if _, taken := wording[key]; taken {
+		panic("two messages are named " + key)
+	}
+	wording[key] = message{english, japanese}
+	return key
+}
 
 func (m message) in(language Language) string {
 	if language == Japanese {

@@ -3,11 +3,13 @@
 package chat
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
 
-// Style is how a piece of text looks. The zero value is the client's default.
+// Style is how some text looks. The zero value is the client's default.
 type Style struct {
 	// Color is one of the game's sixteen names, such as "dark_aqua".
 	Color string
@@ -15,12 +17,14 @@ type Style struct {
 	Bold, Italic, Underlined, Strikethrough, Obfuscated bool
 }
 
-// Span is a piece of text in one style.
+// Span is some text in one style.
 type Span struct {
 	Text string
 	Style
 	// Hover is shown while the pointer is over the span.
 	Hover Text
+	// Click is a command, with its slash, that a click on the span runs.
+	Click string
 }
 
 // Text is a message: spans in a row, none of which inherits from another.
@@ -142,4 +146,28 @@ func (t Text) WithHover(hover Text) Text {
 		hovering[i] = span
 	}
 	return hovering
+}
+
+// WithClick returns a copy of the text that runs a command when it is clicked.
+func (t Text) WithClick(command string) Text {
+	clickable := slices.Clone(t)
+	for i := range clickable {
+		clickable[i].Click = command
+	}
+	return clickable
+}
+
+// Number is a whole number as text.
+func Number(n int) Text { return Literal(strconv.Itoa(n)) }
+
+// Lines joins texts with line breaks, leaving out the empty ones.
+func Lines(lines ...Text) Text {
+	var text Text
+	for _, line := range lines {
+		if len(text) > 0 && len(line) > 0 {
+			text = append(text, Span{Text: "\n"})
+		}
+		text = append(text, line...)
+	}
+	return text
 }
