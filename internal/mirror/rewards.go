@@ -12,6 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	"tasidecar/internal/chat"
+	"tasidecar/internal/config"
 	"tasidecar/internal/store"
 	"tasidecar/rcon"
 	"tasidecar/scoreboard"
@@ -19,11 +20,8 @@ import (
 
 const rewardsPerRound = 64
 
-// Commands are console commands that may hold {player}, {course}, {ms}, {time} and {rank}.
-// A record is also a best, and a best is also a finish: the lists run in this order.
-type Commands struct {
-	OnFinish, OnBest, OnRecord []string
-}
+// Commands are the reward commands.
+type Commands = config.Commands
 
 // payout is the commands that one finish has earned and that have not been sent.
 type payout struct {
@@ -33,7 +31,7 @@ type payout struct {
 	change   int64 // the scores must be written up to here first
 }
 
-func (c Commands) earnedBy(r store.Reward) []string {
+func earnedBy(c Commands, r store.Reward) []string {
 	earned := c.OnFinish
 	if r.Then.PersonalBest {
 		earned = slices.Concat(earned, c.OnBest)
@@ -65,7 +63,7 @@ func (m *Mirror) planPayouts(ctx context.Context, rewards []store.Reward, comman
 	var skipped []uuid.UUID
 	withheld := map[int]string{}
 	for i, r := range rewards {
-		p := &payout{reward: r, commands: commands.earnedBy(r), key: key{r.Course, r.Holder}}
+		p := &payout{reward: r, commands: earnedBy(commands, r), key: key{r.Course, r.Holder}}
 		switch {
 		case len(p.commands) == 0:
 		case r.ID == 0 || r.Struck:
