@@ -12,6 +12,8 @@ import (
 	"math"
 
 	"github.com/google/uuid"
+
+	"tasidecar/internal/nbt"
 )
 
 // ErrMalformed means that a packet ends early or holds an impossible value.
@@ -116,6 +118,27 @@ func (r *Reader) Count() int {
 	}
 	return n
 }
+
+// int32Count is [Reader.Count] for a length of four bytes.
+func int32Count(r *Reader) int {
+	n := int(r.Int32())
+	if n < 0 || n > r.Len() {
+		r.Fail()
+		return 0
+	}
+	return n
+}
+
+func readNBT(r *Reader, named bool) nbt.Tag {
+	value, rest, ok := nbt.Cut(r.rest, named)
+	if r.rest = rest; !ok {
+		r.Fail()
+	}
+	return value
+}
+
+// skipNamedNBT passes over NBT as it was sent before 1.20.2, with a name at its root.
+func skipNamedNBT(r *Reader) { readNBT(r, true) }
 
 // Bytes reads a byte array or string after its length. It points into the packet.
 func (r *Reader) Bytes() []byte { return r.Take(r.Count()) }

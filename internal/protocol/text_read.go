@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
+
+	"tasidecar/internal/nbt"
 )
 
 const (
@@ -79,7 +81,7 @@ func (v *Version) readText(r *Reader) string {
 	case r.Len() > maxMessageSize:
 		r.Fail()
 	case v.Protocol >= V1_20_3:
-		component = readTag(r, r.Byte(), 0)
+		component = readNBT(r, false)
 	case json.Unmarshal(r.Bytes(), &component) != nil:
 		r.Fail()
 	}
@@ -102,12 +104,10 @@ func flatten(plain *strings.Builder, component any, depth int) bool {
 	case []any:
 		children = c
 	case map[string]any:
-		own, ok := c["text"]
-		if !ok {
-			own = c[""] // how NBT wraps a string in a list of compounds
-		}
 		extra, _ := c["extra"].([]any)
-		children = append([]any{own}, extra...)
+		children = append([]any{c["text"]}, extra...)
+	case nbt.Tag:
+		return flatten(plain, asJSON(c), depth)
 	default:
 		plain.WriteString(NotText)
 	}
@@ -117,4 +117,23 @@ func flatten(plain *strings.Builder, component any, depth int) bool {
 		}
 	}
 	return true
+}
+
+// asJSON gives the top level of a component as encoding/json would.
+func asJSON(tag nbt.Tag) any {
+	items := func(list nbt.Tag) (all []any) {
+		for item := range list.Items() {
+			all = append(all, item)
+		}
+		return all
+	}
+	switch tag.Kind() {
+	case nbt.String:
+		return tag.Text()
+	case nbt.List:
+		return items(tag)
+	case nbt.Compound: // the empty name is how NBT wraps a string in a list of compounds
+		return map[string]any{"text": tag.Get("text", ""), "extra": items(tag.Get("extra"))}
+	}
+	return nil
 }

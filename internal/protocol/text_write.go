@@ -6,6 +6,7 @@ import (
 	"unicode/utf16"
 
 	"tasidecar/internal/chat"
+	"tasidecar/internal/nbt"
 )
 
 const (
@@ -78,7 +79,7 @@ func appendFitted(dst []byte, text chat.Text, protocol int32) []byte {
 
 func appendComponent(dst []byte, text chat.Text, protocol int32) []byte {
 	if protocol >= V1_20_3 {
-		return appendNBTText(append(dst, tagCompound), text, protocol)
+		return appendNBTText(append(dst, nbt.Compound), text, protocol)
 	}
 	encoded, _ := json.Marshal(newJSONText(text, protocol)) // strings and bools cannot fail
 	return AppendBytes(dst, encoded)
@@ -125,13 +126,13 @@ func newJSONText(text chat.Text, protocol int32) *jsonText {
 func appendNBTText(dst []byte, text chat.Text, protocol int32) []byte {
 	dst = appendStringTag(dst, "text", "")
 	if len(text) > 0 {
-		dst = append(appendTagName(dst, tagList, "extra"), tagCompound)
+		dst = append(appendTagName(dst, nbt.List, "extra"), nbt.Compound)
 		dst = AppendInt32(dst, int32(len(text)))
 		for _, span := range text {
 			dst = appendNBTSpan(dst, span, protocol)
 		}
 	}
-	return append(dst, tagEnd)
+	return append(dst, nbt.End)
 }
 
 func appendNBTSpan(dst []byte, span chat.Span, protocol int32) []byte {
@@ -149,22 +150,22 @@ func appendNBTSpan(dst []byte, span chat.Span, protocol int32) []byte {
 		if protocol >= V1_21_5 {
 			event, field = "hover_event", "value"
 		}
-		dst = appendStringTag(appendTagName(dst, tagCompound, event), "action", "show_text")
-		dst = appendNBTText(appendTagName(dst, tagCompound, field), span.Hover, protocol)
-		dst = append(dst, tagEnd)
+		dst = appendStringTag(appendTagName(dst, nbt.Compound, event), "action", "show_text")
+		dst = appendNBTText(appendTagName(dst, nbt.Compound, field), span.Hover, protocol)
+		dst = append(dst, nbt.End)
 	}
-	return append(dst, tagEnd)
+	return append(dst, nbt.End)
 }
 
 func appendFlagTag(dst []byte, name string, on bool) []byte {
 	if !on {
 		return dst
 	}
-	return append(appendTagName(dst, tagByte, name), 1)
+	return append(appendTagName(dst, nbt.Byte, name), 1)
 }
 
 func appendStringTag(dst []byte, name, value string) []byte {
-	return appendJavaString(appendTagName(dst, tagString, name), value)
+	return appendJavaString(appendTagName(dst, nbt.String, name), value)
 }
 
 func appendTagName(dst []byte, tag byte, name string) []byte {
