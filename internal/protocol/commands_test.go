@@ -35,6 +35,15 @@ func TestPatchCommandTree(t *testing.T) {
 	}
 }
 
+// A greedy string takes any script, where a word would stop at the first letter outside ASCII.
+func TestAnyTextMayFollowAJapaneseName(t *testing.T) {
+	v, _ := Lookup(V1_21_4)
+	want := "\x05\x02\x03\x05\x02ta" + "\x05\x02\x04\x05\x03top" + "\x05\x01\x05\x09天空塔" + "\x06\x00\x09arguments\x05\x02" + "\x00"
+	if payload, _ := v.PatchCommandTree([]byte(smallTree), "ta", []string{"top 天空塔"}); !bytes.HasSuffix(payload, []byte(want)) {
+		t.Errorf("got %q", payload)
+	}
+}
+
 func TestOddCommandTreesAreLeftAlone(t *testing.T) {
 	v, _ := Lookup(V1_21_4)
 	for name, body := range map[string]string{

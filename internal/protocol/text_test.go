@@ -47,6 +47,26 @@ func TestEmptyTextHasNoEmptyList(t *testing.T) {
 	}
 }
 
+func TestClicksRunCommands(t *testing.T) {
+	for _, v := range Versions() {
+		want := `"clickEvent":{"action":"run_command","value":"/ta top 塔 2"}`
+		switch {
+		case v.Protocol >= V1_21_5:
+			want = "\x0a\x00\x0bclick_event\x08\x00\x06action\x00\x0brun_command\x08\x00\x07command\x00\x0d/ta top 塔 2\x00"
+		case v.Protocol >= V1_20_3:
+			want = "\x0a\x00\x0aclickEvent\x08\x00\x06action\x00\x0brun_command\x08\x00\x05value\x00\x0d/ta top 塔 2\x00"
+		}
+		if payload := v.AppendChat(nil, chat.Literal("next").WithClick("/ta top 塔 2")); !bytes.Contains(payload, []byte(want)) {
+			t.Errorf("%s: %q", v.Name, payload)
+		}
+		for _, unsafe := range []string{"hello", "/ta §a", "/ta a\nb", "/ta \x7f", "/ta " + strings.Repeat("🏁", 127)} {
+			if payload := v.AppendChat(nil, chat.Literal("next").WithClick(unsafe)); bytes.Contains(payload, []byte("click")) {
+				t.Errorf("%s: a click carries %q", v.Name, unsafe)
+			}
+		}
+	}
+}
+
 func TestOversizedTextIsCutRatherThanKicking(t *testing.T) {
 	long := chat.Literal(strings.Repeat("\x01🏁", 40000))
 	for _, v := range Versions() {

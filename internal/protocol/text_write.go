@@ -3,6 +3,8 @@ package protocol
 import (
 	"encoding/binary"
 	"encoding/json"
+	"strings"
+	"unicode"
 	"unicode/utf16"
 
 	"tasidecar/internal/chat"
@@ -94,7 +96,25 @@ type jsonText struct {
 	Strikethrough bool       `json:"strikethrough,omitempty"`
 	Obfuscated    bool       `json:"obfuscated,omitempty"`
 	Hover         *jsonHover `json:"hoverEvent,omitempty"`
+	Click         *jsonClick `json:"clickEvent,omitempty"`
 	Extra         []jsonText `json:"extra,omitempty"` // clients refuse an empty list
+}
+
+type jsonClick struct {
+	Action string `json:"action"`
+	Value  string `json:"value"`
+}
+
+// canRun reports whether a click may carry the command. Old clients would say
+// a line with no slash in chat, and cut a long one. New ones disconnect on a
+// long one, and on any character that cannot be typed.
+func canRun(command string, protocol int32) bool {
+	limit := 256
+	if protocol < V1_11 {
+		limit = 100
+	}
+	return strings.HasPrefix(command, "/") && len(utf16.Encode([]rune(command))) <= limit &&
+		!strings.ContainsFunc(command, func(r rune) bool { return r == '§' || unicode.IsControl(r) })
 }
 
 type jsonHover struct {
@@ -110,6 +130,9 @@ func newJSONText(text chat.Text, protocol int32) *jsonText {
 		root.Extra[i] = jsonText{
 			Text: span.Text, Color: span.Color, Bold: span.Bold, Italic: span.Italic,
 			Underlined: span.Underlined, Strikethrough: span.Strikethrough, Obfuscated: span.Obfuscated,
+		}
+		if canRun(span.Click, protocol) {
+			root.Extra[i].Click = &jsonClick{Action: "run_command", Value: span.Click}
 		}
 		switch {
 		case len(span.Hover) == 0:
@@ -145,6 +168,14 @@ func appendNBTSpan(dst []byte, span chat.Span, protocol int32) []byte {
 	dst = appendFlagTag(dst, "underlined", span.Underlined)
 	dst = appendFlagTag(dst, "strikethrough", span.Strikethrough)
 	dst = appendFlagTag(dst, "obfuscated", span.Obfuscated)
+	if canRun(span.Click, protocol) {
+		event, field := "clickEvent", "value"
+		if protocol >= V1_21_5 {
+			event, field = "click_event", "command"
+		}
+		dst = appendStringTag(appendTagName(dst, nbt.Compound, event), "action", "run_command")
+		dst = append(appendStringTag(dst, field, span.Click), nbt.End)
+	}
 	if len(span.Hover) > 0 {
 		event, field := "hoverEvent", "contents"
 		if protocol >= V1_21_5 {
