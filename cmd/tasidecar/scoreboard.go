@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 
 	"tasidecar/internal/config"
+	"tasidecar/internal/console"
 	"tasidecar/internal/course"
 	"tasidecar/internal/mirror"
 	"tasidecar/internal/store"
@@ -28,9 +28,6 @@ func (c *purgeCmd) Help() string {
 	return "Stop the sidecar first, and leave the Minecraft server running. The records are kept: " +
 		"if the sidecar starts again, it writes all scores again."
 }
-
-// ourObjective finds names in the server's list, of courses that are long gone too.
-var ourObjective = regexp.MustCompile(`(?:\[|- )(ta\.(?:last|best|rank|runs)\.[\w.+-]{1,8})[\]:]`)
 
 func (c *purgeCmd) Run(ctx context.Context) error {
 	cfg, err := config.Load(c.Config)
@@ -52,25 +49,21 @@ func (c *purgeCmd) Run(ctx context.Context) error {
 	}
 	client := rcon.New(cfg.RCON.Address, string(cfg.RCON.Password))
 	defer client.Close()
-	listed, err := client.Execute(ctx, "scoreboard objectives list")
+	server := console.New(client)
+	names, err := server.OurObjectives(ctx)
 	if err != nil {
 		return fmt.Errorf(`%w; the server must be running, and "tasidecar doctor" checks RCON`, err)
 	}
 
 	// From 1.13 the list has only display names, which an owner may have changed.
-	var names []string
 	for _, each := range library.Catalog().All() {
 		objectives := scoreboard.For(each.Short)
 		names = append(names, objectives.Last, objectives.Best, objectives.Rank, objectives.Runs)
 	}
-	for _, match := range ourObjective.FindAllStringSubmatch(listed, -1) {
-		names = append(names, match[1])
-	}
 	slices.Sort(names)
 	// The marker goes first: without it a sidecar writes everything again, so a purge cut short does no harm.
-	board := scoreboard.New(client)
 	for _, name := range append([]string{mirror.MarkerObjective}, slices.Compact(names)...) {
-		if err := board.RemoveObjective(ctx, name); err != nil {
+		if err := server.Scores().RemoveObjective(ctx, name); err != nil {
 			return fmt.Errorf("removing %s: %w", name, err)
 		}
 		fmt.Println(name)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"tasidecar/internal/console"
 	"tasidecar/internal/store"
 	"tasidecar/rcon"
 	"tasidecar/scoreboard"
@@ -27,14 +28,13 @@ const (
 	// After a failure the pause doubles from pollEvery up to maxPause.
 	maxPause = 2 * time.Second
 	// roundTimeout gives up on a database connection that has died silently.
-	roundTimeout   = time.Minute
-	commandTimeout = 5 * time.Second
+	roundTimeout = time.Minute
 )
 
 // Options are what a Mirror needs.
 type Options struct {
 	Store   *store.Store
-	Console scoreboard.Console // an *rcon.Client
+	Console scoreboard.Console // a *console.Console
 	Logger  *slog.Logger       // the default logger if nil
 }
 
@@ -54,7 +54,7 @@ type Status struct {
 // Mirror's methods are safe for many goroutines and, but for Run, never block.
 type Mirror struct {
 	store   *store.Store
-	console *watchedConsole
+	console *console.Console
 	board   *scoreboard.Board
 	log     *slog.Logger
 	nudged  chan struct{}
@@ -78,11 +78,14 @@ type Mirror struct {
 
 // New returns a mirror. Call SetCourses before Run.
 func New(options Options) *Mirror {
-	console := &watchedConsole{console: options.Console}
+	server, ok := options.Console.(*console.Console)
+	if !ok {
+		server = console.New(options.Console)
+	}
 	m := &Mirror{
 		store:    options.Store,
-		console:  console,
-		board:    scoreboard.New(console),
+		console:  server,
+		board:    server.Scores(),
 		log:      options.Logger,
 		nudged:   make(chan struct{}, 1),
 		online:   map[uuid.UUID]string{},
@@ -209,7 +212,7 @@ func (m *Mirror) round(ctx context.Context) (busy bool, err error) {
 }
 
 func (m *Mirror) report(err error) {
-	status := Status{Connected: m.console.answered, Err: err, Backlog: m.work.size()}
+	status := Status{Connected: m.console.Connected(), Err: err, Backlog: m.work.size()}
 	m.mu.Lock()
 	before := m.status
 	m.status = status
@@ -238,18 +241,4 @@ func (m *Mirror) noteDisk(err error) {
 		m.diskFailed = true
 		m.log.Warn("cannot keep track of the scoreboard and rewards; rewards wait", "error", err)
 	}
-}
-
-// watchedConsole tells a console that is out of reach from one that refuses a command.
-type watchedConsole struct {
-	console  scoreboard.Console
-	answered bool
-}
-
-func (c *watchedConsole) Execute(ctx context.Context, command string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
-	defer cancel()
-	reply, err := c.console.Execute(ctx, command)
-	c.answered = err == nil
-	return reply, err
 }

@@ -7,15 +7,14 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/google/uuid"
 
 	"tasidecar/internal/chat"
 	"tasidecar/internal/config"
+	"tasidecar/internal/console"
 	"tasidecar/internal/store"
 	"tasidecar/rcon"
-	"tasidecar/scoreboard"
 )
 
 const rewardsPerRound = 64
@@ -48,14 +47,8 @@ func earnedBy(c Commands, r store.Reward) []string {
 	return commands
 }
 
-// SafeInCommand reports whether a player's name may go into a console command. It is stricter than a holder
-// need be, because a template may put the name inside JSON or a selector, and plugins read signs alone,
-// such as "**", as everybody.
-func SafeInCommand(name string) bool {
-	return scoreboard.ValidHolder(name) && strings.Trim(name, ".-+*") != "" && !strings.ContainsFunc(name, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.-+*", r)
-	})
-}
+// SafeInCommand is console.SafeName.
+func SafeInCommand(name string) bool { return console.SafeName(name) }
 
 // planPayouts works out each reward's commands, and closes the rewards that have none to run.
 func (m *Mirror) planPayouts(ctx context.Context, rewards []store.Reward, commands Commands) ([]*payout, error) {
@@ -68,7 +61,7 @@ func (m *Mirror) planPayouts(ctx context.Context, rewards []store.Reward, comman
 		case len(p.commands) == 0:
 		case r.ID == 0 || r.Struck:
 			withheld[i] = "the run has been struck or is no longer in the records"
-		case !SafeInCommand(r.Holder):
+		case !console.SafeName(r.Holder):
 			withheld[i] = "the player's name is not safe in a command, or is now somebody else's"
 		default:
 			scores, err := m.store.Scores(ctx, r.Course, r.Holder)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"tasidecar/internal/store"
@@ -208,7 +207,7 @@ func (m *Mirror) writeScores(ctx context.Context, k key, scores store.Scores, al
 }
 
 func (m *Mirror) giveUp(k key, err error) bool {
-	if !m.console.answered {
+	if !m.console.Connected() {
 		return false
 	}
 	if m.refusals[k]++; m.refusals[k] == maxRefusals {
@@ -229,18 +228,13 @@ func (m *Mirror) createObjectives(ctx context.Context, goOn func() bool) error {
 			break
 		}
 		for _, objective := range objectivesOf(m.ledger.Courses[id]) {
-			if _, err := m.createObjective(ctx, objective); err != nil {
+			if _, err := m.console.CreateObjective(ctx, objective); err != nil {
 				return err
 			}
 		}
 		delete(m.work.toCreate, id)
 	}
 	return nil
-}
-
-func (m *Mirror) createObjective(ctx context.Context, objective string) (created bool, err error) {
-	reply, err := m.console.Execute(ctx, "scoreboard objectives add "+objective+" dummy")
-	return err == nil && !strings.Contains(reply, "already exists"), err
 }
 
 // check makes sure that the server still has what was written, and reports whether there is new work.
@@ -293,7 +287,7 @@ func (m *Mirror) hasLostObjective(ctx context.Context, id string) (bool, error) 
 				continue
 			}
 			// A script may clear a score once it has acted on it, and must not be fed it again and again.
-			if created, err := m.createObjective(ctx, objective); created || err != nil {
+			if created, err := m.console.CreateObjective(ctx, objective); created || err != nil {
 				return created, err
 			}
 		}

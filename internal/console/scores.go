@@ -1,0 +1,31 @@
+package console
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"tasidecar/scoreboard"
+)
+
+// Scores is the server's main scoreboard.
+func (c *Console) Scores() *scoreboard.Board { return c.scores }
+
+// CreateObjective creates an objective, and reports whether the server lacked it.
+func (c *Console) CreateObjective(ctx context.Context, name string) (created bool, err error) {
+	reply, err := c.Execute(ctx, "scoreboard objectives add "+name+" dummy")
+	return err == nil && !strings.Contains(reply, "already exists"), err
+}
+
+var ourObjective = regexp.MustCompile(`(?:\[|- )(ta\.(?:last|best|rank|runs)\.[\w.+-]{1,8})[\]:]`)
+
+// OurObjectives lists the objectives on the server that are named like ours. From 1.13 the
+// server gives only display names, so it misses those that an owner has renamed.
+func (c *Console) OurObjectives(ctx context.Context) ([]string, error) {
+	reply, err := c.Execute(ctx, "scoreboard objectives list")
+	var names []string
+	for _, match := range ourObjective.FindAllStringSubmatch(reply, -1) {
+		names = append(names, match[1])
+	}
+	return names, err
+}
