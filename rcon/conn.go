@@ -17,12 +17,12 @@ import (
 
 const (
 	// The server cuts a reply every 4096 UTF-16 units, each of up to 3 bytes.
-	pieceUnits    = 4096
-	maxPacketSize = pieceUnits*3 + gorcon.MinPacketSize
+	packetUnits   = 4096
+	maxPacketSize = packetUnits*3 + gorcon.MinPacketSize
 	maxReplySize  = 1 << 20
 
 	// The server answers a request of a type that it does not know, and runs
-	// nothing. That answer marks the end of a reply in several pieces.
+	// nothing. That answer marks the end of a reply in several packets.
 	endMarkType = 100
 	endMarkID   = 1
 
@@ -65,7 +65,7 @@ func (c *conn) execute(ctx context.Context, command string) (reply string, sent 
 	c.socket.wrote = false
 	err = c.until(ctx, func() (err error) {
 		reply, err = c.console.Execute(command)
-		if err == nil && len(reply) >= pieceUnits {
+		if err == nil && len(reply) >= packetUnits {
 			reply, err = c.readRest(reply)
 		}
 		return err
@@ -73,7 +73,7 @@ func (c *conn) execute(ctx context.Context, command string) (reply string, sent 
 	return reply, c.socket.wrote, err
 }
 
-// readRest gathers what follows a first piece that may not be the last. The
+// readRest gathers what follows a first packet that may not be the last. The
 // server has read the command by now, so the end mark is not pipelined.
 func (c *conn) readRest(first string) (string, error) {
 	if _, err := gorcon.NewPacket(endMarkType, endMarkID, "").WriteTo(c.socket); err != nil {
@@ -82,14 +82,14 @@ func (c *conn) readRest(first string) (string, error) {
 	var reply strings.Builder
 	reply.WriteString(first)
 	for reply.Len() <= maxReplySize {
-		var piece gorcon.Packet
-		if _, err := piece.ReadFrom(c.socket); err != nil {
+		var packet gorcon.Packet
+		if _, err := packet.ReadFrom(c.socket); err != nil {
 			return "", err
 		}
-		if piece.ID == endMarkID {
+		if packet.ID == endMarkID {
 			return reply.String(), nil
 		}
-		reply.WriteString(piece.Body())
+		reply.WriteString(packet.Body())
 	}
 	return "", errors.New("the reply is longer than 1 MiB")
 }

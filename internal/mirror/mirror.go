@@ -1,6 +1,6 @@
 // Package mirror makes a server's scoreboard follow the store's change log, and runs reward commands.
 //
-// It works in short rounds. Each begins with a mark on the server (marks.go), by which a scoreboard
+// It works in short rounds. Each begins with a serial on the server (serials.go), by which a scoreboard
 // that has gone back in time is noticed and placed, and then writes what is most urgent (work.go).
 // Every write is of the store's present value, so writing again is always harmless.
 package mirror
@@ -67,8 +67,8 @@ type Mirror struct {
 	status   Status
 
 	// The rest belongs to Run.
-	ledger     *ledger
-	place      *place // nil until the server's marks have been read, and after any failure
+	progress   *progress
+	server     *serverSerials // nil until the server's serials have been read, and after any failure
 	work       work
 	payout     *payout
 	refusals   map[key]int
@@ -150,9 +150,9 @@ func (m *Mirror) settings() (courses []Course, online map[string]bool, commands 
 
 // Run works until ctx ends. It logs failures and tries again.
 func (m *Mirror) Run(ctx context.Context) {
-	m.ledger = m.loadLedger(ctx)
-	if n := len(m.ledger.Marks); n > 0 {
-		m.work = newWork(m.ledger.Marks[n-1])
+	m.progress = m.loadProgress(ctx)
+	if n := len(m.progress.Snapshots); n > 0 {
+		m.work = newWork(m.progress.Snapshots[n-1])
 	}
 	m.logInterruptedRewards(ctx)
 
@@ -165,7 +165,7 @@ func (m *Mirror) Run(ctx context.Context) {
 		m.report(err)
 		woken := m.nudged
 		if err != nil {
-			m.place, woken = nil, nil
+			m.server, woken = nil, nil
 		} else if pause = pollEvery; busy {
 			continue
 		}
@@ -199,8 +199,8 @@ func (m *Mirror) round(ctx context.Context) (busy bool, err error) {
 		return false, err
 	}
 	m.work.head = head.Number
-	if m.place == nil || head.Lineage != m.ledger.Lineage || head.Number < m.work.seen {
-		if err := m.findPlace(ctx, head); err != nil {
+	if m.server == nil || head.Lineage != m.progress.Lineage || head.Number < m.work.seen {
+		if err := m.resume(ctx, head); err != nil {
 			return false, err
 		}
 	}

@@ -198,7 +198,7 @@ func TestAScoreThatAScriptClearsStaysCleared(t *testing.T) {
 	r.settle()
 	r.server.Run("scoreboard players reset Ann ta.last.dash")
 	r.server.TakeCommands()
-	r.until("two patrols", func() bool { return len(r.sent("scoreboard players get Ann ta.last.dash")) >= 2 })
+	r.until("two spot checks", func() bool { return len(r.sent("scoreboard players get Ann ta.last.dash")) >= 2 })
 	r.equal(r.sent(set), []string(nil))
 }
 
@@ -261,15 +261,15 @@ func TestARestoredBackupIsWrittenInFull(t *testing.T) {
 	r.settle()
 }
 
-// The fixture is a ledger of the first release, in which Gone has a rank that the log knows nothing of.
-func TestLedgerFormat1StillOpens(t *testing.T) {
+// The fixture is the progress as the first release saved it, in which Gone has a rank that the log knows nothing of.
+func TestProgressFormat1StillOpens(t *testing.T) {
 	r := parallelRig(t)
 	r.must(r.store.Record(t.Context(), dashIn("Ann", 1000)))
 	head, err := r.store.Head(t.Context())
 	r.check(err)
-	ledger, err := os.ReadFile("testdata/ledger1.json")
+	progress, err := os.ReadFile("testdata/progress1.json")
 	r.check(err)
-	r.check(r.store.SaveLedger(t.Context(), []byte(strings.Replace(string(ledger), "LINEAGE", head.Lineage, 1))))
+	r.check(r.store.SaveLedger(t.Context(), []byte(strings.Replace(string(progress), "LINEAGE", head.Lineage, 1))))
 	for _, command := range []string{
 		"objectives add ta.sync dummy", "players set #a ta.sync 41", "players set #b ta.sync 42",
 		"objectives add ta.rank.dash dummy", "players set Gone ta.rank.dash 12",

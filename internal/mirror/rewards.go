@@ -96,7 +96,7 @@ func (m *Mirror) pay(ctx context.Context, payouts []*payout) (paid bool, err err
 		}
 		// Start nothing unless the server is there and still has the scores.
 		if !paid {
-			if intact, err := m.checkMark(ctx); !intact {
+			if intact, err := m.checkSerial(ctx); !intact {
 				return true, err
 			}
 		}

@@ -29,35 +29,35 @@ func keyOf(c store.Change) key { return key{c.Course, c.Holder} }
 type span struct {
 	After   int64 `json:"after"`
 	Through int64 `json:"through"`
-	Since   int32 `json:"since,omitempty"` // only for courses that were added at this mark or later
+	Since   int32 `json:"since,omitempty"` // only for courses that were added at this snapshot or later
 }
 
-func (s span) covers(number int64, course *ledgerCourse) bool {
+func (s span) covers(number int64, course *courseProgress) bool {
 	return s.After < number && number <= s.Through && course.Since >= s.Since
 }
 
-// work is what is still to be written. A mark holds enough to rebuild it.
+// work is what is still to be written. A snapshot holds enough to rebuild it.
 type work struct {
-	head, seen int64         // the end of the log, and how far it has been sorted into the two below
-	fresh      map[key]int64 // recent changes, with their numbers
-	backlog    []span
-	written    map[key]int64 // the change up to which a key was written ahead of its turn
-	unmarked   bool          // something was written since the last mark
+	head, seen         int64         // the end of the log, and how far it has been sorted into the two below
+	fresh              map[key]int64 // recent changes, with their numbers
+	backlog            []span
+	written            map[key]int64 // the change up to which a key was written ahead of its turn
+	writtenSinceSerial bool          // something was written since the last serial
 
 	online   map[string]bool
 	toLookUp map[string]bool // online holders who may have scores in the backlog
 	catchUp  map[key]int64   // those scores
 
 	leaders     map[string]map[string]int // by course
-	staleRanks  map[string]bool           // courses whose ranks must be compared with the ledger's
+	staleRanks  map[string]bool           // courses whose ranks must be compared with those written
 	wrongRanks  map[key]bool
 	nextRanking time.Time
 
-	toCreate map[string]bool // courses whose objectives may not exist
-	patrol   []string        // courses still to be looked at in this lap
+	toCreate    map[string]bool // courses whose objectives may not exist
+	toSpotCheck []string        // courses still to be looked at in this lap
 }
 
-func newWork(from mark) work {
+func newWork(from snapshot) work {
 	return work{
 		seen:       from.Seen,
 		backlog:    slices.Clone(from.Backlog),
@@ -72,8 +72,8 @@ func newWork(from mark) work {
 	}
 }
 
-func (w *work) mark() mark {
-	return mark{At: time.Now(), Seen: w.beforeFresh(), Backlog: slices.Clone(w.backlog)}
+func (w *work) snapshot() snapshot {
+	return snapshot{At: time.Now(), Seen: w.beforeFresh(), Backlog: slices.Clone(w.backlog)}
 }
 
 func (w *work) beforeFresh() int64 {
@@ -106,8 +106,8 @@ func (w *work) addSpan(s span) {
 	maps.Copy(w.toLookUp, w.online)
 }
 
-// addCoursesSince plans to write in full the courses that were added at a mark or later.
-func (w *work) addCoursesSince(serial int32, l *ledger) {
+// addCoursesSince plans to write in full the courses that were added at a snapshot or later.
+func (w *work) addCoursesSince(serial int32, l *progress) {
 	added := false
 	for id, course := range l.Courses {
 		if course.Since >= serial {
@@ -122,22 +122,22 @@ func (w *work) addCoursesSince(serial int32, l *ledger) {
 
 // owes reports whether a change has yet to be written.
 func (m *Mirror) owes(k key, number int64) bool {
-	w, course := &m.work, m.ledger.Courses[k.course]
+	w, course := &m.work, m.progress.Courses[k.course]
 	if course == nil || number <= w.written[k] {
 		return false
 	}
 	return number > w.seen || w.fresh[k] != 0 || slices.ContainsFunc(w.backlog, func(s span) bool { return s.covers(number, course) })
 }
 
-// adopt brings the ledger's courses in line with the configured ones.
+// adopt brings the courses being tracked in line with the configured ones.
 func (m *Mirror) adopt(courses []Course) {
-	l, w := m.ledger, &m.work
-	kept := make(map[string]*ledgerCourse, len(courses))
+	l, w := m.progress, &m.work
+	kept := make(map[string]*courseProgress, len(courses))
 	added := false
 	for _, c := range courses {
 		kept[c.ID] = l.Courses[c.ID]
 		if kept[c.ID] == nil || kept[c.ID].Short != c.Short {
-			kept[c.ID] = &ledgerCourse{Short: c.Short, Since: l.Serial + 1, Ranks: map[string]writtenRank{}}
+			kept[c.ID] = &courseProgress{Short: c.Short, Since: l.Serial + 1, Ranks: map[string]writtenRank{}}
 			added = true
 			delete(w.leaders, c.ID)
 		}
@@ -178,7 +178,7 @@ func (m *Mirror) follow(ctx context.Context, online map[string]bool) error {
 			return err
 		}
 		for _, c := range changes {
-			if m.ledger.Courses[c.Course] != nil {
+			if m.progress.Courses[c.Course] != nil {
 				w.staleRanks[c.Course] = true
 				w.catchUp[keyOf(c)] = c.Number
 			}
@@ -204,12 +204,12 @@ func (m *Mirror) readLog(ctx context.Context) error {
 	if len(w.fresh)+len(changes) > maxFresh {
 		w.addSpan(span{After: w.beforeFresh(), Through: w.head})
 		clear(w.fresh)
-		for id := range m.ledger.Courses {
+		for id := range m.progress.Courses {
 			w.staleRanks[id] = true
 		}
 	} else {
 		for _, c := range changes {
-			if m.ledger.Courses[c.Course] != nil {
+			if m.progress.Courses[c.Course] != nil {
 				w.staleRanks[c.Course] = true
 			}
 			if m.owes(keyOf(c), c.Number) {
@@ -237,7 +237,7 @@ func (m *Mirror) compareRanks(ctx context.Context) error {
 		maps.DeleteFunc(leaders, func(_ string, rank int) bool { return rank > topRanks })
 		w.leaders[id] = leaders
 		maps.Copy(wanted, leaders)
-		onServer := m.ledger.Courses[id].Ranks
+		onServer := m.progress.Courses[id].Ranks
 		for _, holder := range slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(onServer)) {
 			if wanted[holder] != onServer[holder].Value {
 				w.wrongRanks[key{id, holder}] = true

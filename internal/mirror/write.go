@@ -16,8 +16,8 @@ const (
 	backlogPage = 256
 	// A holder whose scores the server refuses maxRefusals times running is passed over, so that the others go on.
 	maxRefusals = 3
-	// The patrol visits every course within five checks, but at most maxPatrol in one.
-	maxPatrol = 5
+	// Spot checks visit every course within five checks, but at most maxSpotChecks in one.
+	maxSpotChecks = 5
 )
 
 // write does one round of the work, most urgent first, and reports whether it got anywhere.
@@ -33,11 +33,11 @@ func (m *Mirror) write(ctx context.Context, rewards []store.Reward, commands Com
 	}
 	urgent, rest := m.plan(payouts, page)
 	if len(urgent)+len(rest)+len(w.toCreate) > 0 {
-		m.announceRanks(slices.Concat(urgent, rest))
-		if intact, err := m.putMark(ctx); !intact {
+		m.noteRanks(slices.Concat(urgent, rest))
+		if intact, err := m.writeSerial(ctx); !intact {
 			return true, err
 		}
-		busy, w.unmarked = true, true
+		busy, w.writtenSinceSerial = true, true
 	}
 
 	end := time.Now().Add(roundLength)
@@ -47,7 +47,7 @@ func (m *Mirror) write(ctx context.Context, rewards []store.Reward, commands Com
 		return false, err
 	}
 	paid, err := m.pay(ctx, payouts)
-	if err != nil || m.place == nil {
+	if err != nil || m.server == nil {
 		return true, err
 	}
 	if err := m.writeKeys(ctx, rest, undisturbed); err != nil {
@@ -101,12 +101,12 @@ func (m *Mirror) plan(payouts []*payout, page []store.Change) (urgent, rest []ke
 	return urgent, rest
 }
 
-// announceRanks notes the ranks about to be written, so that the ledger knows of them even after a crash.
-func (m *Mirror) announceRanks(keys []key) {
+// noteRanks notes the ranks about to be written, so that they are known even after a crash.
+func (m *Mirror) noteRanks(keys []key) {
 	for _, k := range keys {
-		ranks := m.ledger.Courses[k.course].Ranks
+		ranks := m.progress.Courses[k.course].Ranks
 		if m.work.deservesRank(k) || ranks[k.holder].Value != noRank {
-			ranks[k.holder] = writtenRank{unknownRank, m.ledger.Serial + 1}
+			ranks[k.holder] = writtenRank{unknownRank, m.progress.Serial + 1}
 			m.work.wrongRanks[k] = true
 		}
 	}
@@ -139,7 +139,7 @@ func (m *Mirror) passWritten(page []store.Change) {
 		}
 	}
 	if len(page) < backlogPage {
-		w.backlog, w.unmarked = w.backlog[:last], true
+		w.backlog, w.writtenSinceSerial = w.backlog[:last], true
 	}
 }
 
@@ -163,9 +163,9 @@ func (m *Mirror) writeKeys(ctx context.Context, keys []key, goOn func() bool) er
 			return err
 		}
 
-		course := m.ledger.Courses[k.course]
+		course := m.progress.Courses[k.course]
 		if course.Ranks[k.holder].Value == unknownRank {
-			course.Ranks[k.holder] = writtenRank{scores.Rank, m.ledger.Serial}
+			course.Ranks[k.holder] = writtenRank{scores.Rank, m.progress.Serial}
 		}
 		if owed {
 			w.written[k] = scores.Change
@@ -181,7 +181,7 @@ func (m *Mirror) writeScores(ctx context.Context, k key, scores store.Scores, al
 	if !scoreboard.ValidHolder(k.holder) {
 		return nil
 	}
-	names := scoreboard.For(m.ledger.Courses[k.course].Short)
+	names := scoreboard.For(m.progress.Courses[k.course].Short)
 	for _, score := range []struct {
 		objective string
 		value     int64
@@ -216,7 +216,7 @@ func (m *Mirror) giveUp(k key, err error) bool {
 	return m.refusals[k] >= maxRefusals
 }
 
-func objectivesOf(course *ledgerCourse) []string {
+func objectivesOf(course *courseProgress) []string {
 	names := scoreboard.For(course.Short)
 	return []string{names.Last, names.Best, names.Rank, names.Runs}
 }
@@ -227,7 +227,7 @@ func (m *Mirror) createObjectives(ctx context.Context, goOn func() bool) error {
 		if !goOn() {
 			break
 		}
-		for _, objective := range objectivesOf(m.ledger.Courses[id]) {
+		for _, objective := range objectivesOf(m.progress.Courses[id]) {
 			if _, err := m.console.CreateObjective(ctx, objective); err != nil {
 				return err
 			}
@@ -239,38 +239,38 @@ func (m *Mirror) createObjectives(ctx context.Context, goOn func() bool) error {
 
 // check makes sure that the server still has what was written, and reports whether there is new work.
 func (m *Mirror) check(ctx context.Context) (busy bool, err error) {
-	w, confirm := &m.work, m.checkMark
-	if w.unmarked {
-		confirm = m.putMark
+	w, confirm := &m.work, m.checkSerial
+	if w.writtenSinceSerial {
+		confirm = m.writeSerial
 	}
 	if intact, err := confirm(ctx); !intact {
 		return true, err
 	}
-	for range min(maxPatrol, (len(m.ledger.Courses)+4)/5) {
+	for range min(maxSpotChecks, (len(m.progress.Courses)+4)/5) {
 		if len(m.nudged) > 0 {
 			break
 		}
-		if len(w.patrol) == 0 {
-			w.patrol = slices.Sorted(maps.Keys(m.ledger.Courses))
+		if len(w.toSpotCheck) == 0 {
+			w.toSpotCheck = slices.Sorted(maps.Keys(m.progress.Courses))
 		}
-		id := w.patrol[0]
-		w.patrol = w.patrol[1:]
+		id := w.toSpotCheck[0]
+		w.toSpotCheck = w.toSpotCheck[1:]
 		lost, err := m.hasLostObjective(ctx, id)
 		if err != nil {
 			return false, err
 		}
 		if lost {
 			m.log.Warn("the server has lost scores of a course; writing them again", "course", id)
-			delete(m.ledger.Courses, id) // it comes back as a new one
+			delete(m.progress.Courses, id) // it comes back as a new one
 			busy = true
 		}
 	}
 	return busy, nil
 }
 
-// hasLostObjective looks for the scores of one leader: the marks cannot tell that somebody removed a single objective.
+// hasLostObjective looks for the scores of one leader: the serials cannot tell that somebody removed a single objective.
 func (m *Mirror) hasLostObjective(ctx context.Context, id string) (bool, error) {
-	course := m.ledger.Courses[id]
+	course := m.progress.Courses[id]
 	if course == nil {
 		return false, nil
 	}

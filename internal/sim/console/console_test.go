@@ -76,7 +76,7 @@ func TestALongReplyIsCutByUTF16Units(t *testing.T) {
 	_, conn := start(t, Options{Other: func(string) (string, bool) { return strings.Repeat("あ", 5000), true }})
 	_, _ = exchange(conn, encode(typeLogin, "secret"))
 	if reply, err := exchange(conn, encode(typeCommand, "long")); err != nil || reply.Size != 12298 {
-		t.Errorf("the first piece has size %d, %v", reply.Size, err)
+		t.Errorf("the first packet has size %d, %v", reply.Size, err)
 	}
 }
 

@@ -18,8 +18,8 @@ const (
 	typeLogin      = 3
 	refusedID      = -1
 
-	readSize   = 1460
-	pieceUnits = 4096
+	readSize    = 1460
+	packetUnits = 4096
 )
 
 // port is one spell of listening.
@@ -132,11 +132,11 @@ func (s *Server) admit(command string) (drop, blank bool) {
 	return drop, blank
 }
 
-// writeReply cuts text into pieces, and marks none of them as the last.
+// writeReply cuts text into packets, and marks none of them as the last.
 func writeReply(conn net.Conn, id int32, text string) error {
 	units := utf16.Encode([]rune(text))
 	for {
-		n := min(len(units), pieceUnits)
+		n := min(len(units), packetUnits)
 		err := writePacket(conn, id, typeReply, string(utf16.Decode(units[:n])))
 		if units = units[n:]; err != nil || len(units) == 0 {
 			return err
