@@ -1,39 +1,97 @@
 // Package console builds the commands that the sidecar sends to the server, and reads their replies.
+//
+// Some servers take only 20 commands a second, so commands wait their turn (queue.go). Each kind of
+// work sends one command at a time from one goroutine, and so gets an equal share.
 package console
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
 	"sync/atomic"
 	"time"
 
+	"tasidecar/rcon"
 	"tasidecar/scoreboard"
 )
 
-// replyTimeout is how long the server has to answer one command.
+// replyTimeout is how long the server has to answer a command, from when its turn comes.
 const replyTimeout = 5 * time.Second
+
+// ErrRefused is part of every error for a command that the server answered and did not carry out.
+// The others are those of package rcon.
+var ErrRefused = errors.New("the server refused the command")
 
 // Console is one server's console. It is safe for many goroutines.
 type Console struct {
 	client   scoreboard.Console
 	scores   *scoreboard.Board
+	queue    queue
 	answered atomic.Bool
+	dialect  atomic.Pointer[dialect] // nil until it is known
 }
 
 // New returns the console behind client, which is an *rcon.Client. It sends nothing yet.
 func New(client scoreboard.Console) *Console {
 	c := &Console{client: client}
-	c.scores = scoreboard.New(c)
+	c.scores = scoreboard.New(gameCommands{c})
 	return c
 }
 
 // Connected reports whether the latest command was answered.
 func (c *Console) Connected() bool { return c.answered.Load() }
 
-// Execute sends a command at most once, and returns the reply. Errors are those of package rcon.
-func (c *Console) Execute(ctx context.Context, command string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
-	defer cancel()
-	reply, err := c.client.Execute(ctx, command)
-	c.answered.Store(err == nil)
+// Ping finds out whether the server answers.
+func (c *Console) Ping(ctx context.Context) error {
+	_, err := c.currentDialect(ctx, ordinary)
+	return err
+}
+
+// Execute sends an owner's command as it is written, at most once. Only the game's own errors can be
+// told from a success: they come with ErrRefused.
+func (c *Console) Execute(ctx context.Context, command string) (reply string, err error) {
+	reply, err = c.send(ctx, ordinary, replyTimeout, command)
+	if err == nil && gameError.MatchString(reply) {
+		err = refusal(reply)
+	}
 	return reply, err
 }
+
+var gameError = regexp.MustCompile(`<--\[HERE\]|^(Unknown command|Usage: |No (player|entity) was found|That player cannot be found|Player '\S+' cannot be found)`)
+
+// SaveWorld has the server write its worlds to disk. It waits as long as ctx allows, up to a minute.
+func (c *Console) SaveWorld(ctx context.Context) error {
+	d, err := c.currentDialect(ctx, ordinary)
+	if err != nil {
+		return err
+	}
+	reply, err := c.send(ctx, ordinary, time.Minute, d.prefix+"save-all flush")
+	if err == nil && (gameError.MatchString(reply) || strings.Contains(reply, "Unable to save") || strings.Contains(reply, "Saving failed")) {
+		return refusal(reply)
+	}
+	return err
+}
+
+var colourCode = regexp.MustCompile(`§.`)
+
+func (c *Console) send(ctx context.Context, p priority, timeout time.Duration, command string) (string, error) {
+	if err := c.queue.enter(ctx, p); err != nil {
+		return "", fmt.Errorf("%w: %w", rcon.ErrNotSent, err)
+	}
+	defer c.queue.leave()
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	reply, err := c.client.Execute(limited, command)
+	switch {
+	case err == nil:
+		c.answered.Store(true)
+	case ctx.Err() == nil && !errors.Is(err, rcon.ErrCommand):
+		c.answered.Store(false)
+		c.dialect.Store(nil) // it may be another server that comes back
+	}
+	return strings.TrimSpace(colourCode.ReplaceAllString(reply, "")), err
+}
+
+func refusal(reply string) error { return fmt.Errorf("%w: it said %.200q", ErrRefused, reply) }

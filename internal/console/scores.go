@@ -13,7 +13,10 @@ func (c *Console) Scores() *scoreboard.Board { return c.scores }
 
 // CreateObjective creates an objective, and reports whether the server lacked it.
 func (c *Console) CreateObjective(ctx context.Context, name string) (created bool, err error) {
-	reply, err := c.Execute(ctx, "scoreboard objectives add "+name+" dummy")
+	reply, err := gameCommands{c}.Execute(ctx, "scoreboard objectives add "+name+" dummy")
+	if err == nil && gameError.MatchString(reply) {
+		err = refusal(reply)
+	}
 	return err == nil && !strings.Contains(reply, "already exists"), err
 }
 
@@ -22,7 +25,7 @@ var ourObjective = regexp.MustCompile(`(?:\[|- )(ta\.(?:last|best|rank|runs)\.[\
 // OurObjectives lists the objectives on the server that are named like ours. From 1.13 the
 // server gives only display names, so it misses those that an owner has renamed.
 func (c *Console) OurObjectives(ctx context.Context) ([]string, error) {
-	reply, err := c.Execute(ctx, "scoreboard objectives list")
+	reply, err := gameCommands{c}.Execute(ctx, "scoreboard objectives list")
 	var names []string
 	for _, match := range ourObjective.FindAllStringSubmatch(reply, -1) {
 		names = append(names, match[1])

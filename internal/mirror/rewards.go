@@ -127,7 +127,10 @@ func (m *Mirror) finishPayout(ctx context.Context) error {
 		}
 		p.commands = p.commands[1:]
 		details := append(describe(p.reward.Finish), "command", command)
-		if err != nil {
+		if errors.Is(err, console.ErrRefused) {
+			m.log.Warn("the server refused a reward command", append(details, "reply", reply)...)
+			continue
+		} else if err != nil {
 			m.log.Error("a reward command may not have run, and will not be repeated", append(details, "error", err)...)
 			return err
 		}

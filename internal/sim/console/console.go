@@ -31,13 +31,31 @@ func (d Dialect) String() string {
 	return [...]string{New: "1.17.1", Old: "1.12.2", Newest: "26.3"}[d]
 }
 
+// Software is a family of servers that treat the "minecraft:" prefix and plugins alike.
+type Software int
+
+const (
+	// Vanilla has no plugins, and does not know the prefix.
+	Vanilla Software = iota
+	// Spigot takes the prefix on a command. After "execute … run" it has only the game's plain names.
+	Spigot
+	// Paper, from 1.20.6, treats what follows "run" as it does any command.
+	Paper
+)
+
+// PluginReply is the answer to a command that a plugin has taken.
+const PluginReply = "A plugin has taken this command."
+
 // Options describe the server.
 type Options struct {
 	// Address defaults to a loopback port that the system picks.
 	Address  string
 	Password string
 	Dialect  Dialect
-	// Other runs every command but "scoreboard", one at a time. If it is nil or
+	Software Software
+	// Taken names the commands that plugins have taken.
+	Taken []string
+	// Other runs every command but "scoreboard", one at a time and without the prefix. If it is nil or
 	// returns false, the command is unknown. It may call any method of the
 	// Server except Run, Stop and Close.
 	Other func(command string) (reply string, known bool)
@@ -45,8 +63,10 @@ type Options struct {
 
 // Server is a running stand-in. All methods are safe for many goroutines.
 type Server struct {
-	address string
-	other   func(string) (string, bool)
+	address  string
+	software Software
+	taken    []string
+	other    func(string) (string, bool)
 
 	// mainThread is held while a command runs, hook included.
 	mainThread sync.Mutex
@@ -74,6 +94,8 @@ func Start(options Options) (*Server, error) {
 	s := &Server{
 		address:  listener.Addr().String(),
 		other:    options.Other,
+		software: options.Software,
+		taken:    options.Taken,
 		password: options.Password,
 		board:    board{dialect: options.Dialect, objectives: map[string]objective{}},
 	}
@@ -118,16 +140,39 @@ func (s *Server) Run(command string) string {
 	s.mainThread.Lock()
 	defer s.mainThread.Unlock()
 	words := strings.Split(strings.TrimPrefix(command, "/"), " ")
+	if reply, stopped := s.resolveNames(words); stopped {
+		return reply
+	}
 	if words[0] == "save-all" {
 		s.Save()
 	}
 	if words[0] != "scoreboard" && s.other != nil {
-		if reply, known := s.other(command); known {
+		if reply, known := s.other(strings.Join(words, " ")); known {
 			return reply
 		}
 	}
 	defer s.lock()()
 	return s.board.run(words)
+}
+
+// resolveNames takes the prefixes off a command's names, unless a plugin gets the command or nobody does.
+func (s *Server) resolveNames(words []string) (reply string, stopped bool) {
+	for i, word := range words {
+		if i > 0 && (words[0] != "execute" || words[i-1] != "run") {
+			continue
+		}
+		hasPlugins := s.software == Paper || s.software == Spigot && i == 0
+		name, prefixed := strings.CutPrefix(word, "minecraft:")
+		if prefixed && !hasPlugins {
+			defer s.lock()()
+			return s.board.unknown(words), true
+		}
+		if hasPlugins && slices.Contains(s.taken, word) {
+			return PluginReply, true
+		}
+		words[i] = name
+	}
+	return "", false
 }
 
 // Score reads one score.
