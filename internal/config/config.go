@@ -1,5 +1,5 @@
 // Package config reads sidecar.toml. It reports every problem at once, each
-// with its line and the way to mend it.
+// with its line and the way to fix it.
 package config
 
 import (
@@ -39,6 +39,8 @@ type Config struct {
 	// them with each other, with pads and with courses marked in the game.
 	Courses        []Course
 	CourseDefaults Rules
+	// Events name their courses as the file does. See Catalog.Events.
+	Events []Event
 
 	// Warnings are settings that work, at a price that the owner should know.
 	Warnings []Problem
@@ -86,6 +88,8 @@ type Auth struct {
 	SessionServer     string
 	Upstreams         []netip.Prefix
 	ProxyProtocolFrom []netip.Prefix
+	// Translator declares that a proxy in front translates between game versions.
+	Translator bool
 }
 
 // RCON is the server's remote console.
@@ -146,12 +150,6 @@ type Pads struct {
 	Worlds []string
 	// Schedule is an expression that cron.ParseStandard accepts.
 	Schedule string
-}
-
-// Commands holds console commands, with no leading slash, that may contain
-// {player}, {course}, {ms}, {time} and {rank}. Other braces are plain text.
-type Commands struct {
-	OnFinish, OnBest, OnRecord []string
 }
 
 // Database chooses where records are kept.

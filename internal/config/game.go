@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/google/uuid"
 	"github.com/robfig/cron/v3"
@@ -15,26 +14,20 @@ import (
 	"tasidecar/internal/chat"
 )
 
-const (
-	// minScriptToken puts guessing, at the speed of chat, out of reach.
-	minScriptToken = 12
-	// maxCommand leaves room, in RCON's 1000 bytes, for placeholders to grow.
-	maxCommand = 800
-)
+// minScriptToken puts guessing, at the speed of chat, out of reach.
+const minScriptToken = 12
 
 var (
-	commandName  = regexp.MustCompile(`^[a-z0-9_-]{1,32}$`)
-	playerName   = regexp.MustCompile(`^[\w.*+-]{1,17}$`)
-	scriptToken  = regexp.MustCompile(`^[\w+/=.:-]*$`)
-	placeholder  = regexp.MustCompile(`\{[A-Za-z_]+\}`)
-	placeholders = []string{"{player}", "{course}", "{ms}", "{time}", "{rank}"}
+	commandName = regexp.MustCompile(`^[a-z0-9_-]{1,32}$`)
+	playerName  = regexp.MustCompile(`^[\w.*+-]{1,17}$`)
+	scriptToken = regexp.MustCompile(`^[\w+/=.:-]*$`)
 )
 
 func (c *Config) readRuns(t *table) {
 	c.Runs = Runs{OfflineExpiry: 10 * time.Minute, ExpirySchedule: t.get("expiry_schedule").schedule("@every 30s")}
 	expiry := t.get("offline_expiry")
 	if text, ok := expiry.word("10m"); ok {
-		duration, err := time.ParseDuration(strings.ReplaceAll(strings.ToLower(norm.NFKC.String(text)), " ", ""))
+		duration, err := parseDuration(text)
 		if err != nil || duration < 0 {
 			expiry.problem(`%q is not a length of time; write it with s, m or h, like "90s", "10m" or "1h30m"`, text)
 		}
@@ -73,7 +66,7 @@ func (c *Config) readChat(t *table) {
 		}
 	}
 	if token.plain != "" && (len(token.plain) < minScriptToken || !scriptToken.MatchString(token.plain)) {
-		token.problem("must be hard to guess, and survive a script unchanged; write %d or more random letters and digits, with no spaces", minScriptToken)
+		token.problem("must be hard to guess, and pass through a script unchanged; write %d or more random letters and digits, with no spaces", minScriptToken)
 	}
 	if token.plain != "" && !c.Backend.RefuseUnknownVersions {
 		token.warn(`a player on a game version too new for the sidecar would see the token in scripts' messages; if the server lets such versions in, set unknown_versions = "refuse" under [backend]`)
@@ -126,37 +119,4 @@ func (c *Config) readPads(t *table) {
 			c.Pads.Worlds = append(c.Pads.Worlds, path)
 		}
 	}
-}
-
-func (c *Config) readCommands(t *table) {
-	c.Commands = Commands{
-		OnFinish: t.get("on_finish").commands(),
-		OnBest:   t.get("on_best").commands(),
-		OnRecord: t.get("on_record").commands(),
-	}
-}
-
-func (v value) commands() []string {
-	var commands []string
-	for _, item := range v.items() {
-		text, ok := item.word("say {player} finished {course} in {time}")
-		text = strings.TrimPrefix(text, "/")
-		switch {
-		case !ok:
-		case text == "":
-			item.problem("a command is empty; write it, or take it out of the list")
-		case strings.ContainsFunc(text, unicode.IsControl):
-			item.problem(`a command holds a line break or a tab; list each command apart, like ["first", "second"], ` +
-				`and write one that has a backslash between 'single quotes'`)
-		case len(text) > maxCommand:
-			item.problem("a command has %d bytes; shorten it to %d, or move the work into a function or a script", len(text), maxCommand)
-		}
-		for _, used := range placeholder.FindAllString(text, -1) {
-			if !slices.Contains(placeholders, used) {
-				item.problem("unknown placeholder %s; use %s", used, orList(placeholders))
-			}
-		}
-		commands = append(commands, text)
-	}
-	return commands
 }

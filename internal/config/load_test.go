@@ -77,6 +77,7 @@ server_dir = "server"
 mode = "online"
 session_server = "http://127.0.0.1:9/"
 proxy_protocol_from = ["10.1.2.3/24", "::1"]
+translator = true
 [rcon]
 address = "localhost:25580"
 password = 'p\w '
@@ -118,7 +119,7 @@ world = "nether"
 start = { from = [0, 64, -2], to = [2, 67.0, 2] }
 finish = [{ from = [0, 64, -2], to = [2, 67, 2] }]
 checkpoints = [
-  { from = [9, 1, 1], to = [9, 1, 1] }, # one box
+  { from = [9, 1, 1], to = [9, 1, 1], spawn = [9, 1, 1] }, # one box
   [{ from = [20, 1, 1], to = [20, 1, 1] }, { from = [30, 1, 1], to = [30, 1, 1] }],
 ]
 checkpoint_order = "any"
@@ -126,9 +127,28 @@ start_on = "enter"
 teleports = "visited"
 forbid = ["walking", "effects"]
 spawn = [-3, 64, 2.0, -90, 10]
+strict = true
+reenter = "keep"
+mounts = ["boat", "Horse"]
+fall_below = 60
+fall_zones = { from = [50, 1, 1], to = [50, 1, 1] }
+practice = true
+joinable = true
+ghosts = false
+medals = { gold = "30s", silver = "0:40.5", bronze = "1m" }
+on_first = "give {uuid} cake"
+on_start = []
 [course.teleport_to]
 from = [40, 1, 1]
 to = [40, 1, 1]
+[[event]]
+id = "Cup"
+name = "&6冬の大会"
+courses = ["lap", "天空の塔"]
+from = "2027-01-09 20:00"
+to = "2027-01-10 22:00"
+scoring = "points"
+on_place = { 10 = "say {event}", 2-10 = ["give {player} cake"] }
 `
 
 func TestEveryKey(t *testing.T) {
@@ -139,7 +159,7 @@ func TestEveryKey(t *testing.T) {
 		Path: filepath.Join(dir, "sidecar.toml"), Listen: ":0", DataDir: filepath.Join(filepath.Dir(dir), "state"),
 		Backend: Backend{"mc.internal:25565", ForwardVelocity, "forwarding", "[::1]:1234", true, filepath.Join(dir, "server")},
 		Auth: Auth{AuthOnline, "http://127.0.0.1:9", nil,
-			[]netip.Prefix{netip.MustParsePrefix("10.1.2.0/24"), netip.MustParsePrefix("::1/128")}},
+			[]netip.Prefix{netip.MustParsePrefix("10.1.2.0/24"), netip.MustParsePrefix("::1/128")}, true},
 		RCON:           RCON{"localhost:25580", `p\w `},
 		Limits:         Limits{5, 6, 7},
 		Runs:           Runs{90 * time.Minute, "*/5 * * * *"},
@@ -153,13 +173,22 @@ func TestEveryKey(t *testing.T) {
 		Discord:        Discord{"https://discord.example/hook"},
 		CourseDefaults: Rules{Forbid: new(timing.Activity), RankOldTimes: new(true)},
 		Courses: []Course{{
-			Line: 47, ID: "lap", Name: "&b周回 ＃１", Short: "L1", Start: line, Finish: line,
-			Checkpoints: []timing.Zone{{block(9)}, {block(20), block(30)}},
+			Line: 48, ID: "lap", Name: "&b周回 ＃１", Short: "L1", Start: line, Finish: line,
+			Checkpoints: []Checkpoint{{timing.Zone{block(9)}, &Spawn{X: 9.5, Y: 1, Z: 1.5}}, {Zone: timing.Zone{block(20), block(30)}}},
 			Rules: Rules{
 				World: new("minecraft:the_nether"), StartOn: new(timing.StartOnEnter), AnyOrder: new(true),
 				Teleports: new(timing.TeleportsVisited), TeleportTo: &timing.Zone{block(40)}, Forbid: new(timing.Walking | timing.Effects),
-				Spawn: &Spawn{X: -2.5, Y: 64, Z: 2, Facing: true, Yaw: -90, Pitch: 10},
+				Spawn: &Spawn{X: -2.5, Y: 64, Z: 2, Facing: true, Yaw: -90, Pitch: 10}, Strict: new(true),
+				Reenter: new(timing.ReenterKeep), Mounts: new(timing.MountBoat | timing.MountHorse),
+				FallBelow: new(60.0), FallZones: &timing.Zone{block(50)}, Practice: new(true), Joinable: new(true), Ghosts: new(false),
+				Medals:   &Medals{30 * time.Second, 40500 * time.Millisecond, time.Minute},
+				Commands: Commands{OnFirst: []string{"give {uuid} cake"}, OnStart: []string{}},
 			},
+		}},
+		Events: []Event{{
+			Line: 78, ID: "cup", Name: "&6冬の大会", Courses: []string{"lap", "天空の塔"}, Scoring: ScoreByPoints,
+			From: time.Date(2027, 1, 9, 20, 0, 0, 0, time.Local), To: time.Date(2027, 1, 10, 22, 0, 0, 0, time.Local),
+			OnPlace: []Prize{{2, 10, []string{"give {player} cake"}}, {10, 10, []string{"say {event}"}}},
 		}},
 	})
 }

@@ -17,10 +17,11 @@ func (c *Config) read(root *table) {
 	c.readChat(root.section("chat"))
 	c.readMessages(root.section("messages"))
 	c.readPads(root.section("pads"))
-	c.readCommands(root.section("commands"))
+	c.Commands = readCommands(root.section("commands"))
 	c.readDatabase(root.section("database"))
 	c.readDiscord(root.section("discord"))
 	c.readCourses(root)
+	c.readEvents(root)
 }
 
 func (c *Config) readNetwork(root *table) {
@@ -60,9 +61,8 @@ func (c *Config) readAuth(t *table) {
 		Upstreams:         upstreams.sources(),
 		ProxyProtocolFrom: t.get("proxy_protocol_from").sources(),
 	}
-	if !mode.isSet() {
-		t.missing("mode", `under [auth], write mode = "online" to check accounts, "upstream" behind Velocity or BungeeCord, or "offline" to check nobody`)
-	}
+	c.Auth.Translator, _ = t.get("translator").boolean()
+	t.require("mode", `under [auth], write mode = "online" to check accounts, "upstream" behind Velocity or BungeeCord, or "offline" to check nobody`)
 	if text, ok := server.word(mojangSessionServer); ok {
 		c.Auth.SessionServer = strings.TrimRight(text, "/")
 		if !isSafeURL(text) || strings.ContainsAny(text, "?#") {

@@ -10,7 +10,7 @@ type Problem struct {
 	File string
 	// Line counts from 1. For a missing key it is the line of its section.
 	Line int
-	// Message names the setting and says how to mend it.
+	// Message names the setting and says how to fix it.
 	Message string
 }
 

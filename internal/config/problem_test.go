@@ -145,12 +145,37 @@ func TestProblems(t *testing.T) {
 			teleports = "void"
 			teleport_to = { from = [5, 0, 0], to = [5, 0, 0] } <- only with teleports = "visited"
 			[[course]]
-			id = "天空" <- goes in the course's name
+			id = "&b" <- nothing to show
 			short = "too_long_by_far" <- 1 to 8
 			start = [0, 64, 0] <- is not a box
 			finish = [] <- has no box
 			world = "" <- is empty
 			spawn = [0, 64, 0, 0, 180] <- write yaw first`,
+		"rules": required + "[[course]]\nid = 'a'\n" + zones + `mounts = ["baot"] <- did you mean "boat"?
+			fall_below = "60" <- with no quotes
+			medals.gold = "30" <- like "30s"
+			medals.silver = "1m"
+			medals.bronze = "59s" <- slower than silver
+			medals.platinum = "1s" <- use gold, silver or bronze
+			on_start = "say {time}" <- unknown placeholder {time}
+			on_finish = "say {checkpoint}" <- unknown placeholder {checkpoint}
+			checkpoints = [[
+				{ from = [5, 0, 0], to = [5, 0, 0], spawn = [5, 0, 0] },
+				{ from = [6, 0, 0], to = [6, 0, 0], spawn = [6, 0, 0] }, <- has one spawn
+			]]
+			scoring = "time" <- it belongs in [[event]]`,
+		"events": required + `[[event]] <- event.courses is missing
+			id = "cup"
+			from = "2027-01-09" <- with a time of day
+			to = "01/02/2027 20:00" <- the year first
+			[[event]]
+			id = "CUP" <- of the event at line 5
+			courses = [] <- list from 1
+			from = "2027-01-09 20:00"
+			to = "2027-01-09 20:00" <- never be open
+			on_place.first = "say a" <- is not a place
+			on_place.3-2 = "say a" <- is not a place
+			on_place.1 = "say {time}" <- unknown placeholder {time}`,
 		"syntax errors, and what follows them": `data_dir = "C:\Users\me" <- between single quotes
 			backend.server_dir = "C:\temp\new" <- between single quotes
 			listen = <- the value is missing

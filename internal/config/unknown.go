@@ -29,6 +29,8 @@ func (d *document) reportUnknownKeys() {
 func (t *table) hintFor(key string, homes []string) string {
 	guess := closest(key, t.known)
 	switch {
+	case len(homes) > 0 && guess != "":
+		return fmt.Sprintf("did you mean %q? If not, it belongs %s", guess, orList(homes))
 	case len(homes) > 0:
 		return "it belongs " + orList(homes)
 	case guess != "":
@@ -43,9 +45,9 @@ func (t *table) place() string {
 	switch {
 	case t.name == "":
 		return "at the top, above the first section"
-	case t.name == "course":
-		return "in [[course]]"
-	case strings.HasPrefix(t.name, "course.") || strings.HasPrefix(t.name, "course_defaults."):
+	case t.isEntry:
+		return "in [[" + t.name + "]]"
+	case strings.Contains(t.name, ".") && !strings.HasPrefix(t.name, "messages."):
 		return "in " + t.name
 	}
 	return "in [" + t.name + "]"

@@ -190,6 +190,8 @@ type table struct {
 	value
 	entries map[string]any
 	known   []string
+	// isEntry is true for one of a [[list]].
+	isEntry bool
 }
 
 // table reads v as a table. One that is absent or wrong reads as empty.
@@ -210,6 +212,35 @@ func (t *table) get(key string) value {
 		t.known = append(t.known, key)
 	}
 	return t.child(strings.TrimPrefix(t.name+"."+key, "."), key, t.entries[key])
+}
+
+// list gives the entries of a [[key]] list. It first shows read an empty entry,
+// so that a key that has strayed from one is recognised in a file that has none.
+func (t *table) list(key string, read func(*table)) []*table {
+	empty, _ := t.child(key, "", nil).table()
+	empty.isEntry = true
+	read(empty)
+
+	list := t.get(key)
+	if _, isList := list.raw.([]any); list.isSet() && !isList {
+		list.problem("start each %s with a line [[%[1]s]], in double brackets", key)
+		return nil
+	}
+	var entries []*table
+	for _, item := range list.items() {
+		if entry, ok := item.table(); ok {
+			entry.isEntry = true
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+// require reports key if the table does not have it.
+func (t *table) require(key, format string, args ...any) {
+	if !t.get(key).isSet() {
+		t.missing(key, format, args...)
+	}
 }
 
 // missing reports a key that must be there, unless the file has it misspelt,

@@ -15,7 +15,7 @@ const (
 	maxBoxes = 1000
 )
 
-// Spawn is where "/ta restart" sends a player.
+// Spawn is a place that a player is sent to.
 type Spawn struct {
 	X float64 `json:"x"`
 	Y float64 `json:"y"`
@@ -27,15 +27,13 @@ type Spawn struct {
 }
 
 // zone reads a box or a list of at least one.
-func (v value) zone() timing.Zone {
+func (v value) zone() timing.Zone { return v.zoneWith(func(*table) {}) }
+
+// zoneWith is zone, for boxes with further keys that more reads.
+func (v value) zoneWith(more func(box *table)) timing.Zone {
 	if v.isSet() && len(v.items()) == 0 {
 		v.problem("has no box; write one, like %s", boxExample)
 	}
-	return v.boxes()
-}
-
-// boxes reads a box or a list of boxes, and leaves out any that is wrong.
-func (v value) boxes() timing.Zone {
 	items := v.items()
 	if len(items) > maxBoxes {
 		v.problem("has %d boxes; keep to %d by using larger ones", len(items), maxBoxes)
@@ -50,16 +48,54 @@ func (v value) boxes() timing.Zone {
 		t, _ := item.table()
 		from, fromOK := t.get("from").block()
 		to, toOK := t.get("to").block()
+		more(t)
 		for _, key := range []string{"from", "to"} {
-			if !t.get(key).isSet() {
-				t.missing(key, "a box has two corners, like %s; for one block, give the same twice", boxExample)
-			}
+			t.require(key, "a box has two corners, like %s; for one block, give the same twice", boxExample)
 		}
 		if fromOK && toOK {
 			zone = append(zone, timing.Box{From: from, To: to})
 		}
 	}
 	return zone
+}
+
+// optionalZone is zone for a rule, which [] switches off. It gives nil if v is not set.
+func (v value) optionalZone() *timing.Zone {
+	switch {
+	case !v.isSet():
+		return nil
+	case len(v.items()) == 0:
+		return new(timing.Zone)
+	}
+	return new(v.zone())
+}
+
+func (v value) checkpoint() Checkpoint {
+	var spawn *Spawn
+	zone := v.zoneWith(func(box *table) {
+		if own := box.get("spawn"); own.isSet() && spawn != nil {
+			own.problem("a checkpoint has one spawn; keep it in one of its boxes")
+		} else if own.isSet() {
+			spawn = own.spawn()
+		}
+	})
+	return Checkpoint{zone, spawn}
+}
+
+// height reads a y. False gives minus infinity, so that a course can switch off
+// a default.
+func (v value) height() *float64 {
+	numbers, ok := v.numbers()
+	switch {
+	case !v.isSet():
+		return nil
+	case v.raw == false:
+		return new(math.Inf(-1))
+	case !ok || len(numbers) != 1:
+		v.problem("is not a height; write a y, like 60, with no quotes, or false for none")
+		return nil
+	}
+	return &numbers[0]
 }
 
 func (v value) block() (block [3]int, ok bool) {

@@ -5,93 +5,30 @@ package course
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
-	"tasidecar/internal/chat"
 	"tasidecar/internal/config"
+	"tasidecar/internal/world"
 	"tasidecar/timing"
 )
-
-// Spawn is where "/ta restart" sends a player, in the course's world.
-type Spawn = config.Spawn
-
-// Source is the set of places that a course's settings come from.
-type Source uint8
-
-// The sources.
-const (
-	FromConfig Source = 1 << iota
-	FromPads
-	FromGame
-)
-
-func (s Source) String() string {
-	var names []string
-	for i, name := range []string{"config", "pads", "game"} {
-		if s&(1<<i) != 0 {
-			names = append(names, name)
-		}
-	}
-	return strings.Join(names, "+")
-}
-
-// Course is a course that can be run. It is shared, and must not be changed.
-type Course struct {
-	timing.Course
-	// Name has & colour codes. It is the id if the course has no other.
-	Name string
-	// Short goes into the names of the objectives. No two courses share one.
-	Short string
-	// Spawn is nil if the course has none.
-	Spawn *Spawn
-	// RankOldTimes says whether the times of earlier revisions still rank.
-	RankOldTimes bool
-	Source       Source
-
-	// scriptWorld is World as a script would name it.
-	scriptWorld string
-}
-
-// PlainName is the name without its colour codes.
-func (c *Course) PlainName() string { return chat.Parse(c.Name).Plain() }
-
-// Need is what a course lacks before it can be run.
-type Need uint8
-
-// The needs, in the order in which they are reported.
-const (
-	Ready Need = iota
-	NeedsStart
-	NeedsFinish
-	// NeedsCheckpoint is for a lap: the start and the finish overlap.
-	NeedsCheckpoint
-)
-
-func (n Need) String() string {
-	return [...]string{"is ready", "has no start", "has no finish", "starts where it finishes, and has no checkpoint"}[n]
-}
-
-func (c *Course) need() Need {
-	switch {
-	case len(c.Start) == 0:
-		return NeedsStart
-	case len(c.Finish) == 0:
-		return NeedsFinish
-	case len(c.Checkpoints) == 0 && c.Start.Overlaps(c.Finish):
-		return NeedsCheckpoint
-	}
-	return Ready
-}
 
 // Catalog is the courses at one moment. It never changes.
 type Catalog struct {
 	courses      []*Course
 	byID, byName map[string]*Course
+	// nameKeys has the config.NameKey of each course's name.
+	nameKeys []string
 	// drafts holds the courses that still need something, by id.
 	drafts map[string]*Course
 
 	timing, scriptTiming *timing.Courses
 
+	// levelName is what the server calls its main world, or empty if that is not known.
+	levelName string
+
+	events []config.Event
 	strays []StrayPad
 	notes  []string
 }
@@ -105,15 +42,100 @@ func (c *Catalog) ByID(id string) *Course { return c.byID[id] }
 // Find gives the course that someone means by an id or a name, or nil. Case,
 // colour codes and the width of characters do not matter.
 func (c *Catalog) Find(text string) *Course {
-	key := nameKey(text)
-	return cmp.Or(c.byID[key], c.byName[key])
+	key := config.NameKey(text)
+	return cmp.Or(c.byID[key], c.byName[key], c.byID[config.IDFor(text)])
+}
+
+// Match is Find for someone who may type only the beginning of an id or a name.
+// It gives several courses if it cannot tell which is meant.
+func (c *Catalog) Match(text string) []*Course {
+	if course := c.Find(text); course != nil {
+		return []*Course{course}
+	}
+	key := config.NameKey(text)
+	if key == "" {
+		return nil
+	}
+	var matches, byMadeID []*Course
+	for i, course := range c.courses {
+		switch {
+		case strings.HasPrefix(c.nameKeys[i], key):
+			matches = append(matches, course)
+		case !strings.HasPrefix(course.ID, key):
+		case course.ID == config.IDFor(course.Name):
+			byMadeID = append(byMadeID, course)
+		default:
+			matches = append(matches, course)
+		}
+	}
+	// Every Japanese name makes an id that begins with "p", which must not hide "Parkour".
+	if matches == nil {
+		return byMadeID
+	}
+	return matches
+}
+
+// Events lists the config's events, each with the ids of its courses.
+func (c *Catalog) Events() []config.Event { return c.events }
+
+// Event gives the event that someone means by an id or a name, or nil.
+func (c *Catalog) Event(text string) *config.Event {
+	id := config.IDFor(text)
+	i := slices.IndexFunc(c.events, func(e config.Event) bool { return e.ID == id })
+	if i < 0 {
+		i = slices.IndexFunc(c.events, func(e config.Event) bool { return config.IDFor(e.Name) == id })
+	}
+	if i < 0 {
+		return nil
+	}
+	return &c.events[i]
+}
+
+func (c *Catalog) addEvents(cfg *config.Config) {
+	for _, event := range cfg.Events {
+		var ids []string
+		for _, written := range event.Courses {
+			id := config.IDFor(written)
+			if course := c.Find(written); course != nil {
+				id = course.ID
+			} else {
+				c.note(`%s:%d: event %q lists %q, but there is no such course; "tasidecar courses" shows those that exist`,
+					cfg.Path, event.Line, event.ID, written)
+			}
+			if !slices.Contains(ids, id) {
+				ids = append(ids, id)
+			}
+		}
+		event.Courses = ids
+		c.events = append(c.events, event)
+	}
+}
+
+// ScriptWorld turns a world's name, as a script sends it, into the form that
+// ScriptTiming uses. Bukkit calls the main world by its level-name.
+func (c *Catalog) ScriptWorld(name string) string {
+	return world.Canonical(world.Name(name), c.levelName)
+}
+
+// levelName asks the first server.properties that the config leads to.
+func levelName(cfg *config.Config) string {
+	dirs := []string{cfg.Backend.ServerDir}
+	for _, folder := range cfg.Pads.Worlds {
+		dirs = append(dirs, filepath.Dir(folder))
+	}
+	for _, dir := range append(dirs, filepath.Dir(cfg.Path)) {
+		if name, err := world.LevelName(dir); dir != "" && err == nil {
+			return name
+		}
+	}
+	return ""
 }
 
 // Timing gives the courses for a player whose world the server has named.
 func (c *Catalog) Timing() *timing.Courses { return c.timing }
 
 // ScriptTiming gives the same courses for a player whose world a script has
-// named (pass that name through world.Name). Here pads are in the world that
+// named (pass that name through ScriptWorld). Here pads are in the world that
 // their folder is named after, which before 1.16 no client is told.
 func (c *Catalog) ScriptTiming() *timing.Courses { return c.scriptTiming }
 
@@ -134,11 +156,11 @@ func (c *Catalog) index() {
 	var told, scripted []timing.Course
 	for _, course := range c.courses {
 		c.byID[course.ID] = course
-		if key := nameKey(course.Name); c.byName[key] == nil {
-			c.byName[key] = course
-		}
+		key := config.NameKey(course.Name)
+		c.nameKeys, c.byName[key] = append(c.nameKeys, key), cmp.Or(c.byName[key], course)
+		course.World = world.Canonical(course.World, c.levelName)
 		named := course.Course
-		named.World = course.scriptWorld
+		named.World = world.Canonical(course.scriptWorld, c.levelName)
 		told, scripted = append(told, course.Course), append(scripted, named)
 	}
 	c.timing, c.scriptTiming = timing.NewCourses(told), timing.NewCourses(scripted)

@@ -100,7 +100,7 @@ func TestACourseFromTheConfig(t *testing.T) {
 			Start:  timing.Zone{{From: [3]int{0, 64, -2}, To: [3]int{2, 67, 2}}},
 			Finish: timing.Zone{{From: [3]int{40, 64, -2}, To: [3]int{41, 67, 2}}},
 		},
-		Name: "dash", Short: "dash", Source: FromConfig, scriptWorld: timing.Overworld,
+		Name: "dash", Short: "dash", Ghosts: true, Source: FromConfig, scriptWorld: timing.Overworld,
 	})
 }
 
@@ -202,7 +202,7 @@ func TestIDsOfNames(t *testing.T) {
 		"天空の塔": "pdhgifxu", "アスレ 1": "1-o552f5n", "ｱｽﾚ　１": "1-o552f5n", "Dash!": "dash-3nl3a5c",
 		"The longest and hardest course there has ever been": "the_longest_and_hard-3xf6qce",
 	} {
-		if got := idFor(name); got != want {
+		if got := config.IDFor(name); got != want {
 			t.Errorf("%q has the id %q, want %q", name, got, want)
 		}
 	}
@@ -210,8 +210,8 @@ func TestIDsOfNames(t *testing.T) {
 
 func TestAnyNameGivesAValidID(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
-		id := idFor(rapid.String().Draw(t, "name"))
-		if err := config.CheckID(id); err != nil || idFor(id) != id {
+		id := config.IDFor(rapid.String().Draw(t, "name"))
+		if err := config.CheckID(id); err != nil || config.IDFor(id) != id {
 			t.Fatalf("%q: %v", id, err)
 		}
 	})
@@ -225,16 +225,20 @@ func TestRevisionChangesOnlyWithWhatChangesATime(t *testing.T) {
 	groups := [][]string{
 		{
 			dash, dash + "name = 'x'\nshort = 'x'\nspawn = [1, 2, 3]\nrank_old_times = true", dash + "world = 'world'\ncheckpoint_order = 'any'",
+			dash + "strict = false\nreenter = 'keep'\nmounts = 'boat'\nfall_below = 0\nfall_zones = " + a,
+			dash + "practice = true\njoinable = true\nghosts = false\nmedals.gold = '1s'\non_first = 'say a'",
 			dash + "forbid = ['riding', 'flight', 'gliding']", strings.Replace(dash, "[0, 64, -2], to = [2, 67, 2]", "[2, 64, 2], to = [0, 67, -2]", 1),
 		},
 		{strings.Replace(dash, "[0, 64", "[1, 64", 1)},
 		{strings.Replace(dash, "[40, 64", "[39, 64", 1)},
 		{dash + "world = 'end'"},
 		{dash + "start_on = 'enter'"},
-		{dash + "forbid = []", "course_defaults.forbid = []\n" + dash},
+		{dash + "forbid = []", "course_defaults.forbid = []\n" + dash, dash + "forbid = []\nmounts = []"},
 		{dash + "teleports = 'allow'", "course_defaults.teleport_to = " + a + "\n" + dash + "teleports = 'allow'"},
 		{dash + "teleport_to = [" + a + "," + b + "]", dash + "teleport_to = [" + b + "," + a + "," + a + "]"},
-		{dash + ab}, {dash + ba},
+		{dash + ab, dash + ab + "reenter = 'restart'", dash + strings.Replace(ab, " }", ", spawn = [10, 0, 0] }", 1)},
+		{dash + ba}, {dash + ab + "reenter = 'keep'"}, {dash + "strict = true"},
+		{dash + "forbid = []\nmounts = ['boat', 'pig']", dash + "forbid = []\nmounts = ['pig', 'boat']"},
 		{dash + ab + "checkpoint_order = 'any'", dash + ba + "checkpoint_order = 'any'"},
 	}
 	groupOf := map[string]int{}

@@ -1,6 +1,7 @@
 package course
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,10 +29,11 @@ type Library struct {
 
 	// mu guards the sources below. It is held while the small files in dir are
 	// read and the marks are written, but not while worlds are scanned.
-	mu      sync.Mutex
-	config  *config.Config
-	regions []world.Region
-	marked  map[string]marks
+	mu        sync.Mutex
+	config    *config.Config
+	levelName string
+	regions   []world.Region
+	marked    map[string]marks
 }
 
 // Open gathers the courses from the config and from data_dir. It writes
@@ -64,7 +66,8 @@ func (l *Library) SetConfig(cfg *config.Config) error {
 		return err
 	}
 	l.config, l.regions, l.marked = cfg, regions, marked
-	l.catalog.Store(newCatalog(cfg, regions, marked))
+	l.levelName = cmp.Or(levelName(cfg), l.levelName)
+	l.catalog.Store(newCatalog(cfg, l.levelName, regions, marked))
 	return nil
 }
 
@@ -121,8 +124,8 @@ func (l *Library) Scan(ctx context.Context, progress func(done, total int)) (Rep
 
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.regions = result.Regions
-	before, after := l.catalog.Load(), newCatalog(l.config, l.regions, l.marked)
+	l.regions, l.levelName = result.Regions, cmp.Or(levelName(l.config), l.levelName)
+	before, after := l.catalog.Load(), newCatalog(l.config, l.levelName, l.regions, l.marked)
 	// A new catalog is declared to the store and applied to every player.
 	if !reflect.DeepEqual(before, after) {
 		l.catalog.Store(after)

@@ -49,12 +49,12 @@ func (b boxes) zone() timing.Zone {
 	return zone
 }
 
-func (m marks) checkpoints() []timing.Zone {
-	var zones []timing.Zone
+func (m marks) checkpoints() []config.Checkpoint {
+	var checkpoints []config.Checkpoint
 	for _, checkpoint := range m.Checkpoints {
-		zones = append(zones, checkpoint.zone())
+		checkpoints = append(checkpoints, config.Checkpoint{Zone: checkpoint.zone()})
 	}
-	return zones
+	return checkpoints
 }
 
 func (m marks) isZero() bool { return m.Name == "" && m.World == "" }
@@ -125,7 +125,7 @@ func (l *Library) Remove(course string) (string, error) {
 	}
 	marked := maps.Clone(l.marked)
 	delete(marked, id)
-	return id, l.saveMarks(marked, newCatalog(l.config, l.regions, marked))
+	return id, l.saveMarks(marked, newCatalog(l.config, l.levelName, l.regions, marked))
 }
 
 // mark applies change, which returns false if the config overrides it. World is
@@ -153,7 +153,7 @@ func (l *Library) mark(course, world string, change func(*marks, config.Course) 
 	}
 	if world != "" {
 		placed := before != nil && (m.World != "" || entry.World != nil || len(before.Start)+len(before.Finish) > 0)
-		if placed && world != before.World && world != before.scriptWorld {
+		if placed && world != before.World && world != l.Catalog().ScriptWorld(before.scriptWorld) {
 			return Marked{}, ErrOtherWorld
 		}
 		m.World = world
@@ -165,7 +165,7 @@ func (l *Library) mark(course, world string, change func(*marks, config.Course) 
 	if len(marked) > maxMarked || len(m.Checkpoints) > config.MaxCheckpoints {
 		return Marked{}, ErrTooMany
 	}
-	catalog := newCatalog(l.config, l.regions, marked)
+	catalog := newCatalog(l.config, l.levelName, l.regions, marked)
 	after := catalog.courseOrDraft(id)
 	if world != "" && slices.ContainsFunc(after.Checkpoints, after.Start.Overlaps) {
 		return Marked{}, ErrOverlap
@@ -178,7 +178,7 @@ func (l *Library) mark(course, world string, change func(*marks, config.Course) 
 
 // resolve gives the id that an admin means, and the course or draft that has it, if any.
 func (l *Library) resolve(text string) (string, *Course) {
-	catalog, id := l.Catalog(), idFor(text)
+	catalog, id := l.Catalog(), config.IDFor(text)
 	if course := catalog.courseOrDraft(id); course != nil {
 		return id, course
 	}
@@ -186,7 +186,7 @@ func (l *Library) resolve(text string) (string, *Course) {
 		return course.ID, course
 	}
 	for _, draftID := range slices.Sorted(maps.Keys(catalog.drafts)) {
-		if draft := catalog.drafts[draftID]; nameKey(draft.Name) == nameKey(text) {
+		if draft := catalog.drafts[draftID]; config.NameKey(draft.Name) == config.NameKey(text) {
 			return draftID, draft
 		}
 	}

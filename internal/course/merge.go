@@ -13,17 +13,6 @@ import (
 	"tasidecar/timing"
 )
 
-// builtIn holds the rules that neither an entry nor [course_defaults] sets.
-var builtIn = config.Rules{
-	World:        new(timing.Overworld),
-	StartOn:      new(timing.StartOnLeave),
-	AnyOrder:     new(false),
-	Teleports:    new(timing.TeleportsVisited),
-	TeleportTo:   new(timing.Zone),
-	Forbid:       new(timing.DefaultForbid),
-	RankOldTimes: new(false),
-}
-
 // parts is what each source has for one id. A source with nothing is zero.
 type parts struct {
 	entry config.Course
@@ -31,13 +20,16 @@ type parts struct {
 	pads  *padSet
 }
 
-func newCatalog(cfg *config.Config, regions []world.Region, marked map[string]marks) *Catalog {
-	c := &Catalog{drafts: map[string]*Course{}}
+func newCatalog(cfg *config.Config, levelName string, regions []world.Region, marked map[string]marks) *Catalog {
+	c := &Catalog{drafts: map[string]*Course{}, levelName: levelName}
 	pads := c.groupPads(cfg.Pads.Worlds, regions)
 
 	var ids []string
 	entries := map[string]config.Course{}
 	for _, entry := range cfg.Courses {
+		if id := renamed(entry, marked); id != "" && pads[entry.ID] == nil && !slices.ContainsFunc(cfg.Courses, func(o config.Course) bool { return o.ID == id }) {
+			entry.ID = id
+		}
 		ids, entries[entry.ID] = append(ids, entry.ID), entry
 	}
 	others := slices.AppendSeq(slices.Collect(maps.Keys(pads)), maps.Keys(marked))
@@ -48,12 +40,16 @@ func newCatalog(cfg *config.Config, regions []world.Region, marked map[string]ma
 		p := parts{entry: entries[id], marks: marked[id]}
 		p.pads = choosePads(pads[id], p.wantedWorld())
 		course := p.merge(id, cfg.CourseDefaults)
+		course.Commands = cfg.Commands.Then(course.Commands)
 		need := course.need()
 		c.reportUnusedPads(course, p, pads[id])
 		switch {
 		case need == Ready:
 			course.Revision = course.revision()
 			c.courses = append(c.courses, course)
+			for _, flaw := range course.Flaws() {
+				c.note("course %q %s", id, flaw)
+			}
 			continue
 		case p.entry.ID != "":
 			c.note("%s:%d: course %q %s, so it cannot be run; give its zones here, mark them in the game, or use the id of a course made of pads",
@@ -65,7 +61,22 @@ func newCatalog(cfg *config.Config, regions []world.Region, marked map[string]ma
 	}
 	c.assignShorts()
 	c.index()
+	c.addEvents(cfg)
 	return c
+}
+
+// renamed gives the id of the marked course that an entry means by its present
+// name, or "". An entry with zones of its own is a course in its own right.
+func renamed(entry config.Course, marked map[string]marks) string {
+	if _, exists := marked[entry.ID]; exists || len(entry.Start)+len(entry.Finish) > 0 {
+		return ""
+	}
+	for _, id := range slices.Sorted(maps.Keys(marked)) {
+		if name := marked[id].Name; name != "" && config.IDFor(name) == entry.ID {
+			return id
+		}
+	}
+	return ""
 }
 
 func (c *Catalog) reportUnusedPads(course *Course, p parts, sets []*padSet) {
@@ -73,7 +84,7 @@ func (c *Catalog) reportUnusedPads(course *Course, p parts, sets []*padSet) {
 		switch used := set == p.pads && p.usesPads(); {
 		case used && len(course.Start) > 0 && len(course.Finish) > 0:
 			if course.World != set.world && course.World != set.scriptWorld {
-				c.note("course %q is set to the world %s, but its pads are in %s, so stepping on them does nothing; mend or remove its world",
+				c.note("course %q is set to the world %s, but its pads are in %s, so stepping on them does nothing; fix or remove its world",
 					course.ID, course.World, set.scriptWorld)
 			}
 		case used || !set.isPaired():
@@ -97,8 +108,8 @@ func (p parts) wantedWorld() string {
 // merge takes each setting from the config entry, or else from the marks, or
 // else from the pads.
 func (p parts) merge(id string, defaults config.Rules) *Course {
-	course := &Course{Course: timing.Course{ID: id}, Name: id, Short: p.entry.Short}
-	overlay := func(source Source, name string, start, finish timing.Zone, checkpoints []timing.Zone) {
+	course := &Course{Course: timing.Course{ID: id}, Name: cmp.Or(p.entry.Alias, id), Short: p.entry.Short}
+	overlay := func(source Source, name string, start, finish timing.Zone, checkpoints []config.Checkpoint) {
 		course.Source |= source
 		course.Name = cmp.Or(name, course.Name)
 		if len(start) > 0 {
@@ -108,11 +119,11 @@ func (p parts) merge(id string, defaults config.Rules) *Course {
 			course.Finish = finish
 		}
 		if len(checkpoints) > 0 {
-			course.Checkpoints = checkpoints
+			course.setCheckpoints(checkpoints)
 		}
 	}
 	// found holds what pads and marks say, which counts for more than a default.
-	found, standard := config.Rules{Spawn: p.marks.Spawn}, builtIn
+	found, standard := config.Rules{Spawn: p.marks.Spawn}, config.Rules{}
 	if p.marks.World != "" {
 		found.World = &p.marks.World
 	}
@@ -134,14 +145,11 @@ func (p parts) merge(id string, defaults config.Rules) *Course {
 		found.World = nil
 	}
 
-	rules := p.entry.Over(found).Over(defaults).Over(standard)
-	course.World, course.scriptWorld = *rules.World, *rules.World
+	course.setRules(p.entry.Over(found).Over(defaults).Over(standard))
+	course.scriptWorld = course.World
 	if p.usesPads() && course.World == p.pads.world {
 		course.scriptWorld = p.pads.scriptWorld
 	}
-	course.StartOn, course.AnyOrder = *rules.StartOn, *rules.AnyOrder
-	course.Teleports, course.TeleportTo, course.Forbid = *rules.Teleports, *rules.TeleportTo, *rules.Forbid
-	course.Spawn, course.RankOldTimes = rules.Spawn, *rules.RankOldTimes
 	return course
 }
 

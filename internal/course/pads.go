@@ -96,7 +96,7 @@ func (c *Catalog) groupPads(folders []string, regions []world.Region) map[string
 					c.strays = append(c.strays, StrayPad{Pad: pad, World: region.ScriptWorld, Why: BadName})
 					continue
 				}
-				id := idFor(pad.Text)
+				id := config.IDFor(pad.Text)
 				i := slices.IndexFunc(groups[id], func(s *padSet) bool {
 					return s.world == region.World && s.scriptWorld == region.ScriptWorld
 				})

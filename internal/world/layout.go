@@ -68,25 +68,47 @@ type dimension struct {
 	folder, world, scriptWorld string
 }
 
+// Canonical gives the name that clients are told for a world that Name has
+// made from levelName, the server's own name for its main world, or from that
+// with a dimension's suffix. It leaves any other as it is.
+func Canonical(name, levelName string) string {
+	for _, d := range classicDimensions {
+		if levelName != "" && name == keyOf(levelName+d.suffix) {
+			return d.name
+		}
+	}
+	return name
+}
+
+const usualLevelName = "world"
+
+// LevelName reads the name of the main world from a server's folder.
+func LevelName(serverDir string) (string, error) {
+	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
+	settings, err := loader.LoadFile(filepath.Join(serverDir, "server.properties"))
+	if err != nil {
+		return "", err
+	}
+	if settings.Len() == 0 {
+		return "", errors.New("it is empty") // as it is while a starting server rewrites it
+	}
+	return filepath.Base(strings.TrimSpace(settings.GetString("level-name", usualLevelName))), nil
+}
+
 // mainWorld gives the name of the server's main world: level-name from the
 // server.properties beside folder, or else that of the first folder listed.
 func mainWorld(folder, first string) (string, error) {
-	const usual = "world"
-	path := filepath.Join(filepath.Dir(folder), "server.properties")
-	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
-	settings, err := loader.LoadFile(path)
-	if err == nil && settings.Len() == 0 {
-		err = errors.New("it is empty") // as it is while a starting server rewrites it
-	}
+	levelName, err := LevelName(filepath.Dir(folder))
 	if err == nil {
-		return filepath.Base(strings.TrimSpace(settings.GetString("level-name", usual))), nil
+		return levelName, nil
 	}
 	name := filepath.Base(first)
 	for _, d := range classicDimensions[1:] {
 		name = strings.TrimSuffix(name, d.suffix)
 	}
 	// A wrong guess would move courses to another world.
-	if !errors.Is(err, fs.ErrNotExist) && name != usual {
+	if !errors.Is(err, fs.ErrNotExist) && name != usualLevelName {
+		path := filepath.Join(filepath.Dir(folder), "server.properties")
 		return "", fmt.Errorf("%s, which names the main world, cannot be read: %w", path, plainError(err))
 	}
 	return name, nil

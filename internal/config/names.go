@@ -1,0 +1,89 @@
+package config
+
+import (
+	"crypto/sha256"
+	"encoding/base32"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"tasidecar/internal/chat"
+)
+
+// Limits on a course, from any source.
+const (
+	MaxID          = 32
+	MaxName        = 200
+	MaxCheckpoints = 200
+)
+
+var (
+	validID   = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]*$`)
+	asciiWord = regexp.MustCompile(`[a-z0-9]+`)
+)
+
+// CheckID says why id cannot be an id. Ids go into console commands and URLs as they are.
+func CheckID(id string) error {
+	if len(id) > MaxID || !validID.MatchString(id) {
+		return fmt.Errorf("an id is up to %d of a-z, 0-9, _ and -, starting with a letter or digit; other text goes in the course's name", MaxID)
+	}
+	return nil
+}
+
+// CheckName says why name cannot be shown as a name.
+func CheckName(name string) error {
+	switch {
+	case strings.TrimSpace(chat.Parse(name).Plain()) == "":
+		return errors.New("the name has nothing to show; write some text besides colour codes")
+	case utf8.RuneCountInString(name) > MaxName:
+		return fmt.Errorf("the name is too long; shorten it to %d characters, colour codes included", MaxName)
+	case strings.ContainsFunc(name, unicode.IsControl):
+		return errors.New("the name holds a line break or a control character; keep it to one line")
+	}
+	return nil
+}
+
+// NameKey is what two spellings of one name have in common. Case, colour codes
+// and the width of characters do not count.
+func NameKey(name string) string {
+	plain := norm.NFKC.String(chat.Parse(norm.NFKC.String(name)).Plain())
+	return strings.Join(strings.Fields(strings.ToLower(plain)), "_")
+}
+
+// IDFor makes an id from a name. A name that can be an id is one; any other
+// gives its ASCII words and a hash. Records are stored under these ids, so the
+// result may never change for the same name.
+func IDFor(name string) string {
+	key := NameKey(name)
+	if CheckID(key) == nil {
+		return key
+	}
+	const hashLength, maxWords = 7, 20
+	hash := Digest(key)[:hashLength]
+	words := strings.Join(asciiWord.FindAllString(key, -1), "_")
+	if words == "" {
+		return "p" + hash // Eight characters, so it is its own short form.
+	}
+	return strings.TrimSuffix(words[:min(len(words), maxWords)], "_") + "-" + hash
+}
+
+// Digest hashes text into lower-case letters and digits, for ids and revisions.
+func Digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return strings.ToLower(base32.StdEncoding.EncodeToString(sum[:]))
+}
+
+// title reads a name or an id, as it is written. It gives "" for a wrong one.
+func (v value) title(example string) string {
+	text, ok := v.word(example)
+	if err := CheckName(text); ok && err != nil {
+		v.problem("%v", err)
+		return ""
+	}
+	return text
+}

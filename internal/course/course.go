@@ -1,0 +1,134 @@
+package course
+
+import (
+	"math"
+	"strings"
+
+	"tasidecar/internal/chat"
+	"tasidecar/internal/config"
+	"tasidecar/timing"
+)
+
+// Spawn is a place that a player is sent to, in the course's world.
+type Spawn = config.Spawn
+
+// Source is the set of places that a course's settings come from.
+type Source uint8
+
+// The sources.
+const (
+	FromConfig Source = 1 << iota
+	FromPads
+	FromGame
+)
+
+func (s Source) String() string {
+	var names []string
+	for i, name := range []string{"config", "pads", "game"} {
+		if s&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, "+")
+}
+
+// Course is a course that can be run. It is shared, and must not be changed.
+type Course struct {
+	timing.Course
+	// Name has & colour codes. It is the id if the course has no other.
+	Name string
+	// Short goes into the names of the objectives. No two courses share one.
+	Short string
+	// Spawn is nil if the course has none.
+	Spawn *Spawn
+	// RankOldTimes says whether the times of earlier revisions still rank.
+	RankOldTimes bool
+	// Practice, Joinable and Ghosts allow /ta practice, join and ghost.
+	Practice, Joinable, Ghosts bool
+	Medals                     config.Medals
+	// Commands has the lists of [commands], each followed by the course's own.
+	Commands config.Commands
+	Source   Source
+
+	// checkpointSpawns has an item, perhaps nil, for each checkpoint.
+	checkpointSpawns []*Spawn
+	// scriptWorld is World as a script would name it.
+	scriptWorld string
+}
+
+// PlainName is the name without its colour codes.
+func (c *Course) PlainName() string { return chat.Parse(c.Name).Plain() }
+
+// CheckpointSpawn gives where a runner is put back after Checkpoints[i], or nil
+// if the course does not say.
+func (c *Course) CheckpointSpawn(i int) *Spawn {
+	if i < 0 || i >= len(c.checkpointSpawns) {
+		return nil
+	}
+	return c.checkpointSpawns[i]
+}
+
+func (c *Course) setCheckpoints(checkpoints []config.Checkpoint) {
+	c.Checkpoints, c.checkpointSpawns = nil, nil
+	for _, checkpoint := range checkpoints {
+		c.Checkpoints, c.checkpointSpawns = append(c.Checkpoints, checkpoint.Zone), append(c.checkpointSpawns, checkpoint.Spawn)
+	}
+}
+
+// setRules is the one place that gives each rule its default.
+func (c *Course) setRules(r config.Rules) {
+	c.World = or(r.World, timing.Overworld)
+	c.StartOn = or(r.StartOn, timing.StartOnLeave)
+	c.AnyOrder = or(r.AnyOrder, false)
+	c.Teleports = or(r.Teleports, timing.TeleportsVisited)
+	c.TeleportTo = or(r.TeleportTo, nil)
+	c.Forbid = or(r.Forbid, timing.DefaultForbid)
+	c.Mounts = or(r.Mounts, 0)
+	c.Reenter = or(r.Reenter, timing.ReenterRestart)
+	c.Strict = or(r.Strict, false)
+	c.FallZones = or(r.FallZones, nil)
+	c.Practice = or(r.Practice, false)
+	c.Joinable = or(r.Joinable, false)
+	c.Ghosts = or(r.Ghosts, true)
+	c.Medals = or(r.Medals, config.Medals{})
+	c.RankOldTimes = or(r.RankOldTimes, false)
+	c.Spawn, c.Commands = r.Spawn, r.Commands
+	if r.FallBelow != nil && !math.IsInf(*r.FallBelow, -1) {
+		c.FallBelow = r.FallBelow
+	}
+}
+
+func or[T any](set *T, standard T) T {
+	if set == nil {
+		return standard
+	}
+	return *set
+}
+
+// Need is what a course lacks before it can be run.
+type Need uint8
+
+// The needs, in the order in which they are reported.
+const (
+	Ready Need = iota
+	NeedsStart
+	NeedsFinish
+	// NeedsCheckpoint is for a lap: the start and the finish overlap.
+	NeedsCheckpoint
+)
+
+func (n Need) String() string {
+	return [...]string{"is ready", "has no start", "has no finish", "starts where it finishes, and has no checkpoint"}[n]
+}
+
+func (c *Course) need() Need {
+	switch {
+	case len(c.Start) == 0:
+		return NeedsStart
+	case len(c.Finish) == 0:
+		return NeedsFinish
+	case len(c.Checkpoints) == 0 && c.Start.Overlaps(c.Finish):
+		return NeedsCheckpoint
+	}
+	return Ready
+}
