@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math/bits"
 	"strings"
+
+	"tasidecar/internal/nbt"
 )
 
 const (
@@ -30,32 +32,32 @@ var (
 
 // chunkPads finds the pads in the NBT of the chunk at x, z.
 func chunkPads(data []byte, x, z int) ([]Pad, error) {
-	root, err := parseNBT(data)
+	root, err := nbt.Parse(data)
 	if err != nil {
 		return nil, err
 	}
-	level := root.get("Level")
-	if !level.exists() {
-		if level = root; !root.get("sections").exists() {
+	level := root.Get("Level")
+	if !level.Exists() {
+		if level = root; !root.Get("sections").Exists() {
 			return nil, errFormat
 		}
 	}
 	// A read that races with a save can land on sectors that another chunk now has.
-	atX, hasX := level.get("xPos").integer()
-	atZ, hasZ := level.get("zPos").integer()
+	atX, hasX := level.Get("xPos").Integer()
+	atZ, hasZ := level.Get("zPos").Integer()
 	if hasX && hasZ && (atX != x || atZ != z) {
 		return nil, fmt.Errorf("its place holds chunk %d, %d", atX, atZ)
 	}
 
 	var pads []Pad
 	var blocks *column // read only if there is a command block
-	for entity := range level.get("block_entities", "TileEntities").items() {
-		if id := entity.get("id").text(); id != "Control" && plainID(id) != "command_block" {
+	for entity := range level.Get("block_entities", "TileEntities").Items() {
+		if id := entity.Get("id").Text(); id != "Control" && plainID(id) != "command_block" {
 			continue
 		}
 		var at [3]int
 		for axis, name := range []string{"x", "y", "z"} {
-			at[axis], _ = entity.get(name).integer()
+			at[axis], _ = entity.Get(name).Integer()
 		}
 		if at[0]>>4 != x || at[2]>>4 != z {
 			continue // The game drops it too.
@@ -78,7 +80,7 @@ func chunkPads(data []byte, x, z int) ([]Pad, error) {
 		if len(pads) == maxChunkPads {
 			return nil, fmt.Errorf("it has over %d pads", maxChunkPads)
 		}
-		text := []rune(entity.get("Command").text())
+		text := []rune(entity.Get("Command").Text())
 		pads = append(pads, Pad{Kind: kind, At: [3]int{at[0], at[1] + 1, at[2]}, Text: string(text[:min(len(text), maxText)])})
 	}
 	return pads, nil
@@ -100,31 +102,31 @@ type section struct {
 	indices      []byte
 }
 
-func readColumn(root, level tag) (*column, error) {
-	version, _ := root.get("DataVersion").integer()
+func readColumn(root, level nbt.Tag) (*column, error) {
+	version, _ := root.Get("DataVersion").Integer()
 	c := &column{sections: map[int]section{}, spanning: version < firstPaddedVersion}
-	for entry := range level.get("sections", "Sections").items() {
-		y, ok := entry.get("Y").integer()
+	for entry := range level.Get("sections", "Sections").Items() {
+		y, ok := entry.Get("Y").Integer()
 		if !ok || y != int(int8(y)) {
 			return nil, errFormat
 		}
-		states := entry.get("block_states")
-		if !states.exists() {
+		states := entry.Get("block_states")
+		if !states.Exists() {
 			states = entry
 		}
 		s := section{
-			ids:     entry.get("Blocks").array(kindBytes),
-			highIDs: entry.get("Add").array(kindBytes),
-			indices: states.get("data", "BlockStates").array(kindLongs),
+			ids:     entry.Get("Blocks").Array(nbt.Bytes),
+			highIDs: entry.Get("Add").Array(nbt.Bytes),
+			indices: states.Get("data", "BlockStates").Array(nbt.Longs),
 		}
-		for state := range states.get("palette", "Palette").items() {
-			if state.kind == kindCompound {
-				state = state.get("Name", "id", "")
+		for state := range states.Get("palette", "Palette").Items() {
+			if state.Kind() == nbt.Compound {
+				state = state.Get("Name", "id", "")
 			}
-			if state.kind != kindString || len(s.palette) > sectionBlocks {
+			if state.Kind() != nbt.String || len(s.palette) > sectionBlocks {
 				return nil, errFormat
 			}
-			s.palette = append(s.palette, plainID(state.text()))
+			s.palette = append(s.palette, plainID(state.Text()))
 		}
 		c.sections[y] = s
 	}

@@ -13,6 +13,7 @@ import (
 
 	wt "tasidecar/internal/world/worldtest"
 
+	"tasidecar/internal/nbt"
 	"tasidecar/internal/property"
 )
 
@@ -123,10 +124,10 @@ func TestChunksThatMakeNoSense(t *testing.T) {
 		data []byte
 		want error
 	}{
-		"negative array length": {[]byte("\x0a\x00\x00\x07\x00\x01a\xff\xff\xff\xff\x00"), errNBT},
-		"huge list of nothing":  {[]byte("\x0a\x00\x00\x09\x00\x01a\x00\x7f\xff\xff\xff\x00"), errNBT},
-		"unknown kind":          {[]byte("\x0a\x00\x00\x63\x00\x01a\x00"), errNBT},
-		"deep nesting":          {append(bytes.Repeat([]byte("\x0a\x00\x00"), 1<<20), make([]byte, 1<<20)...), errNBT},
+		"negative array length": {[]byte("\x0a\x00\x00\x07\x00\x01a\xff\xff\xff\xff\x00"), nbt.ErrMalformed},
+		"huge list of nothing":  {[]byte("\x0a\x00\x00\x09\x00\x01a\x00\x7f\xff\xff\xff\x00"), nbt.ErrMalformed},
+		"unknown kind":          {[]byte("\x0a\x00\x00\x63\x00\x01a\x00"), nbt.ErrMalformed},
+		"deep nesting":          {append(bytes.Repeat([]byte("\x0a\x00\x00"), 1<<20), make([]byte, 1<<20)...), nbt.ErrMalformed},
 		"a future format":       {wt.NBT(wt.Compound{"cubes": int32(1)}), errFormat},
 		"too few indices":       {wt.NBT(shortData), errBlocks},
 		"index past palette":    {wt.NBT(shortPalette), errBlocks},

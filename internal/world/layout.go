@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/magiconair/properties"
+
+	"tasidecar/internal/nbt"
 )
 
 // The names that clients are told for the main world's dimensions.
@@ -220,7 +222,7 @@ func keyedDimensions(root string, parts []string) ([][]string, error) {
 func tellsNames(folder, dir string) (bool, error) {
 	file, _, err := openRegular(filepath.Join(folder, "level.dat"))
 	var data []byte
-	var root tag
+	var root nbt.Tag
 	if err == nil {
 		defer file.Close()
 		data, err = io.ReadAll(io.LimitReader(file, maxChunk))
@@ -229,7 +231,7 @@ func tellsNames(folder, dir string) (bool, error) {
 		data, err = new(unpacker).unpack(packedGzip, data)
 	}
 	if err == nil {
-		root, err = parseNBT(data)
+		root, err = nbt.Parse(data)
 	}
 	if err != nil {
 		// Recent servers save level.dat for their own user alone, whatever the
@@ -239,7 +241,7 @@ func tellsNames(folder, dir string) (bool, error) {
 		}
 		return false, fmt.Errorf("its level.dat cannot be read: %w", plainError(err))
 	}
-	version, _ := root.get("Data").get("DataVersion").integer()
+	version, _ := root.Get("Data").Get("DataVersion").Integer()
 	return version >= firstNamedVersion, nil
 }
 

@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"tasidecar/internal/nbt"
 )
 
 const (
@@ -113,7 +115,7 @@ func (r *regionReader) readChunk(file *os.File, size, offset int64, x, z int) ([
 	}
 	switch {
 	case length <= 0:
-		return nil, errNBT
+		return nil, nbt.ErrMalformed
 	case offset+length > size:
 		return nil, errCutShort
 	case length > maxChunk:
