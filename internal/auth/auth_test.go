@@ -93,7 +93,7 @@ func TestVelocityLayouts(t *testing.T) {
 	}
 }
 
-func TestNotary(t *testing.T) {
+func TestSessionServer(t *testing.T) {
 	real := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, DiscoveryPath) {
 			fmt.Fprint(w, `{"discovery":{"session":{"endpoints":{"join":{"uri":"kept"},"verify":{"uri":"real"}}}}}`)
@@ -102,14 +102,14 @@ func TestNotary(t *testing.T) {
 		fmt.Fprint(w, r.URL.Path)
 	}))
 	defer real.Close()
-	notary, err := NewNotary(Hosts{real.URL + "/session", real.URL + "/services", real.URL + "/account", real.URL})
+	sessions, err := NewSessionServer(Hosts{real.URL + "/session", real.URL + "/services", real.URL + "/account", real.URL})
 	if err != nil {
 		t.Fatal(err)
 	}
 	alex := OfflineProfile("Alex")
-	notary.Expect("once", alex)
-	notary.Expect("misnamed", alex)
-	notary.Expect("forgotten", alex)()
+	sessions.Expect("once", alex)
+	sessions.Expect("misnamed", alex)
+	sessions.Expect("forgotten", alex)()
 	for _, c := range [][3]string{
 		{"GET", hasJoinedPath + "?username=Alex&serverId=once", `200 {"id":"` + alex.undashedUUID() + `","name":"Alex","properties":[]}`},
 		{"GET", hasJoinedPath + "?username=Alex&serverId=once", "204"},
@@ -122,7 +122,7 @@ func TestNotary(t *testing.T) {
 		{"GET", DiscoveryPath, `200 {"discovery":{"session":{"endpoints":{"join":{"uri":"kept"},"verify":{"uri":"http://127.0.0.1:1` + hasJoinedPath + `"}}}}}`},
 	} {
 		recorder := httptest.NewRecorder()
-		notary.ServeHTTP(recorder, httptest.NewRequest(c[0], "http://127.0.0.1:1"+c[1], nil))
+		sessions.ServeHTTP(recorder, httptest.NewRequest(c[0], "http://127.0.0.1:1"+c[1], nil))
 		body, _ := io.ReadAll(recorder.Body)
 		if got := strings.TrimSpace(fmt.Sprintf("%d %s", recorder.Code, body)); got != c[2] {
 			t.Errorf("%s: got %s", c[1], got)

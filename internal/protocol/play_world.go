@@ -24,6 +24,37 @@ const (
 // ReadJoinGame decodes as much of its body as Spawn holds.
 func (v *Version) ReadJoinGame(body []byte) (Spawn, error) {
 	r := NewReader(body)
+	s := v.readJoinGame(&r)
+	return s, r.Err()
+}
+
+// JoinGameOnline returns a JoinGame's payload with the flag set that says, from
+// 26.2, that the server is in online mode. It returns nil if there is nothing to
+// change, or if the body is not laid out as expected.
+func (v *Version) JoinGameOnline(body []byte) []byte {
+	if v.Protocol < V26_2 {
+		return nil
+	}
+	r := NewReader(body)
+	v.readJoinGame(&r)
+	r.Skip(3)     // the previous mode, debug, flat
+	if r.Bool() { // the place of the last death
+		r.Bytes()
+		r.Int64()
+	}
+	r.VarInt() // portal cooldown
+	r.VarInt() // sea level
+	online := r.Bool()
+	r.Bool() // secure chat
+	if online || r.Err() != nil || r.Len() > 0 {
+		return nil
+	}
+	payload := append(v.AppendID(nil, JoinGame), body...)
+	payload[len(payload)-2] = 1
+	return payload
+}
+
+func (v *Version) readJoinGame(r *Reader) Spawn {
 	entity := r.Int32()
 	if v.Protocol >= V1_16_2 {
 		r.Bool() // hardcore
@@ -31,18 +62,18 @@ func (v *Version) ReadJoinGame(body []byte) (Spawn, error) {
 	var s Spawn
 	switch {
 	case v.Protocol >= V1_20_2:
-		skipStrings(&r) // all the worlds
+		skipStrings(r) // all the worlds
 		for range 3 {   // players, view distance, simulation distance
 			r.VarInt()
 		}
 		r.Skip(3) // debug info, death screen, limited crafting
-		s = v.readSpawnInfo(&r)
+		s = v.readSpawnInfo(r)
 	case v.Protocol >= V1_16:
 		s.Mode = r.Byte() &^ hardcoreBit
 		r.Byte() // the previous mode
-		skipStrings(&r)
-		skipNamedNBT(&r) // the registries
-		s.World = v.readWorld(&r)
+		skipStrings(r)
+		skipNamedNBT(r) // the registries
+		s.World = v.readWorld(r)
 	case v.Protocol >= V1_9_1:
 		s.Mode = r.Byte() &^ hardcoreBit
 		s.World = dimensionName(r.Int32())
@@ -51,7 +82,7 @@ func (v *Version) ReadJoinGame(body []byte) (Spawn, error) {
 		s.World = dimensionName(int32(int8(r.Byte())))
 	}
 	s.Entity = entity
-	return s, r.Err()
+	return s
 }
 
 // ReadRespawn decodes as much of its body as Spawn holds.

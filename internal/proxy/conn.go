@@ -1,8 +1,7 @@
 package proxy
 
 import (
-	"context"
-	"errors"
+	"log/slog"
 	"net/netip"
 	"sync"
 	"sync/atomic"
@@ -10,16 +9,16 @@ import (
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/chat"
 	"tasidecar/internal/protocol"
 )
 
-// lingerTime is how long one side may stay after the other has gone, to read its last words.
-const lingerTime = 3 * time.Second
+// refillTime is how long a server that we kept waiting may take to send what it
+// had queued. Until then an empty socket does not show that it has no more.
+const refillTime = 200 * time.Millisecond
 
 // Conn is one player's connection. Its exported fields are set before Join and
-// never change. Its methods never block, and may be called from any goroutine,
-// including from inside the Observer.
+// never change. Its exported methods never block, and may be called from any
+// goroutine, including from inside the Observer.
 type Conn struct {
 	// UUID and Name are the verified account's in online mode, whatever the
 	// forwarding. Otherwise they are what the server took the player to be.
@@ -29,43 +28,43 @@ type Conn struct {
 	// Addr is the player's address, or that of the proxy in front in upstream mode.
 	Addr netip.AddrPort
 
-	login   *login
-	watcher watcher
-	outbox  outbox
-	// toServer and toClient lock before watcher, which locks before outbox.
-	toServer serverbound
-	toClient clientbound
-
-	threshold atomic.Int32
-	// loggedIn is set before Login Success is forwarded. It publishes the
-	// exported fields and foreignUUID to the serverbound stream.
-	loggedIn atomic.Bool
-	// modAsked is set once the server has put a login question to the client's mods.
-	modAsked atomic.Bool
-	// foreignUUID is set if the server knows a verified player by another UUID.
-	foreignUUID bool
+	// The fields of this group are safe for any goroutine.
+	login  *login
+	outbox outbox
+	// wake has the driver flush both streams soon, and look at catchingUp.
+	wake func()
+	// catchingUp asks the driver to read all that the server has sent, and to call serverDrained.
+	catchingUp atomic.Bool
 	// farewell is why the sidecar is ending the connection.
-	farewell   atomic.Pointer[refusal]
-	clientLeft atomic.Bool
+	farewell  atomic.Pointer[refusal]
+	lingering sync.Once
 
-	flushFunc      func() // flush, bound once so that starting it allocates nothing
-	stopLoginWatch func() bool
-	lingering      sync.Once
+	// The rest has no lock: the driver makes one call at a time.
+	toServer, toClient stream
+	play               playState
+	watcher            watcher
+	threshold          int // of compression
+	// overdue is set when a write could not carry the outbox, so that the first place that can will.
+	overdue bool
+	// behindAt is the last time that the server may have been waiting for us to read.
+	behindAt   time.Time
+	clientLeft bool
 }
 
 func newConn(l *login) *Conn {
-	c := &Conn{Addr: l.from, login: l, watcher: watcher{server: l.server}}
+	c := &Conn{Addr: l.from, login: l, wake: func() {}, watcher: watcher{server: l.server}, threshold: protocol.NoCompression}
 	c.Version, _ = protocol.Lookup(l.handshake.Protocol)
-	c.threshold.Store(protocol.NoCompression)
-	c.toServer.stream = stream{conn: c, rules: &c.toServer, to: l.backend, limit: maxClientPacket}
-	c.toClient.stream = stream{conn: c, rules: &c.toClient, to: l.client, limit: maxServerPacket}
-	c.flushFunc = c.toClient.flush
+	c.play.conn = c
+	first := &loginState{conn: c}
+	c.toServer = stream{conn: c, from: clientSide, state: first, limit: maxClientPacket}
+	c.toClient = stream{conn: c, from: serverSide, state: first, limit: maxServerPacket}
 	return c
 }
 
 // Send copies a play packet's payload into the outbox, and asks for a write.
 // It is held while the client is not in play or is inside a bundle. Send
-// returns false if the outbox is full or the connection has ended.
+// returns false if the outbox is full or the connection has ended. A packet
+// that was accepted is never dropped later.
 func (c *Conn) Send(payload []byte) bool {
 	queued := c.Queue(payload)
 	if queued {
@@ -75,72 +74,74 @@ func (c *Conn) Send(payload []byte) bool {
 }
 
 // Queue is like Send, but the packet waits for a write that happens anyway.
-func (c *Conn) Queue(payload []byte) bool { return c.outbox.add(payload) }
+func (c *Conn) Queue(payload []byte) bool { return c.outbox.add(payload, maxOutbox) }
+
+// Decorate is like Queue, for packets that a player can do without. It refuses
+// them once the outbox is half full, so they never crowd out probes or chat.
+func (c *Conn) Decorate(payload []byte) bool { return c.outbox.add(payload, maxOutbox/2) }
 
 // Flush asks for a write soon, and so for a call to the Observer's Writing.
 func (c *Conn) Flush() {
 	if c.outbox.hurry() {
-		go c.flushFunc()
+		c.wake()
 	}
 }
 
-// start relays on new goroutines, whose stacks the login has not grown.
-func (c *Conn) start() {
-	l := c.login
-	c.stopLoginWatch = context.AfterFunc(l.ticket.login, func() {
-		if r, ok := errors.AsType[*refusal](l.whyAborted()); ok {
-			c.kick(r)
-		}
-	})
-	stopShutdownWatch := context.AfterFunc(l.server.stopping, func() { c.kick(errStopping) })
-	var directions atomic.Int32
-	directions.Store(2)
-	ended := func() {
-		c.watcher.close()
-		if directions.Add(-1) == 0 {
-			c.stopLoginWatch()
-			stopShutdownWatch()
-			c.outbox.close()
-			l.end()
-		}
+// CatchUp asks for one call to the Observer's Heard. That comes at once, unless
+// the player's download is backed up and the server's packets are waiting.
+func (c *Conn) CatchUp() {
+	if !c.catchingUp.Swap(true) {
+		c.wake()
 	}
-	go func() {
-		defer ended()
-		defer l.server.survive(l.hangUp)
-		l.client.receive(smallRead, c.toServer.relay)
-		c.clientLeft.Store(true)
-		l.backend.endWrites()
-		c.linger()
-	}()
-	go func() {
-		defer ended()
-		defer l.server.survive(l.hangUp)
-		if l.unread != nil {
-			c.toClient.relay(protocol.AppendFrame(nil, l.unread, protocol.NoCompression))
-		}
-		l.backend.receive(largeRead, c.toClient.relay)
-		c.linger()
-		c.toClient.serverLeft()
-	}()
 }
 
-// kick shows the player a refusal after the frame in progress, and ends the connection.
-func (c *Conn) kick(r *refusal) {
-	if !c.farewell.CompareAndSwap(nil, r) {
+// fellBehind says that the server may have had to wait for us until the given time.
+func (c *Conn) fellBehind(at time.Time) { c.behindAt = at }
+
+func (c *Conn) keepingUp(at time.Time) bool {
+	return c.toClient.passing == 0 && c.toClient.held == nil && at.Sub(c.behindAt) >= refillTime
+}
+
+// serverDrained says that a read, begun at the given time, left the server's socket empty.
+func (c *Conn) serverDrained(at time.Time) {
+	if !c.keepingUp(at) || !c.catchingUp.Swap(false) {
 		return
 	}
-	c.login.server.logRefusal(r, c.login.start.Name, c.Addr)
-	c.linger()
-	go c.flushFunc()
+	if c.clientLeft {
+		c.releaseServer(at)
+	} else {
+		c.watcher.heard(at)
+	}
 }
 
-// linger closes both sockets soon, if they have not closed by then. Closing at
-// once on unread data would reset the connection, which can discard a kick's message.
-func (c *Conn) linger() {
-	c.lingering.Do(func() {
-		timer := time.AfterFunc(lingerTime, c.login.hangUp)
-		context.AfterFunc(c.login.sockets, func() { timer.Stop() })
-	})
+func (c *Conn) addOwnPackets(at time.Time) {
+	s := &c.toClient
+	if c.overdue = s.state == nil || !s.state.takesOwnPackets(); !c.overdue {
+		c.watcher.writing(at)
+		c.outbox.drain(s)
+	}
 }
 
-func (c *Conn) refusalText(r *refusal) chat.Text { return c.login.server.options.Refusal(r.shown) }
+func (c *Conn) setCompression(body []byte) {
+	r := protocol.NewReader(body)
+	if threshold := r.VarInt(); r.Err() == nil {
+		c.threshold = int(threshold)
+	}
+}
+
+// lostFraming is called for a frame that the game itself would refuse. From a
+// server in play it is relayed all the same: a modded one and its clients may
+// have agreed on larger packets.
+func (c *Conn) lostFraming(s *stream, err error) {
+	if s.from == clientSide {
+		c.kickForBadPacket(err)
+		return
+	}
+	if s.state.unreadable(serverSide, err); s.ended {
+		return
+	}
+	s.state = nil
+	c.watcher.close(time.Now()) // without the server's teleports no time could be trusted
+	c.login.server.logLimited(slog.LevelWarn, "cannot follow the server's packets; the player stays but is not timed",
+		"player", c.Name, "error", err)
+}

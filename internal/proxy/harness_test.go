@@ -19,7 +19,7 @@ import (
 	"tasidecar/internal/protocol"
 )
 
-const patience = 30 * time.Second
+const timeout = 30 * time.Second
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
@@ -54,6 +54,7 @@ type spy struct {
 	*Conn
 	seen   chan protocol.Kind
 	faults chan error
+	heard  chan time.Time
 	closed chan struct{}
 }
 
@@ -76,7 +77,8 @@ func (s *spy) FromClient(_ time.Time, kind protocol.Kind, body []byte) Verdict {
 func (s *spy) FromServer(at time.Time, kind protocol.Kind, body []byte) Verdict {
 	return s.FromClient(at, kind, body)
 }
-func (s *spy) Writing(time.Time) {}
+func (s *spy) Writing(time.Time)  {}
+func (s *spy) Heard(at time.Time) { s.heard <- at }
 func (s *spy) Fault(err error) {
 	select {
 	case s.faults <- err:
@@ -86,7 +88,7 @@ func (s *spy) Fault(err error) {
 func (s *spy) Closed(time.Time) { close(s.closed) }
 
 func newSpy(c *Conn) *spy {
-	return &spy{Conn: c, seen: make(chan protocol.Kind, 100), faults: make(chan error, 10), closed: make(chan struct{})}
+	return &spy{Conn: c, seen: make(chan protocol.Kind, 100), faults: make(chan error, 10), heard: make(chan time.Time, 10), closed: make(chan struct{})}
 }
 
 func must[T any](value T, err error) T {
@@ -100,7 +102,7 @@ func await[T any](t *testing.T, from chan T) (value T) {
 	t.Helper()
 	select {
 	case value = <-from:
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		t.Fatal("nothing came")
 	}
 	return value
@@ -141,14 +143,14 @@ type end struct {
 
 func (r *rig) wrap(socket net.Conn) *end {
 	r.t.Cleanup(func() { socket.Close() })
-	_ = socket.SetDeadline(time.Now().Add(patience))
+	_ = socket.SetDeadline(time.Now().Add(timeout))
 	return &end{TCPConn: socket.(*net.TCPConn), t: r.t, in: socket, out: socket, threshold: protocol.NoCompression}
 }
 
 func (r *rig) dial() *end { return r.wrap(must(net.Dial("tcp", r.Addr().String()))) }
 
 func (r *rig) accept() *end {
-	_ = r.backend.SetDeadline(time.Now().Add(patience))
+	_ = r.backend.SetDeadline(time.Now().Add(timeout))
 	return r.wrap(must(r.backend.Accept()))
 }
 

@@ -3,7 +3,6 @@ package proxy
 import (
 	"bufio"
 	"crypto/cipher"
-	"io"
 	"net"
 	"time"
 
@@ -11,18 +10,12 @@ import (
 	"tasidecar/internal/protocol"
 )
 
-const (
-	// loginBuffer holds the longest PROXY protocol text header, and most login packets.
-	loginBuffer = 512
-	// writeTime is how long a peer may take no data at all. It is above any
-	// server's own timeout, and only frees what the server has given up on.
-	writeTime = 90 * time.Second
-)
+// loginBuffer holds the longest PROXY protocol text header, and most login packets.
+const loginBuffer = 512
 
 // link is one socket with its ciphers. It may have one reader and one writer at a time.
 type link struct {
 	socket *net.TCPConn
-	writer io.Writer
 	// buffered serves the login. The relay takes what is left in it, and drops it.
 	buffered         *bufio.Reader
 	encrypt, decrypt cipher.Stream
@@ -30,7 +23,7 @@ type link struct {
 }
 
 func newLink(socket *net.TCPConn) *link {
-	return &link{socket: socket, writer: newSocketWriter(socket), buffered: bufio.NewReaderSize(socket, loginBuffer)}
+	return &link{socket: socket, buffered: bufio.NewReaderSize(socket, loginBuffer)}
 }
 
 func (l *link) startEncryption(secret auth.Secret) { l.encrypt, l.decrypt = secret.Streams() }
@@ -59,25 +52,23 @@ func (l *link) write(now time.Time, data []byte) error {
 		l.deadlineSet = now
 		_ = l.socket.SetWriteDeadline(now.Add(writeTime)) // on a closed socket the write fails too
 	}
-	_, err := l.writer.Write(data)
+	_, err := l.socket.Write(data)
 	return err
 }
 
-// receive hands over all that arrives, decrypted, until the peer stops sending
-// or the socket closes. The data is valid only during the call.
-func (l *link) receive(readSize int, consume func(data []byte)) {
-	deliver := consume
+// decrypted decrypts in place what was read from the socket.
+func (l *link) decrypted(data []byte) []byte {
 	if l.decrypt != nil {
-		deliver = func(data []byte) {
-			l.decrypt.XORKeyStream(data, data)
-			consume(data)
-		}
+		l.decrypt.XORKeyStream(data, data)
 	}
-	if early, _ := l.buffered.Peek(l.buffered.Buffered()); len(early) > 0 {
-		deliver(early)
-	}
+	return data
+}
+
+// takeBuffered returns what the login has read ahead, and drops the buffer.
+func (l *link) takeBuffered() []byte {
+	ahead, _ := l.buffered.Peek(l.buffered.Buffered())
 	l.buffered = nil
-	readUntilEnd(l.socket, readSize, deliver)
+	return l.decrypted(ahead)
 }
 
 // interruptReads makes a waiting read, and all later ones, fail.

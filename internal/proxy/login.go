@@ -43,7 +43,8 @@ type login struct {
 	profile         auth.Profile
 	// unread is a packet from the server that the relay has yet to pass on.
 	unread []byte
-	// forget, if set, withdraws the notary's word for this login.
+	// forget, if set, forgets this login under session forwarding, so that the server
+	// cannot have it confirmed later. It reports whether the server never asked.
 	forget func() (unasked bool)
 }
 
@@ -59,17 +60,18 @@ func plainAddrPort(a *net.TCPAddr) netip.AddrPort {
 }
 
 func (l *login) run() {
-	defer l.server.survive(l.end)
+	defer l.server.recoverAnd(l.end)
 	stopWatching := context.AfterFunc(l.ticket.login, l.client.interruptReads)
 	relay, err := l.negotiate()
 	if !stopWatching() || l.ticket.login.Err() != nil {
 		relay, err = false, l.whyAborted()
 	}
 	if relay {
-		newConn(l).start()
-		return
-	}
-	if err != nil {
+		if err = l.startRelay(); err == nil {
+			return
+		}
+		l.server.logLimited(slog.LevelError, "cannot relay a connection", "error", err)
+	} else if err != nil {
 		l.turnAway(err)
 	}
 	l.end()
@@ -268,7 +270,7 @@ func (l *login) introduce(start []byte) error {
 		return refuse(chat.ServerDown, err)
 	}
 	if options.Forwarding == Session {
-		return l.vouch()
+		return l.logInAsPlayer()
 	}
 	return nil
 }
@@ -284,9 +286,9 @@ func (l *login) dial() error {
 	return nil
 }
 
-// vouch answers an online-mode server's key exchange in the player's place,
-// and has the notary confirm it.
-func (l *login) vouch() error {
+// logInAsPlayer answers an online-mode server's key exchange in the player's place,
+// and has our own session server confirm it.
+func (l *login) logInAsPlayer() error {
 	defer context.AfterFunc(l.ticket.login, l.backend.interruptReads)()
 	payload, err := l.backend.readPacket(maxServerPacket)
 	if err != nil {
@@ -305,7 +307,7 @@ func (l *login) vouch() error {
 	if err := cmp.Or(parseErr, err); err != nil {
 		return refuse(chat.LoginFailed, fmt.Errorf("answering the server's key exchange: %w", err))
 	}
-	l.forget = l.server.notary.Expect(auth.JoinHash(request, secret), l.profile)
+	l.forget = l.server.sessions.Expect(auth.JoinHash(request, secret), l.profile)
 	if err := l.backend.writePackets(response.Append(nil, l.handshake.Protocol)); err != nil {
 		return refuse(chat.ServerDown, err)
 	}

@@ -107,6 +107,33 @@ func TestBungeeCordForwarding(t *testing.T) {
 	pass(client, server, packet(v, protocol.ChatSessionUpdate, "a key"))
 }
 
+func TestJoinGameSaysOnlineWhenTheServerKnowsTheRealUUID(t *testing.T) {
+	// Up to the flags for online mode and secure chat, without and with a place of death.
+	const head = "\x00\x00\x01\x2c\x00\x01\x03a:b\x14\x0a\x0a\x00\x00\x00\x03\x03a:b12345678\x02\x01\x00\x00"
+	const alive, died = head + "\x00\x00\x3f", head + "\x01\x03a:b12345678\x00\x3f"
+	r := newOnlineRig(t, Options{Forwarding: BungeeCord}, 0)
+	for _, c := range []struct {
+		number     int32
+		knownAs    auth.Profile
+		sent, want string
+	}{
+		{protocol.V26_2, alex, alive + "\x00\x01", alive + "\x01\x01"},
+		{protocol.V26_3, alex, died + "\x00\x00", died + "\x01\x00"},
+		{protocol.V26_2, alex, alive + "\x00\x00\x00", alive + "\x00\x00\x00"},
+		{protocol.V26_2, auth.OfflineProfile("Alex"), alive + "\x00\x00", alive + "\x00\x00"},
+		{protocol.V26_2 - 1, alex, alive + "\x00\x00", alive + "\x00\x00"},
+	} {
+		v, client, server := version(c.number), r.logIn(c.number, true), r.accept()
+		server.greeted()
+		r.finishLogin(v, 16, client, server, c.knownAs)
+		server.send(packet(v, protocol.JoinGame, c.sent))
+		client.expect(packet(v, protocol.JoinGame, c.want))
+	}
+	v := version(protocol.V26_2)
+	client, server, _ := newRig(t, Options{}).play(v, 16)
+	pass(server, client, packet(v, protocol.JoinGame, alive+"\x00\x00"))
+}
+
 // exchangeKeys plays a server in online mode, up to where it would ask the session server.
 func (e *end) exchangeKeys(number int32) (hash string) {
 	e.greeted()

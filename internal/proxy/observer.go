@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
-	"slices"
-	"sync"
 	"time"
 
 	"tasidecar/internal/protocol"
@@ -14,16 +12,17 @@ import (
 // Verdict is what becomes of a packet. The zero value relays it unchanged.
 type Verdict struct {
 	Drop bool
-	// Replace, if not empty, is a payload that goes in the packet's place. It is copied at once.
+	// Replace, if not empty, is a payload that goes in the packet's place. It is
+	// copied before the Observer is called again.
 	Replace []byte
 }
 
-// Observer watches one player. Its methods are called one at a time, hold up
-// that player's packets while they run, and may call the Conn's methods. A
-// panic in one never ends the connection.
+// Observer watches one player. Its methods are called one at a time, and may
+// call the Conn's methods. They must never wait, because other players' packets
+// wait with them. A panic in one never ends the connection.
 type Observer interface {
 	// FromClient and FromServer show each packet that has a Kind, before it is
-	// forwarded. The body is valid only during the call.
+	// forwarded. It arrived no later than at. The body is valid only during the call.
 	FromClient(at time.Time, kind protocol.Kind, body []byte) Verdict
 	FromServer(at time.Time, kind protocol.Kind, body []byte) Verdict
 	// Writing says that a write to the client is about to happen and may carry
@@ -35,58 +34,67 @@ type Observer interface {
 	Closed(at time.Time)
 }
 
-// watcher calls an Observer as its contract promises.
-type watcher struct {
-	server *Server
+// hearer is an Observer that calls CatchUp.
+type hearer interface {
+	// Heard says that FromServer has shown all that the server sent before at.
+	// It answers CatchUp, and also comes just before Closed if it is true then.
+	Heard(at time.Time)
+}
 
-	// mu guards observer, and is held while its methods run.
-	mu       sync.Mutex
+// watcher calls an Observer, if there is one, and keeps its panics from the relay.
+type watcher struct {
+	server   *Server
 	observer Observer // nil before Join and after Closed
 	closed   bool
 }
 
 func (w *watcher) join(c *Conn) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	defer w.contain()
+	defer w.recoverAsFault()
 	if join := w.server.options.Join; join != nil && !w.closed {
 		w.observer = join(c)
 	}
 }
 
 func (w *watcher) call(method func(Observer)) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	defer w.contain()
+	defer w.recoverAsFault()
 	if w.observer != nil {
 		method(w.observer)
 	}
 }
 
-// ask is call for a packet. It copies a replacement before the Observer can reuse its memory.
-func (w *watcher) ask(method func(Observer) Verdict) (verdict Verdict) {
-	w.call(func(o Observer) {
-		verdict = method(o)
-		verdict.Replace = slices.Clone(verdict.Replace)
-	})
+func (w *watcher) fromClient(at time.Time, kind protocol.Kind, body []byte) (verdict Verdict) {
+	w.call(func(o Observer) { verdict = o.FromClient(at, kind, body) })
 	return verdict
+}
+
+func (w *watcher) fromServer(at time.Time, kind protocol.Kind, body []byte) (verdict Verdict) {
+	w.call(func(o Observer) { verdict = o.FromServer(at, kind, body) })
+	return verdict
+}
+
+func (w *watcher) writing(at time.Time) { w.call(func(o Observer) { o.Writing(at) }) }
+
+func (w *watcher) heard(at time.Time) {
+	w.call(func(o Observer) {
+		if h, ok := o.(hearer); ok {
+			h.Heard(at)
+		}
+	})
 }
 
 func (w *watcher) fault(err error) { w.call(func(o Observer) { o.Fault(err) }) }
 
-func (w *watcher) close() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	defer w.contain()
+func (w *watcher) close(at time.Time) {
+	defer w.recoverAsFault()
 	observer := w.observer
 	w.observer, w.closed = nil, true
 	if observer != nil {
-		observer.Closed(time.Now())
+		observer.Closed(at)
 	}
 }
 
-// contain, deferred, turns a panic into a Fault.
-func (w *watcher) contain() {
+// recoverAsFault, deferred, turns a panic into a Fault.
+func (w *watcher) recoverAsFault() {
 	cause := recover()
 	if cause == nil {
 		return

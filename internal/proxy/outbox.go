@@ -8,7 +8,7 @@ import (
 
 const (
 	maxOutbox = 64 << 10
-	// keptOutbox is the most room that an empty outbox keeps.
+	// keptOutbox is the most memory that an empty outbox keeps.
 	keptOutbox = 1 << 10
 )
 
@@ -21,10 +21,10 @@ type outbox struct {
 	closed   bool
 }
 
-func (o *outbox) add(payload []byte) bool {
+func (o *outbox) add(payload []byte, limit int) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.closed || len(o.payloads)+len(payload) > maxOutbox {
+	if o.closed || len(o.payloads)+len(payload) > limit {
 		return false
 	}
 	if len(payload) > 0 {
@@ -48,18 +48,17 @@ func (o *outbox) isUrgent() bool {
 	return o.urgent
 }
 
-// drain appends every payload as a frame.
-func (o *outbox) drain(dst []byte, threshold int) []byte {
+// drain adds every payload to a stream's next write.
+func (o *outbox) drain(to *stream) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for r := protocol.NewReader(o.payloads); r.Len() > 0; {
-		dst = protocol.AppendFrame(dst, r.Bytes(), threshold)
+		to.emitPacket(r.Bytes())
 	}
 	o.payloads, o.urgent = o.payloads[:0], false
 	if cap(o.payloads) > keptOutbox {
 		o.payloads = nil
 	}
-	return dst
 }
 
 func (o *outbox) close() {

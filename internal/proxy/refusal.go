@@ -34,7 +34,7 @@ func (s *Server) logRefusal(r *refusal, name string, from netip.AddrPort) {
 	case chat.Restarting:
 		return
 	case chat.LoginFailed, chat.ServerDown, chat.SessionServerDown:
-		level = slog.LevelWarn // the owner may have something to mend
+		level = slog.LevelWarn // the owner may have something to fix
 	}
 	s.logLimited(level, "refused a player", "player", name, "from", from.Addr(), "reason", r.Error())
 }

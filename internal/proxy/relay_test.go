@@ -130,19 +130,26 @@ func TestAKickArrivesBeforeTheClose(t *testing.T) {
 	client.expectEnd()
 }
 
+// fill sends uncompressed frames until the proxy takes no more. It returns how
+// much went, and what is missing of the last frame.
+func (e *end) fill() (sent int, missing []byte) {
+	chunk := protocol.AppendFrame(nil, other(1<<20), -1)
+	for {
+		_ = e.SetWriteDeadline(time.Now().Add(300 * time.Millisecond))
+		n, err := e.Write(chunk)
+		if sent += n; errors.Is(err, os.ErrDeadlineExceeded) {
+			_ = e.SetWriteDeadline(time.Now().Add(timeout))
+			return sent, chunk[n:]
+		} else if err != nil || sent > 100<<20 {
+			e.t.Fatalf("the proxy took %d bytes that nobody read (%v)", sent, err)
+		}
+	}
+}
+
 func TestASlowReaderSlowsOnlyItself(t *testing.T) {
 	v, r := version(protocol.V1_8), newRig(t, Options{})
 	slow, slowServer, slowPlayer := r.play(v, -1)
-	chunk, sent := protocol.AppendFrame(nil, other(1<<20), -1), 0
-	for {
-		_ = slowServer.SetWriteDeadline(time.Now().Add(500 * time.Millisecond))
-		n, err := slowServer.Write(chunk)
-		if sent += n; errors.Is(err, os.ErrDeadlineExceeded) {
-			break
-		} else if err != nil || sent > 100<<20 {
-			t.Fatalf("the proxy took %d bytes that nobody read (%v)", sent, err)
-		}
-	}
+	sent, _ := slowServer.fill()
 	for queued := 0; slowPlayer.Send(other(1000)); queued++ {
 		if queued > 100_000 {
 			t.Fatal("the outbox has no bound")
@@ -181,13 +188,44 @@ func TestShutdownTellsPlayersInEveryState(t *testing.T) {
 	await(t, player.closed)
 }
 
-// detached is a player in play whose streams write nowhere.
+func TestAPeerThatNeverPausesCannotHoldUpAShutdown(t *testing.T) {
+	v, r := version(protocol.V1_8), newOnlineRig(t, Options{}, 0)
+	client, server := r.logIn(v.Protocol, true), r.accept()
+	server.greeted()
+	r.finishLogin(v, -1, client, server, alex)
+	// Sending bytes as they are is far quicker than decrypting them, so the socket stays full.
+	sending, plenty := make(chan error, 1), make([]byte, 8<<20)
+	must(client.Write(plenty[:1<<20]))
+	go func() {
+		var err error
+		for err == nil {
+			_, err = client.Write(plenty)
+		}
+		sending <- err
+	}()
+	soon, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	r.Shutdown(soon)
+	if err := await(t, sending); errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Error("the shutdown waited until the peer gave up")
+	}
+}
+
+func TestDecorationLeavesSpaceForChat(t *testing.T) {
+	c, decorations := detached(version(protocol.V1_8), -1), 0
+	for c.Decorate(other(100)) {
+		decorations++
+	}
+	if decorations < 300 || !c.Queue(other(30_000)) {
+		t.Errorf("%d decorations fitted, and then chat did not", decorations)
+	}
+}
+
+// detached is a player in play with no driver and no Observer.
 func detached(v *protocol.Version, threshold int) *Conn {
 	server := &Server{options: Options{Logger: slog.New(slog.DiscardHandler)}.withDefaults()}
 	c := newConn(&login{server: server, handshake: handshake(v.Protocol, "")})
-	c.threshold.Store(int32(threshold))
-	c.toClient.phase, c.toClient.joined, c.toClient.lost = playing, true, true
-	c.watcher.observer = newSpy(c)
+	c.threshold, c.toClient.state, c.play.joined = threshold, &c.play, true
 	return c
 }
 
@@ -202,15 +240,19 @@ func FuzzRelay(f *testing.F) {
 		f.Add(seed, step)
 	}
 	f.Fuzz(func(t *testing.T, sent []byte, step uint16) {
-		c := detached(v, 64)
-		c.watcher.observer = nil
-		s := &c.toClient.stream
-		s.out = new(buffer)
-		var rest []byte
-		for piece := range slices.Chunk(sent, int(step)+1) {
-			rest = s.scan(time.Time{}, slices.Concat(rest, piece))
+		s := &detached(v, 64).toClient
+		var got []byte
+		for read := range slices.Chunk(sent, int(step)+1) {
+			s.receive(time.Time{}, read)
+			if out, _ := s.take(); out != nil {
+				got = append(got, out.bytes...)
+				out.release()
+			}
 		}
-		if got := slices.Concat(s.out.bytes, rest); !bytes.Equal(got, sent) {
+		if s.held != nil {
+			got = append(got, s.held.bytes...)
+		}
+		if !bytes.Equal(got, sent) {
 			t.Fatalf("got %x, want %x", got, sent)
 		}
 	})

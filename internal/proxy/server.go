@@ -4,7 +4,8 @@
 //
 // A connection begins as a login, which reads one packet at a time until the
 // server has been told who is coming. It then becomes a Conn, with a stream
-// for each direction that follows the protocol's state.
+// for each direction that follows the protocol's state. A Conn does no I/O: a
+// driver owns its sockets.
 package proxy
 
 import (
@@ -30,13 +31,14 @@ type Server struct {
 	options  Options
 	listener *net.TCPListener
 	gate     *gate
+	driver   driver
 	key      *auth.Key // in online mode
 	logRate  *rate.Limiter
 
 	// These are set under session forwarding.
-	notary         *auth.Notary
-	notaryServer   *http.Server
-	notaryListener net.Listener
+	sessions        *auth.SessionServer
+	sessionHTTP     *http.Server
+	sessionListener net.Listener
 
 	// stopping ends when players should be sent away, and closing when every socket must close.
 	stopping, closing context.Context
@@ -66,9 +68,14 @@ func Listen(options Options) (*Server, error) {
 		return nil, fmt.Errorf("%w; if the game server has this port, move it to another and set backend.address, or else change listen", err)
 	}
 	s.listener = listener.(*net.TCPListener)
+	if s.driver, err = newDriver(s); err != nil {
+		listener.Close()
+		return nil, err
+	}
 	if options.Forwarding == Session {
-		if err := s.startNotary(); err != nil {
+		if err := s.startSessionServer(); err != nil {
 			listener.Close()
+			s.driver.stop()
 			return nil, err
 		}
 	}
@@ -77,20 +84,20 @@ func Listen(options Options) (*Server, error) {
 	return s, nil
 }
 
-func (s *Server) startNotary() error {
+func (s *Server) startSessionServer() error {
 	address, err := net.ResolveTCPAddr("tcp", s.options.SessionListen)
 	if err != nil || !address.IP.IsLoopback() {
 		return fmt.Errorf("backend.session_listen is %q; set it to a loopback address such as 127.0.0.1:25567", s.options.SessionListen)
 	}
-	if s.notary, err = auth.NewNotary(s.options.Accounts); err != nil {
+	if s.sessions, err = auth.NewSessionServer(s.options.Accounts); err != nil {
 		return err
 	}
-	if s.notaryListener, err = net.ListenTCP("tcp", address); err != nil {
+	if s.sessionListener, err = net.ListenTCP("tcp", address); err != nil {
 		return fmt.Errorf("%w; choose another port for backend.session_listen", err)
 	}
-	const patience = 30 * time.Second
-	s.notaryServer = &http.Server{Handler: s.notary, ReadTimeout: patience, WriteTimeout: patience}
-	s.connections.Go(func() { _ = s.notaryServer.Serve(s.notaryListener) }) // ends at Shutdown
+	const timeout = 30 * time.Second
+	s.sessionHTTP = &http.Server{Handler: s.sessions, ReadTimeout: timeout, WriteTimeout: timeout}
+	s.connections.Go(func() { _ = s.sessionHTTP.Serve(s.sessionListener) }) // ends at Shutdown
 	return nil
 }
 
@@ -99,10 +106,10 @@ func (s *Server) Addr() net.Addr { return s.listener.Addr() }
 
 // SessionAddr is where the game server asks about logins, or nil without session forwarding.
 func (s *Server) SessionAddr() net.Addr {
-	if s.notaryListener == nil {
+	if s.sessionListener == nil {
 		return nil
 	}
-	return s.notaryListener.Addr()
+	return s.sessionListener.Addr()
 }
 
 // Serve accepts connections until Shutdown.
@@ -146,12 +153,13 @@ func (s *Server) Shutdown(ctx context.Context) {
 	s.stop(errStopping)
 	s.mu.Unlock()
 	s.listener.Close()
-	if s.notaryServer != nil {
-		s.notaryServer.Close()
+	if s.sessionHTTP != nil {
+		s.sessionHTTP.Close()
 	}
 	defer s.closeAll()
 	defer context.AfterFunc(ctx, s.closeAll)()
 	s.connections.Wait()
+	s.driver.stop()
 }
 
 // logLimited is for lines that a stranger can cause, who must not fill the disk.
@@ -162,8 +170,8 @@ func (s *Server) logLimited(level slog.Level, message string, args ...any) {
 	}
 }
 
-// survive, deferred, keeps a bug met on one connection from ending all the others.
-func (s *Server) survive(hangUp func()) {
+// recoverAnd, deferred, lets a panic end one connection instead of the process.
+func (s *Server) recoverAnd(hangUp func()) {
 	if cause := recover(); cause != nil {
 		s.logLimited(slog.LevelError, "internal error; closing one connection", "panic", cause, "stack", string(debug.Stack()))
 		hangUp()

@@ -43,7 +43,7 @@ func (l *login) relayStatus() error {
 		l.backend.endWrites()
 	}
 	defer context.AfterFunc(l.ticket.login, l.hangUp)()
-	l.client.receive(smallRead, func([]byte) {})
+	_, _ = io.Copy(io.Discard, l.client.buffered) // until the client leaves
 	defer time.AfterFunc(lingerTime, l.hangUp).Stop()
 	<-answered
 	return nil
@@ -51,11 +51,7 @@ func (l *login) relayStatus() error {
 
 func (l *login) relayAnswers() {
 	defer context.AfterFunc(l.ticket.login, l.hangUp)()
-	l.backend.receive(largeRead, func(data []byte) {
-		if l.client.write(time.Now(), data) != nil {
-			l.hangUp()
-		}
-	})
+	_, _ = io.Copy(l.client.socket, l.backend.buffered) // however it ends, the ping is over
 	l.client.endWrites()
 	time.AfterFunc(lingerTime, l.hangUp)
 }

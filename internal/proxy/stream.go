@@ -3,7 +3,6 @@ package proxy
 import (
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"tasidecar/internal/protocol"
@@ -11,48 +10,32 @@ import (
 
 const (
 	// maxClientPacket and maxServerPacket bound the packets that we read. All
-	// others pass through piece by piece, whatever their size.
+	// others pass through as they arrive, whatever their size.
 	maxClientPacket = 256 << 10
 	maxServerPacket = protocol.MaxInflated
-	// enoughToJudge is how much of a frame must have arrived before we look for its id.
-	enoughToJudge = 1 << 10
+	// enoughForID is how much of a frame must have arrived before we look for its id.
+	enoughForID = 1 << 10
 )
 
-// phase is the protocol's state in one direction.
-type phase uint8
+// side is one end of a connection.
+type side uint8
 
 const (
-	loggingIn phase = iota
-	configuring
-	playing
-	opaque // relayed without being read
-	ended  // no longer relayed
+	clientSide side = iota
+	serverSide
 )
 
-// rules are what differs between the two directions.
-type rules interface {
-	// between is called wherever one frame has ended and the next has not begun.
-	// last says that a write follows before any other frame ends.
-	between(at time.Time, last bool)
-	kind(id int32) protocol.Kind
-	loginPacket(id int32, body []byte) Verdict
-	packet(at time.Time, kind protocol.Kind, body []byte) Verdict
-	// broken is called for bytes that the game itself would refuse.
-	broken(err error)
-}
-
-// stream relays one direction. It makes one write for each read, and keeps
-// bytes between reads only for a frame that it must see whole.
+// stream relays one direction, and does no I/O: a driver gives it what was
+// read, and takes from it what is to be written. It keeps bytes between reads
+// only for a frame that it must see whole.
 type stream struct {
-	conn  *Conn
-	rules rules
-	to    *link
+	conn *Conn
+	from side
+	// state is nil once the bytes are relayed without being read.
+	state state
+	// limit is the largest packet that may be read.
 	limit int
 
-	// mu guards the fields below and those of the rules. It is held across the
-	// write, so that a slow reader stops our reading from its peer.
-	mu    sync.Mutex
-	phase phase
 	// passing counts the bytes still to come of a frame whose beginning has been relayed.
 	passing int
 	// held is the beginning of a frame, not to be looked at again until it has awaited bytes.
@@ -60,28 +43,55 @@ type stream struct {
 	awaited int
 	// out collects the next write.
 	out *buffer
-	// lost is set after a failed write. What arrives is still read, since it may hold a finish.
-	lost bool
+	// ended is set once nothing more will be relayed.
+	ended bool
 }
 
-func (s *stream) relay(data []byte) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+// receive takes decrypted bytes that were read at the given time. It does not keep data.
+func (s *stream) receive(at time.Time, data []byte) {
+	if s.from == serverSide && len(data) >= largeRead {
+		s.conn.fellBehind(at)
+	}
 	if s.held != nil {
 		s.held.add(data)
 		if data = s.held.bytes; len(data) < s.awaited {
 			return
 		}
 	}
-	at := time.Now()
-	s.out = borrow(len(data))
 	s.hold(s.scan(at, data))
-	s.write(at)
+}
+
+// flush adds what should not wait until the source sends something.
+func (s *stream) flush(at time.Time) {
+	c := s.conn
+	switch {
+	case c.farewell.Load() == nil && (s.from == clientSide || !c.outbox.isUrgent()):
+	case s.passing == 0:
+		s.betweenFrames(at, true)
+	case s.from == serverSide:
+		c.overdue = true
+	}
+}
+
+// sourceClosed says that nothing more will be received.
+func (s *stream) sourceClosed(at time.Time) {
+	if s.from == clientSide {
+		s.conn.clientClosed()
+	} else {
+		s.conn.serverClosed(at)
+	}
+}
+
+// take hands over the bytes to write, which may be nil. The caller releases them.
+// If last is set, it must tell the destination that nothing follows them.
+func (s *stream) take() (out *buffer, last bool) {
+	out, s.out = s.out, nil
+	return out, s.ended
 }
 
 // scan moves data to the next write, and returns the part that must wait for more.
 func (s *stream) scan(at time.Time, data []byte) (rest []byte) {
-	for len(data) > 0 {
+	for len(data) > 0 && !s.ended {
 		if s.passing > 0 {
 			n := min(s.passing, len(data))
 			s.emit(data[:n])
@@ -89,62 +99,73 @@ func (s *stream) scan(at time.Time, data []byte) (rest []byte) {
 			continue
 		}
 		frame, err := protocol.NextFrame(data)
-		s.rules.between(at, !frame.Whole())
+		s.betweenFrames(at, !frame.Whole())
 		switch {
-		case s.phase == ended:
-			return nil
-		case s.phase == opaque:
+		case s.ended:
+		case s.state == nil:
 			s.emit(data)
 			return nil
 		case err != nil:
-			s.rules.broken(err)
+			s.conn.lostFraming(s, err)
 		case frame.Whole():
-			s.whole(at, frame)
+			s.wholeFrame(at, frame)
 			data = data[frame.Size:]
-		default:
-			if s.begun(frame) {
-				return data
-			}
+		case s.mustAwait(frame):
+			return data
 		}
 	}
 	if s.passing == 0 {
-		s.rules.between(at, true)
+		s.betweenFrames(at, true)
 	}
 	return nil
 }
 
-// begun reports whether an incomplete frame must wait for more of itself.
+// betweenFrames is called wherever one frame has ended and the next has not
+// begun. last says that a write follows before any other frame ends.
+func (s *stream) betweenFrames(at time.Time, last bool) {
+	c := s.conn
+	switch farewell := c.farewell.Load(); {
+	case s.ended:
+	case s.from == clientSide:
+		s.ended = farewell != nil
+	case farewell != nil:
+		c.sayFarewell(at, farewell)
+	case last || c.overdue:
+		c.addOwnPackets(at)
+	}
+}
+
+// mustAwait reports whether an incomplete frame must wait for more of itself.
 // If not, it has arranged for the frame to pass or the stream to end.
-func (s *stream) begun(frame protocol.Frame) (wait bool) {
-	if len(frame.Bytes) < enoughToJudge {
-		s.awaited = min(frame.Size, enoughToJudge)
+func (s *stream) mustAwait(frame protocol.Frame) bool {
+	if len(frame.Bytes) < enoughForID {
+		s.awaited = min(frame.Size, enoughForID)
 		return true
 	}
-	id, err := frame.ID(s.threshold())
+	id, err := frame.ID(s.conn.threshold)
 	switch {
 	case errors.Is(err, protocol.ErrTooLarge):
-		s.rules.broken(err)
+		s.conn.lostFraming(s, err)
 		return false
-	case err == nil && s.phase != loggingIn && s.rules.kind(id) == protocol.Other:
-		// Nothing in it is needed.
+	case err == nil && !s.state.reads(s.from, id):
 	case frame.Size <= s.limit:
 		s.awaited = frame.Size
 		return true
 	default:
-		s.unreadable(fmt.Errorf("%w: a frame is over %d bytes", protocol.ErrTooLarge, s.limit))
+		s.state.unreadable(s.from, fmt.Errorf("%w: a frame is over %d bytes", protocol.ErrTooLarge, s.limit))
 	}
-	if s.phase != ended {
+	if !s.ended {
 		s.passing = frame.Size
 	}
 	return false
 }
 
-func (s *stream) whole(at time.Time, frame protocol.Frame) {
+func (s *stream) wholeFrame(at time.Time, frame protocol.Frame) {
 	// The threshold is read first, because Set Compression applies only to later frames.
-	threshold := s.threshold()
-	verdict := s.judge(at, frame, threshold)
+	threshold := s.conn.threshold
+	verdict := s.judge(at, frame)
 	switch {
-	case s.phase == ended:
+	case s.ended:
 	case len(verdict.Replace) > 0:
 		replacement := protocol.AppendFrame(nil, verdict.Replace, threshold)
 		if _, err := protocol.NextFrame(replacement); err != nil || len(verdict.Replace) > protocol.MaxInflated {
@@ -156,52 +177,43 @@ func (s *stream) whole(at time.Time, frame protocol.Frame) {
 	}
 }
 
-func (s *stream) judge(at time.Time, frame protocol.Frame, threshold int) Verdict {
-	id, err := frame.ID(threshold)
-	if errors.Is(err, protocol.ErrTooLarge) {
-		s.rules.broken(err)
+func (s *stream) judge(at time.Time, frame protocol.Frame) Verdict {
+	id, err := frame.ID(s.conn.threshold)
+	switch {
+	case err == nil && !s.state.reads(s.from, id):
 		return Verdict{}
-	}
-	if err != nil {
-		s.unreadable(err)
+	case errors.Is(err, protocol.ErrTooLarge):
+		s.conn.lostFraming(s, err)
 		return Verdict{}
-	}
-	kind := protocol.Other
-	if s.phase != loggingIn {
-		if kind = s.rules.kind(id); kind == protocol.Other {
-			return Verdict{}
-		}
+	case err != nil:
+		s.state.unreadable(s.from, err)
+		return Verdict{}
 	}
 	scratch := borrow(0)
 	defer scratch.release()
-	payload, err := frame.Payload(threshold, s.limit, &scratch.bytes)
+	payload, err := frame.Payload(s.conn.threshold, s.limit, &scratch.bytes)
 	if err != nil {
-		s.unreadable(fmt.Errorf("packet 0x%02X: %w", id, err))
+		s.state.unreadable(s.from, fmt.Errorf("packet 0x%02X: %w", id, err))
 		return Verdict{}
 	}
 	_, body := protocol.SplitPayload(payload)
-	if s.phase == loggingIn {
-		return s.rules.loginPacket(id, body)
+	if s.from == clientSide {
+		return s.state.fromClient(at, id, body)
 	}
-	return s.rules.packet(at, kind, body)
+	return s.state.fromServer(at, id, body)
 }
 
-// unreadable leaves a frame for its receiver to judge, except during a login,
-// where nothing may pass unread.
-func (s *stream) unreadable(err error) {
-	if s.phase == loggingIn {
-		s.rules.broken(err)
-		return
+func (s *stream) emit(data []byte) {
+	if s.out == nil {
+		s.out = borrow(len(data))
 	}
-	s.conn.watcher.fault(err)
+	s.out.add(data)
 }
-
-func (s *stream) threshold() int { return int(s.conn.threshold.Load()) }
-
-func (s *stream) emit(data []byte) { s.out.add(data) }
 
 func (s *stream) emitPacket(payload []byte) {
-	s.out.bytes = protocol.AppendFrame(s.out.bytes, payload, s.threshold())
+	frame := borrow(len(payload))
+	defer frame.release()
+	s.emit(protocol.AppendFrame(frame.bytes, payload, s.conn.threshold))
 }
 
 // hold keeps rest, which may be the end of what is held already, for the next read.
@@ -216,18 +228,5 @@ func (s *stream) hold(rest []byte) {
 	case s.held != nil:
 		s.held.release()
 		s.held = nil
-	}
-}
-
-// write sends out and gives it back.
-func (s *stream) write(at time.Time) {
-	if len(s.out.bytes) > 0 && !s.lost && s.to.write(at, s.out.bytes) != nil {
-		s.lost = true
-		s.conn.linger()
-	}
-	s.out.release()
-	s.out = nil
-	if s.phase == ended {
-		s.to.endWrites()
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"sync"
 )
 
-// DiscoveryPath is where a Notary serves the document that 26.3 servers read.
+// DiscoveryPath is where a SessionServer serves the document that 26.3 servers read.
 const DiscoveryPath = "/minecraft/client"
 
 // Hosts are the base URLs of the real account services.
@@ -27,10 +27,10 @@ var MojangHosts = Hosts{
 	Discovery: "https://discovery.minecraftservices.com",
 }
 
-// Notary is the session server of a game server that stays in online mode. It
+// SessionServer stands in for the real one, for a game server in online mode. It
 // confirms the logins that the sidecar has verified, and passes the server's
 // other questions on to the real services.
-type Notary struct {
+type SessionServer struct {
 	http.Handler
 	discoveryURL string
 
@@ -39,16 +39,16 @@ type Notary struct {
 	expected map[string]Profile // by join hash
 }
 
-// NewNotary returns a handler that must be served on loopback only.
-func NewNotary(hosts Hosts) (*Notary, error) {
+// NewSessionServer returns a handler that must be served on loopback only.
+func NewSessionServer(hosts Hosts) (*SessionServer, error) {
 	mux := http.NewServeMux()
-	n := &Notary{
+	s := &SessionServer{
 		Handler:      mux,
 		discoveryURL: strings.TrimSuffix(hosts.Discovery, "/") + DiscoveryPath,
 		expected:     map[string]Profile{},
 	}
-	mux.HandleFunc("GET "+hasJoinedPath, n.hasJoined)
-	mux.HandleFunc("GET "+DiscoveryPath, n.discovery)
+	mux.HandleFunc("GET "+hasJoinedPath, s.hasJoined)
+	mux.HandleFunc("GET "+DiscoveryPath, s.discovery)
 	for pattern, host := range map[string]string{
 		"GET /session/minecraft/profile/{id}":        hosts.Session,
 		"GET /publickeys":                            hosts.Services,
@@ -66,31 +66,31 @@ func NewNotary(hosts Hosts) (*Notary, error) {
 			ErrorHandler: unreachable,
 		})
 	}
-	return n, nil
+	return s, nil
 }
 
-// Expect makes the notary confirm this login once, until forget is called.
+// Expect makes the session server confirm this login once, until forget is called.
 // That reports whether the server had yet to ask.
-func (n *Notary) Expect(hash string, profile Profile) (forget func() (unasked bool)) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.expected[hash] = profile
+func (s *SessionServer) Expect(hash string, profile Profile) (forget func() (unasked bool)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.expected[hash] = profile
 	return func() bool {
-		_, unasked := n.take(hash)
+		_, unasked := s.take(hash)
 		return unasked
 	}
 }
 
-func (n *Notary) take(hash string) (Profile, bool) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	profile, ok := n.expected[hash]
-	delete(n.expected, hash)
+func (s *SessionServer) take(hash string) (Profile, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	profile, ok := s.expected[hash]
+	delete(s.expected, hash)
 	return profile, ok
 }
 
-func (n *Notary) hasJoined(w http.ResponseWriter, r *http.Request) {
-	profile, ok := n.take(r.FormValue("serverId"))
+func (s *SessionServer) hasJoined(w http.ResponseWriter, r *http.Request) {
+	profile, ok := s.take(r.FormValue("serverId"))
 	if !ok || profile.Name != r.FormValue("username") {
 		w.WriteHeader(http.StatusNoContent)
 		return
@@ -99,9 +99,9 @@ func (n *Notary) hasJoined(w http.ResponseWriter, r *http.Request) {
 }
 
 // discovery serves the real document, changed only to send login checks here.
-func (n *Notary) discovery(w http.ResponseWriter, r *http.Request) {
+func (s *SessionServer) discovery(w http.ResponseWriter, r *http.Request) {
 	var document map[string]any
-	if _, err := getJSON(r.Context(), n.discoveryURL, &document); err != nil {
+	if _, err := getJSON(r.Context(), s.discoveryURL, &document); err != nil {
 		unreachable(w, r, err)
 		return
 	}

@@ -1,0 +1,87 @@
+package proxy
+
+import (
+	"time"
+
+	"tasidecar/internal/chat"
+	"tasidecar/internal/protocol"
+)
+
+// playState is the game itself.
+type playState struct {
+	conn *Conn
+	// identity decides what becomes of the player's chat key.
+	identity identity
+	// joined is set while the client has a world, and inBundle between a bundle's delimiters.
+	joined, inBundle bool
+}
+
+// identity is what the sidecar knows of a player's account.
+type identity uint8
+
+const (
+	unchecked identity = iota // the sidecar is not in online mode
+	realUUID                  // verified, and the server knows the account's UUID
+	otherUUID                 // verified, but the server made up a UUID
+)
+
+func (s *playState) reads(from side, id int32) bool {
+	if from == clientSide {
+		return s.conn.Version.Serverbound(id) != protocol.Other
+	}
+	return s.conn.Version.Clientbound(id) != protocol.Other
+}
+
+func (s *playState) fromClient(at time.Time, id int32, body []byte) Verdict {
+	c := s.conn
+	kind := c.Version.Serverbound(id)
+	switch kind {
+	case protocol.AcknowledgeConfiguration:
+		c.toServer.state = configurationState{c}
+	case protocol.ChatSessionUpdate:
+		// The chat key is signed for the real UUID, so this server would kick the player for it.
+		if s.identity == otherUUID {
+			return Verdict{Drop: true}
+		}
+	}
+	return c.watcher.fromClient(at, kind, body)
+}
+
+func (s *playState) fromServer(at time.Time, id int32, body []byte) Verdict {
+	c := s.conn
+	kind := c.Version.Clientbound(id)
+	switch kind {
+	case protocol.StartConfiguration:
+		c.toClient.state, s.joined = configurationState{c}, false
+	case protocol.JoinGame:
+		s.joined = true
+	case protocol.Disconnect:
+		s.joined = false
+	case protocol.BundleDelimiter:
+		s.inBundle = !s.inBundle
+	case protocol.PlayCompression:
+		c.setCompression(body)
+	}
+	verdict := c.watcher.fromServer(at, kind, body)
+	if kind == protocol.JoinGame && s.identity == realUUID {
+		// The server takes itself to be offline, but Paper still demands the
+		// chat key, which the client sends only to a server that is online.
+		verdict.Replace = c.Version.JoinGameOnline(body)
+	}
+	return verdict
+}
+
+func (s *playState) unreadable(_ side, err error) { s.conn.watcher.fault(err) }
+
+func (s *playState) takesOwnPackets() bool { return s.joined && !s.inBundle }
+
+func (s *playState) disconnect(reason chat.Text) {
+	c := s.conn
+	if s.inBundle {
+		c.toClient.emitPacket(c.Version.AppendID(nil, protocol.BundleDelimiter))
+	}
+	if s.joined {
+		c.outbox.drain(&c.toClient)
+	}
+	c.toClient.emitPacket(c.Version.AppendDisconnect(nil, reason))
+}
