@@ -7,23 +7,35 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// lineIndex maps the address of each key and list item to its line, as far as
-// the first syntax error. See childAddress. It also counts the different keys.
-func lineIndex(text []byte) (lines map[string]int, keyCount int) {
+// lineIndex says where things are in a file, as far as its first syntax error.
+type lineIndex struct {
+	// lines maps the address of each key and list item to its line. See childAddress.
+	lines map[string]int
+	// keyCount is the number of different keys.
+	keyCount int
+	// lastWhole is where the last setting or heading that could be read ends.
+	lastWhole int
+}
+
+func indexLines(text []byte) lineIndex {
 	var breaks []int
 	for i, b := range text {
 		if b == '\n' {
 			breaks = append(breaks, i)
 		}
 	}
+	lineAt := func(offset uint32) int {
+		before, _ := slices.BinarySearch(breaks, int(offset))
+		return before + 1
+	}
+	lastWhole := 0
 	index, names := map[string]int{}, map[string]bool{}
 	note := func(address string, node *unstable.Node) {
 		if node.Kind == unstable.Key {
 			names[string(node.Data)] = true
 		}
 		if _, seen := index[address]; !seen && node.Raw.Length > 0 {
-			before, _ := slices.BinarySearch(breaks, int(node.Raw.Offset))
-			index[address] = before + 1
+			index[address] = lineAt(node.Raw.Offset)
 		}
 	}
 
@@ -58,12 +70,14 @@ func lineIndex(text []byte) (lines map[string]int, keyCount int) {
 		node := parser.Expression()
 		if node.Kind == unstable.KeyValue {
 			walk(section, node)
+			lastWhole = lineAt(node.Raw.Offset + node.Raw.Length)
 			continue
 		}
 		section = ""
 		for keys := node.Key(); keys.Next(); {
 			section = childAddress(section, string(keys.Node().Data))
 			note(section, keys.Node())
+			lastWhole = lineAt(keys.Node().Raw.Offset)
 			if node.Kind == unstable.ArrayTable && keys.IsLast() {
 				counts[section]++
 			}
@@ -73,7 +87,7 @@ func lineIndex(text []byte) (lines map[string]int, keyCount int) {
 			}
 		}
 	}
-	return index, len(names)
+	return lineIndex{index, len(names), lastWhole}
 }
 
 // childAddress names a key, or an item by its number, inside parent.

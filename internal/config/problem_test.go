@@ -176,25 +176,21 @@ func TestProblems(t *testing.T) {
 			on_place.first = "say a" <- is not a place
 			on_place.3-2 = "say a" <- is not a place
 			on_place.1 = "say {time}" <- unknown placeholder {time}`,
-		"syntax errors, and what follows them": `data_dir = "C:\Users\me" <- between single quotes
-			backend.server_dir = "C:\temp\new" <- between single quotes
-			listen = <- the value is missing
-			[auth]
-			mode = online <- text needs "quotes"
-			[rcon]
-			password = “x” <- half-width
-			address = "127.0.0.1:1"
-			address = "127.0.0.1:2" <- set twice
-			[chat]
-			command = "ta" // mine <- a note with no #
-			announce = "best" <- did you mean "bests"?`,
-		"an open list":       "# first\n[pads]\n\nworlds = [ <- cannot be read at line 7\n'a',\n\n" + required,
-		"a list after lists": "a = [\n1,\n]\nb = [ <- cannot be read at line 6\n1\n2\n]",
-		"a repeated section": required + "[auth] <- merge the two",
-		"a broken heading":   required + "[[course] <- like [backend] or [[course]]\nid = 'a'",
-		"YAML":               "listen: 0.0.0.0:25565 <- in place of the colon",
-		"a title":            "My server <- start it with #\n" + required,
-		"Shift_JIS":          required + "# \x93\x56\x8b\xf3 <- save the file as UTF-8",
+		"an unknown escape":   `data_dir = "C:\Users\me" <- between single quotes`,
+		"a known escape":      `backend.server_dir = "C:\temp\new" <- between single quotes` + "\n" + required,
+		"an escape in a list": "pads.worlds = [ <- between single quotes\n" + `"C:\world"]`,
+		"no value":            "listen = <- the value is missing",
+		"no quotes":           "[auth]\n\nmode = online <- text needs \"quotes\"",
+		"curly quotes":        "rcon.password = “x” <- half-width",
+		"a repeated key":      required + "password = 'y' <- set twice\nlisten = ':1'",
+		"a note with no #":    `chat.command = "ta" // mine <- a note with no #`,
+		"an open list":        "# first\n[pads]\n\nworlds = [ <- cannot be read at line 7\n'a',\n\n" + required,
+		"a list after lists":  "a = [\n1,\n]\nb = [ <- cannot be read at line 6\n1\n2\n]",
+		"a repeated section":  required + "[auth] <- merge the two",
+		"a broken heading":    required + "[[course] <- like [backend] or [[course]]\nid = 'a'",
+		"YAML":                "listen: 0.0.0.0:25565 <- in place of the colon",
+		"a title":             "My server <- start it with #\n" + required,
+		"Shift_JIS":           required + "# \x93\x56\x8b\xf3 <- save the file as UTF-8",
 	} {
 		t.Run(name, func(t *testing.T) { wantReports(t, text, false) })
 	}

@@ -4,27 +4,16 @@ import (
 	"bytes"
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/unicode/norm"
 )
 
-const (
-	// maxSyntaxProblems bounds how often the file is parsed again.
-	maxSyntaxProblems = 20
-	// maxKeys is far above the keys that exist. The decoder's time grows with
-	// the square of their number.
-	maxKeys = 1000
-
-	// unreadable stands in for a value with a syntax error, so that the rest of
-	// the file can still be checked. The TOML is its quoted form.
-	unreadable     = "\x00unreadable"
-	unreadableTOML = `"\u0000unreadable"`
-)
+// maxKeys is far above the keys that exist. The decoder's time grows with the
+// square of their number.
+const maxKeys = 1000
 
 var (
 	// quotedOrWide matches a string, a comment, or else one character beyond ASCII.
@@ -36,8 +25,7 @@ var (
 	bareWord   = regexp.MustCompile(`^[^"'\[{]`)
 )
 
-// parse reads the TOML. After a syntax error in a line that stands alone it
-// goes on; ok is false when the structure of the file is in doubt.
+// parse reads the TOML, or reports the first syntax error.
 func (d *document) parse(text []byte) (root *table, ok bool) {
 	for i, line := range bytes.Split(text, []byte("\n")) {
 		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
@@ -45,29 +33,19 @@ func (d *document) parse(text []byte) (root *table, ok bool) {
 			return nil, false
 		}
 	}
-	lines := strings.Split(narrow(string(text)), "\n")
-	for range maxSyntaxProblems {
-		text = []byte(strings.Join(lines, "\n"))
-		var keyCount int
-		if d.lines, keyCount = lineIndex(text); keyCount > maxKeys {
-			d.problem(1, "the file has over %d different keys; check that it is tasidecar's config", maxKeys)
-			break
-		}
-		var entries map[string]any
-		err := toml.Unmarshal(text, &entries)
-		if err == nil {
-			root, _ = value{doc: d, line: 1, raw: entries}.table()
-			return root, true
-		}
-		row := 1
-		if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
-			row, _ = decodeErr.Position()
-		}
-		if !d.mendLine(lines, min(row, len(lines)), err) {
-			break
-		}
+	text = []byte(narrow(string(text)))
+	index := indexLines(text)
+	if d.lines = index.lines; index.keyCount > maxKeys {
+		d.problem(1, "the file has over %d different keys; check that it is tasidecar's config", maxKeys)
+		return nil, false
 	}
-	return nil, false
+	var entries map[string]any
+	if err := toml.Unmarshal(text, &entries); err != nil {
+		d.reportSyntax(strings.Split(string(text), "\n"), index.lastWhole, err)
+		return nil, false
+	}
+	root, _ = value{doc: d, line: 1, raw: entries}.table()
+	return root, true
 }
 
 // narrow turns the full-width spaces, digits and signs that a Japanese keyboard
@@ -81,29 +59,29 @@ func narrow(text string) string {
 	})
 }
 
-// mendLine reports the syntax error at a row. It returns true if it has put
-// something in the line's place that lets parsing go on.
-func (d *document) mendLine(lines []string, row int, cause error) bool {
+// reportSyntax words the parser's error. The lines up to lastWhole are sound.
+func (d *document) reportSyntax(lines []string, lastWhole int, cause error) {
+	row := 1
+	if decodeErr, ok := errors.AsType[*toml.DecodeError](cause); ok {
+		row, _ = decodeErr.Position()
+		row = min(row, len(lines))
+	}
 	line := lines[row-1]
-	if opened := openValueAbove(lines, row); opened > 0 {
-		hint := "look for a missing comma, quote or closing bracket"
-		if strings.Contains(line, `\`) {
-			hint = backslashHint
-		}
-		d.problem(opened, "the value that starts here cannot be read at line %d; %s", row, hint)
-		return false
+	opened := lastWhole + 1
+	for opened < row && isBlank(lines[opened-1]) {
+		opened++
 	}
 	parts := assignment.FindStringSubmatch(line)
 	repeated := strings.Contains(cause.Error(), "already")
 	switch {
+	case opened < row && strings.Contains(line, `\`):
+		d.problem(opened, "the value that starts here cannot be read at line %d; %s", row, backslashHint)
+	case opened < row:
+		d.problem(opened, "the value that starts here cannot be read at line %d; look for a missing comma, quote or closing bracket", row)
 	case parts != nil && repeated:
 		d.problem(row, "%s is set twice in this section; remove one, or put back a missing [section] or [[course]] line above", parts[1])
-		lines[row-1] = ""
-		return true
 	case parts != nil:
 		d.problem(row, "%s", valueHint(parts[2]))
-		lines[row-1] = parts[1] + " = " + unreadableTOML
-		return startsAfresh(lines[row:])
 	case header.MatchString(line) && repeated:
 		d.problem(row, "this section is already in the file; merge the two (each course starts with [[course]], in double brackets)")
 	case header.MatchString(line):
@@ -113,7 +91,6 @@ func (d *document) mendLine(lines []string, row int, cause error) bool {
 	default:
 		d.problem(row, `this line is not a setting; write key = "value", or start it with # to make it a comment`)
 	}
-	return false
 }
 
 const backslashHint = `between "double quotes" a backslash starts an escape; write such text between single quotes, like 'C:\server\world'`
@@ -132,42 +109,6 @@ func valueHint(text string) string {
 		return `the value cannot be read; text needs "quotes", a number is digits alone, and true and false are in lower case`
 	}
 	return `the value cannot be read; look for a missing comma, quote or bracket, text with no "quotes", or a note with no # before it`
-}
-
-// openValueAbove gives the line where a value starts that is still open at
-// row, or 0.
-func openValueAbove(lines []string, row int) int {
-	var parser unstable.Parser
-	above := []byte(strings.Join(lines[:row-1], "\n"))
-	parser.Reset(above)
-	end := 0 // of the last expression that is whole
-	for parser.NextExpression() {
-		node := parser.Expression()
-		for keys := node.Key(); keys.Next(); {
-			end = int(keys.Node().Raw.Offset)
-		}
-		end = max(end, int(node.Raw.Offset+node.Raw.Length))
-	}
-	if parser.Error() == nil {
-		return 0
-	}
-	first := 0
-	if end > 0 {
-		first = bytes.Count(above[:end], []byte("\n")) + 1
-	}
-	for i := first; i < row-1; i++ {
-		if !isBlank(lines[i]) {
-			return i + 1
-		}
-	}
-	return row
-}
-
-// startsAfresh reports whether lines begin with a new setting or section, and
-// not with the rest of a value.
-func startsAfresh(lines []string) bool {
-	i := slices.IndexFunc(lines, func(line string) bool { return !isBlank(line) })
-	return i < 0 || assignment.MatchString(lines[i]) || header.MatchString(lines[i])
 }
 
 func isBlank(line string) bool {

@@ -19,7 +19,7 @@ func (d *document) reportUnknownKeys() {
 	}
 	for _, t := range d.tables {
 		for _, key := range slices.Sorted(maps.Keys(t.entries)) {
-			if !slices.Contains(t.known, key) && t.entries[key] != unreadable {
+			if !slices.Contains(t.known, key) {
 				d.problem(t.child("", key, nil).line, "unknown key %q %s; %s", key, t.place(), t.hintFor(key, homes[key]))
 			}
 		}

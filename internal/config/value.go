@@ -41,9 +41,7 @@ type value struct {
 func (v value) isSet() bool { return v.raw != nil }
 
 func (v value) problem(format string, args ...any) {
-	if v.raw != unreadable { // its syntax error has been reported
-		v.doc.problem(v.line, "%s: %s", v.name, fmt.Sprintf(format, args...))
-	}
+	v.doc.problem(v.line, "%s: %s", v.name, fmt.Sprintf(format, args...))
 }
 
 func (v value) warn(format string, args ...any) {
@@ -58,10 +56,6 @@ func (v value) child(name, key string, raw any) value {
 // as reads v as a T. want describes a right value.
 func as[T any](v value, want string) (T, bool) {
 	typed, ok := v.raw.(T)
-	if v.raw == unreadable {
-		var none T
-		return none, false
-	}
 	if !ok && v.isSet() {
 		v.problem("is %s; write %s", kindOf(v.raw), want)
 	}
