@@ -5,6 +5,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/hbollon/go-edlib"
 )
 
 // reportUnknownKeys reports each key that nothing asked for.
@@ -27,7 +30,7 @@ func (d *document) reportUnknownKeys() {
 }
 
 func (t *table) hintFor(key string, homes []string) string {
-	guess := closest(key, t.known)
+	guess := Closest(key, t.known)
 	switch {
 	case len(homes) > 0 && guess != "":
 		return fmt.Sprintf("did you mean %q? If not, it belongs %s", guess, orList(homes))
@@ -53,16 +56,16 @@ func (t *table) place() string {
 	return "in [" + t.name + "]"
 }
 
-// closest gives the candidate that word is most likely a slip for, or "".
-func closest(word string, candidates []string) string {
+// Closest gives the candidate that word is most likely a slip for, or "".
+func Closest(word string, candidates []string) string {
 	const longestSlip = 64
 	if word == "" || len(word) > longestSlip {
 		return ""
 	}
 	word = strings.ToLower(word)
-	best, least := "", max(1, len(word)/3)+1
+	best, least := "", max(1, utf8.RuneCountInString(word)/3)+1
 	for _, candidate := range candidates {
-		if n := edits(word, candidate); n < least {
+		if n := edlib.OSADamerauLevenshteinDistance(word, candidate); n < least {
 			best, least = candidate, n
 		}
 	}
@@ -75,27 +78,4 @@ func closest(word string, candidates []string) string {
 		}
 	}
 	return ""
-}
-
-// edits counts the insertions, deletions, changes and swaps that turn a into b.
-func edits(a, b string) int {
-	cost := make([][]int, len(a)+1)
-	for i := range cost {
-		cost[i] = make([]int, len(b)+1)
-		for j := range cost[i] {
-			if i == 0 || j == 0 {
-				cost[i][j] = i + j
-				continue
-			}
-			change := 1
-			if a[i-1] == b[j-1] {
-				change = 0
-			}
-			cost[i][j] = min(cost[i-1][j]+1, cost[i][j-1]+1, cost[i-1][j-1]+change)
-			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-				cost[i][j] = min(cost[i][j], cost[i-2][j-2]+1)
-			}
-		}
-	}
-	return cost[len(a)][len(b)]
 }

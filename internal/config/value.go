@@ -119,7 +119,7 @@ func choice[T ~string](v value, choices ...T) T {
 		words[i], quoted[i] = string(c), strconv.Quote(string(c))
 	}
 	hint := "write " + orList(quoted)
-	if guess := closest(text, words); guess != "" {
+	if guess := Closest(text, words); guess != "" {
 		hint = fmt.Sprintf("did you mean %q? The choices are %s", guess, orList(quoted))
 	}
 	v.problem("%q is not a choice; %s", text, hint)
@@ -244,7 +244,7 @@ func (t *table) missing(key, format string, args ...any) {
 		return // the table itself is wrong
 	}
 	for written := range t.entries {
-		if !slices.Contains(t.known, written) && closest(written, []string{key}) != "" {
+		if !slices.Contains(t.known, written) && Closest(written, []string{key}) != "" {
 			return
 		}
 	}
