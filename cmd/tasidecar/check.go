@@ -32,7 +32,7 @@ func (c *checkCmd) Run(context.Context) error {
 	}
 	for _, folder := range cfg.Pads.Worlds {
 		if _, err := os.ReadDir(folder); err != nil {
-			fmt.Fprintf(os.Stderr, "warning: pads.worlds: %v; mend the path, or let this user read the folder\n", err)
+			fmt.Fprintf(os.Stderr, "warning: pads.worlds: %v; fix the path, or let this user read the folder\n", err)
 		}
 	}
 	catalog := library.Catalog()

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/moby/sys/atomicwriter"
+
 	"tasidecar/internal/config"
 	"tasidecar/internal/world"
 )
@@ -91,7 +93,7 @@ func readMarks(dir string) (map[string]marks, error) {
 		}
 	}
 	if errors.Is(err, errDamaged) {
-		return nil, fmt.Errorf("%w; mend it or restore it from a backup, or move it away to go on without the courses marked in the game", err)
+		return nil, fmt.Errorf("%w; fix it or restore it from a backup, or move it away to go on without the courses marked in the game", err)
 	}
 	return saved.Courses, err
 }
@@ -125,14 +127,5 @@ func writeJSON(path string, value any) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(append(data, '\n'))
-	if err := errors.Join(err, file.Chmod(sharedMode), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return atomicwriter.WriteFile(path, append(data, '\n'), sharedMode)
 }
