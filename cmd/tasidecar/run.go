@@ -25,11 +25,16 @@ func (c *runCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-
-	sidecar, err := service.Start(ctx, c.Config)
+	sidecar, err := service.Open(ctx, c.Config)
 	if err != nil {
 		return err
 	}
+	go answerSystem(ctx, sidecar, reloads, watchdog)
+	return sidecar.Run(ctx)
+}
+
+// answerSystem reloads on a signal, and keeps systemd informed.
+func answerSystem(ctx context.Context, sidecar *service.Service, reloads <-chan os.Signal, watchdog time.Duration) {
 	notify(daemon.SdNotifyReady)
 	heartbeat := time.Tick(watchdog / 3) // never ticks without a watchdog
 	for {
@@ -43,8 +48,7 @@ func (c *runCmd) Run(ctx context.Context) error {
 			notify(daemon.SdNotifyReady)
 		case <-ctx.Done():
 			notify(daemon.SdNotifyStopping)
-			slog.Info("stopping")
-			return sidecar.Close()
+			return
 		}
 	}
 }

@@ -47,7 +47,7 @@ finish = { from = [%d, 64, -2], to = [%d, 67, 2] }
 // shape that package model runs on.
 type stage struct {
 	server   *sim.Server
-	sidecar  *service.Service
+	sidecar  *service.Running
 	password string // RCON's
 	length   int
 	dir      string

@@ -1,7 +1,6 @@
 package players
 
 import (
-	"context"
 	"log/slog"
 	"slices"
 	"strings"
@@ -10,96 +9,93 @@ import (
 	"tasidecar/internal/chat"
 	"tasidecar/internal/course"
 	"tasidecar/internal/proxy"
-	"tasidecar/internal/store"
 	"tasidecar/timing"
 )
 
 const (
 	commandsPerSecond = 4
 	commandBurst      = 20
-	// listLength is the most rows or names in one answer.
-	listLength = 10
+	// ListLength is the most rows or names in one answer.
+	ListLength = 10
 )
 
 // typed takes our command out of the stream, and leaves any other alone.
-func (s *session) typed(at time.Time, body []byte) proxy.Verdict {
-	command, err := s.conn.Version.ReadCommand(body)
+func (s *Session) typed(at time.Time, body []byte) proxy.Verdict {
+	command, err := s.Conn.Version.ReadCommand(body)
 	// Fields also splits at the full-width space that a Japanese keyboard types.
 	words := strings.Fields(command.Line)
-	if err != nil || !command.Swallowable || len(words) == 0 || !strings.EqualFold(words[0], s.settings().Chat.Command) {
+	if err != nil || !command.Swallowable || len(words) == 0 || !strings.EqualFold(words[0], s.Settings().Chat.Command) {
 		return proxy.Verdict{}
 	}
-	if s.mayCommand(at) && !s.adminCommand(words[1:]) {
-		s.runnerCommand(at, words[1:])
-	}
+	s.command(at, words[1:])
 	return proxy.Verdict{Drop: command.Replacement == nil, Replace: command.Replacement}
 }
 
-func (s *session) mayCommand(at time.Time) bool {
+func (s *Session) command(at time.Time, words []string) {
 	if !s.commandRate.AllowN(at, 1) {
-		s.tell(chat.TooFast, nil)
-		return false
+		s.Tell(chat.TooFast, nil)
+		return
 	}
-	return s.current()
-}
-
-// verbOf splits a command into its first word, in lower case, and the rest.
-func verbOf(words []string) (verb string, rest []string) {
-	if len(words) == 0 {
-		return "", nil
+	if !s.Current() {
+		return
 	}
-	return strings.ToLower(words[0]), words[1:]
-}
-
-func (s *session) runnerCommand(at time.Time, words []string) {
-	verb, rest := verbOf(words)
-	switch verb {
-	case "top":
-		s.top(strings.Join(rest, " "))
-	case "best":
-		s.best(strings.Join(rest, " "))
-	case "cancel":
-		if len(s.runs(at)) == 0 {
-			s.tell(chat.NotRunning, nil)
-		}
-		s.observe(at, timing.Event{Kind: timing.Cancel})
-	case "timer":
-		s.switchTimer(at, strings.ToLower(strings.Join(rest, " ")))
-	case "restart":
-		s.restart(at)
+	defer s.player.recoverPanic() // or the proxy would relay the command, and end the runs
+	verb, rest := s.player.roster.findVerb(words)
+	switch {
+	case verb == nil || verb.Run == nil:
+		s.unknownVerb(words)
+	case !s.mayType(*verb):
+		s.Tell(chat.AdminsOnly, nil)
+	case len(rest) > verb.MaxWords:
+		s.RefuseWords(verb.Name, rest[verb.MaxWords:])
 	default:
-		s.help()
+		if verb.Admin {
+			slog.Info("admin command", "player", s.Conn.Name, "command", strings.Join(words, " "))
+		}
+		verb.Run(s, at, rest)
+		s.reschedule(at)
 	}
 }
 
-func (s *session) help() {
-	args := chat.Args{"command": chat.Literal(s.settings().Chat.Command)}
-	s.tell(chat.Help, args)
-	if s.isAdmin() {
-		s.tell(chat.AdminHelp, args)
-	}
+// RefuseWords tells the player that a verb does not take these words, and shows its help.
+func (s *Session) RefuseWords(verb string, words []string) {
+	s.Tell(chat.ExtraWords, chat.Args{"command": chat.Literal(s.Command(verb)), "words": chat.Literal(strings.Join(words, " "))})
+	s.Help(verb)
 }
 
-func (s *session) switchTimer(at time.Time, state string) {
-	s.timerOff = state == "off" || state != "on" && !s.timerOff
-	s.timerKnown = true
-	s.roster.options.Recorder.SetTimerOff(s.id, s.timerOff)
-	if s.timerOff {
-		s.tell(chat.TimerOff, nil)
-	} else {
-		s.tell(chat.TimerOn, nil)
+// unknownVerb names the word that is wrong, and shows the help nearest to it.
+func (s *Session) unknownVerb(words []string) {
+	var topic string
+	if len(words) > 0 {
+		if family := s.player.roster.under(Fold(words[:1])); len(family) > 0 {
+			if !slices.ContainsFunc(family, s.mayType) {
+				s.Tell(chat.AdminsOnly, nil)
+				return
+			}
+			topic, words = Fold(words[:1]), words[1:]
+		}
 	}
-	s.schedule(at)
+	if len(words) > 0 {
+		s.Tell(chat.UnknownVerb, chat.Args{"command": chat.Literal(strings.TrimSpace(s.Command(topic))), "word": chat.Literal(words[0])})
+	}
+	s.Help(topic)
 }
 
-// meantCourse finds the course that a player names. With no name it is the one
+func (s *Session) cancel(at time.Time, _ []string) {
+	if len(s.Runs(at)) == 0 {
+		s.Tell(chat.NotRunning, nil)
+	}
+	s.Observe(at, timing.Event{Kind: timing.Cancel})
+}
+
+// FindCourse finds the course that a player names. With no name it is the one
 // that they last ran, or the only one. Failing that it tells them, and gives nil.
-func (s *session) meantCourse(name string) *course.Course {
-	catalog := s.settings().catalog
+func (s *Session) FindCourse(words []string) *course.Course {
+	catalog, name := s.Settings().Catalog, strings.Join(words, " ")
 	all := catalog.All()
 	switch {
 	case len(all) == 0:
-		s.tell(chat.NoCourses, nil)
+		s.Tell(chat.NoCourses, nil)
 		return nil
 	case name == "" && len(all) == 1:
 		return all[0]
@@ -110,65 +106,12 @@ func (s *session) meantCourse(name string) *course.Course {
 		return c
 	}
 	var names []string
-	for _, c := range all[:min(len(all), listLength)] {
+	for _, c := range all[:min(len(all), ListLength)] {
 		names = append(names, c.PlainName())
 	}
-	if len(all) > listLength {
+	if len(all) > ListLength {
 		names = append(names, "…")
 	}
-	s.tell(chat.WhichCourse, chat.Args{"courses": chat.Literal(strings.Join(names, ", "))})
+	s.Tell(chat.WhichCourse, chat.Args{"courses": chat.Literal(strings.Join(names, ", "))})
 	return nil
-}
-
-func (s *session) top(name string) {
-	c := s.meantCourse(name)
-	if c == nil {
-		return
-	}
-	s.background(patience, func(ctx context.Context) {
-		rows, _, err := s.roster.options.Store.Top(ctx, store.TopQuery{Course: c.ID, Limit: listLength})
-		if err == nil {
-			s.reply(chat.TopTitle, chat.Args{"course": chat.Parse(c.Name)})
-		}
-		s.list(chat.TopRow, rows, err)
-	})
-}
-
-// best lists the player's best on one course, or on those that they ran most lately.
-func (s *session) best(name string) {
-	var only *course.Course
-	if name != "" {
-		if only = s.meantCourse(name); only == nil {
-			return
-		}
-	}
-	s.background(patience, func(ctx context.Context) {
-		rows, err := s.roster.options.Store.Bests(ctx, s.id)
-		rows = slices.DeleteFunc(rows, func(b store.Best) bool {
-			return only != nil && b.Course != only.ID || s.settings().catalog.ByID(b.Course) == nil
-		})
-		slices.SortFunc(rows, func(a, b store.Best) int { return b.At.Compare(a.At) })
-		s.list(chat.BestRow, rows[:min(len(rows), listLength)], err)
-	})
-}
-
-// list is for background work.
-func (s *session) list(key chat.Key, rows []store.Best, err error) {
-	if err != nil {
-		s.failed(err)
-	} else if len(rows) == 0 {
-		s.reply(chat.NoTimes, nil)
-	}
-	for _, row := range rows {
-		s.reply(key, chat.Args{
-			"rank": number(row.Rank), "player": chat.Literal(row.Name),
-			"course": s.settings().courseName(row.Course), "time": clock(row.Time),
-		})
-	}
-}
-
-// failed is for background work.
-func (s *session) failed(err error) {
-	slog.Warn("a player's command failed", "player", s.conn.Name, "error", err)
-	s.reply(chat.CommandFailed, nil)
 }

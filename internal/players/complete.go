@@ -11,22 +11,39 @@ import (
 // maxOffered is the most courses that tab completion offers.
 const maxOffered = 100
 
-// subcommands lists the ways to go on after the command's name.
-func (s *session) subcommands() []string {
-	lines := []string{"top", "best", "cancel", "timer", "restart", "help"}
-	all := s.settings().catalog.All()
+// OfferCourses is the Complete of a verb that takes a course.
+func OfferCourses(s *Session) (ids []string) {
+	all := s.Settings().Catalog.All()
 	for _, c := range all[:min(len(all), maxOffered)] {
-		lines = append(lines, "top "+c.ID, "best "+c.ID)
+		ids = append(ids, c.ID)
 	}
-	if s.isAdmin() {
-		lines = append(lines, "scan", "reload", "course start", "course finish", "course checkpoint", "course spawn", "course name", "course remove")
+	return ids
+}
+
+// Offer makes the Complete of a verb that takes fixed words.
+func Offer(words ...string) func(*Session) []string {
+	return func(*Session) []string { return words }
+}
+
+// subcommands lists the ways to go on after the command's name.
+func (s *Session) subcommands() (lines []string) {
+	for _, verb := range s.player.roster.verbs {
+		if !s.mayType(verb) {
+			continue
+		}
+		lines = append(lines, verb.Name)
+		if verb.Complete != nil {
+			for _, words := range verb.Complete(s) {
+				lines = append(lines, verb.Name+" "+words)
+			}
+		}
 	}
 	return lines
 }
 
 // patchTree adds the command to the tree that clients complete from, from 1.13.
-func (s *session) patchTree(body []byte) proxy.Verdict {
-	payload, ok := s.conn.Version.PatchCommandTree(body, s.settings().Chat.Command, s.subcommands())
+func (s *Session) patchTree(body []byte) proxy.Verdict {
+	payload, ok := s.Conn.Version.PatchCommandTree(body, s.Settings().Chat.Command, s.subcommands())
 	if !ok {
 		return proxy.Verdict{}
 	}
@@ -34,39 +51,39 @@ func (s *session) patchTree(body []byte) proxy.Verdict {
 }
 
 // complete answers an older client's request to complete our command.
-func (s *session) complete(body []byte) proxy.Verdict {
+func (s *Session) complete(body []byte) proxy.Verdict {
 	typed, err := protocol.ReadTabRequest(body)
 	typed = strings.ToLower(typed)
-	name := "/" + s.settings().Chat.Command
+	name := "/" + s.Settings().Chat.Command
 	s.completingName = err == nil && typed != "" && strings.HasPrefix(name, typed)
 	rest, ours := strings.CutPrefix(typed, name+" ")
 	if !ours {
 		return proxy.Verdict{}
 	}
 	var matches []string
-	lastWord := strings.LastIndex(rest, " ") + 1
+	lastWord := strings.Count(rest, " ")
 	for _, line := range s.subcommands() {
-		if !strings.HasPrefix(line, rest) {
+		if !strings.HasPrefix(strings.ToLower(line), rest) {
 			continue
 		}
-		if word, _, _ := strings.Cut(line[lastWord:], " "); !slices.Contains(matches, word) {
+		if word := strings.Split(line, " ")[lastWord]; !slices.Contains(matches, word) {
 			matches = append(matches, word)
 		}
 	}
-	s.conn.Send(s.conn.Version.AppendTabReply(nil, matches))
+	s.Conn.Send(s.Conn.Version.AppendTabReply(nil, matches))
 	return proxy.Verdict{Drop: true}
 }
 
 // patchCompletions adds the command's name to those that the server offers an older client.
-func (s *session) patchCompletions(body []byte) proxy.Verdict {
+func (s *Session) patchCompletions(body []byte) proxy.Verdict {
 	if !s.completingName {
 		return proxy.Verdict{}
 	}
 	s.completingName = false
-	name := "/" + s.settings().Chat.Command
+	name := "/" + s.Settings().Chat.Command
 	matches, err := protocol.ReadTabReply(body)
 	if err != nil || slices.Contains(matches, name) {
 		return proxy.Verdict{}
 	}
-	return proxy.Verdict{Replace: s.conn.Version.AppendTabReply(nil, append(matches, name))}
+	return proxy.Verdict{Replace: s.Conn.Version.AppendTabReply(nil, append(matches, name))}
 }

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/chat"
 	"tasidecar/timing"
 )
 
@@ -24,16 +24,17 @@ type player struct {
 	name  string
 	timer *timing.Player
 	// session is the connection that is being timed, or nil while offline.
-	session *session
+	session *Session
 	// missed holds the runs that ended while the player was offline.
-	missed []lostRun
+	missed []LostRun
 	// worldNamed is set once a script has named a world for this player. It
 	// stays set, so that a run in such a world can wait while they are elsewhere.
 	worldNamed bool
 	progress   []timing.Progress // reused by runs
 }
 
-type lostRun struct {
+// LostRun is a run that ended while its player was offline.
+type LostRun struct {
 	Course string    `json:"course"`
 	Reason string    `json:"reason"`
 	At     time.Time `json:"at"`
@@ -45,30 +46,34 @@ func newPlayer(r *Roster, id uuid.UUID) *player {
 	return p
 }
 
-func (p *player) settings() *settings { return p.roster.settings.Load() }
+func (p *player) settings() *Settings { return p.roster.options.Settings() }
 
 // locked is for work outside the proxy's calls, which has no guard of its own:
 // a panic here must not end everyone's connection.
 func (p *player) locked(work func()) {
-	defer p.survive()
+	defer p.recoverPanic()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	work()
 }
 
-func (p *player) survive() {
+func (p *player) recoverPanic() {
 	if cause := recover(); cause != nil {
-		slog.Error("internal fault; please report it", "player", p.id, "panic", cause, "stack", string(debug.Stack()))
+		p.logPanic(cause)
 	}
+}
+
+func (p *player) logPanic(cause any) {
+	slog.Error("internal fault; please report it", "player", p.id, "panic", cause, "stack", string(debug.Stack()))
 }
 
 // The methods below need p.mu.
 
 func (p *player) applySettings(at time.Time) {
 	settings := p.settings()
-	courses := settings.catalog.Timing()
+	courses := settings.Catalog.Timing()
 	if p.worldNamed {
-		courses = settings.catalog.ScriptTiming()
+		courses = settings.Catalog.ScriptTiming()
 	}
 	p.timer.OfflineExpiry = settings.Runs.OfflineExpiry
 	p.react(at, p.timer.SetCourses(at, courses))
@@ -89,7 +94,8 @@ func (p *player) runs(at time.Time) []timing.Progress {
 }
 
 func (p *player) react(at time.Time, outcomes []timing.Outcome) {
-	for _, outcome := range outcomes {
+	// A feature may step the timer again, which reuses the slice.
+	for _, outcome := range slices.Clone(outcomes) {
 		switch outcome.Kind {
 		case timing.Finished:
 			p.record(outcome)
@@ -97,7 +103,7 @@ func (p *player) react(at time.Time, outcomes []timing.Outcome) {
 			p.logEnd(outcome)
 			p.roster.options.Metrics.Voided(outcome.Reason.String())
 			if p.session == nil {
-				p.missed = append(p.missed, lostRun{outcome.Course, outcome.Reason.String(), at})
+				p.missed = append(p.missed, LostRun{outcome.Course, outcome.Reason.String(), at})
 			}
 		case timing.Reset:
 			p.logEnd(outcome)
@@ -111,12 +117,4 @@ func (p *player) react(at time.Time, outcomes []timing.Outcome) {
 func (p *player) logEnd(outcome timing.Outcome) {
 	place := fmt.Sprintf("%.1f %.1f %.1f", outcome.Place.X, outcome.Place.Y, outcome.Place.Z)
 	slog.Info("run ended", "player", p.name, "course", outcome.Course, "reason", outcome.Reason, "world", outcome.World, "place", place)
-}
-
-// courseName falls back on the id, for a course that has been removed.
-func (s *settings) courseName(id string) chat.Text {
-	if c := s.catalog.ByID(id); c != nil {
-		return chat.Parse(c.Name)
-	}
-	return chat.Literal(id)
 }

@@ -41,7 +41,7 @@ func TestSuspendedFormat1Opens(t *testing.T) {
 	if runs := p.runs(saved.Add(time.Minute)); p.name != "Alice" || len(runs) != 1 || runs[0].Course != "dash" || !runs[0].Waiting {
 		t.Errorf("%s has %+v", p.name, runs)
 	}
-	if want := []lostRun{{"tower", "expired", saved}}; !slices.Equal(p.missed, want) {
+	if want := []LostRun{{"tower", "expired", saved}}; !slices.Equal(p.missed, want) {
 		t.Errorf("missed %+v", p.missed)
 	}
 }

@@ -1,9 +1,8 @@
 // Package players joins the proxy to the timer. It follows each connection,
 // keeps a player's runs while they are away, hands finishes to the store, and
-// is all that a player sees: messages, the live timer and the command.
+// tells each [Feature] what happened.
 //
-// Locks are taken in this order: Roster.refreshing, Roster.mu, player.mu. None
-// is held across I/O.
+// Roster.mu is taken before a player's lock. Neither is held across I/O.
 package players
 
 import (
@@ -11,19 +10,13 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/config"
-	"tasidecar/internal/course"
-	"tasidecar/internal/discord"
 	"tasidecar/internal/metrics"
-	"tasidecar/internal/mirror"
 	"tasidecar/internal/proxy"
 	"tasidecar/internal/store"
-	"tasidecar/rcon"
 	"tasidecar/timing"
 )
 
@@ -34,29 +27,18 @@ const newsLife = 30 * 24 * time.Hour
 type Options struct {
 	Store    *store.Store
 	Recorder *store.Recorder
-	Mirror   *mirror.Mirror
-	Console  *rcon.Client
-	Library  *course.Library
 	Metrics  *metrics.Metrics
-	// Discord is nil while there is no webhook.
-	Discord *discord.Webhook
-	// Reload reads the config again.
-	Reload func() error
-}
-
-// settings is what a reload, a scan or a mark replaces.
-type settings struct {
-	*config.Config
-	catalog *course.Catalog
+	// Settings gives the current ones, without waiting.
+	Settings func() *Settings
+	// Saved is told of each finish once it is in the records, with no lock held.
+	Saved func(store.Finish, store.Placing)
 }
 
 // Roster holds everyone who is connected, has a run in progress, or is owed news.
 type Roster struct {
 	options  Options
-	settings atomic.Pointer[settings]
-	// refreshing keeps two changes of the settings from overtaking each other.
-	refreshing sync.Mutex
-	scanWarned map[string]bool // guarded by refreshing
+	features []*Feature
+	verbs    []Verb
 
 	// ctx ends the work that sessions do in the background.
 	ctx     context.Context
@@ -68,11 +50,19 @@ type Roster struct {
 }
 
 // NewRoster returns an empty roster.
-func NewRoster(options Options, cfg *config.Config) *Roster {
+func NewRoster(options Options) *Roster {
 	r := &Roster{options: options, players: map[uuid.UUID]*player{}}
 	r.ctx, r.stop = context.WithCancel(context.Background())
-	r.Configure(cfg)
 	return r
+}
+
+// Use sets the features, in the order of their hooks and their help. Call it before anyone joins.
+func (r *Roster) Use(features []Feature) {
+	for _, feature := range features {
+		r.features = append(r.features, &feature)
+		r.verbs = append(r.verbs, feature.Verbs...)
+	}
+	r.verbs = append(r.verbs, ownVerbs()...)
 }
 
 // Close ends the work that players began, and waits for it. Every connection must have closed.
@@ -82,37 +72,16 @@ func (r *Roster) Close() error {
 	return nil
 }
 
-// Configure applies a config, and the library's present courses.
-func (r *Roster) Configure(cfg *config.Config) {
-	r.refreshing.Lock()
-	defer r.refreshing.Unlock()
-	r.apply(cfg)
-}
-
-// refreshCourses applies the library's courses if they have changed.
-func (r *Roster) refreshCourses() {
-	r.refreshing.Lock()
-	defer r.refreshing.Unlock()
-	if current := r.settings.Load(); current.catalog != r.options.Library.Catalog() {
-		r.apply(current.Config)
-	}
-}
-
-func (r *Roster) apply(cfg *config.Config) {
-	catalog := r.options.Library.Catalog()
-	var stored []store.Course
-	var mirrored []mirror.Course
-	for _, c := range catalog.All() {
-		stored = append(stored, store.Course{ID: c.ID, Name: c.Name, Revision: c.Revision, RankOldTimes: c.RankOldTimes})
-		mirrored = append(mirrored, mirror.Course{ID: c.ID, Short: c.Short})
-	}
-	// The store hears of a course before anyone can finish it.
-	r.options.Recorder.SetCourses(stored)
-	r.options.Mirror.SetCourses(mirrored)
-	r.options.Mirror.SetCommands(mirror.Commands(cfg.Commands))
-
-	r.settings.Store(&settings{Config: cfg, catalog: catalog})
+// ApplySettings brings every player up to date with Options.Settings.
+func (r *Roster) ApplySettings() {
 	r.each(func(p *player) { p.applySettings(time.Now()) })
+	r.Each(func(s *Session) {
+		s.notify(func(f *attached) {
+			if f.SettingsChanged != nil {
+				f.SettingsChanged(s, time.Now())
+			}
+		})
+	})
 }
 
 // Join follows a connection that has logged in.
@@ -121,7 +90,7 @@ func (r *Roster) Join(conn *proxy.Conn) proxy.Observer {
 	p := r.find(conn.UUID)
 	p.connections++
 	r.mu.Unlock()
-	return newSession(p, conn)
+	return observer{newSession(p, conn)}
 }
 
 // find needs r.mu.
@@ -161,13 +130,32 @@ func (r *Roster) each(visit func(*player)) {
 	}
 }
 
+// Each visits everyone who is in the game, with their lock held. Hooks and verbs,
+// which hold one already, must leave it and With to the background.
+func (r *Roster) Each(visit func(*Session)) {
+	r.each(func(p *player) { p.visitSession(visit) })
+}
+
+// With is Each for one player, and does nothing if they are offline.
+func (r *Roster) With(id uuid.UUID, visit func(*Session)) {
+	r.mu.Lock()
+	p := r.players[id]
+	r.mu.Unlock()
+	if p != nil {
+		p.locked(func() { p.visitSession(visit) })
+	}
+}
+
+func (p *player) visitSession(visit func(*Session)) {
+	if s := p.session; s != nil {
+		visit(s)
+		s.reschedule(time.Now())
+	}
+}
+
 // Online counts the players who are in the game.
 func (r *Roster) Online() (n int) {
-	r.each(func(p *player) {
-		if p.session != nil {
-			n++
-		}
-	})
+	r.Each(func(*Session) { n++ })
 	return n
 }
 

@@ -11,34 +11,32 @@ import (
 
 // obeyScript carries out a system message that starts with the token, and
 // reports whether it did start so. Scripts get no admin's commands.
-func (s *session) obeyScript(at time.Time, body []byte) bool {
-	token := string(s.settings().Chat.ScriptToken)
+func (s *Session) obeyScript(at time.Time, body []byte) bool {
+	token := string(s.Settings().Chat.ScriptToken)
 	if token == "" {
 		return false
 	}
-	text, _ := s.conn.Version.ReadSystemText(body)
+	text, _ := s.Conn.Version.ReadSystemText(body)
 	line, ours := strings.CutPrefix(text, token)
 	if !ours {
 		return false
 	}
-	words := strings.Fields(line)
-	if verb, rest := verbOf(words); verb == "/"+s.settings().Chat.Command {
-		words = rest
+	// The player is shown words that are wrong, and must never be shown the token.
+	words := strings.Fields(strings.ReplaceAll(line, token, ""))
+	if len(words) > 0 && strings.EqualFold(words[0], "/"+s.Settings().Chat.Command) {
+		words = words[1:]
 	}
-	switch verb, rest := verbOf(words); verb {
-	case "cancel":
-		s.observe(at, timing.Event{Kind: timing.Cancel})
-	case "allow-teleport":
-		s.observe(at, timing.Event{Kind: timing.AllowTeleport})
-	case "world":
-		s.observe(at, timing.Event{Kind: timing.WorldNamed, World: world.Name(strings.Join(rest, " "))})
-	case "top", "best", "timer", "restart", "help":
-		if s.mayCommand(at) {
-			s.runnerCommand(at, words)
-		}
+	switch verb, rest := s.player.roster.findVerb(words); {
+	case verb == nil || verb.Admin:
+		slog.Warn("a script's message names no command; see docs/scripting.md", "player", s.Conn.Name)
+	case verb.Script != nil:
+		verb.Script(s, at, rest)
 	default:
-		// The text is left out: it may hold the token again.
-		slog.Warn("a script's message names no command; see docs/scripting.md", "player", s.conn.Name)
+		s.command(at, words)
 	}
 	return true
+}
+
+func (s *Session) nameWorld(at time.Time, words []string) {
+	s.Observe(at, timing.Event{Kind: timing.WorldNamed, World: world.Name(strings.Join(words, " "))})
 }

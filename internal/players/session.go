@@ -2,7 +2,6 @@ package players
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"time"
 
@@ -10,169 +9,173 @@ import (
 
 	"tasidecar/internal/chat"
 	"tasidecar/internal/movement"
-	"tasidecar/internal/protocol"
 	"tasidecar/internal/proxy"
-	"tasidecar/internal/store"
 	"tasidecar/timing"
 )
 
-// patience bounds a question to the store or the console.
-const patience = 5 * time.Second
+// QueryTimeout bounds a question to the store or the console.
+const QueryTimeout = 5 * time.Second
 
-// session is one connection of a player. Its fields are guarded by player.mu,
-// which its exported methods, the proxy's calls, take and the others need.
-type session struct {
-	*player
-	conn     *proxy.Conn
+// Session is one connection of a player. Its methods need the player's lock
+// unless they say otherwise. Hooks and verbs have it; other work takes it with Locked.
+type Session struct {
+	// Conn never changes, and needs no lock.
+	Conn *proxy.Conn
+
+	player   *player
 	reader   *movement.Reader
 	language chat.Language
 	faulted  bool
 
-	pulse pulse
-	// timerOff means nothing until timerKnown: the store has answered, or the player has chosen.
-	timerOff, timerKnown bool
+	features []attached
+	states   []any
+	schedule schedule
 
-	bests     map[string]best // by course
-	bestsRead time.Time
 	// lastCourse is the course of the latest news of any run.
-	lastCourse string
-	lastRan    footprint
-
+	lastCourse  string
 	commandRate *rate.Limiter
 	// completingName is set while the server owes the client a list of commands that ours belongs in.
 	completingName bool
 }
 
-func newSession(p *player, conn *proxy.Conn) *session {
-	s := &session{player: p, conn: conn, language: chat.English, bests: map[string]best{}, commandRate: rate.NewLimiter(commandsPerSecond, commandBurst)}
-	s.reader = movement.NewReader(conn.Version, s.observe)
+func newSession(p *player, conn *proxy.Conn) *Session {
+	s := &Session{Conn: conn, player: p, language: chat.English, commandRate: rate.NewLimiter(commandsPerSecond, commandBurst)}
+	s.reader = movement.NewReader(conn.Version, s.Observe)
+	for _, feature := range p.roster.features {
+		s.features = append(s.features, attached{Feature: feature})
+	}
 	return s
 }
 
-// current is false before the player is in the world, and once they have
-// joined again on another connection.
-func (s *session) current() bool { return s.session == s }
+// Current is false before the player is in the world, after they have left, and
+// once they have joined again on another connection.
+func (s *Session) Current() bool { return s.player.session == s }
 
-func (s *session) observe(at time.Time, e timing.Event) {
+// Settings needs no lock.
+func (s *Session) Settings() *Settings { return s.player.settings() }
+
+// IsAdmin needs no lock.
+func (s *Session) IsAdmin() bool { return s.Settings().Chat.IsAdmin(s.Conn.UUID, s.Conn.Name) }
+
+// Language is the client's.
+func (s *Session) Language() chat.Language { return s.language }
+
+// Timer is the player's timing state, to read. Events go through Observe.
+func (s *Session) Timer() *timing.Player { return s.player.timer }
+
+// Runs gives the runs in progress, oldest first, until the next call.
+func (s *Session) Runs(at time.Time) []timing.Progress { return s.player.runs(at) }
+
+// Missed lists, during the Arrived hook, the runs that ended while the player was offline.
+func (s *Session) Missed() []LostRun { return s.player.missed }
+
+// Observe gives the timer an event, and the features its outcomes.
+func (s *Session) Observe(at time.Time, e timing.Event) {
 	if e.Kind == timing.Joined {
 		s.arrive(at)
 	}
-	if s.current() {
-		s.step(at, e)
-		if e.Kind == timing.Move || e.Kind == timing.VehicleMove {
-			s.leaveFootprint(at)
+	if !s.Current() {
+		return
+	}
+	s.player.step(at, e)
+	s.notify(func(f *attached) {
+		if f.Event != nil {
+			f.Event(s, at, e)
 		}
-		s.schedule(at)
-	}
+	})
+	s.reschedule(at)
 }
 
-func (s *session) arrive(at time.Time) {
-	if s.session != nil {
-		s.session.depart(at)
+func (s *Session) arrive(at time.Time) {
+	p := s.player
+	if p.session != nil {
+		p.session.depart(at)
 	}
-	s.session, s.name = s, s.conn.Name
-	s.roster.options.Recorder.Seen(s.id, s.name)
-	s.roster.options.Mirror.SetOnline(s.id, s.name, true)
-	for _, lost := range s.missed {
-		s.tellVoid(lost.Course, lost.Reason)
-	}
-	s.missed = nil
-	s.readBests(at)
-	s.background(patience, s.readTimerPreference)
-}
-
-func (s *session) depart(at time.Time) {
-	s.step(at, timing.Event{Kind: timing.Left})
-	s.session = nil
-	s.pulse.stop()
-	s.roster.options.Mirror.SetOnline(s.id, s.name, false)
-}
-
-func (s *session) readTimerPreference(ctx context.Context) {
-	stored, err := s.roster.options.Store.FindPlayer(ctx, s.id.String())
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		slog.Warn("cannot read a player's preferences", "player", s.conn.Name, "error", err)
-	}
-	s.locked(func() {
-		if !s.timerKnown {
-			s.timerOff, s.timerKnown = stored.TimerOff, true
+	p.session, p.name = s, s.Conn.Name
+	p.roster.options.Recorder.Seen(p.id, p.name)
+	s.notify(func(f *attached) {
+		if f.Arrived != nil {
+			f.Arrived(s, at)
 		}
-		if s.current() {
-			s.schedule(time.Now())
+	})
+	p.missed = nil
+}
+
+func (s *Session) depart(at time.Time) {
+	s.player.step(at, timing.Event{Kind: timing.Left})
+	s.notify(func(f *attached) {
+		if f.Left != nil {
+			f.Left(s, at)
+		}
+	})
+	s.player.session = nil
+	s.schedule.stop()
+}
+
+func (s *Session) show(at time.Time, outcome timing.Outcome) {
+	s.lastCourse = outcome.Course
+	if outcome.Kind == timing.Started {
+		s.schedule.pingWanted = true
+	}
+	s.notify(func(f *attached) {
+		if f.Outcome != nil {
+			f.Outcome(s, at, outcome)
 		}
 	})
 }
 
-// background does work that may wait, off the relay and without the lock.
-func (s *session) background(limit time.Duration, work func(context.Context)) {
-	s.roster.working.Go(func() {
-		defer s.survive()
-		ctx, cancel := context.WithTimeout(s.roster.ctx, limit)
+// Render words a message in the player's language.
+func (s *Session) Render(key chat.Key, args chat.Args) chat.Text {
+	return s.Settings().Messages.Render(s.language, key, args)
+}
+
+// Send writes to the player's chat, unless the text is empty. It needs no lock.
+func (s *Session) Send(text chat.Text) {
+	if len(text) > 0 {
+		s.Conn.Send(s.Conn.Version.AppendChat(nil, text))
+	}
+}
+
+// Tell renders a message and sends it.
+func (s *Session) Tell(key chat.Key, args chat.Args) { s.Send(s.Render(key, args)) }
+
+// Reply is Tell for work that does not hold the lock.
+func (s *Session) Reply(key chat.Key, args chat.Args) {
+	s.Locked(func() { s.Tell(key, args) })
+}
+
+// Failed logs why a command failed and tells the player, for work that does not hold the lock.
+func (s *Session) Failed(err error) {
+	slog.Warn("a player's command failed", "player", s.Conn.Name, "error", err)
+	s.Reply(chat.CommandFailed, nil)
+}
+
+// Locked does work under the player's lock, and then asks the features' intervals again.
+func (s *Session) Locked(work func()) {
+	s.player.locked(func() {
+		work()
+		s.reschedule(time.Now())
+	})
+}
+
+// Background does work that may wait, off the relay and without the lock.
+func (s *Session) Background(timeout time.Duration, work func(context.Context)) {
+	r := s.player.roster
+	r.working.Go(func() {
+		defer s.player.recoverPanic()
+		ctx, cancel := context.WithTimeout(r.ctx, timeout)
 		defer cancel()
 		work(ctx)
 	})
 }
 
-// FromClient implements proxy.Observer.
-func (s *session) FromClient(at time.Time, kind protocol.Kind, body []byte) proxy.Verdict {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch kind {
-	case protocol.Settings, protocol.ConfigurationSettings:
-		if locale, err := protocol.ReadLocale(body); err == nil {
-			s.language = chat.LanguageOf(locale)
+// CancelQuietly ends the runs with no message, because the player asked for it.
+func (s *Session) CancelQuietly(at time.Time) {
+	outcomes := s.Timer().Step(at, timing.Event{Kind: timing.Cancel})
+	for i := range outcomes {
+		if outcomes[i].Kind == timing.Voided {
+			outcomes[i].Kind = timing.Reset
 		}
-	case protocol.Command:
-		return s.typed(at, body)
-	case protocol.TabRequest:
-		return s.complete(body)
 	}
-	ours, err := s.reader.FromClient(at, kind, body)
-	if err != nil {
-		s.fault(at, err)
-	}
-	return proxy.Verdict{Drop: ours}
-}
-
-// FromServer implements proxy.Observer.
-func (s *session) FromServer(at time.Time, kind protocol.Kind, body []byte) proxy.Verdict {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch kind {
-	case protocol.SystemChat:
-		return proxy.Verdict{Drop: s.obeyScript(at, body)}
-	case protocol.CommandTree:
-		return s.patchTree(body)
-	case protocol.TabReply:
-		return s.patchCompletions(body)
-	}
-	if err := s.reader.FromServer(at, kind, body); err != nil {
-		s.fault(at, err)
-	}
-	return proxy.Verdict{}
-}
-
-// Fault implements proxy.Observer.
-func (s *session) Fault(err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.fault(time.Now(), err)
-}
-
-func (s *session) fault(at time.Time, err error) {
-	if !s.faulted {
-		s.faulted = true
-		slog.Warn("cannot read a packet; the player stays connected", "player", s.conn.Name, "version", s.conn.Version.Name, "error", err)
-	}
-	s.observe(at, timing.Event{Kind: timing.Fault})
-}
-
-// Closed implements proxy.Observer.
-func (s *session) Closed(at time.Time) {
-	s.locked(func() {
-		if s.current() {
-			s.depart(at)
-		}
-	})
-	s.roster.leave(s.player)
+	s.player.react(at, outcomes)
 }

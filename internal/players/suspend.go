@@ -17,7 +17,7 @@ type suspended struct {
 	Format     int       `json:"format"`
 	Name       string    `json:"name"`
 	Runs       []byte    `json:"runs,omitempty"`
-	Missed     []lostRun `json:"missed,omitempty"`
+	Missed     []LostRun `json:"missed,omitempty"`
 	WorldNamed bool      `json:"world_named,omitempty"`
 }
 

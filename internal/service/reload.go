@@ -7,13 +7,16 @@ import (
 	"slices"
 
 	"tasidecar/internal/config"
+	"tasidecar/internal/mirror"
+	"tasidecar/internal/players"
+	"tasidecar/internal/store"
 )
 
 // Reload reads the config again, and disconnects nobody. On an error the old settings stay.
 func (s *Service) Reload() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.jobs == nil {
+	if s.stopping {
 		return errors.New("the sidecar is stopping")
 	}
 	cfg, err := config.Load(s.started.Path)
@@ -24,11 +27,11 @@ func (s *Service) Reload() error {
 		slog.Error("the config was not reloaded; the old one stays", "error", err)
 		return err
 	}
-	before := s.current.Swap(cfg)
-	s.roster.Configure(cfg)
+	before := s.settings.Load()
+	s.apply(cfg)
 	s.schedule(cfg)
 	if !slices.Equal(before.Pads.Worlds, cfg.Pads.Worlds) {
-		go s.scan()
+		s.running.Go(s.scanJob)
 	}
 	s.warn(cfg)
 	if stale := needRestart(s.started, cfg); len(stale) > 0 {
@@ -36,6 +39,33 @@ func (s *Service) Reload() error {
 	}
 	slog.Info("reloaded", "courses", len(s.library.Catalog().All()))
 	return nil
+}
+
+// refreshCourses applies the library's courses if they have changed.
+func (s *Service) refreshCourses() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if current := s.settings.Load(); current.Catalog != s.library.Catalog() {
+		s.apply(current.Config)
+	}
+}
+
+// apply puts a config and the library's courses to use. It needs s.mu, or to run alone.
+func (s *Service) apply(cfg *config.Config) {
+	catalog := s.library.Catalog()
+	var stored []store.Course
+	var mirrored []mirror.Course
+	for _, c := range catalog.All() {
+		stored = append(stored, store.Course{ID: c.ID, Name: c.Name, Revision: c.Revision, RankOldTimes: c.RankOldTimes})
+		mirrored = append(mirrored, mirror.Course{ID: c.ID, Short: c.Short})
+	}
+	// The store hears of a course before anyone can finish it.
+	s.recorder.SetCourses(stored)
+	s.mirror.SetCourses(mirrored)
+	s.mirror.SetCommands(mirror.Commands(cfg.Commands))
+
+	s.settings.Store(&players.Settings{Config: cfg, Catalog: catalog})
+	s.roster.ApplySettings()
 }
 
 func needRestart(a, b *config.Config) (settings []string) {

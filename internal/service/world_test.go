@@ -48,7 +48,7 @@ type testWorld struct {
 	ctx     context.Context
 	server  *sim.Server
 	path    string
-	sidecar *Service
+	sidecar *Running
 
 	mu  sync.Mutex // guards log
 	log bytes.Buffer

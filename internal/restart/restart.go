@@ -1,4 +1,5 @@
-package players
+// Package restart is /ta restart: back to the spawn of the course that a player is on.
+package restart
 
 import (
 	"context"
@@ -12,6 +13,7 @@ import (
 	"tasidecar/internal/chat"
 	"tasidecar/internal/course"
 	"tasidecar/internal/mirror"
+	"tasidecar/internal/players"
 	"tasidecar/rcon"
 	"tasidecar/timing"
 )
@@ -27,16 +29,33 @@ type footprint struct {
 	pos           timing.Vec
 }
 
-func (s *session) leaveFootprint(at time.Time) {
-	if id := s.runningCourse(at); id != "" {
-		world, pos, _ := s.timer.Position()
-		s.lastRan = footprint{id, world, pos}
+// New gives the verb.
+func New(console *rcon.Client) players.Feature {
+	run := func(s *players.Session, at time.Time, _ []string) { restart(s, at, console) }
+	return players.Feature{
+		Verbs: []players.Verb{{Name: "restart", Help: chat.HelpRestart, Run: run}},
+		Event: leaveFootprint,
+		Outcome: func(s *players.Session, _ time.Time, o timing.Outcome) {
+			if o.Reason == timing.ReasonSentToStart {
+				*players.State[footprint](s) = footprint{o.Course, o.World, o.Place}
+			}
+		},
+	}
+}
+
+func leaveFootprint(s *players.Session, at time.Time, e timing.Event) {
+	if e.Kind != timing.Move && e.Kind != timing.VehicleMove {
+		return
+	}
+	if id := runningCourse(s, at); id != "" {
+		world, pos, _ := s.Timer().Position()
+		*players.State[footprint](s) = footprint{id, world, pos}
 	}
 }
 
 // runningCourse is the id of the newest run that is not waiting, or empty.
-func (s *session) runningCourse(at time.Time) string {
-	for _, run := range slices.Backward(s.runs(at)) {
+func runningCourse(s *players.Session, at time.Time) string {
+	for _, run := range slices.Backward(s.Runs(at)) {
 		if !run.Waiting {
 			return run.Course
 		}
@@ -44,48 +63,43 @@ func (s *session) runningCourse(at time.Time) string {
 	return ""
 }
 
-func (s *session) restart(at time.Time) {
-	c := s.courseUnderfoot(at)
+func restart(s *players.Session, at time.Time, console *rcon.Client) {
+	c := courseUnderfoot(s, at)
 	if c == nil {
-		s.tell(chat.RestartElsewhere, nil)
+		s.Tell(chat.RestartElsewhere, nil)
 		return
 	}
 	if c.Spawn == nil {
-		s.tell(chat.RestartOff, chat.Args{"course": chat.Parse(c.Name)})
+		s.Tell(chat.RestartOff, chat.Args{"course": chat.Parse(c.Name)})
 		return
 	}
 	// A teleport back could be taken for the server rejecting a finish that is still held.
 	var hold time.Duration
-	if slices.ContainsFunc(s.runs(at), func(run timing.Progress) bool { return run.Finishing }) {
-		hold = s.timer.Deadline().Sub(at)
+	if slices.ContainsFunc(s.Runs(at), func(run timing.Progress) bool { return run.Finishing }) {
+		hold = s.Timer().Deadline().Sub(at)
 	}
-	for _, outcome := range s.timer.Step(at, timing.Event{Kind: timing.Cancel}) {
-		if outcome.Kind == timing.Voided {
-			outcome.Kind = timing.Reset // the player asked for it, and needs no message
-		}
-		s.react(at, []timing.Outcome{outcome})
-	}
-	s.background(hold+patience, func(ctx context.Context) {
+	s.CancelQuietly(at)
+	s.Background(hold+players.QueryTimeout, func(ctx context.Context) {
 		select {
 		case <-time.After(hold):
 		case <-ctx.Done():
 			return
 		}
-		if err := teleport(ctx, s.roster.options.Console, s.conn.Name, *c.Spawn); err != nil {
-			s.failed(err)
+		if err := teleport(ctx, console, s.Conn.Name, *c.Spawn); err != nil {
+			s.Failed(err)
 		}
 	})
 }
 
 // courseUnderfoot is the course that the player is running, or has just run, or nil.
-func (s *session) courseUnderfoot(at time.Time) *course.Course {
-	catalog := s.settings().catalog
-	if id := s.runningCourse(at); id != "" {
+func courseUnderfoot(s *players.Session, at time.Time) *course.Course {
+	catalog := s.Settings().Catalog
+	if id := runningCourse(s, at); id != "" {
 		return catalog.ByID(id)
 	}
 	// Height is left out, so that it works after a fall.
-	world, pos, known := s.timer.Position()
-	if last := s.lastRan; known && world == last.world && math.Hypot(pos.X-last.pos.X, pos.Z-last.pos.Z) <= restartReach {
+	world, pos, known := s.Timer().Position()
+	if last := players.State[footprint](s); known && world == last.world && math.Hypot(pos.X-last.pos.X, pos.Z-last.pos.Z) <= restartReach {
 		return catalog.ByID(last.course)
 	}
 	return nil

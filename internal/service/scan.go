@@ -1,4 +1,4 @@
-package players
+package service
 
 import (
 	"context"
@@ -8,30 +8,30 @@ import (
 	"tasidecar/internal/course"
 )
 
-// Scan looks for pads and puts their courses to use. It logs each warning when it first appears.
-func (r *Roster) Scan(ctx context.Context) (course.Report, error) {
-	report, err := r.options.Library.Scan(ctx, nil)
+// scan looks for pads and puts their courses to use. It logs each warning when it first appears.
+func (s *Service) scan(ctx context.Context) (course.Report, error) {
+	report, err := s.library.Scan(ctx, nil)
 	if err != nil {
 		return report, err
 	}
-	r.refreshCourses()
+	s.refreshCourses()
 	if len(report.Added)+len(report.Changed)+len(report.Removed) > 0 {
 		slog.Info("pads changed the courses", "added", report.Added, "changed", report.Changed, "removed", report.Removed)
 	}
 
 	warnings := slices.Concat(report.Unread, report.Damaged)
-	for _, pad := range r.options.Library.Catalog().StrayPads() {
+	for _, pad := range s.library.Catalog().StrayPads() {
 		warnings = append(warnings, pad.String())
 	}
-	r.refreshing.Lock()
-	defer r.refreshing.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	warned := make(map[string]bool, len(warnings))
 	for _, warning := range warnings {
-		if !r.scanWarned[warning] {
+		if !s.scanWarned[warning] {
 			slog.Warn("scan", "problem", warning)
 		}
 		warned[warning] = true
 	}
-	r.scanWarned = warned
+	s.scanWarned = warned
 	return report, nil
 }

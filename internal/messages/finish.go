@@ -1,0 +1,43 @@
+package messages
+
+import (
+	"time"
+
+	"tasidecar/internal/chat"
+	"tasidecar/internal/players"
+	"tasidecar/internal/store"
+)
+
+func (m messages) tellFinish(s *players.Session, finish store.Finish, receipt store.Receipt) {
+	own := players.State[bests](s)
+	args := chat.Args{"course": s.Settings().CourseName(finish.Course), "time": chat.Time(finish.Time)}
+	hover := s.Render(chat.Hover, chat.Args{
+		"method": s.Render(chat.Key("method_"+finish.Method), nil),
+		"ticks":  chat.Number(finish.Ticks), "counted": chat.Number(finish.Counted),
+		"ping": chat.Number(int(finish.Ping.Milliseconds())), "wall": chat.Time(finish.WallClock),
+	})
+	switch receipt.State {
+	case store.NotSaved:
+		s.Tell(chat.FinishNotSaved, args)
+	case store.Waiting:
+		args["gap"] = chat.Compared(finish.Time, own.byCourse[finish.Course].time)
+		s.Send(s.Render(chat.FinishUnranked, args).WithHover(hover))
+		s.Tell(chat.FinishWaiting, nil)
+	case store.Saved:
+		args["gap"], args["rank"] = chat.Compared(finish.Time, receipt.PreviousBest), chat.Number(receipt.Rank)
+		key := chat.Finish
+		if receipt.Rank == 0 {
+			key = chat.FinishUnranked
+		}
+		s.Send(s.Render(key, args).WithHover(hover))
+		if receipt.Record {
+			s.Tell(chat.Record, nil)
+		} else if receipt.PersonalBest {
+			s.Tell(chat.PersonalBest, nil)
+		}
+		if receipt.PersonalBest {
+			own.byCourse[finish.Course] = best{finish.Time, finish.Splits, finish.Revision}
+			m.readBests(s, time.Now()) // in place of any reading from before this finish
+		}
+	}
+}

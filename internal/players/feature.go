@@ -1,0 +1,77 @@
+package players
+
+import (
+	"time"
+
+	"tasidecar/internal/protocol"
+	"tasidecar/internal/store"
+	"tasidecar/timing"
+)
+
+// Feature is something that players see or type, beside being timed. Every
+// field is optional.
+//
+// Its functions run on the relay with the player's lock held, so they must
+// never wait: see [Session.Background]. A panic in one switches that feature's
+// hooks off for that connection, and costs nothing else.
+type Feature struct {
+	Verbs []Verb
+
+	// Arrived and Left enclose the time for which a connection is the one being
+	// timed. A switch of server behind a proxy is a Left and an Arrived.
+	Arrived, Left func(s *Session, at time.Time)
+	// Event follows each event that the timer has taken, after its outcomes.
+	Event func(s *Session, at time.Time, e timing.Event)
+	// Outcome is a change in one of the player's runs.
+	Outcome func(s *Session, at time.Time, o timing.Outcome)
+	// Receipt is the store's news of the player's own finish, which comes without its trace.
+	Receipt func(s *Session, f store.Finish, r store.Receipt)
+	// FromServer shows a packet that has a Kind, before the client gets it.
+	FromServer func(s *Session, at time.Time, kind protocol.Kind, body []byte)
+	// SettingsChanged follows a reload, a scan or an edit of a course.
+	SettingsChanged func(s *Session, at time.Time)
+
+	// Interval says how often Update is wanted just now, or 0 for not at all. It
+	// is asked after every event and command, so it must be cheap.
+	Interval func(s *Session, at time.Time) time.Duration
+	// Update runs just before a write to the client, which carries what it queues.
+	Update func(s *Session, at time.Time)
+}
+
+// attached is a feature on one connection.
+type attached struct {
+	*Feature
+	broken  bool
+	updated time.Time
+}
+
+// notify calls a hook of each feature.
+func (s *Session) notify(call func(*attached)) {
+	for i := range s.features {
+		if f := &s.features[i]; !f.broken {
+			s.guard(f, call)
+		}
+	}
+}
+
+func (s *Session) guard(f *attached, call func(*attached)) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			f.broken = true
+			s.player.logPanic(cause)
+		}
+	}()
+	call(f)
+}
+
+// State gives a feature's own state for one connection, which starts as the zero T.
+func State[T any](s *Session) *T {
+	for _, state := range s.states {
+		if own, ok := state.(*T); ok {
+			return own
+		}
+	}
+	own := new(T)
+	s.states = append(s.states, own)
+	return own
+}

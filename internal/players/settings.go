@@ -1,0 +1,22 @@
+package players
+
+import (
+	"tasidecar/internal/chat"
+	"tasidecar/internal/config"
+	"tasidecar/internal/course"
+)
+
+// Settings are the config and the courses at one moment. A reload, a scan or an
+// edit of a course makes new ones.
+type Settings struct {
+	*config.Config
+	Catalog *course.Catalog
+}
+
+// CourseName falls back on the id, for a course that has been removed.
+func (s *Settings) CourseName(id string) chat.Text {
+	if c := s.Catalog.ByID(id); c != nil {
+		return chat.Parse(c.Name)
+	}
+	return chat.Literal(id)
+}

@@ -1,0 +1,46 @@
+package service
+
+import (
+	"time"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/discord"
+	"tasidecar/internal/editor"
+	"tasidecar/internal/messages"
+	"tasidecar/internal/players"
+	"tasidecar/internal/rankings"
+	"tasidecar/internal/restart"
+	"tasidecar/internal/store"
+)
+
+// addFeatures is the one place that knows them all. A feature can have hooks
+// and verbs for each player, take saved finishes, and run a part of its own.
+func (s *Service) addFeatures(cfg *config.Config) error {
+	s.roster.Use([]players.Feature{
+		messages.New(s.store),
+		rankings.New(s.store),
+		restart.New(s.console),
+		messages.Timer(s.store, s.recorder),
+		editor.New(editor.Options{Library: s.library, Console: s.console, Changed: s.refreshCourses, Scan: s.scan, Reload: s.Reload}),
+		{
+			Arrived: func(p *players.Session, _ time.Time) { s.mirror.SetOnline(p.Conn.UUID, p.Conn.Name, true) },
+			Left:    func(p *players.Session, _ time.Time) { s.mirror.SetOnline(p.Conn.UUID, p.Conn.Name, false) },
+		},
+	})
+
+	s.onSaved = append(s.onSaved, func(finish store.Finish, placing store.Placing) {
+		s.mirror.Nudge()
+		messages.Announce(s.roster, s.settings.Load(), finish, placing)
+	})
+	if cfg.Discord.WebhookURL != "" {
+		webhook := discord.New(string(cfg.Discord.WebhookURL))
+		s.parts = append(s.parts, webhook.Run)
+		s.onSaved = append(s.onSaved, func(finish store.Finish, placing store.Placing) {
+			if placing.Record && placing.Rank > 0 {
+				name := s.settings.Load().CourseName(finish.Course).Plain()
+				webhook.Announce(discord.Record{Course: name, Player: finish.Name, Time: finish.Time, Previous: placing.PreviousRecord})
+			}
+		})
+	}
+	return nil
+}

@@ -1,0 +1,51 @@
+package service
+
+import (
+	"fmt"
+	"log/slog"
+
+	"tasidecar/internal/auth"
+	"tasidecar/internal/chat"
+	"tasidecar/internal/config"
+	"tasidecar/internal/proxy"
+	"tasidecar/internal/web"
+)
+
+// listen opens the ports. The players' comes last, because it has no Close short of Shutdown.
+func (s *Service) listen(cfg *config.Config) (err error) {
+	if cfg.Web.Listen != "" {
+		if s.web, err = web.Listen(cfg.Web.Listen, web.Handler(s.store)); err != nil {
+			return fmt.Errorf("web.listen: %w", err)
+		}
+		s.onStop(s.web.Close)
+		slog.Info("serving the leaderboard", "address", s.web.Addr())
+	}
+	if cfg.Metrics.Listen != "" {
+		server, err := web.Listen(cfg.Metrics.Listen, s.metrics.Handler())
+		if err != nil {
+			return fmt.Errorf("metrics.listen: %w", err)
+		}
+		s.onStop(server.Close)
+		slog.Info("serving metrics", "address", server.Addr())
+	}
+	s.proxy, err = proxy.Listen(proxy.Options{
+		Listen:                cfg.Listen,
+		Backend:               cfg.Backend.Address,
+		Mode:                  proxy.Mode(cfg.Auth.Mode),
+		Forwarding:            proxy.Forwarding(cfg.Backend.Forwarding),
+		Secret:                string(cfg.Backend.Secret),
+		Accounts:              auth.Hosts{Session: cfg.Auth.SessionServer},
+		SessionListen:         cfg.Backend.SessionListen,
+		Upstreams:             cfg.Auth.Upstreams,
+		ProxyProtocolFrom:     cfg.Auth.ProxyProtocolFrom,
+		RefuseUnknownVersions: cfg.Backend.RefuseUnknownVersions,
+		Limits: proxy.Limits{
+			Connections:      cfg.Limits.Connections,
+			LoginsPerAddress: cfg.Limits.LoginsPerAddress,
+			LoginsPerMinute:  cfg.Limits.LoginsPerMinute,
+		},
+		Refusal: func(key chat.Key) chat.Text { return s.settings.Load().Messages.Both(key) },
+		Join:    s.roster.Join,
+	})
+	return err
+}
