@@ -13,9 +13,9 @@ import (
 	"golang.org/x/text/width"
 
 	"tasidecar/internal/chat"
+	"tasidecar/internal/console"
 	"tasidecar/internal/course"
 	"tasidecar/internal/players"
-	"tasidecar/rcon"
 	"tasidecar/timing"
 )
 
@@ -25,14 +25,13 @@ const (
 	// markHeight keeps a jumping player inside a marked zone.
 	markHeight = 3
 
-	saveTimeout = time.Minute
 	scanTimeout = time.Hour
 )
 
 // Options are the other parts of the service. Its functions may wait.
 type Options struct {
 	Library *course.Library
-	Console *rcon.Client
+	Console *console.Console
 	// Changed puts the library's courses to use.
 	Changed func()
 	Scan    func(context.Context) (course.Report, error)
@@ -166,9 +165,7 @@ func (e *editor) scan(ctx context.Context, s *players.Session) {
 		refused(s, course.ErrNoWorlds)
 		return
 	}
-	saving, cancel := context.WithTimeout(ctx, saveTimeout)
-	defer cancel()
-	if _, err := e.Console.Execute(saving, "save-all flush"); err != nil {
+	if err := e.Console.SaveWorld(ctx); err != nil {
 		s.Reply(chat.ScanUnsaved, nil)
 	}
 	report, err := e.Scan(ctx)

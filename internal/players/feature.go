@@ -28,6 +28,8 @@ type Feature struct {
 	Receipt func(s *Session, f store.Finish, r store.Receipt)
 	// FromServer shows a packet that has a Kind, before the client gets it.
 	FromServer func(s *Session, at time.Time, kind protocol.Kind, body []byte)
+	// FromClient shows a packet that has a Kind and is not about our command. It can keep it from the server.
+	FromClient func(s *Session, at time.Time, kind protocol.Kind, body []byte) (drop bool)
 	// SettingsChanged follows a reload, a scan or an edit of a course.
 	SettingsChanged func(s *Session, at time.Time)
 

@@ -31,6 +31,11 @@ func (o observer) FromClient(at time.Time, kind protocol.Kind, body []byte) prox
 	if err != nil {
 		s.fault(at, err)
 	}
+	s.notify(func(f *attached) {
+		if f.FromClient != nil && f.FromClient(s, at, kind, body) {
+			ours = true
+		}
+	})
 	return proxy.Verdict{Drop: ours}
 }
 

@@ -60,6 +60,9 @@ func (s *Session) IsAdmin() bool { return s.Settings().Chat.IsAdmin(s.Conn.UUID,
 // Language is the client's.
 func (s *Session) Language() chat.Language { return s.language }
 
+// Ping is the round trip to the client, or 0 before any probe has been answered.
+func (s *Session) Ping() time.Duration { return s.reader.Ping() }
+
 // Timer is the player's timing state, to read. Events go through Observe.
 func (s *Session) Timer() *timing.Player { return s.player.timer }
 

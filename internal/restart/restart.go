@@ -3,18 +3,14 @@ package restart
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"tasidecar/internal/chat"
+	"tasidecar/internal/console"
 	"tasidecar/internal/course"
-	"tasidecar/internal/mirror"
 	"tasidecar/internal/players"
-	"tasidecar/rcon"
 	"tasidecar/timing"
 )
 
@@ -30,8 +26,8 @@ type footprint struct {
 }
 
 // New gives the verb.
-func New(console *rcon.Client) players.Feature {
-	run := func(s *players.Session, at time.Time, _ []string) { restart(s, at, console) }
+func New(server *console.Console) players.Feature {
+	run := func(s *players.Session, at time.Time, _ []string) { restart(s, at, server) }
 	return players.Feature{
 		Verbs: []players.Verb{{Name: "restart", Help: chat.HelpRestart, Run: run}},
 		Event: leaveFootprint,
@@ -63,7 +59,7 @@ func runningCourse(s *players.Session, at time.Time) string {
 	return ""
 }
 
-func restart(s *players.Session, at time.Time, console *rcon.Client) {
+func restart(s *players.Session, at time.Time, server *console.Console) {
 	c := courseUnderfoot(s, at)
 	if c == nil {
 		s.Tell(chat.RestartElsewhere, nil)
@@ -85,7 +81,7 @@ func restart(s *players.Session, at time.Time, console *rcon.Client) {
 		case <-ctx.Done():
 			return
 		}
-		if err := teleport(ctx, console, s.Conn.Name, *c.Spawn); err != nil {
+		if err := server.Teleport(ctx, s.Conn.Name, "", *c.Spawn); err != nil {
 			s.Failed(err)
 		}
 	})
@@ -103,26 +99,4 @@ func courseUnderfoot(s *players.Session, at time.Time) *course.Course {
 		return catalog.ByID(last.course)
 	}
 	return nil
-}
-
-// teleport moves a player within the world that they are in.
-func teleport(ctx context.Context, console *rcon.Client, name string, to course.Spawn) error {
-	if !mirror.SafeInCommand(name) {
-		return errors.New("the player's name is not safe in a console command")
-	}
-	command := fmt.Sprintf("tp %s %.3f %.3f %.3f", name, to.X, to.Y, to.Z)
-	if to.Facing {
-		command += fmt.Sprintf(" %.1f %.1f", to.Yaw, to.Pitch)
-	}
-	// From 1.13 the console's tp leads to the overworld. The client's version
-	// does not tell the server's, but only older servers answer this with a usage line.
-	reply, err := console.Execute(ctx, "scoreboard players get")
-	if err != nil {
-		return err
-	}
-	if !strings.Contains(reply, "Usage: ") {
-		command = "execute at " + name + " run " + command
-	}
-	_, err = console.Execute(ctx, command)
-	return err
 }

@@ -62,7 +62,7 @@ func (s *Service) apply(cfg *config.Config) {
 	// The store hears of a course before anyone can finish it.
 	s.recorder.SetCourses(stored)
 	s.mirror.SetCourses(mirrored)
-	s.mirror.SetCommands(mirror.Commands(cfg.Commands))
+	s.mirror.SetCommands(cfg.Commands)
 
 	s.settings.Store(&players.Settings{Config: cfg, Catalog: catalog})
 	s.roster.ApplySettings()

@@ -15,6 +15,7 @@ import (
 	"github.com/robfig/cron/v3"
 
 	"tasidecar/internal/config"
+	"tasidecar/internal/console"
 	"tasidecar/internal/course"
 	"tasidecar/internal/metrics"
 	"tasidecar/internal/mirror"
@@ -41,7 +42,7 @@ type Service struct {
 	store    *store.Store
 	recorder *store.Recorder
 	library  *course.Library
-	console  *rcon.Client
+	console  *console.Console
 	mirror   *mirror.Mirror
 	metrics  *metrics.Metrics
 	roster   *players.Roster
@@ -92,8 +93,9 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 		return err
 	}
 	s.onStop(s.store.Close)
-	s.console = rcon.New(cfg.RCON.Address, string(cfg.RCON.Password))
-	s.onStop(s.console.Close)
+	client := rcon.New(cfg.RCON.Address, string(cfg.RCON.Password))
+	s.onStop(client.Close)
+	s.console = console.New(client)
 
 	var cancel context.CancelFunc
 	s.ctx, cancel = context.WithCancel(context.Background())
