@@ -58,8 +58,8 @@ func (c *counter) begin() bool {
 }
 
 // tick makes the sample for the Idle ticks so far and for more ticks after them.
-func (c *counter) tick(at int64, more, room int32) sample {
-	s := sample{kind: sampleTick, at: at, steps: c.idles + more, value: room}
+func (c *counter) tick(at int64, more, maxHidden int32) sample {
+	s := sample{kind: sampleTick, at: at, steps: c.idles + more, value: maxHidden}
 	c.idles, c.reminding = 0, false
 	return s
 }

@@ -17,78 +17,78 @@ import (
 const (
 	unknown = math.MaxInt32 * 1024 // beyond any offset or round trip
 
-	pieceMillis  = 5000 // a long streak is cut, to have somewhere to settle
-	pieceSamples = 200
+	segmentMillis  = 5000 // a long streak is cut, to have somewhere to settle
+	segmentSamples = 200
 )
 
-// piece is a part of one streak, on one route.
-type piece struct {
+// segment is a part of one streak, on one route.
+type segment struct {
 	index        int   // of its first sample in the window
 	at           int64 // when that sample came
-	room         int64 // the most ticks that can be hidden before it; one value for each streak
+	maxHidden    int64 // the most ticks that can be hidden before it; one value for each streak
 	route        *route
 	ticks        int64
 	upper, lower int64 // bounds on its offset
 
-	hidden int64 // ticks hidden since the anchor, by the best way here
-	doubt  int64 // how loose the bounds on that way are
+	hidden      int64 // ticks hidden since the anchor, by the best way here
+	uncertainty int64 // how loose the bounds on that way are
 }
 
 // probed is the offset that the probes suggest. On a steady link it is a
 // little under the upper bound.
-func (p *piece) probed() int64 { return p.lower + p.route.trip }
+func (p *segment) probed() int64 { return p.lower + p.route.trip }
 
-func (p *piece) gap() int64 { return p.upper - p.probed() }
+func (p *segment) spread() int64 { return p.upper - p.probed() }
 
-// survey is the working space of one estimate.
-type survey struct {
-	samples []sample
-	trips   []int64
-	routes  []route
-	pieces  []piece
-	frame   int64 // a client's frame lasts at least this long
+// estimator is the working space of one estimate.
+type estimator struct {
+	samples  []sample
+	trips    []int64
+	routes   []route
+	segments []segment
+	frame    int64 // a client's frame lasts at least this long
 }
 
-var surveys = sync.Pool{New: func() any { return new(survey) }}
+var estimators = sync.Pool{New: func() any { return new(estimator) }}
 
 // estimate works out how many ticks are hidden between the sample at anchor
-// and each later piece.
-func (v *survey) estimate(anchor int, bestTrip int64) {
-	v.trips = v.trips[:0]
-	for _, s := range v.samples {
+// and each later segment.
+func (e *estimator) estimate(anchor int, bestTrip int64) {
+	e.trips = e.trips[:0]
+	for _, s := range e.samples {
 		if s.kind == sampleProbe {
-			v.trips = append(v.trips, int64(s.value))
+			e.trips = append(e.trips, int64(s.value))
 		}
 	}
-	v.routes = findRoutes(v.routes[:0], v.trips, bestTrip)
-	v.cutPieces()
-	v.shareBounds()
+	e.routes = findRoutes(e.routes[:0], e.trips, bestTrip)
+	e.cutSegments()
+	e.shareBounds()
 
-	start := v.pieceOf(anchor)
-	for i := range v.pieces {
-		to := &v.pieces[i]
-		if to.room <= start.room {
+	start := e.segmentOf(anchor)
+	for i := range e.segments {
+		to := &e.segments[i]
+		if to.maxHidden <= start.maxHidden {
 			continue
 		}
-		var best *piece
-		to.doubt = unknown
-		for j := range v.pieces[:i] {
-			if from := &v.pieces[j]; from.room >= start.room {
-				if doubt := from.doubt + hopDoubt(from, to); doubt < to.doubt {
-					best, to.doubt = from, doubt
+		var best *segment
+		to.uncertainty = unknown
+		for j := range e.segments[:i] {
+			if from := &e.segments[j]; from.maxHidden >= start.maxHidden {
+				if uncertainty := from.uncertainty + gapUncertainty(from, to); uncertainty < to.uncertainty {
+					best, to.uncertainty = from, uncertainty
 				}
 			}
 		}
-		to.hidden = best.hidden + v.hop(best, to)
+		to.hidden = best.hidden + e.hiddenBetween(best, to)
 	}
 }
 
-func (v *survey) cutPieces() {
-	v.pieces, v.frame = v.pieces[:0], 0
-	var last *piece
-	var counted, room int64
+func (e *estimator) cutSegments() {
+	e.segments, e.frame = e.segments[:0], 0
+	var last *segment
+	var counted, maxHidden int64
 	probes, sent := 0, int64(-unknown)
-	for i, s := range v.samples {
+	for i, s := range e.samples {
 		if s.kind == sampleProbe {
 			probes++
 		}
@@ -98,11 +98,11 @@ func (v *survey) cutPieces() {
 		if s.kind != sampleTick {
 			continue
 		}
-		counted, room = counted+int64(s.steps), room+int64(s.value)
-		on := routeNear(v.routes, probes)
-		if last == nil || last.room != room || last.route != on || s.at-last.at > pieceMillis || i-last.index > pieceSamples {
-			v.pieces = append(v.pieces, piece{index: i, at: s.at, room: room, route: on, upper: unknown, lower: -unknown})
-			last = &v.pieces[len(v.pieces)-1]
+		counted, maxHidden = counted+int64(s.steps), maxHidden+int64(s.value)
+		on := routeNear(e.routes, probes)
+		if last == nil || last.maxHidden != maxHidden || last.route != on || s.at-last.at > segmentMillis || i-last.index > segmentSamples {
+			e.segments = append(e.segments, segment{index: i, at: s.at, maxHidden: maxHidden, route: on, upper: unknown, lower: -unknown})
+			last = &e.segments[len(e.segments)-1]
 		}
 		last.ticks++
 		last.upper = min(last.upper, s.at-counted*tickMillis)
@@ -110,47 +110,47 @@ func (v *survey) cutPieces() {
 	}
 }
 
-// shareBounds lends each piece the bounds of its neighbours on the same route.
-// Offsets only rise, and by no more than there is room for.
-func (v *survey) shareBounds() {
-	for i := len(v.pieces) - 1; i > 0; i-- {
-		if early, late := &v.pieces[i-1], &v.pieces[i]; early.route == late.route {
+// shareBounds lends each segment the bounds of its neighbours on the same route.
+// Offsets only rise, and by no more than there is maxHidden for.
+func (e *estimator) shareBounds() {
+	for i := len(e.segments) - 1; i > 0; i-- {
+		if early, late := &e.segments[i-1], &e.segments[i]; early.route == late.route {
 			early.upper = min(early.upper, late.upper)
-			early.lower = max(early.lower, late.lower-(late.room-early.room)*tickMillis)
+			early.lower = max(early.lower, late.lower-(late.maxHidden-early.maxHidden)*tickMillis)
 		}
 	}
-	for i := 1; i < len(v.pieces); i++ {
-		if early, late := &v.pieces[i-1], &v.pieces[i]; early.route == late.route {
+	for i := 1; i < len(e.segments); i++ {
+		if early, late := &e.segments[i-1], &e.segments[i]; early.route == late.route {
 			late.lower = max(late.lower, early.lower)
-			late.upper = min(late.upper, early.upper+(late.room-early.room)*tickMillis)
+			late.upper = min(late.upper, early.upper+(late.maxHidden-early.maxHidden)*tickMillis)
 		}
 	}
 	// The bounds cross when some ticks waited longer for their frame than others.
-	for i := range v.pieces {
-		v.frame = max(v.frame, v.pieces[i].probed()-v.pieces[i].upper)
+	for i := range e.segments {
+		e.frame = max(e.frame, e.segments[i].probed()-e.segments[i].upper)
 	}
 }
 
-// pieceOf gives the last piece of the streak that the sample at index is in.
-func (v *survey) pieceOf(index int) *piece {
-	found := &piece{}
-	for i := range v.pieces {
-		if p := &v.pieces[i]; i == 0 || p.index <= index || p.room == found.room {
+// segmentOf gives the last segment of the streak that the sample at index is in.
+func (e *estimator) segmentOf(index int) *segment {
+	found := &segment{}
+	for i := range e.segments {
+		if p := &e.segments[i]; i == 0 || p.index <= index || p.maxHidden == found.maxHidden {
 			found = p
 		}
 	}
 	return found
 }
 
-// settlingPlace picks a well-measured piece in the later part of the window,
+// settlingPlace picks a well-measured segment in the later part of the window,
 // with enough after it to tell a new route from lag.
-func (v *survey) settlingPlace(anchor int) *piece {
-	best := &v.pieces[len(v.pieces)-1]
-	end, least := v.samples[len(v.samples)-1].at, int64(unknown)
-	for i := range v.pieces {
-		p := &v.pieces[i]
-		if doubt := p.doubt + p.looseness(); p.index > anchor+(len(v.samples)-anchor)/3 && p.at < end-leadInMillis && doubt <= least {
-			best, least = p, doubt
+func (e *estimator) settlingPlace(anchor int) *segment {
+	best := &e.segments[len(e.segments)-1]
+	end, least := e.samples[len(e.samples)-1].at, int64(unknown)
+	for i := range e.segments {
+		p := &e.segments[i]
+		if uncertainty := p.uncertainty + p.looseness(); p.index > anchor+(len(e.samples)-anchor)/3 && p.at < end-leadInMillis && uncertainty <= least {
+			best, least = p, uncertainty
 		}
 	}
 	return best

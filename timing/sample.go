@@ -25,6 +25,8 @@ const (
 	sampleOffline                      // value: how long the player was away
 	sampleBestTrip                     // value: the least round trip before the run
 	sampleHeard                        // the client answered a teleport sent value ago, which bounds its ticks as a probe does
+	sampleFell                         // the runner fell, or asked to go back
+	sampleTranslated                   // from here on, a translator may hide or change the client's packets
 	sampleKinds
 )
 
@@ -35,7 +37,8 @@ type sample struct {
 	steps  int32 // the ticks that it adds to the count
 	value  int32
 	kind   sampleKind
-	placed bool // pos is set
+	placed bool   // pos is set
+	facing facing // of a tick that is placed
 }
 
 // gridPos is a position in 32nds of a block.
@@ -147,3 +150,20 @@ func (r *recent) add(s sample) {
 
 // back gives a sample by its age; 0 is the latest.
 func (r *recent) back(age int) sample { return r.ring[(r.next-1-age+len(r.ring))%len(r.ring)] }
+
+// facing is a yaw and a pitch in 256ths of a turn, as the game's entity packets have them.
+type facing [2]int8
+
+func toFacing(yaw, pitch float32) facing { return facing{toAngle(yaw), toAngle(pitch)} }
+
+func toAngle(degrees float32) int8 {
+	steps := math.Round(math.Mod(float64(degrees), 360) * 256 / 360)
+	if math.IsNaN(steps) {
+		return 0
+	}
+	return int8(int(steps))
+}
+
+func (f facing) degrees() (yaw, pitch float32) {
+	return float32(f[0]) * 360 / 256, float32(f[1]) * 360 / 256
+}

@@ -24,14 +24,14 @@ var errDamagedTrace = errors.New("timing: the trace is damaged")
 
 func (t *totals) fields() []*int64 {
 	return []*int64{
-		&t.size, &t.anchor, &t.anchorAt, &t.counted, &t.estimated, &t.room, &t.zeroAt, &t.tickAt,
+		&t.size, &t.anchor, &t.anchorAt, &t.counted, &t.estimated, &t.maxHidden, &t.zeroAt, &t.tickAt,
 		&t.probeSent, &t.bestTrip, &t.leastOffset, &t.anchorUpper, &t.offline, &t.flags,
 	}
 }
 
 // cutIfLong replaces the samples before the window by a summary: the totals,
 // the splits and a thinned path. Replaying from there gives the same time.
-func (l *ledger) cutIfLong() {
+func (l *timeline) cutIfLong() {
 	if len(l.log) <= longestLog {
 		return
 	}
@@ -83,7 +83,7 @@ func thin(samples []sample, last int64) []sample {
 	return append(kept, sample{at: at, steps: int32(max(0, last-keptTick))})
 }
 
-func (l *ledger) trace() []byte {
+func (l *timeline) trace() []byte {
 	data := make([]byte, 0, 32+len(l.course)+len(l.revision)+len(l.summary)+len(l.log))
 	data = append(append(data, traceMagic...), traceVersion, RulesVersion)
 	data = appendBlock(appendBlock(data, l.course), l.revision)
@@ -91,7 +91,7 @@ func (l *ledger) trace() []byte {
 	return append(appendBlock(data, l.summary), l.log...)
 }
 
-// parsedTrace is a ledger built again from its trace.
+// parsedTrace is a timeline built again from its trace.
 type parsedTrace struct {
 	ledger
 	rules            int
@@ -109,7 +109,7 @@ func parseTrace(data []byte) (*parsedTrace, error) {
 	r := reader{rest: data[1:]}
 	t := &parsedTrace{rules: int(r.number(1 << 16))}
 	course, revision := string(r.block()), string(r.block())
-	t.ledger = newLedger(course, revision, int(r.number(maxCheckpoints)))
+	t.ledger = newTimeline(course, revision, int(r.number(maxCheckpoints)))
 	summary := r.block()
 	if r.bad || len(r.rest) > 4*longestLog {
 		return nil, errDamagedTrace
@@ -129,7 +129,7 @@ func parseTrace(data []byte) (*parsedTrace, error) {
 	return t, nil
 }
 
-// readSummary puts the ledger in the state that it had when it was cut.
+// readSummary puts the timeline in the state that it had when it was cut.
 func (t *parsedTrace) readSummary(summary []byte) bool {
 	r := reader{rest: summary}
 	for _, field := range t.fields() {
@@ -147,4 +147,13 @@ func (t *parsedTrace) readSummary(summary []byte) bool {
 	}
 	t.log, t.writer = writeAll(t.samples[:t.size])
 	return true
+}
+
+// resumeTimeline reads the trace of a saved run.
+func resumeTimeline(data []byte) (timeline, error) {
+	t, err := parseTrace(data)
+	if err != nil {
+		return timeline{}, err
+	}
+	return t.ledger, nil
 }

@@ -27,6 +27,8 @@ type Reader struct {
 	// pos is the last place that the client reported, if placed.
 	pos    protocol.Position
 	placed bool
+	// yaw and pitch are the last facing that it reported.
+	yaw, pitch float32
 	// held is a move that is a tick unless UseItem comes next.
 	held heldMove
 
@@ -145,6 +147,9 @@ func (r *Reader) move(at time.Time, kind protocol.Kind, body []byte) error {
 	if err != nil {
 		return err
 	}
+	if kind == protocol.MovePosRot || kind == protocol.MoveRot {
+		r.yaw, r.pitch = m.Yaw, m.Pitch
+	}
 	if kind == protocol.MovePosRot && r.answersTeleport(at, m.Pos) || kind == protocol.MoveRot && r.answersRotation(m) {
 		return nil
 	}
@@ -152,7 +157,7 @@ func (r *Reader) move(at time.Time, kind protocol.Kind, body []byte) error {
 	switch {
 	case kind == protocol.MoveRot || kind == protocol.MoveStatus:
 		r.awaitVehicleMove(at)
-		r.emit(at, timing.Event{Kind: timing.Idle, Ground: m.Ground})
+		r.emit(at, timing.Event{Kind: timing.Idle, Ground: m.Ground, Yaw: r.yaw, Pitch: r.pitch})
 	case kind == protocol.MovePosRot && r.mayPrecedeUseItem(m.Pos):
 		r.held = heldMove{m, at}
 	default:
@@ -187,7 +192,7 @@ func (r *Reader) releaseHeld() {
 func (r *Reader) step(at time.Time, m protocol.Move) {
 	r.pos, r.placed = m.Pos, true
 	r.vehicle.justRemoved, r.vehicle.awaited = false, false
-	r.emit(at, timing.Event{Kind: timing.Move, Pos: timing.Vec(m.Pos), Ground: m.Ground})
+	r.emit(at, timing.Event{Kind: timing.Move, Pos: timing.Vec(m.Pos), Ground: m.Ground, Yaw: r.yaw, Pitch: r.pitch})
 	if m.Ground {
 		r.land(at)
 	}

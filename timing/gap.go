@@ -1,47 +1,47 @@
 package timing
 
-// One hop of the estimate: the ticks hidden between two pieces. The margins are
+// One hop of the estimate: the ticks hidden between two segments. The margins are
 // in ms. They were tuned on simulated runs; "tasidecar bench accuracy" shows
 // what a change to one of them does.
 const (
 	roundUpFrom = 20 // 0.4 of a tick
 
 	// How far above the probes' figure an offset may lie: the least, what a
-	// piece of a single tick adds to that, and the most.
+	// segment of a single tick adds to that, and the most.
 	leastSlack, slackOfOneTick, mostSlack = 15, 150, 50
-	// A piece whose moves all came this much later still was held back.
+	// A segment whose moves all came this much later still was held back.
 	heldBack = 60
 
-	mostTrimmed = 15 // off the upper bound of a piece that is looser than the one before
+	mostTrimmed = 15 // off the upper bound of a segment that is looser than the one before
 	wholeMargin = 14 // a rise this near to whole ticks fits them
 
 	// With frames longer than this, offsets differ by much of a tick, so rounding leans further.
 	longFrame, longFrameLean = 20, 10
 )
 
-// looseness grows with the gap between a piece's bounds, and faster beyond a
+// looseness grows with the gap between a segment's bounds, and faster beyond a
 // tick. Bounds that cross by over a tick may belong to two routes.
-func (p *piece) looseness() int64 {
-	gap := min(max(0, p.gap(), 4*(-p.gap()-tickMillis)), 2000)
+func (p *segment) looseness() int64 {
+	gap := min(max(0, p.spread(), 4*(-p.spread()-tickMillis)), 2000)
 	return gap + 4*max(0, gap-tickMillis)
 }
 
-// hopDoubt is the cost of a hop, by which the way to the finish is chosen.
-func hopDoubt(from, to *piece) int64 {
-	if from.room == to.room {
+// gapUncertainty is the cost of a hop, by which the way to the finish is chosen.
+func gapUncertainty(from, to *segment) int64 {
+	if from.maxHidden == to.maxHidden {
 		return 0
 	}
-	const perHop = 10
+	const perGap = 10
 	change := to.route.trip - from.route.trip
-	return perHop + min(from.looseness()+to.looseness()+max(change, -change), 5*tickMillis*(to.room-from.room))
+	return perGap + min(from.looseness()+to.looseness()+max(change, -change), 5*tickMillis*(to.maxHidden-from.maxHidden))
 }
 
-// hop gives the ticks hidden between two pieces.
-func (v *survey) hop(from, to *piece) int64 {
+// hiddenBetween gives the ticks hidden between two segments.
+func (e *estimator) hiddenBetween(from, to *segment) int64 {
 	rise := to.upper - from.upper
-	if len(v.trips) > 0 {
+	if len(e.trips) > 0 {
 		start := from.earlyOffset()
-		rise = to.upper - start - min(mostTrimmed, max(0, to.gap()-max(0, start-from.probed()))/2)
+		rise = to.upper - start - min(mostTrimmed, max(0, to.spread()-max(0, start-from.probed()))/2)
 	}
 
 	// Probes show only the sum of both directions, and only the upload's part moves the offset.
@@ -54,17 +54,17 @@ func (v *survey) hop(from, to *piece) int64 {
 		rise -= change / 2
 	}
 
-	if v.frame > longFrame {
+	if e.frame > longFrame {
 		rise += longFrameLean
 	}
-	return min(wholeTicks(rise), to.room-from.room)
+	return min(wholeTicks(rise), to.maxHidden-from.maxHidden)
 }
 
-// earlyOffset is the piece's offset, erring early, which makes the time slower.
+// earlyOffset is the segment's offset, erring early, which makes the time slower.
 // It is the upper bound unless the probes show that the moves came late.
-func (p *piece) earlyOffset() int64 {
+func (p *segment) earlyOffset() int64 {
 	slack := min(mostSlack, leastSlack+p.route.jitter/2+slackOfOneTick/p.ticks)
-	if p.route.shaped || p.gap() > slack+heldBack {
+	if p.route.shaped || p.spread() > slack+heldBack {
 		slack = leastSlack
 	}
 	return min(p.upper, p.probed()+slack)

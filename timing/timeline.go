@@ -18,9 +18,9 @@ const (
 	notReached = -1
 )
 
-// ledger turns the samples of one run into its time. It holds the totals up to
+// timeline turns the samples of one run into its time. It holds the totals up to
 // an anchor, and estimates the rest from the window of samples around and after it.
-type ledger struct {
+type timeline struct {
 	course, revision string
 	totals
 	splits []int64 // in ticks, for each checkpoint
@@ -32,17 +32,17 @@ type ledger struct {
 	summary  []byte // the state when the log was last cut
 	overview []byte // a thinned path of what was cut
 
-	finish finishMark
+	finish finishState
 }
 
-// totals is what a summary must keep of a ledger.
+// totals is what a summary must keep of a timeline.
 type totals struct {
 	size      int64 // samples in the window
 	anchor    int64 // an index into the window
 	anchorAt  int64
 	counted   int64 // ticks since tick 0
 	estimated int64 // hidden ticks up to the anchor
-	room      int64 // the most ticks that can be hidden after the anchor
+	maxHidden int64 // the most ticks that can be hidden after the anchor
 
 	zeroAt      int64 // when tick 0 arrived
 	tickAt      int64 // when the latest tick arrived
@@ -60,8 +60,8 @@ const (
 	clockRules // any rise of the offset counts
 )
 
-// finishMark is the state at the finishing tick, and what has come since.
-type finishMark struct {
+// finishState is the state at the finishing tick, and what has come since.
+type finishState struct {
 	set      bool
 	index    int64 // in the window
 	at       int64
@@ -71,8 +71,15 @@ type finishMark struct {
 	caughtUp int64 // when that last fell by a tick or more
 }
 
-func newLedger(course, revision string, checkpoints int) ledger {
-	return ledger{
+// Deleted once the rules use the new names.
+type ledger = timeline
+
+func newLedger(course, revision string, checkpoints int) timeline {
+	return newTimeline(course, revision, checkpoints)
+}
+
+func newTimeline(course, revision string, checkpoints int) timeline {
+	return timeline{
 		course: course, revision: revision,
 		totals: totals{bestTrip: unknown},
 		splits: slices.Repeat([]int64{notReached}, checkpoints),
@@ -80,9 +87,9 @@ func newLedger(course, revision string, checkpoints int) ledger {
 	}
 }
 
-func (l *ledger) offset() int64 { return l.tickAt - l.counted*tickMillis }
+func (l *timeline) offset() int64 { return l.tickAt - l.counted*tickMillis }
 
-func (l *ledger) add(s sample) {
+func (l *timeline) add(s sample) {
 	s.at = max(s.at, l.writer.at)
 	l.log = l.writer.write(l.log, s)
 	l.size++
@@ -93,7 +100,7 @@ func (l *ledger) add(s sample) {
 	case sampleProbe:
 		l.probeSent = s.at - value
 	case sampleStart:
-		l.flags, l.counted, l.room = started, value, 0
+		l.flags, l.counted, l.maxHidden = started, value, 0
 		l.anchor, l.anchorAt = l.size-1, s.at
 		l.leastOffset, l.anchorUpper = l.offset(), l.offset()
 		l.zeroAt = l.offset()
@@ -102,9 +109,9 @@ func (l *ledger) add(s sample) {
 			l.splits[value] = l.ticksNow()
 		}
 	case sampleFinish:
-		l.finish = finishMark{set: true, index: l.size - 1, at: l.tickAt, counted: l.counted, gaps: l.flags&hasGaps != 0, offset: l.offset(), caughtUp: l.tickAt}
+		l.finish = finishState{set: true, index: l.size - 1, at: l.tickAt, counted: l.counted, gaps: l.flags&hasGaps != 0, offset: l.offset(), caughtUp: l.tickAt}
 	case sampleRejected:
-		l.finish = finishMark{}
+		l.finish = finishState{}
 	case sampleSlowed:
 		l.flags |= clockRules
 	case sampleOffline:
@@ -119,8 +126,8 @@ func (l *ledger) add(s sample) {
 	}
 }
 
-func (l *ledger) addTick(s sample) {
-	l.tickAt, l.counted, l.room = s.at, l.counted+int64(s.steps), l.room+int64(s.value)
+func (l *timeline) addTick(s sample) {
+	l.tickAt, l.counted, l.maxHidden = s.at, l.counted+int64(s.steps), l.maxHidden+int64(s.value)
 	if s.value > 0 {
 		l.flags |= hasGaps
 	}
@@ -132,51 +139,51 @@ func (l *ledger) addTick(s sample) {
 	l.finish.offset = min(l.finish.offset, offset)
 }
 
-// survey estimates the window. The caller puts the result back in the pool.
-func (l *ledger) survey() *survey {
-	v := surveys.Get().(*survey)
-	v.samples = l.window.readAll(v.samples[:0], &reader{rest: l.log[l.windowAt:]})
-	v.estimate(int(l.anchor), l.bestTrip)
-	return v
+// estimate estimates the window. The caller puts the result back in the pool.
+func (l *timeline) estimate() *estimator {
+	e := estimators.Get().(*estimator)
+	e.samples = l.window.readAll(e.samples[:0], &reader{rest: l.log[l.windowAt:]})
+	e.estimate(int(l.anchor), l.bestTrip)
+	return e
 }
 
 // hiddenTo gives the hidden ticks from the start to a sample of the window.
-func (l *ledger) hiddenTo(index int64) int64 {
-	if l.room == 0 {
+func (l *timeline) hiddenTo(index int64) int64 {
+	if l.maxHidden == 0 {
 		return l.estimated
 	}
-	v := l.survey()
-	defer surveys.Put(v)
-	return l.estimated + v.pieceOf(int(index)).hidden
+	e := l.estimate()
+	defer estimators.Put(e)
+	return l.estimated + e.segmentOf(int(index)).hidden
 }
 
 // settle moves the anchor forward and fixes the whole ticks up to it. That
 // bounds the window, and keeps the drift of the client's clock from adding up.
-func (l *ledger) settle() {
-	v := l.survey()
-	defer surveys.Put(v)
-	if len(v.pieces) == 0 {
+func (l *timeline) settle() {
+	e := l.estimate()
+	defer estimators.Put(e)
+	if len(e.segments) == 0 {
 		l.closeWindow(l.writer.at)
 		return
 	}
-	place := v.settlingPlace(int(l.anchor))
+	place := e.settlingPlace(int(l.anchor))
 	anchor := max(place.index, int(l.anchor))
-	if len(v.samples)-anchor > settleSamples*3/4 || l.writer.at-v.samples[anchor].at > settleMillis*9/10 {
-		anchor = len(v.samples) - 1 // No tick has come for a long time.
-		place = v.pieceOf(anchor)
+	if len(e.samples)-anchor > settleSamples*3/4 || l.writer.at-e.samples[anchor].at > settleMillis*9/10 {
+		anchor = len(e.samples) - 1 // No tick has come for a long time.
+		place = e.segmentOf(anchor)
 	}
 	l.estimated += place.hidden
-	l.anchorAt, l.room, l.anchorUpper = v.samples[anchor].at, 0, l.offset()
+	l.anchorAt, l.maxHidden, l.anchorUpper = e.samples[anchor].at, 0, l.offset()
 	counted := l.counted
-	for _, s := range slices.Backward(v.samples[anchor+1:]) {
+	for _, s := range slices.Backward(e.samples[anchor+1:]) {
 		if s.kind == sampleTick {
-			l.room, l.anchorUpper = l.room+int64(s.value), min(l.anchorUpper, s.at-counted*tickMillis)
+			l.maxHidden, l.anchorUpper = l.maxHidden+int64(s.value), min(l.anchorUpper, s.at-counted*tickMillis)
 			counted -= int64(s.steps)
 		}
 	}
 
 	r, dropped := reader{rest: l.log[l.windowAt:]}, 0
-	for ; anchor-dropped > leadInSamples || v.samples[dropped].at < l.anchorAt-leadInMillis; dropped++ {
+	for ; anchor-dropped > leadInSamples || e.samples[dropped].at < l.anchorAt-leadInMillis; dropped++ {
 		if s := l.window.read(&r); s.kind == sampleProbe {
 			l.bestTrip = min(l.bestTrip, int64(s.value))
 		}
@@ -186,16 +193,16 @@ func (l *ledger) settle() {
 }
 
 // closeWindow settles all that has come, and starts afresh from the next tick.
-func (l *ledger) closeWindow(at int64) {
+func (l *timeline) closeWindow(at int64) {
 	l.estimated = l.hiddenTo(l.size - 1)
 	l.window, l.windowAt = l.writer, len(l.log)
-	l.size, l.anchor, l.anchorAt, l.room, l.bestTrip = 0, 0, at, 0, unknown
+	l.size, l.anchor, l.anchorAt, l.maxHidden, l.bestTrip = 0, 0, at, 0, unknown
 	l.cutIfLong()
 }
 
 // clocked gives the ticks that the clock adds to those counted and hidden, for
 // a place in the run whose offset is known.
-func (l *ledger) clocked(counted, hidden, offset int64) int64 {
+func (l *timeline) clocked(counted, hidden, offset int64) int64 {
 	rise := offset - l.leastOffset - hidden*tickMillis
 	if l.flags&clockRules == 0 && rise <= witnessMillis+(counted+hidden)*tickMillis/100 {
 		return 0
@@ -205,7 +212,7 @@ func (l *ledger) clocked(counted, hidden, offset int64) int64 {
 
 // ticksNow is the time at the latest tick. With nothing after it to tell lag
 // from a slow client, it takes the client's side.
-func (l *ledger) ticksNow() int64 {
+func (l *timeline) ticksNow() int64 {
 	hidden := l.hiddenTo(l.size - 1)
 	if l.flags&clockRules == 0 {
 		return l.counted + hidden
@@ -214,7 +221,7 @@ func (l *ledger) ticksNow() int64 {
 }
 
 // elapsed is a cheap lower bound on the ticks so far, for a live display.
-func (l *ledger) elapsed(now int64, silent bool) int64 {
+func (l *timeline) elapsed(now int64, silent bool) int64 {
 	ticks := l.counted + l.estimated
 	switch {
 	case l.flags&clockRules != 0:
@@ -222,24 +229,24 @@ func (l *ledger) elapsed(now int64, silent bool) int64 {
 	case silent:
 		// The client was still on the run when the latest probe reached it.
 		byProbe := l.estimated + (l.probeSent-l.anchorUpper)/tickMillis
-		return max(ticks, min(byProbe, ticks+l.room+reminderTicks-1))
+		return max(ticks, min(byProbe, ticks+l.maxHidden+reminderTicks-1))
 	}
 	return ticks
 }
 
 // finishLooksLate reports whether more packets may yet lower the time.
-func (l *ledger) finishLooksLate() bool {
+func (l *timeline) finishLooksLate() bool {
 	if _, _, clocked := l.verdict(); clocked > 0 || !l.finish.gaps {
 		return clocked > 0
 	}
-	v := l.survey()
-	defer surveys.Put(v)
-	last := v.pieceOf(int(l.finish.index))
-	return len(v.trips) > 0 && last.gap() > heldBack
+	e := l.estimate()
+	defer estimators.Put(e)
+	last := e.segmentOf(int(l.finish.index))
+	return len(e.trips) > 0 && last.spread() > heldBack
 }
 
-// verdict gives the time of a ledger whose finish is set.
-func (l *ledger) verdict() (result Result, hidden, clocked int64) {
+// verdict gives the time of a timeline whose finish is set.
+func (l *timeline) verdict() (result Result, hidden, clocked int64) {
 	hidden = l.hiddenTo(l.finish.index)
 	clocked = l.clocked(l.finish.counted, hidden, l.finish.offset)
 	ticks := l.finish.counted + hidden + clocked
