@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
+	"time"
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/course"
@@ -37,6 +40,22 @@ func (c *checkCmd) Run(context.Context) error {
 	}
 	catalog := library.Catalog()
 	warnOfCourses(catalog)
+	adviseStrict(cfg.Path, catalog)
 	fmt.Printf("%s is valid. Courses: %d.\n", c.Config, len(catalog.All()))
 	return nil
+}
+
+// adviseStrict names the courses of coming events on which a player could gain
+// from shaping their own lag.
+func adviseStrict(path string, catalog *course.Catalog) {
+	for _, event := range catalog.Events() {
+		estimated := slices.DeleteFunc(slices.Clone(event.Courses), func(id string) bool {
+			return catalog.ByID(id) == nil || catalog.ByID(id).Strict
+		})
+		if len(estimated) > 0 && event.To.After(time.Now()) {
+			fmt.Fprintf(os.Stderr, "warning: %s:%d: event %q has courses that are not strict: %s. An older client's time is then an estimate, "+
+				"which a player who shapes their lag can beat; set strict = true on them before it opens. "+
+				"That begins a new ranking, unless rank_old_times = true\n", path, event.Line, event.ID, strings.Join(estimated, ", "))
+		}
+	}
 }

@@ -51,7 +51,7 @@ func (c *scanCmd) Run(ctx context.Context) error {
 	warnOfCourses(catalog)
 	printScanReport(report, catalog)
 	if len(report.Unread) > 0 {
-		return errors.New("not every folder could be scanned; mend pads.worlds, or let this user read them")
+		return errors.New("not every folder could be scanned; fix pads.worlds, or let this user read them")
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxFile leaves room for some 20,000 courses.
+// maxFile is enough for some 20,000 courses.
 const maxFile = 4 << 20
 
 // Load reads and checks a config. If the file can be read but not used, the

@@ -8,10 +8,6 @@ import (
 	"tasidecar/timing"
 )
 
-// spawnReach is how many blocks a checkpoint's spawn may lie outside it. Timing
-// refuses a teleport to ground that the runner has not reached.
-const spawnReach = 2
-
 // Flaw is a setting that is allowed, but cannot do what the owner meant.
 type Flaw struct {
 	Kind FlawKind
@@ -27,7 +23,7 @@ const (
 	JoinableWithoutSpawn FlawKind = iota
 	MountsWithoutRiding
 	PlaceInFall
-	SpawnFarFromCheckpoint
+	SpawnOutsideCheckpoint
 )
 
 func (f Flaw) String() string {
@@ -39,7 +35,7 @@ func (f Flaw) String() string {
 	case PlaceInFall:
 		return "has a start, a checkpoint, a finish or a spawn that counts as a fall; lower fall_below, or move the fall zone"
 	default:
-		return fmt.Sprintf("has the spawn of checkpoint %d over %d blocks outside it, so it is not used; move it in", f.Checkpoint, spawnReach)
+		return fmt.Sprintf("has the spawn of checkpoint %d outside it, so only runners who passed that spot are sent there; move it in", f.Checkpoint)
 	}
 }
 
@@ -52,11 +48,11 @@ func (c *Course) Flaws() []Flaw {
 	if c.Mounts != 0 && c.Forbid&timing.Riding != 0 {
 		flaws = append(flaws, Flaw{Kind: MountsWithoutRiding})
 	}
-	places := slices.Concat(c.Start, c.Finish, slices.Concat(c.Checkpoints...), around(c.Spawn, 0))
+	places := slices.Concat(c.Start, c.Finish, slices.Concat(c.Checkpoints...), blockOf(c.Spawn))
 	for i, spawn := range c.checkpointSpawns {
-		places = append(places, around(spawn, 0)...)
-		if spawn != nil && !c.Checkpoints[i].Overlaps(around(spawn, spawnReach)) {
-			flaws = append(flaws, Flaw{SpawnFarFromCheckpoint, i + 1})
+		places = append(places, blockOf(spawn)...)
+		if spawn != nil && !standsIn(*spawn, c.Checkpoints[i]) {
+			flaws = append(flaws, Flaw{SpawnOutsideCheckpoint, i + 1})
 		}
 	}
 	if slices.ContainsFunc(places, c.isFall) {
@@ -72,11 +68,18 @@ func (c *Course) isFall(box timing.Box) bool {
 	return c.FallBelow != nil && float64(top+1) <= *c.FallBelow || c.FallZones.Overlaps(timing.Zone{box})
 }
 
-// around gives the blocks within a distance of a spawn, which may be nil.
-func around(spawn *Spawn, distance int) timing.Zone {
+// standsIn allows a block too high or too low, as timing does.
+func standsIn(spawn Spawn, zone timing.Zone) bool {
+	return slices.ContainsFunc([]float64{0, -1, 1}, func(dy float64) bool {
+		return zone.Touches(timing.Vec{X: spawn.X, Y: spawn.Y + dy, Z: spawn.Z})
+	})
+}
+
+// blockOf gives the block that a spawn is in. Spawn may be nil.
+func blockOf(spawn *Spawn) timing.Zone {
 	if spawn == nil {
 		return nil
 	}
-	x, y, z := int(math.Floor(spawn.X)), int(math.Floor(spawn.Y)), int(math.Floor(spawn.Z))
-	return timing.Zone{{From: [3]int{x - distance, y - distance, z - distance}, To: [3]int{x + distance, y + distance, z + distance}}}
+	block := [3]int{int(math.Floor(spawn.X)), int(math.Floor(spawn.Y)), int(math.Floor(spawn.Z))}
+	return timing.Zone{{From: block, To: block}}
 }

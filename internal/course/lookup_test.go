@@ -66,8 +66,8 @@ func TestFlaws(t *testing.T) {
 		"fall_below = 68":                     {{Kind: PlaceInFall}},
 		"fall_below = 64\nspawn = [0, 64, 0]": nil,
 		"fall_below = 64\nspawn = [0, 63, 0]": {{Kind: PlaceInFall}},
-		fmt.Sprintf(checkpoint, 11):           nil,
-		fmt.Sprintf(checkpoint, 12):           {{SpawnFarFromCheckpoint, 1}},
+		fmt.Sprintf(checkpoint, 9):            nil,
+		fmt.Sprintf(checkpoint, 10):           {{SpawnOutsideCheckpoint, 1}},
 	} {
 		catalog := s.open(dash + rules).Catalog()
 		s.equal([]any{catalog.ByID("dash").Flaws(), len(catalog.Notes())}, []any{want, len(want)})

@@ -116,8 +116,8 @@ func TestADamagedChunkKeepsItsPadsWhileOthersChange(t *testing.T) {
 					t.Errorf("warnings are %q", result.Damaged)
 				}
 			}
-			wt.Write(dir, wt.V1_18, wt.Start(1, 5, 1, "new"), wt.Start(17, 5, 1, "mended"))
-			wantTexts(t, scan(t, result, dir), "mended", "new")
+			wt.Write(dir, wt.V1_18, wt.Start(1, 5, 1, "new"), wt.Start(17, 5, 1, "fixed"))
+			wantTexts(t, scan(t, result, dir), "fixed", "new")
 		})
 	}
 }

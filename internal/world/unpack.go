@@ -104,12 +104,12 @@ func (u *unpacker) unpackLZ4(data []byte) ([]byte, error) {
 		block := data[:stored]
 		if method == methodLZ4 {
 			u.out.Grow(int(full))
-			room := u.out.AvailableBuffer()[:full]
-			n, err := lz4.UncompressBlock(block, room)
+			free := u.out.AvailableBuffer()[:full]
+			n, err := lz4.UncompressBlock(block, free)
 			if err != nil {
 				return nil, errPacking
 			}
-			block = room[:n]
+			block = free[:n]
 		}
 		if int64(len(block)) != full || method != methodRaw && method != methodLZ4 {
 			return nil, errPacking
