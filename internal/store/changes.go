@@ -4,7 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
+	"strconv"
 	"time"
 
 	"github.com/google/uuid"
@@ -16,12 +16,17 @@ type Change struct {
 	Number int64
 	Course string
 	Holder string
+	Finish bool // it came from a finish, and not from moderation, an import or a new name
 }
 
 // Head is the end of the change log. No change at or below Number can still appear.
+// Number also rises when any other board changes, so a Head that is the same means that all boards are.
 type Head struct {
-	Lineage string // differs between databases, and between a database and its backup
+	// Lineage differs between databases, between a database and its backup, and after a season ends or is opened again.
+	// Then any score may have changed, and the whole log must be read again.
+	Lineage string
 	Number  int64
+	Season  int64 // identifies the current season
 }
 
 // Scores are what a scoreboard should show under a name on a course.
@@ -32,14 +37,18 @@ type Scores struct {
 	Change     int64 // the number of their newest change
 }
 
-func (t *tx) logChange(player uuid.UUID, course string) {
+func (t *tx) nextChange() int64 {
 	if t.lastChange == 0 {
 		t.lastChange = t.number(`SELECT last_change FROM counters`)
 	}
 	t.lastChange++
-	t.exec(`INSERT INTO changes (holder, course, number)
-		SELECT holder, CAST($2 AS TEXT), CAST($3 AS BIGINT) FROM players WHERE id = $1 AND holder IS NOT NULL
-		ON CONFLICT (holder, course) DO UPDATE SET number = excluded.number`, player, course, t.lastChange)
+	return t.lastChange
+}
+
+func (t *tx) logChange(player uuid.UUID, course string) {
+	t.exec(`INSERT INTO changes (holder, course, number, finish)
+		SELECT holder, CAST($2 AS TEXT), CAST($3 AS BIGINT), CAST($4 AS BOOLEAN) FROM players WHERE id = $1 AND holder IS NOT NULL
+		ON CONFLICT (holder, course) DO UPDATE SET number = excluded.number, finish = excluded.finish`, player, course, t.nextChange(), t.recording)
 }
 
 func (t *tx) saveLastChange() {
@@ -50,7 +59,8 @@ func (t *tx) saveLastChange() {
 
 // logPlayer logs a change to all the scores under a player's present name.
 func (t *tx) logPlayer(player uuid.UUID) {
-	for _, course := range collect(t, scanOne[string], `SELECT course FROM standings WHERE player = $1`, player) {
+	// Past seasons too: opening one again logs nothing, and its scores must be found under the name.
+	for _, course := range collect(t, scanOne[string], `SELECT DISTINCT course FROM standings WHERE player = $1`, player) {
 		t.logChange(player, course)
 	}
 }
@@ -58,7 +68,11 @@ func (t *tx) logPlayer(player uuid.UUID) {
 // Head returns the end of the change log.
 func (s *Store) Head(ctx context.Context) (head Head, err error) {
 	err = s.records.read(ctx, func(t *tx) {
-		t.row(`SELECT lineage, last_change FROM counters`)(&head.Lineage, &head.Number)
+		var seasonChanges int
+		t.row(`SELECT lineage, last_change, season, season_changes FROM counters`)(&head.Lineage, &head.Number, &head.Season, &seasonChanges)
+		if seasonChanges > 0 {
+			head.Lineage += "." + strconv.Itoa(seasonChanges)
+		}
 	})
 	return head, err
 }
@@ -79,20 +93,21 @@ func (s *Store) ChangesOf(ctx context.Context, holder string) (changes []Change,
 
 func (t *tx) changes(rest string, args ...any) []Change {
 	return collect(t, func(scan scanner) (c Change) {
-		scan(&c.Number, &c.Course, &c.Holder)
+		scan(&c.Number, &c.Course, &c.Holder, &c.Finish)
 		return c
-	}, `SELECT number, course, holder FROM changes `+rest, args...)
+	}, `SELECT number, course, holder, finish FROM changes `+rest, args...)
 }
 
 // Scores returns the present scores of whoever has a name.
 func (s *Store) Scores(ctx context.Context, course, holder string) (scores Scores, err error) {
 	err = s.records.read(ctx, func(t *tx) {
 		scores.Change = t.number(`SELECT number FROM changes WHERE holder = $1 AND course = $2`, holder, course)
+		season := t.currentSeason()
 		found := t.row(`SELECT last_ms, best_ms, finishes FROM standings
-			WHERE player = (SELECT id FROM players WHERE holder = $1) AND course = $2`,
-			holder, course)(millis{&scores.Last}, millis{&scores.Best}, &scores.Finishes)
+			WHERE player = (SELECT id FROM players WHERE holder = $1) AND course = $2 AND board = $3`,
+			holder, course, season)(millis{&scores.Last}, millis{&scores.Best}, &scores.Finishes)
 		if found {
-			scores.Rank = t.rank(course, scores.Best.Milliseconds())
+			scores.Rank = t.rank(season, course, scores.Best.Milliseconds())
 		}
 	})
 	return scores, err
@@ -102,6 +117,7 @@ func (s *Store) Scores(ctx context.Context, course, holder string) (scores Score
 func (s *Store) Ranks(ctx context.Context, course string, firstFew int, holders []string) (leading, named map[string]int, err error) {
 	leading, named = map[string]int{}, map[string]int{}
 	err = s.records.read(ctx, func(t *tx) {
+		season := t.currentSeason()
 		t.each(func(scan scanner) {
 			var holder string
 			var rank int
@@ -109,11 +125,11 @@ func (s *Store) Ranks(ctx context.Context, course string, firstFew int, holders 
 			leading[holder] = rank
 		}, `SELECT p.holder, s.place FROM (
 				SELECT player, RANK() OVER (ORDER BY best_ms) AS place FROM (
-					SELECT player, best_ms FROM standings WHERE course = $1 ORDER BY best_ms, best_run LIMIT $2) few
-			) s CROSS JOIN players p WHERE p.id = s.player AND p.holder IS NOT NULL`, course, firstFew)
+					SELECT player, best_ms FROM standings WHERE board = $3 AND course = $1 ORDER BY best_ms, best_run LIMIT $2) few
+			) s CROSS JOIN players p WHERE p.id = s.player AND p.holder IS NOT NULL`, course, firstFew, season)
 
-		bests := t.bestsByHolder(course, holders)
-		ranks := t.ranks(course, slices.Sorted(maps.Values(bests)))
+		bests := t.bestsByHolder(season, course, holders)
+		ranks := t.ranks(season, course, slices.Sorted(maps.Values(bests)))
 		for holder, ms := range bests {
 			named[holder] = ranks[ms]
 		}
@@ -121,21 +137,18 @@ func (s *Store) Ranks(ctx context.Context, course string, firstFew int, holders 
 	return leading, named, err
 }
 
-func (t *tx) bestsByHolder(course string, holders []string) map[string]int64 {
+func (t *tx) bestsByHolder(season int64, course string, holders []string) map[string]int64 {
 	bests := map[string]int64{}
-	for some := range slices.Chunk(holders, 100) {
-		args := arguments{course}
-		var list []string
-		for _, holder := range some {
-			list = append(list, args.add(storable(holder)))
-		}
+	for some := range slices.Chunk(holders, idsPerQuery) {
+		args := arguments{course, season}
+		list := addEach(&args, some, func(holder string) any { return storable(holder) })
 		t.each(func(scan scanner) {
 			var holder string
 			var ms int64
 			scan(&holder, &ms)
 			bests[holder] = ms
 		}, `SELECT p.holder, s.best_ms FROM players p CROSS JOIN standings s
-			WHERE s.player = p.id AND s.course = $1 AND p.holder IN (`+strings.Join(list, ", ")+`)`, args...)
+			WHERE s.player = p.id AND s.course = $1 AND s.board = $2 AND p.holder IN `+list, args...)
 	}
 	return bests
 }

@@ -128,9 +128,10 @@ func merge(ctx context.Context, target, source *database) (report ImportReport, 
 
 // mergeCourse leaves a declared course as the target has it.
 func (t *tx) mergeCourse(c Course) {
-	t.exec(`INSERT INTO courses (id, name, revision, rank_old) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (id) DO UPDATE SET name = $2, revision = $3, rank_old = $4 WHERE courses.revision = ''`,
-		c.ID, c.Name, c.Revision, c.RankOldTimes)
+	t.ensureCourse(c.ID)
+	if old := t.course(c.ID).Course; old.Revision == "" {
+		t.declare(old, c)
+	}
 }
 
 // mergePlayers returns each player's id in the target, which differs for one who was known only by name.
@@ -172,7 +173,7 @@ func (t *tx) mergeRuns(from *tx, players map[uuid.UUID]uuid.UUID) (report Import
 				continue
 			}
 			from.loadTrace(&r)
-			r.ID, r.Player = base+r.ID, players[r.Player]
+			r.ID, r.Player, r.seasonID = base+r.ID, players[r.Player], 0
 			t.insertRun(r)
 			report.Added++
 		}

@@ -41,7 +41,7 @@ func checkFilled(t *testing.T, s *store.Store) {
 	equal(t, must(s.Scores(ctx, "dash", "Rob"))(t).Rank, 3)
 	equal(t, must(s.Course(ctx, "dash"))(t).Course, dash)
 	equal(t, must(s.UndoReset(ctx, "dash"))(t), 1)
-	equal(t, record(t, s, finish("Old", 9400, 9)), store.Placing{Run: 7, Rank: 2, PreviousBest: 9 * time.Second, PreviousRecord: time.Second})
+	equal(t, record(t, s, finish("Old", 9400, 9)), store.Placing{Run: 7, Rank: 2, PreviousBest: 9 * time.Second, PreviousRecord: time.Second, Finishes: 2})
 }
 
 func TestBackupAndRestore(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"log/slog"
 	"time"
+
+	"github.com/google/uuid"
 )
 
 // Course is what the store needs to know of a course.
@@ -13,9 +15,10 @@ type Course struct {
 	Name         string // with & codes
 	Revision     string
 	RankOldTimes bool // whether runs on other revisions rank
+	Medals       Medals
 }
 
-// CourseSummary is a course with the head of its ranking.
+// CourseSummary is a course with the head of its ranking in the current season.
 type CourseSummary struct {
 	Course
 	Players      int           // how many are ranked
@@ -47,7 +50,9 @@ func (s *Store) SetCourses(ctx context.Context, courses []Course) error {
 			return // the rest may be another sidecar's
 		}
 		for id := range known {
-			t.exec(`DELETE FROM courses WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM runs WHERE course = $1)`, id)
+			if t.exec(`DELETE FROM courses WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM runs WHERE course = $1)`, id) > 0 {
+				t.exec(`DELETE FROM board_courses WHERE course = $1 AND board IN (SELECT id FROM boards WHERE event IS NULL)`, id)
+			}
 		}
 	})
 	if err != nil {
@@ -63,26 +68,69 @@ func (s *Store) SetCourses(ctx context.Context, courses []Course) error {
 }
 
 func (t *tx) declare(old, c Course) {
-	t.exec(`INSERT INTO courses (id, name, revision, rank_old) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (id) DO UPDATE SET name = $2, revision = $3, rank_old = $4`, c.ID, c.Name, c.Revision, c.RankOldTimes)
+	t.ensureCourse(c.ID)
+	t.exec(`UPDATE courses SET name = $2, revision = $3, rank_old = $4 WHERE id = $1`, c.ID, c.Name, c.Revision, c.RankOldTimes)
 	if old.Revision == "" {
 		// Times imported before the course was first declared belong to its first revision.
 		t.exec(`UPDATE runs SET revision = $2 WHERE course = $1 AND revision = ''`, c.ID, c.Revision)
 	}
-	if old.RankOldTimes != c.RankOldTimes || old.Revision != c.Revision && !c.RankOldTimes {
-		t.restandCourse(c.ID)
+	for _, was := range t.rankingsOf(c.ID) {
+		if was.isOpen(time.Now()) {
+			t.reviseRanking(was, ranking{board: was.board, course: c.ID, revision: c.Revision, rankOld: c.RankOldTimes, medals: c.Medals})
+		}
+	}
+	t.nextChange()
+}
+
+// reviseRanking changes a course's revision, rule or medals on one board.
+func (t *tx) reviseRanking(was, next ranking) {
+	t.saveRanking(next)
+	if was.rankOld != next.rankOld || was.revision != next.revision && !next.rankOld {
+		t.restandRanking(next)
+	}
+	if was.medals != next.medals {
+		for _, player := range collect(t, scanOne[uuid.UUID], `SELECT player FROM standings WHERE board = $1 AND course = $2`, next.id, next.course) {
+			t.staleTotals[totalOf{next.board, player}] = true
+		}
 	}
 }
 
 func (t *tx) ensureCourse(id string) {
-	t.exec(`INSERT INTO courses (id, name, revision, rank_old) VALUES ($1, $1, '', FALSE) ON CONFLICT DO NOTHING`, id)
+	if t.exec(`INSERT INTO courses (id, name, revision, rank_old) VALUES ($1, $1, '', FALSE) ON CONFLICT DO NOTHING`, id) > 0 {
+		t.fileCourse(id, t.currentSeason())
+	}
+}
+
+type courseInSeason struct {
+	course string
+	season int64
+}
+
+// fileCourse makes sure that a season has a course, and returns its revision there.
+// In a past season that lacked it, runs on any revision rank.
+func (t *tx) fileCourse(course string, season int64) string {
+	revision, known := t.filed[courseInSeason{course, season}]
+	if !known && !t.row(`SELECT revision FROM board_courses WHERE course = $1 AND board = $2`, course, season)(&revision) {
+		t.saveRanking(ranking{board: board{id: season}, course: course})
+	}
+	t.filed[courseInSeason{course, season}] = revision
+	return revision
+}
+
+const (
+	courseColumns = `c.id, c.name, c.revision, c.rank_old, m.gold, m.silver, m.bronze`
+	coursesJoined = ` courses c JOIN board_courses m ON m.course = c.id AND m.board = ` + currentSeason + ` `
+)
+
+func (c *Course) fields() []any {
+	return []any{&c.ID, &c.Name, &c.Revision, &c.RankOldTimes, millis{&c.Medals.Gold}, millis{&c.Medals.Silver}, millis{&c.Medals.Bronze}}
 }
 
 func (t *tx) courses() []Course {
 	return collect(t, func(scan scanner) (c Course) {
-		scan(&c.ID, &c.Name, &c.Revision, &c.RankOldTimes)
+		scan(c.fields()...)
 		return c
-	}, `SELECT id, name, revision, rank_old FROM courses`)
+	}, `SELECT `+courseColumns+` FROM`+coursesJoined)
 }
 
 // Courses lists the courses that are declared or have runs, by id.
@@ -107,11 +155,11 @@ func (t *tx) course(id string) CourseSummary {
 
 func (t *tx) summaries(rest string, args ...any) []CourseSummary {
 	return collect(t, func(scan scanner) (c CourseSummary) {
-		scan(&c.ID, &c.Name, &c.Revision, &c.RankOldTimes, &c.Players, millis{&c.Record}, &c.RecordHolder)
+		scan(append(c.fields(), &c.Players, millis{&c.Record}, &c.RecordHolder)...)
 		return c
-	}, `SELECT c.id, c.name, c.revision, c.rank_old,
-			(SELECT CAST(COALESCE(SUM(players), 0) AS BIGINT) FROM bands WHERE course = c.id), r.ms, COALESCE(p.name, '')
-		FROM courses c
-		LEFT JOIN runs r ON r.id = (SELECT best_run FROM standings WHERE course = c.id ORDER BY best_ms, best_run LIMIT 1)
+	}, `SELECT `+courseColumns+`,
+			(SELECT CAST(COALESCE(SUM(players), 0) AS BIGINT) FROM bands WHERE board = m.board AND course = c.id), r.ms, COALESCE(p.name, '')
+		FROM`+coursesJoined+`
+		LEFT JOIN runs r ON r.id = (SELECT best_run FROM standings WHERE board = m.board AND course = c.id ORDER BY best_ms, best_run LIMIT 1)
 		LEFT JOIN players p ON p.id = r.player `+rest, args...)
 }

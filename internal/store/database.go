@@ -40,6 +40,8 @@ type database struct {
 	pool   *sql.DB
 	path   string // empty for PostgreSQL
 	schema string
+	// dataDir is whose lock an upgrade needs. It is empty for a private copy.
+	dataDir string
 
 	// turn is held for the whole of a migration or a write, so that this process's writers queue
 	// here instead of taking the connections that readers need.
@@ -151,6 +153,13 @@ func (d *database) migrate(ctx context.Context) error {
 	if found > known {
 		return fmt.Errorf("it has format version %d, and this tasidecar knows only up to %d: upgrade tasidecar", found, known)
 	}
+	if 0 < found && found < known {
+		unlock, err := d.lockForUpgrade()
+		if err != nil {
+			return err
+		}
+		defer func() { _ = unlock() }()
+	}
 	if _, err := provider.Up(ctx); err != nil {
 		return err
 	}
@@ -158,6 +167,22 @@ func (d *database) migrate(ctx context.Context) error {
 		return d.nameLineage(ctx)
 	}
 	return nil
+}
+
+// lockForUpgrade makes sure that the format does not change under an older sidecar.
+func (d *database) lockForUpgrade() (unlock func() error, err error) {
+	if d.dataDir == "" || holdsLock(d.dataDir) {
+		return func() error { return nil }, nil
+	}
+	const advice = "restart the sidecar with this version of tasidecar, which upgrades it, or use the older tasidecar for this command"
+	if d.isPostgres() {
+		// Sidecars on other machines hold no lock here.
+		return nil, errors.New("it has an older format: " + advice)
+	}
+	if unlock, err = Lock(d.dataDir); errors.Is(err, ErrLocked) {
+		return nil, errors.New("it has an older format, and a sidecar is running on it: " + advice)
+	}
+	return unlock, err
 }
 
 // nameLineage reads before it writes, so that opening never waits for another process's long write.
@@ -221,7 +246,7 @@ func (d *database) write(ctx context.Context, f func(*tx)) error {
 			t.exec(`SELECT 1 FROM counters FOR UPDATE`)
 		}
 		f(t)
-		t.saveTallies()
+		t.saveRankings()
 		t.saveLastChange()
 	})
 }

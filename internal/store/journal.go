@@ -19,20 +19,24 @@ func (s *Store) journal(ctx context.Context, finishes []Finish) error {
 		for _, f := range finishes {
 			text, err := json.Marshal(f)
 			t.fail(err)
-			t.exec(`INSERT INTO journal (run_key, stage, at, finish, trace) VALUES ($1, 'waiting', $2, $3, $4)
-				ON CONFLICT DO NOTHING`, f.Key, f.At.UnixMilli(), string(text), f.Trace)
+			t.exec(`INSERT INTO journal (run_key, stage, at, finish, trace, player) VALUES ($1, 'waiting', $2, $3, $4, $5)
+				ON CONFLICT DO NOTHING`, f.Key, f.At.UnixMilli(), string(text), f.Trace, f.Player)
 		}
 	})
 }
 
-func (s *Store) journalled(ctx context.Context, stage string, limit int) (finishes []Finish, err error) {
+func (s *Store) journalled(ctx context.Context, stage string, limit int) ([]Finish, error) {
+	return s.readJournal(ctx, `WHERE stage = $1 ORDER BY id LIMIT $2`, stage, limit)
+}
+
+func (s *Store) readJournal(ctx context.Context, rest string, args ...any) (finishes []Finish, err error) {
 	err = s.local.read(ctx, func(t *tx) {
 		finishes = collect(t, func(scan scanner) (f Finish) {
 			var text []byte
 			scan(&text, &f.Trace)
 			t.fail(json.Unmarshal(text, &f))
 			return f
-		}, `SELECT finish, trace FROM journal WHERE stage = $1 ORDER BY id LIMIT $2`, stage, limit)
+		}, `SELECT finish, trace FROM journal `+rest, args...)
 	})
 	return finishes, err
 }
@@ -61,9 +65,9 @@ type Reward struct {
 	Holder string // the player's name now; empty if another player has taken it
 }
 
-// DueRewards returns the oldest rewards that are due.
+// DueRewards returns rewards that are due, in turns: every player's oldest, then their second, and so on.
 func (s *Store) DueRewards(ctx context.Context, limit int) ([]Reward, error) {
-	finishes, err := s.journalled(ctx, "recorded", limit)
+	finishes, err := s.readJournal(ctx, `WHERE stage = 'recorded' ORDER BY ROW_NUMBER() OVER (PARTITION BY player ORDER BY id), id LIMIT $1`, limit)
 	if err != nil || len(finishes) == 0 {
 		return nil, err
 	}

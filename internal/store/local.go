@@ -39,13 +39,21 @@ func (s *Store) TakeSuspended(ctx context.Context) ([]Suspended, error) {
 	return all, nil
 }
 
-// SaveLedger keeps the mirror's account of what it has written to this sidecar's server.
-func (s *Store) SaveLedger(ctx context.Context, ledger []byte) error {
-	return s.local.write(ctx, func(t *tx) { t.exec(`INSERT OR REPLACE INTO mirror (id, ledger) VALUES (1, $1)`, ledger) })
+// SaveMirrorState keeps the mirror's account of what it has written to this sidecar's server.
+func (s *Store) SaveMirrorState(ctx context.Context, state []byte) error {
+	return s.local.write(ctx, func(t *tx) { t.exec(`INSERT OR REPLACE INTO mirror (id, state) VALUES (1, $1)`, state) })
 }
 
-// Ledger returns what SaveLedger kept, or nil.
-func (s *Store) Ledger(ctx context.Context) (ledger []byte, err error) {
-	err = s.local.read(ctx, func(t *tx) { t.row(`SELECT ledger FROM mirror`)(&ledger) })
-	return ledger, err
+// MirrorState returns what SaveMirrorState kept, or nil.
+func (s *Store) MirrorState(ctx context.Context) (state []byte, err error) {
+	err = s.local.read(ctx, func(t *tx) { t.row(`SELECT state FROM mirror`)(&state) })
+	return state, err
 }
+
+// SaveLedger is the old name of SaveMirrorState.
+func (s *Store) SaveLedger(ctx context.Context, state []byte) error {
+	return s.SaveMirrorState(ctx, state)
+}
+
+// Ledger is the old name of MirrorState.
+func (s *Store) Ledger(ctx context.Context) ([]byte, error) { return s.MirrorState(ctx) }

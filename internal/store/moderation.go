@@ -12,9 +12,11 @@ import (
 func (s *Store) SetStruck(ctx context.Context, run int64, struck bool) (changed bool, err error) {
 	err = s.records.write(ctx, func(t *tx) {
 		r := t.run(run)
-		changed = r.Struck != struck
-		t.exec(`UPDATE runs SET struck = $2 WHERE id = $1`, r.ID, struck)
-		t.restand(r.Player, r.Course)
+		if changed = r.Struck != struck; changed {
+			t.exec(`UPDATE runs SET struck = $2 WHERE id = $1`, r.ID, struck)
+			t.restand(r.Player, r.Course)
+			t.logAction(Action{Kind: Struck, Undo: !struck, Subject: r.Course, Player: r.Player, Run: r.ID})
+		}
 	})
 	return changed, err
 }
@@ -27,20 +29,24 @@ func (s *Store) SetHidden(ctx context.Context, player uuid.UUID, hidden bool) (c
 		if !found {
 			t.fail(fmt.Errorf("player %s: %w", player, ErrNotFound))
 		}
-		changed = p.Hidden != hidden
-		t.exec(`UPDATE players SET hidden = $2 WHERE id = $1`, player, hidden)
-		t.restandPlayer(player)
+		if changed = p.Hidden != hidden; changed {
+			t.exec(`UPDATE players SET hidden = $2 WHERE id = $1`, player, hidden)
+			t.restandPlayer(player)
+			t.logAction(Action{Kind: Hid, Undo: !hidden, Player: player})
+		}
 	})
 	return changed, err
 }
 
-// Reset takes all runs so far off a course's ranking, and returns how many.
+// Reset takes the current season's runs so far off a course's ranking, and returns how many.
 func (s *Store) Reset(ctx context.Context, course string) (runs int, err error) {
 	err = s.records.write(ctx, func(t *tx) {
 		id := t.course(course).ID
 		stamp := max(time.Now().UnixMilli(), t.latestReset(id)+1)
-		runs = t.exec(`UPDATE runs SET cleared = $2 WHERE course = $1 AND cleared = 0`, id, stamp)
-		t.restandCourse(id)
+		if runs = t.exec(`UPDATE runs SET cleared = $2 WHERE course = $1 AND cleared = 0 AND season = `+currentSeason, id, stamp); runs > 0 {
+			t.restandCourse(id)
+			t.logAction(Action{Kind: WasReset, Subject: id})
+		}
 	})
 	return runs, err
 }
@@ -51,13 +57,14 @@ func (s *Store) UndoReset(ctx context.Context, course string) (runs int, err err
 	err = s.records.write(ctx, func(t *tx) {
 		id := t.course(course).ID
 		if stamp := t.latestReset(id); stamp != 0 {
-			runs = t.exec(`UPDATE runs SET cleared = 0 WHERE course = $1 AND cleared = $2`, id, stamp)
+			runs = t.exec(`UPDATE runs SET cleared = 0 WHERE course = $1 AND cleared = $2 AND season = `+currentSeason, id, stamp)
 			t.restandCourse(id)
+			t.logAction(Action{Kind: WasReset, Undo: true, Subject: id})
 		}
 	})
 	return runs, err
 }
 
 func (t *tx) latestReset(course string) int64 {
-	return t.number(`SELECT MAX(cleared) FROM runs WHERE course = $1`, course)
+	return t.number(`SELECT MAX(cleared) FROM runs WHERE course = $1 AND season = `+currentSeason, course)
 }

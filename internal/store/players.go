@@ -15,13 +15,14 @@ type Player struct {
 	ID       uuid.UUID
 	Name     string // the latest
 	Hidden   bool
-	TimerOff bool // has turned the live timer off
+	TimerOff bool   // has turned the live timer off
+	Ghost    string // whom they race, as SetGhost got it
 }
 
-const selectPlayers = `SELECT id, name, hidden, timer_off FROM players `
+const selectPlayers = `SELECT id, name, hidden, timer_off, ghost FROM players `
 
 func scanPlayer(scan scanner) (p Player) {
-	scan(&p.ID, &p.Name, &p.Hidden, &p.TimerOff)
+	scan(&p.ID, &p.Name, &p.Hidden, &p.TimerOff, &p.Ghost)
 	return p
 }
 
@@ -76,12 +77,21 @@ func (s *Store) SetTimerOff(ctx context.Context, player uuid.UUID, off bool) err
 	return s.records.write(ctx, func(t *tx) { t.exec(`UPDATE players SET timer_off = $2 WHERE id = $1`, player, off) })
 }
 
+// SetGhost keeps the choice of ghost of a player who has been seen. The store does not read it.
+func (s *Store) SetGhost(ctx context.Context, player uuid.UUID, choice string) error {
+	return s.records.write(ctx, func(t *tx) { t.exec(`UPDATE players SET ghost = $2 WHERE id = $1`, player, storable(choice)) })
+}
+
 // name notes that a player had a name at some moment. Unless that is known to be the present,
 // newer knowledge wins: a finish that waited for the database must not undo a change of name.
 func (t *tx) name(player uuid.UUID, name string, at time.Time, present bool) {
 	var holder sql.NullString
 	var namedAt int64
 	known := t.row(`SELECT holder, named_at FROM players WHERE id = $1`, player)(&holder, &namedAt)
+	if known && present && namedAt == 0 {
+		// No longer known from an import alone, so undoing the import must keep them.
+		t.exec(`UPDATE players SET named_at = $2 WHERE id = $1`, player, at.UnixMilli())
+	}
 	if known && (holder.String == name || !present && at.UnixMilli() <= namedAt) {
 		return
 	}
@@ -116,6 +126,7 @@ func (t *tx) adoptImports(player uuid.UUID, name string) {
 		return
 	}
 	t.exec(`UPDATE runs SET player = $1 WHERE player = $2`, player, placeholder.ID)
+	t.exec(`UPDATE actions SET player = $1 WHERE player = $2`, player, placeholder.ID)
 	t.exec(`UPDATE players SET hidden = hidden OR $2 WHERE id = $1`, player, placeholder.Hidden)
 	t.restandPlayer(placeholder.ID)
 	t.restandPlayer(player)

@@ -17,8 +17,8 @@ const (
 	maxHeldTraces = 64 << 20
 
 	retryEvery = 500 * time.Millisecond
-	// patience is how long a slow database may keep a player from hearing of their finish.
-	patience = time.Second
+	// receiptDelay is how long a slow database may keep a player from hearing of their finish.
+	receiptDelay = time.Second
 )
 
 // State is how safe a finish is. It only ever rises.
@@ -40,10 +40,10 @@ type Receipt struct {
 // journal and from there to the records; a separate goroutine does each step, so that a database
 // that hangs keeps nothing off the disk. Use one for a data directory, under Lock.
 type Recorder struct {
-	store                   *Store
-	wakeWriter, wakeCourier chan struct{}
-	stop                    context.CancelFunc
-	stopped                 sync.WaitGroup
+	store                    *Store
+	wakeWriter, wakeDelivery chan struct{}
+	stop                     context.CancelFunc
+	stopped                  sync.WaitGroup
 
 	// telling is held while a callback runs, so that receipts come one at a time and in order.
 	telling sync.Mutex
@@ -54,9 +54,10 @@ type Recorder struct {
 	heldTraces  int                       // bytes
 	unsaved     map[uuid.UUID]*submission // not in the records yet
 	inherited   int                       // left waiting in the journal by an earlier process
-	chores      []chore                   // writes other than finishes, oldest first
-	away        bool                      // the last delivery failed
-	diskFailing bool                      // the last write to the journal failed
+	queued      []queuedWrite             // writes other than finishes, oldest first
+	counts      counts
+	away        bool // the last delivery failed
+	diskFailing bool // the last write to the journal failed
 }
 
 type submission struct {
@@ -71,11 +72,12 @@ type submission struct {
 func NewRecorder(s *Store) *Recorder {
 	ctx, stop := context.WithCancel(context.Background())
 	r := &Recorder{
-		store:       s,
-		wakeWriter:  make(chan struct{}, 1),
-		wakeCourier: make(chan struct{}, 1),
-		stop:        stop,
-		unsaved:     map[uuid.UUID]*submission{},
+		store:        s,
+		wakeWriter:   make(chan struct{}, 1),
+		wakeDelivery: make(chan struct{}, 1),
+		stop:         stop,
+		counts:       newCounts(),
+		unsaved:      map[uuid.UUID]*submission{},
 	}
 	var err error
 	if r.inherited, err = s.countWaiting(ctx); err != nil {
@@ -85,13 +87,24 @@ func NewRecorder(s *Store) *Recorder {
 		keepDoing(ctx, r.wakeWriter, r.writeJournal, "cannot write to data_dir; finishes are kept in memory: check the disk", "data_dir can be written again")
 	})
 	r.stopped.Go(func() {
-		keepDoing(ctx, r.wakeCourier, r.deliver, "cannot store records; play goes on and finishes wait", "records are being stored again")
+		keepDoing(ctx, r.wakeDelivery, r.deliver, "cannot store records; play goes on and finishes wait", "records are being stored again")
+	})
+	r.stopped.Go(func() {
+		// A failure is logged by the delivery of finishes, if there are any.
+		for ticks := time.Tick(countsEvery); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticks:
+				_ = r.saveCounts(ctx)
+			}
+		}
 	})
 	return r
 }
 
 // keepDoing runs step when woken and at intervals, and logs once when it starts and stops failing.
-func keepDoing(ctx context.Context, woken <-chan struct{}, step func(context.Context) error, broken, mended string) {
+func keepDoing(ctx context.Context, woken <-chan struct{}, step func(context.Context) error, broken, recovered string) {
 	ticker := time.NewTicker(retryEvery)
 	defer ticker.Stop()
 	for failing := false; ; {
@@ -102,7 +115,7 @@ func keepDoing(ctx context.Context, woken <-chan struct{}, step func(context.Con
 		case err != nil && !failing:
 			slog.Error(broken, "error", err)
 		case err == nil && failing:
-			slog.Info(mended)
+			slog.Info(recovered)
 		}
 		failing = err != nil
 		select {
@@ -184,7 +197,7 @@ func (r *Recorder) writeJournal(ctx context.Context) error {
 		}
 		r.diskFailing = err != nil
 		r.mu.Unlock()
-		wake(r.wakeCourier)
+		wake(r.wakeDelivery)
 	}
 	r.tellDelayed(false)
 	return err
@@ -210,7 +223,7 @@ func (r *Recorder) tellDelayed(all bool) {
 			state = Waiting
 		}
 		hopeless := r.away && (s.journalled || r.diskFailing)
-		if state > s.state && (all || hopeless || time.Since(s.since) > patience) {
+		if state > s.state && (all || hopeless || time.Since(s.since) > receiptDelay) {
 			s.state = state
 			calls = append(calls, func() { s.tell(Receipt{State: state}) })
 		}
@@ -242,7 +255,7 @@ func (r *Recorder) Unsaved() int {
 	return len(r.unsaved) + r.inherited
 }
 
-// InMemory returns how many of the Unsaved are there because the disk fails, and would not survive a restart.
+// InMemory returns how many of the Unsaved are there because the disk fails, and would be lost by a restart.
 func (r *Recorder) InMemory() int {
 	return len(r.onlyInMemory())
 }
@@ -275,6 +288,7 @@ func (r *Recorder) Close(ctx context.Context) error {
 		slog.Warn("stopping with finishes that are not in the database yet", "finishes", r.Unsaved(), "error", err)
 	}
 	r.tellDelayed(true)
+	_ = r.saveCounts(ctx) // no reason to fail a stop
 
 	lost := r.onlyInMemory()
 	for _, f := range lost {

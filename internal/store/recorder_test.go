@@ -41,7 +41,7 @@ func await(t testing.TB, receipts <-chan store.Receipt, want store.State) store.
 	}
 }
 
-func TestRecorderDoesChoresFirstAndDrains(t *testing.T) {
+func TestRecorderDoesQueuedWritesFirstAndDrains(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *store.Store) {
 		r := store.NewRecorder(s)
 		r.SetCourses([]store.Course{{ID: "dash", Revision: "r2"}})

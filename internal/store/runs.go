@@ -15,21 +15,25 @@ type Run struct {
 	ID int64
 	Finish
 	Then        Placing
+	Season      string // the name of its season; empty for the current one
 	Imported    bool
+	Batch       int64 // the import that added it; 0 if it was before imports had numbers
 	Struck      bool
 	Cleared     bool // by a reset of the course
 	OldRevision bool // made before the course's zones last changed
 	Hidden      bool // the player is
-	Ranks       bool // nothing above keeps it out of the rankings
+	Ranks       bool // nothing above keeps it out of the ranking of its season
 	HasTrace    bool
 
 	clearedAt int64
+	seasonID  int64 // 0 stores it in the current season
 }
 
 const runColumns = `r.id, r.run_key, r.player, p.name, r.course, r.revision, r.ms, r.at, r.wall_clock_ms, r.ping_ms,
 	r.ticks, r.counted, r.method, r.protocol, r.rules, r.splits, r.imported, r.struck, r.cleared,
-	r.rank_then, r.previous_best, r.previous_record, c.revision NOT IN ('', r.revision), p.hidden, ` + ranking + `,
-	(SELECT COUNT(*) FROM traces WHERE run = r.id) > 0`
+	r.rank_then, r.previous_best, r.previous_record, c.revision NOT IN ('', r.revision), p.hidden, ` + ranksInSeason + `,
+	(SELECT COUNT(*) FROM traces WHERE run = r.id) > 0, r.season, (SELECT name FROM boards WHERE id = r.season), r.batch,
+	r.at_most_ms, r.falls, r.client_protocol, r.translator, r.first_finish, r.finishes_then, r.medal, r.previous_medal`
 
 const selectRuns = `SELECT ` + runColumns + ` FROM` + runsJoined
 
@@ -38,7 +42,8 @@ func (t *tx) scanRun(scan scanner) (r Run) {
 	scan(&r.ID, &r.Key, &r.Player, &r.Name, &r.Course, &r.Revision, millis{&r.Time}, instant{&r.At}, millis{&r.WallClock},
 		millis{&r.Ping}, &r.Ticks, &r.Counted, &r.Method, &r.Protocol, &r.Rules, &splitsJSON, &r.Imported, &r.Struck,
 		&r.clearedAt, &r.Then.Rank, millis{&r.Then.PreviousBest}, millis{&r.Then.PreviousRecord}, &r.OldRevision,
-		&r.Hidden, &r.Ranks, &r.HasTrace)
+		&r.Hidden, &r.Ranks, &r.HasTrace, &r.seasonID, &r.Season, &r.Batch,
+		millis{&r.AtMost}, &r.Falls, &r.ClientProtocol, &r.Translator, &r.Then.First, &r.Then.Finishes, &r.Then.Medal, &r.Then.PreviousMedal)
 	t.fail(json.Unmarshal(splitsJSON, &r.Splits))
 	for i := range r.Splits {
 		r.Splits[i] *= time.Millisecond

@@ -1,8 +1,8 @@
 // Package store keeps finishes, rankings and a numbered log of changes, in SQLite or PostgreSQL.
 //
-// Runs are the truth. Standings (a player's best, last and count on a course), the bands that make
-// ranks cheap, and the change log are derived from them in the same transaction. A second, always
-// local SQLite file holds what belongs to one sidecar alone.
+// Runs are the truth. For each season and event, the standings (a player's best, last and count on a
+// course), the bands that make ranks cheap and the totals over its courses are derived from them in
+// the same transaction, as is the change log. A second, always local SQLite file holds what belongs to one sidecar alone.
 package store
 
 import (
@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/gofrs/flock"
 )
@@ -50,7 +51,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	if options.PostgresURL != "" {
 		records, err = openPostgres(options.PostgresURL)
 	} else {
-		records, err = openRecordsFile(ctx, filepath.Join(options.DataDir, RecordsFile))
+		records, err = openSQLite(filepath.Join(options.DataDir, RecordsFile), recordsSchema)
 	}
 	if err != nil {
 		return nil, err
@@ -59,7 +60,14 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(err, records.pool.Close())
 	}
-	return &Store{records: records, local: local}, nil
+	records.dataDir, local.dataDir = options.DataDir, options.DataDir
+	s := &Store{records: records, local: local}
+	if !records.isPostgres() {
+		if err := records.ready(ctx); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
+	}
+	return s, nil
 }
 
 // Close closes the store. Close its Recorder first.
@@ -74,6 +82,7 @@ func (s *Store) Ping(ctx context.Context) error {
 }
 
 // Lock claims a data directory for one running sidecar. The claim ends with the process.
+// Only a process that holds it upgrades the databases to a newer format.
 func Lock(dataDir string) (unlock func() error, err error) {
 	if err := makeDataDir(dataDir); err != nil {
 		return nil, err
@@ -86,7 +95,19 @@ func Lock(dataDir string) (unlock func() error, err error) {
 	if !locked {
 		return nil, fmt.Errorf("%w on %s: stop it, or give this one its own data_dir", ErrLocked, dataDir)
 	}
-	return lock.Unlock, nil
+	heldLocks.Store(filepath.Clean(dataDir), true)
+	return func() error {
+		heldLocks.Delete(filepath.Clean(dataDir))
+		return lock.Unlock()
+	}, nil
+}
+
+// heldLocks has the data directories that this process has locked.
+var heldLocks sync.Map
+
+func holdsLock(dataDir string) bool {
+	_, held := heldLocks.Load(filepath.Clean(dataDir))
+	return held
 }
 
 func makeDataDir(dir string) error {

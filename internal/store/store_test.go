@@ -23,6 +23,7 @@ func TestAFinishComesBackWhole(t *testing.T) {
 		f := finish("ありす'; --", 62350, 0)
 		f.Key, f.WallClock, f.Ping, f.Ticks, f.Counted = uuid.New(), 62411*time.Millisecond, 38*time.Millisecond, 1247, 1200
 		f.Method, f.Protocol, f.Rules = "estimated", 340, 1
+		f.AtMost, f.Falls, f.ClientProtocol, f.Translator = 62450*time.Millisecond, 3, 47, "ViaVersion"
 		f.Splits, f.Trace = []time.Duration{time.Second, 30050 * time.Millisecond}, []byte("12\x00\xff")
 		placing := record(t, s, f)
 		equal(t, must(s.Run(t.Context(), placing.Run))(t).Finish, f)
@@ -43,12 +44,12 @@ func TestPlacings(t *testing.T) {
 			ms   int
 			want store.Placing
 		}{
-			{"Ann", 9000, store.Placing{Rank: 1, PersonalBest: true, Record: true}},
-			{"Bob", 9000, store.Placing{Rank: 1, PersonalBest: true, PreviousRecord: 9 * sec}},
-			{"Ann", 9000, store.Placing{Rank: 1, PreviousBest: 9 * sec, PreviousRecord: 9 * sec}},
-			{"Cat", 10000, store.Placing{Rank: 3, PersonalBest: true, PreviousRecord: 9 * sec}},
-			{"Cat", 8000, store.Placing{Rank: 1, PersonalBest: true, Record: true, PreviousBest: 10 * sec, PreviousRecord: 9 * sec}},
-			{"Bob", 20000, store.Placing{Rank: 2, PreviousBest: 9 * sec, PreviousRecord: 8 * sec}},
+			{"Ann", 9000, store.Placing{Rank: 1, PersonalBest: true, Record: true, First: true, Finishes: 1}},
+			{"Bob", 9000, store.Placing{Rank: 1, PersonalBest: true, PreviousRecord: 9 * sec, First: true, Finishes: 1}},
+			{"Ann", 9000, store.Placing{Rank: 1, PreviousBest: 9 * sec, PreviousRecord: 9 * sec, Finishes: 2}},
+			{"Cat", 10000, store.Placing{Rank: 3, PersonalBest: true, PreviousRecord: 9 * sec, First: true, Finishes: 1}},
+			{"Cat", 8000, store.Placing{Rank: 1, PersonalBest: true, Record: true, PreviousBest: 10 * sec, PreviousRecord: 9 * sec, Finishes: 2}},
+			{"Bob", 20000, store.Placing{Rank: 2, PreviousBest: 9 * sec, PreviousRecord: 8 * sec, Finishes: 2}},
 		} {
 			step.want.Run = int64(i + 1)
 			equal(t, record(t, s, finish(step.name, step.ms, i)), step.want)

@@ -18,13 +18,23 @@ type tx struct {
 	prepared map[string]*sql.Stmt
 
 	// These reach the database once, at the end: PostgreSQL takes quadratic time to update one row over and over in a transaction.
-	lastChange int64 // 0 until a change is logged
-	tallies    map[bandOf]int
+	lastChange  int64 // 0 until a change is logged
+	tallies     map[bandOf]int
+	stalePoints map[ranking]bool
+	staleTotals map[totalOf]bool
+
+	// recording is set while the changes that are logged come from a finish.
+	recording bool
+	// filed has the courses that are known to be in a season, with their revisions there.
+	filed map[courseInSeason]string
 }
 
 func (d *database) run(ctx context.Context, begun *sql.Tx, f func(*tx)) error {
 	defer func() { _ = begun.Rollback() }()
-	t := &tx{ctx: ctx, sql: begun, tallies: map[bandOf]int{}}
+	t := &tx{
+		ctx: ctx, sql: begun,
+		tallies: map[bandOf]int{}, stalePoints: map[ranking]bool{}, staleTotals: map[totalOf]bool{}, filed: map[courseInSeason]string{},
+	}
 	if !d.isPostgres() {
 		t.prepared = map[string]*sql.Stmt{}
 	}

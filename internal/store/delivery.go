@@ -12,8 +12,8 @@ import (
 // This is the half of Recorder that talks to the records.
 
 const (
-	// Past maxChores, joins and preferences are dropped. A player's next finish brings their name anyway.
-	maxChores     = 100_000
+	// Past maxQueued, joins and preferences are dropped. A player's next finish brings their name anyway.
+	maxQueued     = 100_000
 	deliveryBatch = 32
 	// A connection that has died silently is given up after writeTimeout.
 	writeTimeout = 10 * time.Second
@@ -21,8 +21,8 @@ const (
 	coursesTimeout = 10 * time.Minute
 )
 
-// chore is a write that must not be lost while the database is away, but need not survive a restart.
-type chore struct {
+// queuedWrite is a write that must not be lost while the database is away, but need not outlast a restart.
+type queuedWrite struct {
 	timeout time.Duration
 	do      func(context.Context) error
 }
@@ -32,23 +32,33 @@ func (r *Recorder) SetCourses(courses []Course) {
 	r.queue(math.MaxInt, coursesTimeout, func(ctx context.Context) error { return r.store.SetCourses(ctx, courses) })
 }
 
+// SetEvents is Store.SetEvents without blocking, retried likewise. Call it after SetCourses.
+func (r *Recorder) SetEvents(events []Event) {
+	r.queue(math.MaxInt, coursesTimeout, func(ctx context.Context) error { return r.store.SetEvents(ctx, events) })
+}
+
 // Seen is Store.Seen without blocking, retried likewise.
 func (r *Recorder) Seen(player uuid.UUID, name string) {
-	r.queue(maxChores, writeTimeout, func(ctx context.Context) error { return r.store.Seen(ctx, player, name) })
+	r.queue(maxQueued, writeTimeout, func(ctx context.Context) error { return r.store.Seen(ctx, player, name) })
 }
 
 // SetTimerOff is Store.SetTimerOff without blocking, retried likewise.
 func (r *Recorder) SetTimerOff(player uuid.UUID, off bool) {
-	r.queue(maxChores, writeTimeout, func(ctx context.Context) error { return r.store.SetTimerOff(ctx, player, off) })
+	r.queue(maxQueued, writeTimeout, func(ctx context.Context) error { return r.store.SetTimerOff(ctx, player, off) })
+}
+
+// SetGhost is Store.SetGhost without blocking, retried likewise.
+func (r *Recorder) SetGhost(player uuid.UUID, choice string) {
+	r.queue(maxQueued, writeTimeout, func(ctx context.Context) error { return r.store.SetGhost(ctx, player, choice) })
 }
 
 func (r *Recorder) queue(limit int, timeout time.Duration, do func(context.Context) error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.chores) < limit {
-		r.chores = append(r.chores, chore{timeout, do})
+	if len(r.queued) < limit {
+		r.queued = append(r.queued, queuedWrite{timeout, do})
 	}
-	wake(r.wakeCourier)
+	wake(r.wakeDelivery)
 }
 
 // deliver works until nothing is left for the records, or something fails.
@@ -67,13 +77,13 @@ func (r *Recorder) deliver(ctx context.Context) (err error) {
 }
 
 func (r *Recorder) deliverSome(ctx context.Context) (more bool, err error) {
-	// The finishes are picked first, so that every chore queued before them is done before them.
+	// The finishes are picked first, so that every write queued before them is done before them.
 	waiting, journalErr := r.store.journalled(ctx, "waiting", deliveryBatch)
 	if journalErr != nil {
 		waiting = nil
 	}
 	inMemory := r.onlyInMemory()
-	if err := r.doChores(ctx); err != nil {
+	if err := r.doQueued(ctx); err != nil {
 		return false, err
 	}
 
@@ -102,11 +112,11 @@ func (r *Recorder) deliverSome(ctx context.Context) (more bool, err error) {
 	return len(waiting) == deliveryBatch, journalErr
 }
 
-func (r *Recorder) doChores(ctx context.Context) error {
+func (r *Recorder) doQueued(ctx context.Context) error {
 	r.mu.Lock()
-	chores := r.chores
+	queued := r.queued
 	r.mu.Unlock()
-	for _, c := range chores {
+	for _, c := range queued {
 		limited, cancel := context.WithTimeout(ctx, c.timeout)
 		err := c.do(limited)
 		cancel()
@@ -114,7 +124,7 @@ func (r *Recorder) doChores(ctx context.Context) error {
 			return err
 		}
 		r.mu.Lock()
-		r.chores = r.chores[1:]
+		r.queued = r.queued[1:]
 		r.mu.Unlock()
 	}
 	return nil

@@ -1,0 +1,7 @@
+-- +goose Up
+
+ALTER TABLE mirror RENAME COLUMN ledger TO state;
+
+-- The player of each finish, so that rewards can be paid in turns.
+ALTER TABLE journal ADD COLUMN player TEXT NOT NULL DEFAULT '';
+UPDATE journal SET player = finish ->> 'player' WHERE stage <> 'done';
