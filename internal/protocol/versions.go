@@ -31,6 +31,11 @@ const (
 	ChatAcknowledgement
 	ChatSessionUpdate
 	TabRequest // only before 1.13
+	Interact   // also an attack before 26.1
+	Attack
+	PickEntity
+	SpectateEntity
+	QueryEntity
 	AcknowledgeConfiguration
 )
 
@@ -49,6 +54,8 @@ const (
 	GameEvent
 	AttachEntity // only 1.8, where it tells of riding
 	Passengers
+	SpawnEntity
+	SpawnMob // only before 1.19
 	RemoveEntities
 	EntityData // only from 1.9, where it tells of gliding
 	AddEffect
@@ -75,6 +82,24 @@ const (
 const (
 	ConfigurationDisconnect Kind = iota + AcknowledgeFinish + 1
 	FinishConfiguration
+)
+
+// From the server, in play, but so large that only their first bytes are read.
+// [Version.Peeked] names them.
+const (
+	Chunk     Kind = iota + FinishConfiguration + 1
+	ChunkBulk      // only 1.8
+)
+
+// To the client, in play. We only write these, so the server's own are Other.
+const (
+	moveEntity Kind = iota + ChunkBulk + 1
+	setEntityData
+	particles
+	namedSound
+	setTitle
+	setSubtitle
+	setTitleTimes
 
 	kindCount
 )
@@ -86,6 +111,7 @@ const (
 	V1_9_1  = 108
 	V1_10   = 210
 	V1_11   = 315
+	V1_12   = 335
 	V1_13   = 393
 	V1_14   = 477
 	V1_15   = 573
@@ -106,6 +132,7 @@ const (
 	V1_21_5 = 770
 	V1_21_6 = 771
 	V1_21_9 = 773
+	V26_1   = 775
 	V26_2   = 776
 	V26_3   = 777
 )
@@ -119,10 +146,14 @@ type Version struct {
 	First string
 
 	ids [kindCount]int32
+	registry
 
-	serverbound, clientbound                           kindsByID
+	serverbound, clientbound, peeked                   kindsByID
 	configurationServerbound, configurationClientbound kindsByID
 }
+
+// registry holds the numbers that a version gives to the things that we show.
+type registry struct{ armorStand, dust int32 }
 
 type packetID struct {
 	kind Kind
@@ -138,8 +169,8 @@ func (k *kindsByID) get(id int32) Kind {
 	return k[id]
 }
 
-func newVersion(protocol int32, first, latest string, packets []packetID) *Version {
-	v := &Version{Protocol: protocol, Name: latest, First: first}
+func newVersion(protocol int32, first, latest string, numbers registry, packets []packetID) *Version {
+	v := &Version{Protocol: protocol, Name: latest, First: first, registry: numbers}
 	for kind := range v.ids {
 		v.ids[kind] = -1
 	}
@@ -152,8 +183,10 @@ func newVersion(protocol int32, first, latest string, packets []packetID) *Versi
 			v.clientbound[p.id] = p.kind
 		case p.kind <= AcknowledgeFinish:
 			v.configurationServerbound[p.id] = p.kind
-		default:
+		case p.kind <= FinishConfiguration:
 			v.configurationClientbound[p.id] = p.kind
+		case p.kind <= ChunkBulk:
+			v.peeked[p.id] = p.kind
 		}
 	}
 	return v
@@ -176,6 +209,10 @@ func (v *Version) Serverbound(id int32) Kind { return v.serverbound.get(id) }
 
 // Clientbound names a packet that a server sends in play.
 func (v *Version) Clientbound(id int32) Kind { return v.clientbound.get(id) }
+
+// Peeked names a packet that a server sends in play, and of which only the
+// first [PeekedSize] bytes matter. To Clientbound it is Other.
+func (v *Version) Peeked(id int32) Kind { return v.peeked.get(id) }
 
 // ConfigurationServerbound names a packet that a client sends in configuration.
 func (v *Version) ConfigurationServerbound(id int32) Kind { return v.configurationServerbound.get(id) }

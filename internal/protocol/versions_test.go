@@ -12,12 +12,21 @@ func TestEveryVersionHasWhatItsEraNeeds(t *testing.T) {
 		ChatAcknowledgement: {V1_19_1, last}, ChatSessionUpdate: {V1_19_3, last}, BundleDelimiter: {V1_19_4, last},
 		StartConfiguration: {V1_20_2, last}, AcknowledgeConfiguration: {V1_20_2, last}, TickRate: {V1_20_3, last},
 		TickEnd: {V1_21_2, last}, Rotate: {V1_21_2, last}, EntityTeleport: {V1_21_2, last}, PlayerLoaded: {V1_21_4, last},
+		Attack: {V26_1, last}, SpectateEntity: {V26_1, last}, PickEntity: {V1_21_4, last}, QueryEntity: {V1_13, last}, ChunkBulk: {V1_8, V1_8},
+		SpawnMob: {V1_8, V1_18_2},
 	}
 	for _, v := range Versions() {
 		for kind := Other + 1; kind < kindCount; kind++ {
 			era, limited := eras[kind]
 			lookUp := v.Serverbound
 			switch {
+			case kind >= moveEntity:
+				if !v.Has(kind) {
+					t.Errorf("%s: kind %d cannot be written", v.Name, kind)
+				}
+				continue
+			case kind >= Chunk:
+				lookUp = v.Peeked
 			case kind >= ConfigurationDisconnect:
 				era, limited, lookUp = [2]int32{V1_20_2, last}, true, v.ConfigurationClientbound
 			case kind >= ConfigurationSettings:
@@ -46,9 +55,20 @@ func TestIDsOf26_3(t *testing.T) {
 		Probe: 0x3E, Teleport: 0x49, RemoveEffect: 0x4F, Respawn: 0x54, ActionBar: 0x59, EntityData: 0x65,
 		Velocity: 0x67, Passengers: 0x6D, StartConfiguration: 0x78, SystemChat: 0x7C, EntityTeleport: 0x80,
 		TickRate: 0x82, AddEffect: 0x87, ConfigurationDisconnect: 0x02, FinishConfiguration: 0x03,
+		SpawnEntity: 0x01, Chunk: 0x2E, particles: 0x30, setSubtitle: 0x72, setTitle: 0x74, setTitleTimes: 0x75, namedSound: 0x77,
 	} {
 		if got := v.ID(kind); got != want {
 			t.Errorf("kind %d has the id %#x, not %#x", kind, got, want)
+		}
+	}
+}
+
+func TestPacketsThatWeOnlyWriteAreNotRead(t *testing.T) {
+	for _, v := range Versions() {
+		for _, kind := range []Kind{particles, namedSound, setTitle, setSubtitle, setTitleTimes, Chunk} {
+			if v.Clientbound(v.ID(kind)) != Other {
+				t.Errorf("%s: the relay would inflate kind %d", v.Name, kind)
+			}
 		}
 	}
 }
