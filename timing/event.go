@@ -75,7 +75,10 @@ const (
 	// TickRate is the server's new rate in ticks a second: Rate.
 	TickRate
 	// Translated says that a translator stands between the client and us, so
-	// its packets prove no ticks. It holds until the next Joined.
+	// its packets may hide ticks. With On, the real client is known, and Cadence
+	// says which of its ticks reach us. The caller leaves out the Idle ticks that
+	// the translator makes up, and the probes that it answers by itself. It holds
+	// until the next Joined or Translated.
 	Translated
 
 	// Wake lets time pass. Step one at [Player.Deadline], and now and then for

@@ -31,7 +31,7 @@ type hold struct {
 
 func (p *Player) holdFinish(r *run) {
 	r.hold = &hold{since: p.now, until: p.now + holdMillis, place: p.pos}
-	r.hold.elapsed = duration(r.ledger.elapsed(p.now-r.base, p.counter.silent()))
+	r.hold.elapsed = duration(r.timeline.elapsed(p.now-r.base, p.counter.silent()))
 	for age, ticks := 1, int32(0); age < p.recent.size && ticks < rejectTicks; age++ {
 		s := p.recent.back(age)
 		if ticks += s.steps; s.placed {
@@ -50,7 +50,7 @@ func (p *Player) contest(r *run) {
 
 // checkHold confirms a finish whose time has come.
 func (p *Player) checkHold(r *run) {
-	h, l := r.hold, &r.ledger
+	h, l := r.hold, &r.timeline
 	flooded := l.size >= longestHold-8
 	if r.ended || p.now < h.until && !flooded {
 		return
@@ -77,8 +77,8 @@ func (p *Player) judgeHold(r *run) {
 }
 
 func (p *Player) confirm(r *run) {
-	result, _, _ := r.ledger.verdict()
-	result.Trace = r.ledger.trace()
+	result, _, _ := r.timeline.verdict()
+	result.Trace = r.timeline.trace()
 	p.emit(r, Outcome{Kind: Finished, Time: result.Time, Reached: r.reached, Result: &result})
 	p.out[len(p.out)-1].Place = r.hold.place
 	r.ended = true

@@ -33,7 +33,7 @@ func (p *Player) move(e Event) {
 		p.endPresent(ReasonLongStep)
 		p.place(to)
 	default:
-		s.pos, s.placed = toGrid(to), true
+		s.pos, s.placed, s.facing = toGrid(to), true, toFacing(e.Yaw, e.Pitch)
 		p.record(s)
 		p.pos = to
 		// On a lap, one move both finishes a run and goes back into the start.
@@ -56,13 +56,13 @@ func (p *Player) follow(r *run, from Vec) {
 	r.visited.add(p.pos)
 	checkpoints := r.course.Checkpoints
 	for i := range checkpoints {
-		if r.ledger.splits[i] != notReached {
+		if r.timeline.splits[i] != notReached {
 			continue
 		}
 		if checkpoints[i].reached(from, p.pos) {
 			r.reached++
 			r.mark(p.now, sampleCheckpoint, i)
-			p.emit(r, Outcome{Kind: Split, Checkpoint: i, Reached: r.reached, Time: duration(r.ledger.splits[i])})
+			p.emit(r, Outcome{Kind: Split, Checkpoint: i, Reached: r.reached, Time: duration(r.timeline.splits[i])})
 		} else if !r.course.AnyOrder {
 			break
 		}

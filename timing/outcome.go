@@ -49,7 +49,7 @@ type Outcome struct {
 // Result is a finished run.
 type Result struct {
 	Time      time.Duration   // Ticks × Tick
-	AtMost    time.Duration   // the longest that the run can truly have been, on any link
+	AtMost    time.Duration   // the longest that the run can truly have been, on any link; zero if an old trace cannot tell
 	Ticks     int             // from tick 0 to the first tick on the finish
 	Counted   int             // the ticks that the client's packets prove
 	Method    Method          // how the others were known

@@ -84,12 +84,12 @@ func (p *Player) Step(at time.Time, e Event) []Outcome {
 			}
 		}
 	case p.online:
-		p.apply(at, e)
+		p.apply(e)
 	}
 	return p.outcomes()
 }
 
-func (p *Player) apply(at time.Time, e Event) {
+func (p *Player) apply(e Event) {
 	switch e.Kind {
 	case Left:
 		p.leave()
@@ -112,9 +112,7 @@ func (p *Player) apply(at time.Time, e Event) {
 	case Pushed:
 		p.counter.push(p.now)
 	case ProbeAnswered:
-		if trip := at.Sub(e.Sent).Milliseconds(); trip >= 0 && trip <= longestTrip {
-			p.record(p.counter.probe(p.now, trip))
-		}
+		p.probeAnswered(e.Sent)
 	case WorldChanged:
 		p.changeWorld(e.World)
 		p.respawn()
@@ -139,7 +137,7 @@ func (p *Player) apply(at time.Time, e Event) {
 			p.distrustTicks()
 		}
 	case Translated:
-		p.counter.translated = true
+		p.translate(e)
 	case AllowTeleport:
 		for _, r := range p.runs {
 			r.mayTeleport = true
@@ -229,12 +227,9 @@ func (p *Player) Deadline() time.Time {
 	return p.epoch.Add(millis(soonest))
 }
 
-// WantsProbes reports whether round-trip probes, about 100 ms apart, could
-// change a time just now.
-func (p *Player) WantsProbes() bool {
-	return p.online && p.counter.silent() &&
-		(p.nearStart || slices.ContainsFunc(p.runs, func(r *run) bool { return !r.waiting }))
-}
+// WantsProbes reports whether round-trip probes could change a time just now.
+// [Player.ProbeInterval] says how often.
+func (p *Player) WantsProbes() bool { return p.ProbeInterval() > 0 }
 
 // SetCourses replaces the courses. A run goes on, under the new rules, if its
 // course kept its revision and zones; any other is voided.
@@ -263,7 +258,7 @@ func (p *Player) AppendRuns(dst []Progress, at time.Time) []Progress {
 		case r.waiting:
 			progress.Elapsed = r.byClock(now)
 		default:
-			progress.Elapsed = duration(r.ledger.elapsed(now-r.base, p.counter.silent()))
+			progress.Elapsed = duration(r.timeline.elapsed(now-r.base, p.counter.silent()))
 		}
 		dst = append(dst, progress)
 	}

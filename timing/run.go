@@ -7,11 +7,11 @@ const longestRun = 24 * time.Hour
 
 // run is one attempt at a course.
 type run struct {
-	course  *Course
-	ledger  ledger
-	base    int64 // the player's time at which the ledger's is 0
-	visited visited
-	reached int // checkpoints
+	course   *Course
+	timeline timeline
+	base     int64 // the player's time at which the timeline's is 0
+	visited  visited
+	reached  int // checkpoints
 
 	onFinish    bool // the player did not walk onto the finish, so must leave it first
 	mayTeleport bool
@@ -35,7 +35,7 @@ func (r *run) record(s sample) {
 		}
 		s.placed = false // The way back from spawn is no part of the path.
 	}
-	r.ledger.add(s)
+	r.timeline.add(s)
 }
 
 func (r *run) mark(now int64, kind sampleKind, value int) {
@@ -43,15 +43,15 @@ func (r *run) mark(now int64, kind sampleKind, value int) {
 }
 
 func (r *run) byClock(now int64) time.Duration {
-	return duration((now - r.base - r.ledger.zeroAt) / tickMillis)
+	return duration((now - r.base - r.timeline.zeroAt) / tickMillis)
 }
 
 func (r *run) tooLong(now int64) bool {
-	return r.byClock(now) > longestRun || duration(r.ledger.counted) > longestRun || len(r.visited) > maxBricks
+	return r.byClock(now) > longestRun || duration(r.timeline.counted) > longestRun || len(r.visited) > maxBricks
 }
 
 func (p *Player) emit(r *run, o Outcome) {
-	o.Course, o.World, o.Place = r.ledger.course, p.world, p.pos
+	o.Course, o.World, o.Place = r.timeline.course, p.world, p.pos
 	p.out = append(p.out, o)
 }
 
@@ -60,20 +60,8 @@ func (p *Player) start(course *Course, tick int, from Vec) *run {
 	p.makeRoom()
 	r := &run{
 		course: course, base: p.now - leadInMillis, visited: visited{},
-		ledger: newLedger(course.ID, course.Revision, len(course.Checkpoints)),
 	}
-	if p.counter.probed {
-		r.mark(r.base, sampleBestTrip, int(p.counter.bestTrip))
-	}
-	for age := p.recent.size - 1; age >= 0; age-- {
-		// The estimate needs the times from before the start; the path needs only tick 0.
-		s := p.recent.back(age)
-		if s.at >= r.base && s.kind != sampleTeleport && (p.counter.silent() || age < 4) {
-			s.placed = s.placed && age < 4
-			r.record(s)
-		}
-	}
-	r.mark(p.now, sampleStart, tick)
+	r.timeline = p.startTimeline(course, r.base, tick)
 	if p.slowed {
 		r.mark(p.now, sampleSlowed, 0)
 	}

@@ -42,7 +42,7 @@ func (p *Player) Save(at time.Time) []byte {
 		data = binary.LittleEndian.AppendUint64(data, r.course.layout())
 		data = binary.AppendUvarint(data, since(r.base, true))
 		data = binary.AppendUvarint(data, since(r.leftAt, r.waiting))
-		data = appendBlock(data, r.ledger.trace())
+		data = appendBlock(data, r.timeline.trace())
 		data = binary.AppendUvarint(data, uint64(len(r.visited)))
 		for _, brick := range slices.SortedFunc(maps.Keys(r.visited), func(a, b [3]int32) int { return slices.Compare(a[:], b[:]) }) {
 			data = binary.LittleEndian.AppendUint64(appendTriple(data, brick), r.visited[brick])
@@ -95,14 +95,14 @@ func (p *Player) Restore(at time.Time, saved []byte) ([]Outcome, error) {
 
 	p.runs, p.leftAt, p.world, p.pos = runs, leftAt, world, pos.vec()
 	for i, r := range runs {
-		r.course = p.courses.find(r.ledger.course)
+		r.course = p.courses.find(r.timeline.course)
 		switch {
-		case r.ledger.finish.set:
+		case r.timeline.finish.set:
 			r.hold = &hold{place: p.pos}
 			p.confirm(r)
 		case away < 0:
 			p.end(r, ReasonClockWentBack)
-		case r.course == nil || r.course.layout() != layouts[i] || len(r.course.Checkpoints) != len(r.ledger.splits):
+		case r.course == nil || r.course.layout() != layouts[i] || len(r.course.Checkpoints) != len(r.timeline.splits):
 			p.end(r, ReasonCourseChanged)
 		case p.now >= p.expiry(r):
 			p.end(r, ReasonExpired)
@@ -115,11 +115,11 @@ func (p *Player) Restore(at time.Time, saved []byte) ([]Outcome, error) {
 func readRun(r *reader, savedAt int64) *run {
 	restored := &run{waiting: true, visited: visited{}}
 	restored.base, restored.leftAt = savedAt-r.number(unknown), savedAt-r.number(unknown)
-	trace, err := parseTrace(r.block())
+	trace, err := resumeTimeline(r.block())
 	if err != nil {
 		return nil
 	}
-	restored.ledger = trace.ledger
+	restored.timeline = trace
 	for _, split := range trace.splits {
 		if split != notReached {
 			restored.reached++
