@@ -2,17 +2,25 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
+	"strconv"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 )
 
 // version is set by the release build.
-var version = "dev"
+var version string
+
+// logLevel is the least that is logged.
+var logLevel slog.LevelVar
 
 // configFlag is embedded by every subcommand that reads the config.
 type configFlag struct {
@@ -20,12 +28,13 @@ type configFlag struct {
 }
 
 type cli struct {
-	Version kong.VersionFlag `help:"Print the version."`
+	Version  kong.VersionFlag `help:"Print the version."`
+	LogLevel *slog.Level      `placeholder:"LEVEL" help:"Log from this level up: debug, info, warn or error (default: info)."`
 
 	Init       initCmd       `cmd:"" group:"Running" help:"Write a config that suits your server."`
 	Check      checkCmd      `cmd:"" group:"Running" help:"Check the config without starting."`
 	Run        runCmd        `cmd:"" group:"Running" help:"Start the sidecar."`
-	Doctor     doctorCmd     `cmd:"" group:"Running" help:"Check the server and RCON, and say what to mend."`
+	Doctor     doctorCmd     `cmd:"" group:"Running" help:"Check the server and RCON, and say what to fix."`
 	Courses    coursesCmd    `cmd:"" group:"Running" help:"List the courses and their objectives."`
 	Scan       scanCmd       `cmd:"" group:"Running" help:"Find start and finish pads in the world files."`
 	Scoreboard scoreboardCmd `cmd:"" group:"Running" help:"Manage the objectives on the server."`
@@ -46,19 +55,43 @@ type cli struct {
 }
 
 func main() {
-	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
+	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: &logLevel})))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
 	if len(os.Args) == 1 {
 		os.Args = append(os.Args, "--help")
 	}
-	command := kong.Parse(&cli{},
+	var flags cli
+	command := kong.Parse(&flags,
 		kong.Name("tasidecar"),
 		kong.Description("A time-attack timer that sits in front of a Minecraft server and counts the player's own ticks."),
-		kong.Vars{"version": "tasidecar " + version},
+		kong.Vars{"version": "tasidecar " + cmp.Or(version, builtVersion())},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)
-	command.FatalIfErrorf(command.Run())
+	if flags.LogLevel != nil {
+		logLevel.Set(*flags.LogLevel)
+	}
+	err := command.Run(&flags)
+	if ctx.Err() != nil {
+		time.AfterFunc(time.Second, func() { os.Exit(1) }) // told to stop: do not wait for a stuck terminal
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		os.Exit(int(status))
+	}
+	command.FatalIfErrorf(err)
+}
+
+// exitStatus is an error that ends the program with that status, and prints nothing.
+type exitStatus int
+
+func (e exitStatus) Error() string { return "exit status " + strconv.Itoa(int(e)) }
+
+// builtVersion is what Go recorded at the build: the tag, or the commit and its date.
+func builtVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "dev"
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/coreos/go-systemd/v22/daemon"
 
+	"tasidecar/internal/logging"
 	"tasidecar/internal/service"
 )
 
@@ -18,6 +19,7 @@ type runCmd struct {
 }
 
 func (c *runCmd) Run(ctx context.Context) error {
+	defer logging.Start(os.Stderr, &logLevel)()
 	reloads := make(chan os.Signal, 1)
 	signal.Notify(reloads, syscall.SIGHUP)
 	defer signal.Stop(reloads)

@@ -10,6 +10,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"tasidecar/internal/logging"
 )
 
 // Sources are read on each request, from any goroutine. All must be set, and
@@ -47,6 +49,9 @@ func New(sources Sources) *Metrics {
 	gauge("tasidecar_scoreboard_backlog", "Changes that the scoreboard has yet to be told.", sources.Backlog)
 	gauge("tasidecar_finishes_unsaved", "Finishes held only in memory, because the disk failed.", sources.Unsaved)
 	gauge("tasidecar_finishes_waiting", "Finishes on local disk that PostgreSQL has yet to take.", sources.Waiting)
+	factory.NewCounterFunc(prometheus.CounterOpts{
+		Name: "tasidecar_log_lines_dropped_total", Help: "Lines lost because the log's output was stuck or closed.",
+	}, func() float64 { return float64(logging.Dropped()) })
 	gauge("tasidecar_rcon_up", "1 if the last exchange over RCON worked, else 0.", func() int {
 		if sources.RCONUp() {
 			return 1
@@ -89,7 +94,7 @@ type health struct {
 }
 
 // serveHealth fails only while a finish could be lost. An outage of RCON or
-// PostgreSQL mends itself, and play goes on through it.
+// PostgreSQL passes, and play goes on through it.
 func (m *Metrics) serveHealth(w http.ResponseWriter, _ *http.Request) {
 	now := health{
 		Status:  "ok",
