@@ -6,6 +6,7 @@ var (
 	Timer          = define("timer", "&f{course} &e{time}", "&f{course} &e{time}")
 	Checkpoint     = define("checkpoint", "&7Checkpoint {number}/{total}: &e{time} {gap}", "&7チェックポイント {number}/{total}: &e{time} {gap}")
 	Finish         = define("finish", "&aFinished &f{course}&a in &e{time}&7 (rank {rank}) {gap}", "&f{course}&a を &e{time}&a でゴール！&7（{rank}位） {gap}")
+	FinishSlower   = define("finish_slower", "&aFinished &f{course}&a in &e{time} {gap}&7 (your best is rank {rank})", "&f{course}&a を &e{time}&a でゴール！ {gap}&7（自己ベストは{rank}位）")
 	PersonalBest   = define("personal_best", "&bNew personal best!", "&b自己ベスト更新！")
 	Record         = define("record", "&6&lNew course record!", "&6&lコースレコード更新！")
 	FinishUnranked = define("finish_unranked", "&aFinished &f{course}&a in &e{time} {gap}", "&f{course}&a を &e{time}&a でゴール！ {gap}")
@@ -22,7 +23,7 @@ var (
 
 // What everyone else reads about a finish.
 var (
-	AnnounceFinish = define("announce_finish", "&f{player}&7 finished &f{course}&7 in &e{time}&7 (rank {rank})", "&f{player}&7 が &f{course}&7 を &e{time}&7 でゴール（{rank}位）")
+	AnnounceFinish = define("announce_finish", "&f{player}&7 finished &f{course}&7 in &e{time}&7 (their best is rank {rank})", "&f{player}&7 が &f{course}&7 を &e{time}&7 でゴール（自己ベストは{rank}位）")
 	AnnounceBest   = define("announce_best", "&f{player}&b set a personal best of &e{time}&b on &f{course}&7 (rank {rank})", "&f{player}&b が &f{course}&b で自己ベスト &e{time}&b を記録&7（{rank}位）")
 	AnnounceRecord = define("announce_record", "&f{player}&6 set the record on &f{course}&6: &e{time}", "&f{player}&6 が &f{course}&6 のコースレコード &e{time}&6 を記録！")
 )

@@ -1,27 +1,71 @@
 package messages
 
 import (
+	"maps"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+	"golang.org/x/time/rate"
+
 	"tasidecar/internal/chat"
 	"tasidecar/internal/config"
 	"tasidecar/internal/players"
 	"tasidecar/internal/store"
 )
 
-// Announce tells everyone else of a stored finish, unless it does not rank.
-func Announce(roster *players.Roster, settings *players.Settings, finish store.Finish, placing store.Placing) {
+// One player is announced this often. Finishes, bests and records are counted
+// apart, so that slow runs never use up the turn of a record.
+const (
+	announceBurst = 3
+	announceEvery = 30 * time.Second
+)
+
+// Announcer tells everyone else of a player's finishes. It is safe for many goroutines.
+type Announcer struct {
+	roster   *players.Roster
+	settings func() *players.Settings
+
+	mu     sync.Mutex // guards limits
+	limits map[announced]*rate.Limiter
+}
+
+type announced struct {
+	player  uuid.UUID
+	message chat.Key
+}
+
+// NewAnnouncer returns one that has announced nobody yet.
+func NewAnnouncer(roster *players.Roster, settings func() *players.Settings) *Announcer {
+	return &Announcer{roster: roster, settings: settings, limits: map[announced]*rate.Limiter{}}
+}
+
+// Announce takes a stored finish. One that does not rank is not announced.
+func (a *Announcer) Announce(finish store.Finish, placing store.Placing) {
+	settings := a.settings()
 	key, wanted := announcement(settings.Chat.Announce, placing)
-	if !wanted || placing.Rank == 0 {
+	if !wanted || placing.Rank == 0 || !a.allow(announced{finish.Player, key}) {
 		return
 	}
 	args := chat.Args{
 		"player": chat.Literal(finish.Name), "course": settings.CourseName(finish.Course),
 		"time": chat.Time(finish.Time), "rank": chat.Number(placing.Rank),
 	}
-	roster.Each(func(s *players.Session) {
+	a.roster.Each(func(s *players.Session) {
 		if s.Conn.UUID != finish.Player {
 			s.Tell(key, args)
 		}
 	})
+}
+
+func (a *Announcer) allow(what announced) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	maps.DeleteFunc(a.limits, func(_ announced, limit *rate.Limiter) bool { return limit.Tokens() >= announceBurst })
+	if a.limits[what] == nil {
+		a.limits[what] = rate.NewLimiter(rate.Every(announceEvery), announceBurst)
+	}
+	return a.limits[what].Allow()
 }
 
 func announcement(level config.Announce, placing store.Placing) (key chat.Key, wanted bool) {

@@ -25,11 +25,7 @@ func (m messages) tellFinish(s *players.Session, finish store.Finish, receipt st
 		s.Tell(chat.FinishWaiting, nil)
 	case store.Saved:
 		args["gap"], args["rank"] = chat.Compared(finish.Time, receipt.PreviousBest), chat.Number(receipt.Rank)
-		key := chat.Finish
-		if receipt.Rank == 0 {
-			key = chat.FinishUnranked
-		}
-		s.Send(s.Render(key, args).WithHover(hover))
+		s.Send(s.Render(finishMessage(s, receipt.Placing), args).WithHover(hover))
 		if receipt.Record {
 			s.Tell(chat.Record, nil)
 		} else if receipt.PersonalBest {
@@ -40,4 +36,17 @@ func (m messages) tellFinish(s *players.Session, finish store.Finish, receipt st
 			m.readBests(s, time.Now()) // in place of any reading from before this finish
 		}
 	}
+}
+
+func finishMessage(s *players.Session, placing store.Placing) chat.Key {
+	overrides := s.Settings().Messages[s.Language()]
+	_, ownFinish := overrides[chat.Finish]
+	_, ownSlower := overrides[chat.FinishSlower]
+	switch {
+	case placing.Rank == 0:
+		return chat.FinishUnranked
+	case placing.PersonalBest || ownFinish && !ownSlower: // an owner's one wording serves for both
+		return chat.Finish
+	}
+	return chat.FinishSlower
 }

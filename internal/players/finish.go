@@ -18,13 +18,16 @@ func (p *player) record(outcome timing.Outcome) {
 		Key: uuid.New(), Player: p.id, Name: p.name, Course: outcome.Course, Revision: result.Revision,
 		Time: result.Time, WallClock: result.WallClock, Ticks: result.Ticks, Counted: result.Counted,
 		Method: result.Method.String(), Rules: timing.RulesVersion, Splits: result.Splits,
-		At: time.Now(), Trace: result.Trace,
+		At: time.Now(),
 	}
 	if p.session != nil {
 		finish.Ping, finish.Protocol = p.session.reader.Ping(), p.session.Conn.Version.Protocol
 	}
 	options := &p.roster.options
-	options.Recorder.Submit(finish, func(receipt store.Receipt) {
+	// The callback must not keep the trace: the recorder drops traces to bound its memory.
+	traced := finish
+	traced.Trace = result.Trace
+	options.Recorder.Submit(traced, func(receipt store.Receipt) {
 		defer p.recoverPanic()
 		p.locked(func() {
 			if p.session != nil {

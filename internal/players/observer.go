@@ -76,11 +76,7 @@ func (o observer) Fault(err error) {
 
 func (o observer) Closed(at time.Time) {
 	s := o.s
-	s.player.locked(func() {
-		if s.Current() {
-			s.depart(at)
-		}
-	})
+	s.player.locked(func() { s.close(at) })
 	s.player.roster.leave(s.player)
 }
 

@@ -25,6 +25,8 @@ type player struct {
 	timer *timing.Player
 	// session is the connection that is being timed, or nil while offline.
 	session *Session
+	// inWorld holds every connection that has reached the world, oldest first.
+	inWorld []*Session
 	// missed holds the runs that ended while the player was offline.
 	missed []LostRun
 	// worldNamed is set once a script has named a world for this player. It

@@ -6,8 +6,6 @@ import (
 	"tasidecar/timing"
 )
 
-const probeInterval = 100 * time.Millisecond
-
 // Probes and the features' updates ride on a write that happens anyway, from a
 // little before they are due. They get a write of their own only once they are late.
 func earliest(last time.Time, interval time.Duration) time.Time { return last.Add(interval * 8 / 10) }
@@ -35,10 +33,10 @@ func (c *schedule) stop() {
 
 // probeInterval is 0 while no probe is wanted.
 func (s *Session) probeInterval() time.Duration {
-	if s.schedule.pingWanted || s.Timer().WantsProbes() {
-		return probeInterval
+	if s.schedule.pingWanted {
+		return timing.Tick
 	}
-	return 0
+	return s.Timer().ProbeInterval()
 }
 
 // nextFlush is when to ask for a write if none has come, or zero if nothing needs one.

@@ -3,6 +3,7 @@ package players
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -22,10 +23,11 @@ type Session struct {
 	// Conn never changes, and needs no lock.
 	Conn *proxy.Conn
 
-	player   *player
-	reader   *movement.Reader
-	language chat.Language
-	faulted  bool
+	player    *player
+	reader    *movement.Reader
+	language  chat.Language
+	faulted   bool
+	situation situation
 
 	features []attached
 	states   []any
@@ -74,6 +76,7 @@ func (s *Session) Missed() []LostRun { return s.player.missed }
 
 // Observe gives the timer an event, and the features its outcomes.
 func (s *Session) Observe(at time.Time, e timing.Event) {
+	s.situation.note(e)
 	if e.Kind == timing.Joined {
 		s.arrive(at)
 	}
@@ -93,6 +96,9 @@ func (s *Session) arrive(at time.Time) {
 	p := s.player
 	if p.session != nil {
 		p.session.depart(at)
+	}
+	if !slices.Contains(p.inWorld, s) {
+		p.inWorld = append(p.inWorld, s)
 	}
 	p.session, p.name = s, s.Conn.Name
 	p.roster.options.Recorder.Seen(p.id, p.name)

@@ -130,7 +130,8 @@ func TestScriptsTalkBack(t *testing.T) {
 	}
 	alice.strides(3, 8)
 	alice.hears("Go!")
-	must(t, w.server.Player("Alice").Tell("<Mallory> "+"cancel"))
+	must(t, w.server.Player("Alice").Tell("<Mallory> "+token+" cancel")) // chat that a plugin passes on as a system message
+	alice.hears("<Mallory>")
 	script("allow-teleport")
 	alice.teleport(35)
 	alice.strides(40.5)
@@ -150,7 +151,11 @@ func TestScriptsTalkBack(t *testing.T) {
 	script("world Parkour")
 	alice.dash(50)
 	w.awaitScore("Alice", "ta.best.mv", 2500)
-	alice.neverHeard(token)
+	script("best " + token)
+	alice.ask("/ta help", "Time attack")
+	if heard := strings.Join(alice.Messages(), "\n"); strings.Count(heard, token) != 1 || strings.Count(heard, "it was cancelled") != 1 {
+		t.Errorf("only Mallory's line may show the token, and it may cancel nothing:\n%s", heard)
+	}
 	if strings.Contains(w.logged(), token) {
 		t.Error("the token is in the log")
 	}

@@ -28,10 +28,8 @@ func (s *Service) addFeatures(cfg *config.Config) error {
 		},
 	})
 
-	s.onSaved = append(s.onSaved, func(finish store.Finish, placing store.Placing) {
-		s.mirror.Nudge()
-		messages.Announce(s.roster, s.settings.Load(), finish, placing)
-	})
+	s.onSaved = append(s.onSaved, func(store.Finish, store.Placing) { s.mirror.Nudge() })
+	s.onSaved = append(s.onSaved, messages.NewAnnouncer(s.roster, s.settings.Load).Announce)
 	if cfg.Discord.WebhookURL != "" {
 		webhook := discord.New(string(cfg.Discord.WebhookURL))
 		s.parts = append(s.parts, webhook.Run)

@@ -34,7 +34,8 @@ func TestFinishesAreToldRankedAndScored(t *testing.T) {
 
 	alice.teleport(0.5)
 	alice.dash(105)
-	alice.hears("Finished Dash in 00:05.250 (rank 1) +0.250")
+	alice.hears("Finished Dash in 00:05.250 +0.250 (your best is rank 1)")
+	bob.hears("00:05.250 でゴール（自己ベストは1位）")
 	bob.teleport(0.5)
 	bob.dash(100)
 	bob.hears("00:05.000 でゴール！（1位） -1.000")

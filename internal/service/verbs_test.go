@@ -1,0 +1,40 @@
+package service
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestAWrongCommandSaysWhatWasWrong(t *testing.T) {
+	w := newWorld(t, admins+dash)
+	alice, bob := w.join("Alice", v1_8), w.join("Bob", v1_21)
+	alice.ask("/ta tpo", `/ta has no "tpo"`)
+	alice.ask("/ta course strat tower", `/ta course has no "strat"`)
+	alice.ask("/ta timer maybe", `/ta timer does not take "maybe"`)
+	alice.ask("/ta ＴＩＭＥＲ ｏｆｆ", "The live timer is off")
+	alice.ask("/ta allow-teleport", `/ta has no "allow-teleport"`)
+	alice.strides(3, 12, 20)
+	alice.ask("/ta cancel it now", `/ta cancel does not take "it now"`)
+	alice.strides(29, 38, 40.5)
+	alice.hears("Finished Dash")
+
+	bob.ask("/ta course", "Only the timer's admins")
+	must(t, bob.SetLocale("ja_jp"))
+	bob.ask("/ta とっぷ", "「とっぷ」というコマンドはありません")
+}
+
+func TestHelpListsWhatThePlayerMayType(t *testing.T) {
+	w := newWorld(t, "[messages.en]\nhelp_cancel = \"\"\n[messages.ja]\nhelp = \"/{command} top だけ\"\n"+admins+dash)
+	alice, bob := w.join("Alice", v1_8), w.join("Bob", v1_21)
+	alice.ask("/ta", "/ta reload - read the config again")
+	must(t, bob.Type("/ta"))
+	if help := bob.hears("/ta top [course]"); strings.Contains(help, "cancel") || strings.Contains(help, "allow-teleport") {
+		t.Errorf("Bob's help is %q", help)
+	}
+	bob.neverHeard("reload")
+	must(t, bob.SetLocale("ja_jp"))
+	must(t, bob.Type("/ta help"))
+	if help := bob.hears("だけ"); help != "/ta top だけ" {
+		t.Errorf("an owner's own help became %q", help)
+	}
+}
