@@ -11,6 +11,7 @@ import (
 
 type doctorCmd struct {
 	configFlag
+	languageFlag
 	ServerDir string `type:"path" placeholder:"DIR" help:"The folder that holds server.properties (default: [backend] server_dir)."`
 }
 

@@ -9,13 +9,14 @@ import (
 
 type initCmd struct {
 	configFlag
+	languageFlag
 	ServerDir string `required:"" type:"path" placeholder:"DIR" help:"The folder that holds server.properties."`
 	Force     bool   `help:"Replace an existing config, and keep a copy of it."`
 }
 
 func (*initCmd) Help() string {
-	return "Reads server.properties and the Spigot or Paper config, picks a safe way to pass players on, " +
-		"and prints what to change on the server. It edits none of the server's files."
+	return "Reads the server's settings and its list of plugins, picks a safe way to pass players on, " +
+		"and prints what to change on the server. It edits none of the server's files; wrap does all this by itself."
 }
 
 func (c *initCmd) Run(context.Context) error {

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"net"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 
 	"tasidecar/internal/auth"
 	"tasidecar/internal/config"
+	"tasidecar/internal/keyfile"
+	"tasidecar/internal/locale"
 )
 
 // topic is what a change is about. Doctor reports by topic.
@@ -19,105 +22,142 @@ const (
 	aboutExposure
 	aboutForwarding
 	aboutRCON
+	aboutPlugins
 )
 
-// change is one setting of the server that does not suit the sidecar's config.
-type change struct {
-	topic            topic
-	file, key, value string
-	why              string
-	// secretKey is set if value is a secret: it names the config key that holds it.
+// Change is one setting of the server that does not suit the sidecar's config.
+type Change struct {
+	// File is a path from the server's folder. Key is as package keyfile takes it.
+	File, Key, Value string
+	// Optional changes are not needed for play or for safety.
+	Optional bool
+
+	topic topic
+	why   string
+	// secretKey is set if Value is a secret: it names the config key that holds it.
 	secretKey string
-	// optional changes are not needed for play or for safety.
-	optional bool
 }
 
-// setting writes the change as its file would have it, without a secret.
-func (c change) setting() string {
-	value := c.value
-	if c.secretKey != "" {
-		value = "(the same as " + c.secretKey + " in the sidecar's config)"
+// changeList keeps the changes to one file together.
+type changeList []Change
+
+func (l *changeList) add(needed bool, c Change) {
+	if !needed {
+		return
 	}
-	if c.file == propertiesFile {
-		return c.key + "=" + value
+	c.File = cmp.Or(c.File, propertiesFile)
+	at := len(*l)
+	for i, earlier := range *l {
+		if earlier.File == c.File {
+			at = i + 1
+		}
 	}
-	return c.key + ": " + value
+	*l = slices.Insert(*l, at, c)
+}
+
+func (l changeList) about(t topic) changeList {
+	return slices.DeleteFunc(slices.Clone(l), func(c Change) bool { return c.topic != t })
+}
+
+func (l changeList) anyRequired() bool {
+	return slices.ContainsFunc(l, func(c Change) bool { return !c.Optional })
+}
+
+// snippets gives each file with its changes as they can be pasted, without secrets.
+func (l changeList) snippets(yield func(file, text string) bool) {
+	var settings []keyfile.Setting
+	for i, c := range l {
+		if c.secretKey != "" {
+			c.Value, c.why = "...", locale.T("%s; write the same as %s in the sidecar's config", c.why, c.secretKey)
+		}
+		settings = append(settings, keyfile.Setting{Key: c.Key, Value: c.Value, Comment: c.why})
+		if i+1 < len(l) && l[i+1].File == c.File {
+			continue
+		}
+		if !yield(c.File, keyfile.Snippet(c.File, settings)) {
+			return
+		}
+		settings = nil
+	}
 }
 
 // changesFor lists what must change on the server for it to work safely behind cfg.
-// The list is grouped by file. Init prints it, and Doctor checks that it is empty.
-func changesFor(cfg *config.Config, s *server) []change {
-	var changes []change
-	add := func(needed bool, c change) {
-		if needed {
-			c.file = cmp.Or(c.file, propertiesFile)
-			changes = append(changes, c)
-		}
-	}
-	backendHost, backendPort, _ := net.SplitHostPort(cfg.Backend.Address)
-	_, rconPort, _ := net.SplitHostPort(cfg.RCON.Address)
+// Init prints the list, wrap applies it, and Doctor checks that it is empty.
+func changesFor(cfg *config.Config, s *server) changeList {
+	var l changeList
+	l.addAddresses(cfg, s)
+	l.addForwarding(cfg, s)
+	l.addRCON(cfg, s)
+	l.addPlugins(cfg, s)
+	return l
+}
 
+func (l *changeList) addAddresses(cfg *config.Config, s *server) {
+	host, port, _ := net.SplitHostPort(cfg.Backend.Address)
 	switch ip, _ := netip.ParseAddr(s.ip); {
 	case isLoopback(s.ip):
-	case isLoopback(backendHost):
-		add(true, change{topic: aboutExposure, key: "server-ip", value: "127.0.0.1",
-			why: "otherwise players can go around the sidecar, and reach RCON too"})
+	case isLoopback(host):
+		l.add(true, Change{topic: aboutExposure, Key: "server-ip", Value: "127.0.0.1",
+			why: locale.T("otherwise players can go around the sidecar, and reach RCON too")})
 	default:
-		add(true, change{topic: aboutExposure, key: "server-ip", value: "127.0.0.1", optional: ip.IsPrivate(),
-			why: "on another machine, use its private address, and a firewall that lets only the sidecar reach the server's and RCON's ports"})
+		l.add(true, Change{topic: aboutExposure, Key: "server-ip", Value: "127.0.0.1", Optional: ip.IsPrivate(),
+			why: locale.T("on another machine, use its private address, and a firewall that lets only the sidecar reach the server's and RCON's ports")})
 	}
-	add(strconv.Itoa(s.port) != backendPort, change{topic: aboutPorts, key: "server-port", value: backendPort,
-		why: "the sidecar looks for the server there"})
+	l.add(strconv.Itoa(s.port) != port, Change{topic: aboutPorts, Key: "server-port", Value: port,
+		why: locale.T("the sidecar looks for the server there")})
+}
 
+func (l *changeList) addRCON(cfg *config.Config, s *server) {
+	host, port, _ := net.SplitHostPort(cfg.RCON.Address)
+	l.add(s.rconExposed && isLoopback(host), Change{topic: aboutExposure, Key: "rcon.ip", Value: "127.0.0.1",
+		why: locale.T("on Paper it overrides server-ip, and leaves RCON open to other machines")})
+	l.add(!s.rconEnabled, Change{topic: aboutRCON, Key: "enable-rcon", Value: "true",
+		why: locale.T("the sidecar writes scores over RCON")})
+	l.add(strconv.Itoa(s.rconPort) != port, Change{topic: aboutPorts, Key: "rcon.port", Value: port,
+		why: locale.T("the sidecar looks for RCON there")})
+	l.add(s.rconPassword != string(cfg.RCON.Password), Change{topic: aboutRCON, Key: "rcon.password",
+		Value: string(cfg.RCON.Password), secretKey: "[rcon] password", why: locale.T("the sidecar logs in with it")})
+	l.add(s.rconBroadcast, Change{topic: aboutRCON, Key: "broadcast-rcon-to-ops", Value: "false", Optional: true,
+		why: locale.T("otherwise every score shows in operators' chat")})
+}
+
+func (l *changeList) addForwarding(cfg *config.Config, s *server) {
+	set := func(needed bool, file, key string, value bool, why string) {
+		l.add(needed, Change{topic: aboutForwarding, File: file, Key: key, Value: strconv.FormatBool(value), why: why})
+	}
 	forwarding := cfg.Backend.Forwarding
-	if forwarding == config.ForwardSession {
-		add(!s.online, change{topic: aboutForwarding, key: "online-mode", value: "true",
-			why: "with session forwarding the server goes on checking accounts"})
-	} else {
-		add(s.online, change{topic: aboutForwarding, key: "online-mode", value: "false",
-			why: "accounts are checked before a player reaches the server"})
-	}
-	add(s.secureProfile && s.before193 && cfg.Auth.Mode != config.AuthUpstream,
-		change{topic: aboutForwarding, key: "enforce-secure-profile", value: "false",
-			why: "1.19 to 1.19.2 would demand a key that cannot be passed on"})
-
-	add(!s.rconEnabled, change{topic: aboutRCON, key: "enable-rcon", value: "true",
-		why: "the sidecar writes scores over RCON"})
-	add(strconv.Itoa(s.rconPort) != rconPort, change{topic: aboutPorts, key: "rcon.port", value: rconPort,
-		why: "the sidecar looks for RCON there"})
-	add(s.rconPassword != string(cfg.RCON.Password), change{topic: aboutRCON, key: "rcon.password",
-		value: string(cfg.RCON.Password), secretKey: "[rcon] password", why: "the sidecar logs in with it"})
-	add(s.rconBroadcast, change{topic: aboutRCON, key: "broadcast-rcon-to-ops", value: "false", optional: true,
-		why: "otherwise every score shows in operators' chat"})
-
-	forward := func(needed bool, file, key, value, why string) {
-		add(needed, change{topic: aboutForwarding, file: file, key: key, value: value, why: why})
-	}
-	const passesIdentity = "the sidecar passes on each player's UUID, skin and address this way"
-	unwanted := "the sidecar's forwarding is " + strconv.Quote(string(forwarding))
 	online := cfg.Auth.Mode == config.AuthOnline
 	bungeecord := forwarding == config.ForwardBungeeCord
 	// Behind another proxy, forwarding is between that proxy and the server.
 	ours := cfg.Auth.Mode != config.AuthUpstream
-	forward(bungeecord && s.spigot && !s.bungeecord, spigotFile, "settings.bungeecord", "true", passesIdentity)
-	forward(ours && !bungeecord && s.bungeecord, spigotFile, "settings.bungeecord", "false", unwanted)
+	passesIdentity := locale.T("the sidecar passes on each player's UUID, skin and address this way")
+	unwanted := locale.T("the sidecar's forwarding is %q", forwarding)
+
+	if forwarding == config.ForwardSession {
+		set(!s.online, propertiesFile, "online-mode", true, locale.T("with session forwarding the server goes on checking accounts"))
+	} else {
+		set(s.online && !s.hasProxyMod(), propertiesFile, "online-mode", false, locale.T("accounts are checked before a player reaches the server"))
+	}
+	set(s.secureProfile && s.before193 && ours, propertiesFile, "enforce-secure-profile", false,
+		locale.T("1.19 to 1.19.2 would demand a key that cannot be passed on"))
+	set(bungeecord && s.spigot && !s.bungeecord, spigotFile, "settings.bungeecord", true, passesIdentity)
+	set(ours && !bungeecord && s.bungeecord, spigotFile, "settings.bungeecord", false, unwanted)
 	p := s.paper
 	if p == nil {
-		return changes
+		return
 	}
 
-	const sameUUIDs = "Paper must look players up by the same kind of UUID"
-	forward(p.proxyProtocol, p.file, p.proxyProtocolKey, "false",
-		"the sidecar sends no PROXY header; list whatever sends one in [auth] proxy_protocol_from")
-	forward(bungeecord && (p.bungeeOnline == nil || *p.bungeeOnline) != online, p.file, p.bungeeOnlineKey, strconv.FormatBool(online), sameUUIDs)
-	forward(ours && forwarding != config.ForwardVelocity && s.usesVelocity(), p.file, p.velocityKey+".enabled", "false", unwanted)
+	sameUUIDs := locale.T("Paper must look players up by the same kind of UUID")
+	set(p.proxyProtocol, p.file, p.proxyProtocolKey, false,
+		locale.T("the sidecar sends no PROXY header; list whatever sends one in [auth] proxy_protocol_from"))
+	set(bungeecord && (p.bungeeOnline == nil || *p.bungeeOnline) != online, p.file, p.bungeeOnlineKey, online, sameUUIDs)
+	set(ours && forwarding != config.ForwardVelocity && s.usesVelocity(), p.file, p.velocityKey+".enabled", false, unwanted)
 	if forwarding == config.ForwardVelocity && p.velocity != nil {
-		forward(!p.velocity.Enabled, p.file, p.velocityKey+".enabled", "true", passesIdentity)
-		forward(p.velocity.Online != online, p.file, p.velocityKey+".online-mode", strconv.FormatBool(online), sameUUIDs)
-		add(p.velocity.Secret != string(cfg.Backend.Secret), change{topic: aboutForwarding, file: p.file, key: p.velocityKey + ".secret",
-			value: string(cfg.Backend.Secret), secretKey: "[backend] secret", why: "it proves that a login came through the sidecar"})
+		set(!p.velocity.Enabled, p.file, p.velocityKey+".enabled", true, passesIdentity)
+		set(p.velocity.Online != online, p.file, p.velocityKey+".online-mode", online, sameUUIDs)
+		l.add(p.velocity.Secret != string(cfg.Backend.Secret), Change{topic: aboutForwarding, File: p.file, Key: p.velocityKey + ".secret",
+			Value: string(cfg.Backend.Secret), secretKey: "[backend] secret", why: locale.T("it proves that a login came through the sidecar")})
 	}
-	return changes
 }
 
 func isLoopback(host string) bool {

@@ -182,33 +182,35 @@ func TestDoctorFindsEachFault(t *testing.T) {
 
 	// Each pattern starts at a verdict. Only a FAIL may make Doctor return an error.
 	for want, s := range map[string]site{
-		`FAIL  server: no answer.*\n.*Start the server`:    spigotSite.after(func(_ *config.Config, g *game, _ *console.Server) { g.Close() }),
-		`FAIL  server: .*protocol 999.*are not timed`:      answering(vanillaSite, 999, expectsSession),
-		`FAIL  RCON: the server refused the password`:      spigotSite.after(func(cfg *config.Config, _ *game, _ *console.Server) { cfg.RCON.Password = "s3cret3" }),
-		`FAIL  RCON: .*\n.*enable-rcon=true`:               spigotSite.after(func(_ *config.Config, _ *game, rcon *console.Server) { rcon.Stop() }),
-		`FAIL  scoreboard: `:                               paperSite.after(func(_ *config.Config, _ *game, rcon *console.Server) { rcon.BlankReplies(100) }),
-		`FAIL  forwarding: .*checks accounts itself`:       answering(paperSite, 769, expectsSession),
-		`FAIL  forwarding: .*takes players on their`:       answering(vanillaSite, 769, expectsNothing),
-		`FAIL  forwarding: .*expects BungeeCord`:           answering(offlineSite, 47, expectsBungee),
-		`FAIL  forwarding: .*expects Velocity`:             answering(spigotSite, 769, expectsVelocity),
-		`FAIL  forwarding: .*needs Minecraft 1.13`:         answering(paperSite, 340, expectsNothing),
-		`FAIL  forwarding: .*needs Minecraft 1.16`:         answering(vanillaSite, 578, expectsSession),
-		`FAIL  forwarding: .*no spigot.yml`:                answering(spigotSite, 340, expectsNothing).with(func(s *site) { s.files = nil }),
-		`FAIL  forwarding: .*BungeeGuard`:                  spigotSite.edited(t, files{"plugins/BungeeGuard.jar": ""}),
-		`FAIL  forwarding: .*"none".*online mode`:          answering(offlineSite, 47, expectsSession).after(withoutFiles),
-		`WARN  forwarding: .*did not ask for it`:           answering(spigotSite, 340, expectsNothing),
-		`FAIL .*other machines\n.*server-ip=127.0.0.1`:     spigotSite.edited(t, files{propertiesFile: "server-ip="}),
-		`FAIL .*other machines\n.*\n.*go around`:           paperSite.edited(t, files{propertiesFile: "server-ip=192.168.1.5"}),
-		`FAIL .*port does not match.*\n.*server-port=`:     spigotSite.edited(t, files{propertiesFile: "server-port=1"}),
-		`FAIL .*forwarding.*\n.*online-mode=false`:         spigotSite.edited(t, files{propertiesFile: "online-mode=true"}),
-		`FAIL .*forwarding.*\n.*bungeecord: true`:          spigotSite.edited(t, files{spigotFile: spigotYML}),
-		`FAIL .*forwarding.*\n.*velocity.secret: \(the`:    paperSite.edited(t, files{paperGlobal: "proxies: {velocity: {enabled: true, online-mode: true, secret: s3cret4}}"}),
-		`FAIL  server files: .*spigot.yml:1`:               spigotSite.edited(t, files{spigotFile: "settings: 1"}),
-		`WARN .*RCON.*\n.*broadcast-rcon-to-ops=false`:     spigotSite.edited(t, files{propertiesFile: "broadcast-rcon-to-ops=true"}),
-		`WARN  worlds: .*tell these apart: lobby, world\n`: spigotSite.edited(t, worlds()),
-		`WARN  worlds: clients before 1.16`:                paperSite.edited(t, worldsWithVia),
-		`ok    worlds: clients can`:                        paperSite.edited(t, worlds()),
-		`skip  server files: .*\n.*--server-dir`:           spigotSite.after(withoutFiles),
+		`FAIL  server: no answer.*\n.*Start the server`:              spigotSite.after(func(_ *config.Config, g *game, _ *console.Server) { g.Close() }),
+		`FAIL  server: .*protocol 999.*are not timed`:                answering(vanillaSite, 999, expectsSession),
+		`FAIL  RCON: the server refused the password`:                spigotSite.after(func(cfg *config.Config, _ *game, _ *console.Server) { cfg.RCON.Password = "s3cret3" }),
+		`FAIL  RCON: .*\n.*enable-rcon=true`:                         spigotSite.after(func(_ *config.Config, _ *game, rcon *console.Server) { rcon.Stop() }),
+		`FAIL  scoreboard: `:                                         paperSite.after(func(_ *config.Config, _ *game, rcon *console.Server) { rcon.BlankReplies(100) }),
+		`FAIL  forwarding: .*checks accounts itself`:                 answering(paperSite, 769, expectsSession),
+		`FAIL  forwarding: .*takes players on their`:                 answering(vanillaSite, 769, expectsNothing),
+		`FAIL  forwarding: .*expects BungeeCord`:                     answering(offlineSite, 47, expectsBungee),
+		`FAIL  forwarding: .*expects Velocity`:                       answering(spigotSite, 769, expectsVelocity),
+		`FAIL  forwarding: .*needs Minecraft 1.13`:                   answering(paperSite, 340, expectsNothing),
+		`FAIL  forwarding: .*needs Minecraft 1.16`:                   answering(vanillaSite, 578, expectsSession),
+		`FAIL  forwarding: .*no spigot.yml`:                          answering(spigotSite, 340, expectsNothing).with(func(s *site) { s.files = nil }),
+		`FAIL  forwarding: .*BungeeGuard`:                            spigotSite.edited(t, files{"plugins/BungeeGuard.jar": ""}),
+		`FAIL  forwarding: .*"none".*online mode`:                    answering(offlineSite, 47, expectsSession).after(withoutFiles),
+		`WARN  forwarding: .*did not ask for it`:                     answering(spigotSite, 340, expectsNothing),
+		`FAIL .*other machines\n.*\n.*\n  server-ip=127.0.0.1`:       spigotSite.edited(t, files{propertiesFile: "server-ip="}),
+		`FAIL .*other machines\n.*\n.*go around`:                     paperSite.edited(t, files{propertiesFile: "server-ip=192.168.1.5"}),
+		`FAIL .*port does not match.*\n.*\n.*\n  server-port=`:       spigotSite.edited(t, files{propertiesFile: "server-port=1"}),
+		`FAIL .*forwarding.*\n.*\n.*\n  online-mode=false`:           spigotSite.edited(t, files{propertiesFile: "online-mode=true"}),
+		`FAIL .*forwarding.*\n.*\nsettings:\n.*\n  bungeecord: true`: spigotSite.edited(t, files{spigotFile: spigotYML}),
+		`FAIL .*forwarding.*\n(.*\n){3}.*same as \[backend`:          paperSite.edited(t, files{paperGlobal: "proxies: {velocity: {enabled: true, online-mode: true, secret: s3cret4}}"}),
+		`FAIL  server files: .*spigot.yml:1`:                         spigotSite.edited(t, files{spigotFile: "settings: 1"}),
+		`WARN .*RCON.*\n.*\n.*\n  broadcast-rcon-to-ops=false`:       spigotSite.edited(t, files{propertiesFile: "broadcast-rcon-to-ops=true"}),
+		`WARN  worlds: .*tell these apart: lobby, world\n`:           spigotSite.edited(t, worlds()),
+		`WARN  worlds: clients before 1.16`:                          paperSite.edited(t, worldsWithVia),
+		`ok    worlds: clients can`:                                  paperSite.edited(t, worlds()),
+		`WARN  container: .*\n.*127.0.0.1 only`:                      paperSite.edited(t, files{propertiesFile: "server-ip=\nserver-port=25565", ".rcon-cli.env": ""}),
+		`FAIL  container: .*\n.*Leave server-ip empty`:               paperSite.edited(t, files{".rcon-cli.env": ""}),
+		`skip  server files: .*\n.*--server-dir`:                     spigotSite.after(withoutFiles),
 	} {
 		out, err := s.examine(t)
 		if !regexp.MustCompile(want).MatchString(out) || (err != nil) != strings.HasPrefix(want, "FAIL") {
@@ -220,7 +222,7 @@ func TestDoctorFindsEachFault(t *testing.T) {
 func TestAServerOnAnotherMachineNeedsAPrivateAddress(t *testing.T) {
 	cfg := &config.Config{Backend: config.Backend{Address: "10.0.0.2:25566"}}
 	for ip, onlyAWarning := range map[string]bool{"10.0.0.2": true, "": false, "203.0.113.9": false} {
-		if c := changesFor(cfg, &server{ip: ip})[0]; c.topic != aboutExposure || c.optional != onlyAWarning {
+		if c := changesFor(cfg, &server{ip: ip})[0]; c.topic != aboutExposure || c.Optional != onlyAWarning {
 			t.Errorf("bound to %q: %+v", ip, c)
 		}
 	}
@@ -235,7 +237,8 @@ func FuzzServerAnswer(f *testing.F) {
 		if version, err := readStatus(payload); err != nil && version != (gameVersion{}) {
 			t.Errorf("a refused status gave %+v", version)
 		}
-		if got := readLoginAnswer(payload); got != "" && expectations[got] == "" {
+		got := readLoginAnswer(payload)
+		if words, _ := expectation(got); got != "" && words == "" {
 			t.Errorf("doctor has no words for %q", got)
 		}
 	})

@@ -61,42 +61,38 @@ func runInit(t *testing.T, dir, path string, force bool) (*config.Config, string
 	return cfg, out.String()
 }
 
+// The advice must not depend on whether the tests run in a container.
+func TestMain(m *testing.M) {
+	inContainer = false
+	m.Run()
+}
+
 // follow edits the server's files as an owner would, from the printed text alone.
 func follow(t *testing.T, printed string) {
-	var path string
-	for line := range strings.Lines(printed) {
-		if match := regexp.MustCompile(`^In (.+\.(?:properties|yml))`).FindStringSubmatch(line); match != nil {
-			path = match[1]
-			continue
-		}
-		if line == "\n" {
-			path = ""
-		}
-		if line = strings.TrimSpace(line); path == "" || line[0] == '#' {
-			continue
-		}
-		text := read(t, path) + line + "\n"
-		if strings.HasSuffix(path, ".yml") {
-			text = setYAML(t, read(t, path), line)
+	for _, match := range regexp.MustCompile(`(?m)^In (.+):\n((?:.+\n)+)`).FindAllStringSubmatch(printed, -1) {
+		path, pasted := match[1], match[2]
+		text := read(t, path) + pasted
+		if !strings.HasSuffix(path, ".properties") {
+			var root, more map[string]any
+			if yaml.Unmarshal([]byte(read(t, path)), &root) != nil || yaml.Unmarshal([]byte(pasted), &more) != nil {
+				t.Fatalf("cannot put %q in %s", pasted, path)
+			}
+			merge(root, more)
+			merged, _ := yaml.Marshal(root)
+			text = string(merged)
 		}
 		files{filepath.Base(path): text}.write(t, filepath.Dir(path))
 	}
 }
 
-func setYAML(t *testing.T, text, line string) string {
-	var root, setting map[string]any
-	if yaml.Unmarshal([]byte(text), &root) != nil || yaml.Unmarshal([]byte(line), &setting) != nil {
-		t.Fatalf("cannot put %q in %q", line, text)
-	}
-	for path, value := range setting {
-		keys, node := strings.Split(path, "."), root
-		for _, key := range keys[:len(keys)-1] {
-			node = node[key].(map[string]any)
+func merge(into, from map[string]any) {
+	for key, value := range from {
+		if nested, ok := value.(map[string]any); ok {
+			merge(into[key].(map[string]any), nested)
+		} else {
+			into[key] = value
 		}
-		node[keys[len(keys)-1]] = value
 	}
-	edited, _ := yaml.Marshal(root)
-	return string(edited)
 }
 
 func TestInitSuitsEachKindOfServer(t *testing.T) {
@@ -118,19 +114,19 @@ func TestInitSuitsEachKindOfServer(t *testing.T) {
 		"vanilla, offline": {files{propertiesFile: modern + offline}, "offline", "none",
 			[]string{"nobody's account is checked"}, "secure-profile"},
 		"Spigot": {files{propertiesFile: old, spigotFile: spigotYML}, "online", "bungeecord",
-			[]string{"online-mode=false", "settings.bungeecord: true"}, "WARNING"},
+			[]string{"online-mode=false", "\nsettings:\n", "\n  bungeecord: true\n"}, "WARNING"},
 		"Paper 1.12": {files{propertiesFile: old, spigotFile: spigotYML, "paper.yml": "settings:\n  bungee-online-mode: false\n"}, "online", "bungeecord",
-			[]string{"settings.bungee-online-mode: true"}, "velocity"},
+			[]string{"\n  bungee-online-mode: true\n"}, "velocity"},
 		"Paper 1.16": {files{propertiesFile: old, spigotFile: spigotYML, "paper.yml": "settings:\n  velocity-support:\n    enabled: false\n"}, "online", "velocity",
-			[]string{"settings.velocity-support.enabled: true"}, "bungeecord"},
+			[]string{"\nsettings:\n  velocity-support:\n", "\n    enabled: true\n"}, "bungeecord"},
 		"Paper": {files{propertiesFile: modern, spigotFile: spigotYML, paperGlobal: paperGlobalYML}, "online", "velocity",
-			[]string{"proxies.velocity.enabled: true", "proxies.velocity.online-mode: true"}, "bungeecord"},
+			[]string{"\nproxies:\n  velocity:\n", "\n    enabled: true\n", "\n    online-mode: true\n"}, "bungeecord"},
 		"Paper, offline": {files{propertiesFile: modern + offline, spigotFile: spigotYML, paperGlobal: paperGlobalYML}, "offline", "velocity",
 			nil, "online-mode: true"},
 		"Paper with old clients": {files{propertiesFile: modern, spigotFile: spigotYML, paperGlobal: paperGlobalYML, "plugins/ViaBackwards-5.0.jar": ""}, "online", "bungeecord",
 			nil, "velocity"},
 		"Paper behind HAProxy": {files{propertiesFile: modern, spigotFile: spigotYML, paperGlobal: paperGlobalYML + "  proxy-protocol: true\n"}, "online", "velocity",
-			[]string{"proxies.proxy-protocol: false", "proxy_protocol_from"}, "bungeecord"},
+			[]string{"\n  proxy-protocol: false\n", "proxy_protocol_from"}, "bungeecord"},
 		"behind BungeeCord": {files{propertiesFile: old + offline, spigotFile: "settings: {bungeecord: true}"}, "upstream", "none",
 			[]string{"[auth] upstreams"}, "spigot.yml"},
 		"behind Velocity": {files{propertiesFile: modern + offline, spigotFile: spigotYML, paperGlobal: "proxies: {velocity: {enabled: true, secret: x}}"}, "upstream", "none",
@@ -258,6 +254,24 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		err := Init(&strings.Builder{}, dir, path, false)
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cret") || exists(path) {
 			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+}
+
+func TestInitAdvisesOnContainers(t *testing.T) {
+	for want, c := range map[string]struct {
+		inside bool
+		files  files
+	}{
+		"network_mode: service:NAME":        {true, files{propertiesFile: modern}},
+		"SERVER_IP=127.0.0.1, SERVER_PORT=": {false, files{propertiesFile: modern, ".rcon-cli.env": ""}},
+	} {
+		inContainer = c.inside
+		dir := c.files.write(t, t.TempDir())
+		_, printed := runInit(t, dir, filepath.Join(dir, "sidecar.toml"), false)
+		inContainer = false
+		if !strings.Contains(printed, want) || !strings.Contains(printed, "Publish port 25565 and no other") {
+			t.Errorf("no %q in:\n%s", want, printed)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"tasidecar/internal/config"
+	"tasidecar/internal/locale"
 	"tasidecar/internal/protocol"
 )
 
@@ -22,7 +23,7 @@ const (
 	probeName      = "ta_doctor"
 )
 
-var errNotMinecraft = errors.New("its answer is not a Minecraft server's")
+func errNotMinecraft() error { return locale.Errorf("its answer is not a Minecraft server's") }
 
 // gameVersion is what a server says of itself in the server list.
 type gameVersion struct {
@@ -46,7 +47,7 @@ func readStatus(payload []byte) (gameVersion, error) {
 	}
 	r := protocol.NewReader(payload)
 	if r.VarInt() != 0 || json.Unmarshal(r.Bytes(), &status) != nil || status.Version == nil {
-		return gameVersion{}, errNotMinecraft
+		return gameVersion{}, errNotMinecraft()
 	}
 	return *status.Version, nil
 }
@@ -120,11 +121,11 @@ func ask(ctx context.Context, address string, timeout time.Duration, payloads ..
 	answer, err := protocol.ReadPayload(conn, protocol.NoCompression, protocol.MaxFrame)
 	switch {
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, errors.New("it accepts connections, but does not answer")
+		return nil, locale.Errorf("it accepts connections, but does not answer")
 	case errors.Is(err, io.EOF):
-		return nil, errors.New("it hung up without an answer")
+		return nil, locale.Errorf("it hung up without an answer")
 	case err != nil:
-		return nil, errNotMinecraft
+		return nil, errNotMinecraft()
 	}
 	return answer, nil
 }

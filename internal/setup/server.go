@@ -1,10 +1,10 @@
-// Package setup fits the sidecar to an owner's server: Init writes a config for
-// it, and Doctor checks the two against each other. Neither edits a server file.
+// Package setup fits the sidecar to an owner's server. Init writes a config for
+// it, Doctor checks the two against each other, and Prepare works out what package
+// wrap has to change. None of them edits a server's settings.
 package setup
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -18,11 +18,14 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"tasidecar/internal/locale"
 )
 
 const (
 	propertiesFile = "server.properties"
 	spigotFile     = "spigot.yml"
+	proxyModFile   = "config/FabricProxy-Lite.toml"
 	maxFileSize    = 1 << 20
 )
 
@@ -34,8 +37,12 @@ type server struct {
 	port          int
 	online        bool
 	secureProfile bool
+	query         bool
+	// blank says that the server has yet to fill in server.properties.
+	blank bool
 
 	rconEnabled   bool
+	rconExposed   bool // by Paper's rcon.ip, which overrides server-ip
 	rconPort      int
 	rconPassword  string
 	rconBroadcast bool
@@ -48,7 +55,7 @@ type server struct {
 	bungeecord bool
 	paper      *paper // nil on other servers
 	worldsDir  string
-	plugins    []string // file names, in lower case
+	jars       []string // the file names in plugins/ and mods/, in lower case
 }
 
 // paper is Paper's proxy settings, which moved to another file in 1.19.
@@ -70,10 +77,29 @@ func (s *server) usesVelocity() bool {
 	return s.paper != nil && s.paper.velocity != nil && s.paper.velocity.Enabled
 }
 
+// behindProxy says whether the server expects Velocity or BungeeCord to check accounts.
+func (s *server) behindProxy() bool {
+	return !s.online && (s.bungeecord || s.usesVelocity()) || s.hasProxyMod()
+}
+
+// hasProxyMod looks for FabricProxy-Lite, with which online-mode may stay true behind Velocity.
+func (s *server) hasProxyMod() bool {
+	return s.hasPlugin("fabricproxy") || !s.spigot && s.has(proxyModFile)
+}
+
+// hasPlugin looks for a plugin or a mod by the first word of its file's name.
 func (s *server) hasPlugin(name string) bool {
-	return slices.ContainsFunc(s.plugins, func(file string) bool {
-		return strings.HasPrefix(file, name) && strings.HasSuffix(file, ".jar")
+	return slices.ContainsFunc(s.jars, func(file string) bool {
+		rest, found := strings.CutPrefix(file, name)
+		return found && (rest[0] < 'a' || rest[0] > 'z')
 	})
+}
+
+func (s *server) has(file string) bool { return exists(filepath.Join(s.dir, file)) }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // admitsOldClients says whether a plugin lets in clients older than the server.
@@ -81,7 +107,16 @@ func (s *server) admitsOldClients() bool {
 	return s.hasPlugin("viabackwards") || s.hasPlugin("protocolsupport")
 }
 
+// readServer reads the files of a server that has run before.
 func readServer(dir string) (*server, error) {
+	s, err := readAnyServer(dir)
+	if err == nil && s.blank {
+		return nil, locale.Errorf("%s has neither server-port nor online-mode; start the server once, so that it fills in the file", filepath.Join(s.dir, propertiesFile))
+	}
+	return s, err
+}
+
+func readAnyServer(dir string) (*server, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -90,9 +125,13 @@ func readServer(dir string) (*server, error) {
 	if err := errors.Join(s.readProperties(), s.readSpigot(), s.readPaper()); err != nil {
 		return nil, err
 	}
-	plugins, _ := os.ReadDir(filepath.Join(dir, "plugins")) // vanilla has none
-	for _, plugin := range plugins {
-		s.plugins = append(s.plugins, strings.ToLower(plugin.Name()))
+	for _, folder := range []string{"plugins", "mods"} {
+		entries, _ := os.ReadDir(filepath.Join(dir, folder)) // vanilla has neither
+		for _, entry := range entries {
+			if name := strings.ToLower(entry.Name()); strings.HasSuffix(name, ".jar") {
+				s.jars = append(s.jars, name)
+			}
+		}
 	}
 	return s, nil
 }
@@ -101,7 +140,7 @@ func (s *server) readProperties() error {
 	path := filepath.Join(s.dir, propertiesFile)
 	text, err := readText(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no %s; name the folder that the server runs in, and start the server once if it is new", path)
+		return locale.Errorf("there is no %s; name the folder that the server runs in, and start the server once if it is new", path)
 	}
 	if err != nil {
 		return err
@@ -109,7 +148,7 @@ func (s *server) readProperties() error {
 	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
 	loaded, err := loader.LoadBytes(text)
 	if err != nil {
-		return unreadable(path, err, `a backslash in a value must be written as \\`)
+		return unreadable(path, err, locale.T(`a backslash in a value must be written as \\`))
 	}
 	values := loaded.Map()
 
@@ -118,7 +157,7 @@ func (s *server) readProperties() error {
 	flag := func(key string, standard bool) bool {
 		value := strings.ToLower(strings.TrimSpace(values[key]))
 		if has(key) && value != "true" && value != "false" {
-			problems = append(problems, fmt.Errorf("%s: %s is %.20q; write true or false", path, key, values[key]))
+			problems = append(problems, locale.Errorf("%s: %s is %.20q; write true or false", path, key, values[key]))
 		}
 		return value == "true" || !has(key) && standard
 	}
@@ -129,17 +168,17 @@ func (s *server) readProperties() error {
 		}
 		number, err := strconv.Atoi(value)
 		if err != nil || number < 1 || number > 65535 {
-			problems = append(problems, fmt.Errorf("%s: %s is %.20q; write a port from 1 to 65535", path, key, value))
+			problems = append(problems, locale.Errorf("%s: %s is %.20q; write a port from 1 to 65535", path, key, value))
 		}
 		return number
 	}
-	if !has("server-port") && !has("online-mode") {
-		return fmt.Errorf("%s has neither server-port nor online-mode; start the server once, so that it fills in the file", path)
-	}
+	s.blank = !has("server-port") && !has("online-mode")
 	s.ip = strings.Trim(values["server-ip"], " \t[]")
 	s.port = port("server-port", 25565)
 	s.online = flag("online-mode", true)
 	s.secureProfile = flag("enforce-secure-profile", false)
+	s.query = flag("enable-query", false)
+	s.rconExposed = has("rcon.ip") && !isLoopback(strings.TrimSpace(values["rcon.ip"]))
 	s.rconEnabled = flag("enable-rcon", false)
 	s.rconPort = port("rcon.port", 25575)
 	s.rconPassword = values["rcon.password"]
@@ -218,7 +257,7 @@ func (s *server) readYAML(name string, into any) (found bool, err error) {
 		return false, err
 	}
 	if err := yaml.Unmarshal(text, into); err != nil {
-		return false, unreadable(path, err, "it must be YAML alone, with plain spaces (no tabs or wide spaces), each key once, and true or false without quotes")
+		return false, unreadable(path, err, locale.T("it must be YAML alone, with plain spaces (no tabs or wide spaces), each key once, and true or false without quotes"))
 	}
 	return true, nil
 }
@@ -230,13 +269,13 @@ func unreadable(path string, cause error, advice string) error {
 	if match := lineNumber.FindStringSubmatch(cause.Error()); match != nil {
 		path += ":" + match[1]
 	}
-	return fmt.Errorf("%s: cannot be read; %s", path, advice)
+	return locale.Errorf("%s: cannot be read; %s", path, advice)
 }
 
 func readText(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrPermission) {
-		return nil, fmt.Errorf("%w; run this as the server's user, or with sudo", err)
+		return nil, locale.Errorf("%w; run this as the server's user, or with sudo", err)
 	}
 	if err != nil {
 		return nil, err
@@ -245,7 +284,7 @@ func readText(path string) ([]byte, error) {
 	decoded := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 	text, err := io.ReadAll(io.LimitReader(decoded, maxFileSize+1))
 	if len(text) > maxFileSize {
-		return nil, fmt.Errorf("%s is over 1 MiB, so it is not a server's config; check the folder", path)
+		return nil, locale.Errorf("%s is over 1 MiB, so it is not a server's config; check the folder", path)
 	}
 	return text, err
 }
