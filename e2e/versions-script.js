@@ -7,6 +7,7 @@ const mc = require('minecraft-protocol')
 const minecraftData = require('minecraft-data')
 const nbt = require('prismarine-nbt')
 const { report, obey } = require('./rig')
+const { describe } = require('./versions-scene')
 
 const spawn = { x: 0.5, y: 64, z: 0.5 }
 // Validating the channels' schema would cost a third of a second for each connection.
@@ -138,6 +139,17 @@ class Stage {
     assert.equal(again.toString('hex'), bytes.toString('hex'), `${name} has bytes that the library does not read`)
   }
 
+  /** @returns {string} the meaning of a scene's packet, or what is wrong with it */
+  decode (/** @type {Buffer} */ bytes) {
+    try {
+      const { data: { name, params }, metadata } = mc.createDeserializer({ state: 'play', isServer: false, version: this.version }).parsePacketBuffer(bytes)
+      assert.equal(metadata.size, bytes.length, `${name} has bytes that the library does not read`)
+      return describe(this.data, name, params)
+    } catch (error) {
+      return error.message
+    }
+  }
+
   receive (/** @type {mc.Client} */ client, /** @type {string} */ name, /** @type {string} */ state, /** @type {object} */ packet) {
     const { seen, protocol } = this
     switch (name) {
@@ -240,6 +252,7 @@ obey({
     stage = new Stage(version)
     report('listening', { protocol: stage.protocol, port: await stage.listen() })
   },
+  decode: ({ hex }) => report('decoded', { meaning: stage.decode(Buffer.from(hex, 'hex')) }),
   play ({ port }) {
     stage.play(port).catch(error => stage.fail(error))
   }

@@ -61,6 +61,8 @@ func TestACourseOnEveryVersionOfMinecraftProtocol(t *testing.T) {
 		node.Order("listen", map[string]any{"version": version})
 		listening := node.Await("listening", nil)
 		s := versionsStage{protocol: int32(listening["protocol"].(float64))}
+		v, _ := protocol.Lookup(s.protocol)
+		checkScenePackets(t, node, v)
 		options := console.Options{Password: "secret"}
 		if s.protocol < protocol.V1_13 {
 			options.Dialect = console.Old
