@@ -36,6 +36,13 @@ func For(short string) Objectives {
 	}
 }
 
+// Medal returns the objective for the medal that a best time earns on a course: 3 for gold, 2 for
+// silver and 1 for bronze.
+func Medal(short string) string { return "ta.med." + short }
+
+// Event returns the objective for a player's place in the event with this short id.
+func Event(short string) string { return "ta.evt." + short }
+
 // Short returns a form of a course's id that fits in an objective's name. An
 // id of up to 8 characters from A-Z a-z 0-9 _ . + - is its own short form. Any
 // other gives its first three ASCII letters or digits, filled up to 8 with a

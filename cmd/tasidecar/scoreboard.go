@@ -59,6 +59,12 @@ func (c *purgeCmd) Run(ctx context.Context) error {
 	for _, each := range library.Catalog().All() {
 		objectives := scoreboard.For(each.Short)
 		names = append(names, objectives.Last, objectives.Best, objectives.Rank, objectives.Runs)
+		if each.Medals != (config.Medals{}) {
+			names = append(names, scoreboard.Medal(each.Short))
+		}
+	}
+	for _, event := range library.Catalog().Events() {
+		names = append(names, scoreboard.Event(scoreboard.Short(event.ID)))
 	}
 	slices.Sort(names)
 	// The marker goes first: without it a sidecar writes everything again, so a purge cut short does no harm.

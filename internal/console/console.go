@@ -45,7 +45,7 @@ func (c *Console) Connected() bool { return c.answered.Load() }
 
 // Ping finds out whether the server answers.
 func (c *Console) Ping(ctx context.Context) error {
-	_, err := c.currentDialect(ctx, ordinary)
+	_, err := c.send(ctx, ordinary, replyTimeout, "list")
 	return err
 }
 

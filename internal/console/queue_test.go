@@ -34,7 +34,7 @@ func TestWorkTakesTurnsAndTeleportsGoFirst(t *testing.T) {
 				t.Error(err)
 			}
 		}
-		check(con.Ping(t.Context()))
+		check(con.SaveWorld(t.Context())) // so that the dialect is known
 		var workers sync.WaitGroup
 		for _, kind := range []string{"a", "b"} {
 			workers.Go(func() {
@@ -54,7 +54,7 @@ func TestWorkTakesTurnsAndTeleportsGoFirst(t *testing.T) {
 			t.Errorf("a command that gave up its turn ended with %v", err)
 		}
 		workers.Wait()
-		if want := "atttbttabab"; server.ran != want {
+		if want := "satttbttabab"; server.ran != want {
 			t.Errorf("ran %s, want %s", server.ran, want)
 		}
 	})

@@ -13,22 +13,33 @@ func (c *Console) Scores() *scoreboard.Board { return c.scores }
 
 // CreateObjective creates an objective, and reports whether the server lacked it.
 func (c *Console) CreateObjective(ctx context.Context, name string) (created bool, err error) {
-	reply, err := gameCommands{c}.Execute(ctx, "scoreboard objectives add "+name+" dummy")
-	if err == nil && gameError.MatchString(reply) {
-		err = refusal(reply)
-	}
+	reply, err := c.checked(ctx, "scoreboard objectives add "+name+" dummy")
 	return err == nil && !strings.Contains(reply, "already exists"), err
 }
 
-var ourObjective = regexp.MustCompile(`(?:\[|- )(ta\.(?:last|best|rank|runs)\.[\w.+-]{1,8})[\]:]`)
+// ClearObjective takes away everybody's score. Unlike removing the objective, it keeps its place on the sidebar.
+func (c *Console) ClearObjective(ctx context.Context, name string) error {
+	_, err := c.checked(ctx, "scoreboard players reset * "+name)
+	return err
+}
+
+var ourObjective = regexp.MustCompile(`(?:\[|- )(ta\.(?:last|best|rank|runs|med|evt)\.[\w.+-]{1,8})[\]:]`)
 
 // OurObjectives lists the objectives on the server that are named like ours. From 1.13 the
 // server gives only display names, so it misses those that an owner has renamed.
 func (c *Console) OurObjectives(ctx context.Context) ([]string, error) {
-	reply, err := gameCommands{c}.Execute(ctx, "scoreboard objectives list")
+	reply, err := c.checked(ctx, "scoreboard objectives list")
 	var names []string
 	for _, match := range ourObjective.FindAllStringSubmatch(reply, -1) {
 		names = append(names, match[1])
 	}
 	return names, err
+}
+
+func (c *Console) checked(ctx context.Context, command string) (string, error) {
+	reply, err := gameCommands{c}.Execute(ctx, command)
+	if err == nil && gameError.MatchString(reply) {
+		err = refusal(reply)
+	}
+	return reply, err
 }

@@ -14,8 +14,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"tasidecar/internal/console"
 	"tasidecar/internal/mirror"
-	"tasidecar/internal/sim/console"
+	sim "tasidecar/internal/sim/console"
 	"tasidecar/internal/store"
 	"tasidecar/internal/store/storetest"
 	"tasidecar/rcon"
@@ -41,7 +42,7 @@ func runSidecar(options store.Options, address string) {
 		panic(err)
 	}
 	recorder := store.NewRecorder(s)
-	m := mirror.New(mirror.Options{Store: s, Console: rcon.New(address, "pw")})
+	m := mirror.New(mirror.Options{Store: s, Console: console.New(rcon.New(address, "pw"))})
 	m.SetCourses([]mirror.Course{{ID: "dash", Short: "dash"}})
 	m.SetCommands(mirror.Commands{OnFinish: []string{"pay {ms}"}})
 	go m.Run(context.Background())
@@ -142,7 +143,11 @@ func TestKill9LosesNoFinishAndRepeatsNoReward(t *testing.T) {
 	s := r.spawn()
 	s.run(1000)
 	s.awaitReceipt(1000, store.Saved)
-	r.until("the last reward", func() bool { return slices.Contains(r.sent("pay "), "1000") })
+	r.until("the last reward", func() bool {
+		due, err := r.store.DueRewards(t.Context(), 1)
+		started, startedErr := r.store.InterruptedRewards(t.Context())
+		return err == nil && startedErr == nil && len(due)+len(started) == 0 && slices.Contains(r.sent("pay "), "1000")
+	})
 	r.await(r.difference)
 
 	stored, paid := r.storedTimes(), r.sent("pay ")
@@ -183,7 +188,7 @@ func TestAFailingDiskDelaysAFinishAndItsScores(t *testing.T) {
 
 func TestPostgresTakesFinishesWhileTheDiskFails(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, console.New, storetest.StartPostgres(t).NewDatabase(t))
+	r := newRig(t, sim.New, storetest.StartPostgres(t).NewDatabase(t))
 	s := r.spawn()
 	s.run(3000)
 	r.awaitRewards("3000")

@@ -1,7 +1,7 @@
 // Package mirror makes a server's scoreboard follow the store's change log, and runs reward commands.
 //
 // It works in short rounds. Each begins with a serial on the server (serials.go), by which a scoreboard
-// that has gone back in time is noticed and placed, and then writes what is most urgent (work.go).
+// that has gone back in time is noticed and placed, and then the kinds of work take turns (plan.go).
 // Every write is of the store's present value, so writing again is always harmless.
 package mirror
 
@@ -14,7 +14,9 @@ import (
 
 	"github.com/google/uuid"
 
+	"tasidecar/internal/config"
 	"tasidecar/internal/console"
+	"tasidecar/internal/course"
 	"tasidecar/internal/store"
 	"tasidecar/rcon"
 	"tasidecar/scoreboard"
@@ -40,8 +42,11 @@ type Options struct {
 
 // Course is a course whose scores belong on this server.
 type Course struct {
-	ID    string
-	Short string // the id as it stands in the objectives' names
+	ID       string
+	Short    string // the id as it stands in the objectives' names
+	Name     string
+	Medals   config.Medals
+	Commands *Commands // nil for those of SetCommands
 }
 
 // Status is how the mirror is doing.
@@ -67,13 +72,16 @@ type Mirror struct {
 	status   Status
 
 	// The rest belongs to Run.
-	progress   *progress
-	server     *serverSerials // nil until the server's serials have been read, and after any failure
-	work       work
-	payout     *payout
-	refusals   map[key]int
-	nextCheck  time.Time
-	diskFailed bool
+	progress     *progress
+	server       *serverSerials // nil until the server's serials have been read, and after any failure
+	work         work
+	used         usage
+	nextEarlyEnd time.Time               // before this, a finish does not cut a round short
+	payout       *payout                 // started, with commands still to send
+	lastPaid     map[uuid.UUID]time.Time // for players with rewards due
+	refusals     map[key]int
+	nextCheck    time.Time
+	diskFailed   bool
 }
 
 // New returns a mirror. Call SetCourses before Run.
@@ -90,6 +98,7 @@ func New(options Options) *Mirror {
 		nudged:   make(chan struct{}, 1),
 		online:   map[uuid.UUID]string{},
 		refusals: map[key]int{},
+		lastPaid: map[uuid.UUID]time.Time{},
 	}
 	if m.log == nil {
 		m.log = slog.Default()
@@ -97,7 +106,7 @@ func New(options Options) *Mirror {
 	return m
 }
 
-// SetCourses says which courses to mirror. One that is new, or has a new short id, is written in full.
+// SetCourses says which courses to mirror. One that is new, or has a new short id or medals, is written in full.
 func (m *Mirror) SetCourses(courses []Course) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -105,7 +114,17 @@ func (m *Mirror) SetCourses(courses []Course) {
 	m.Nudge()
 }
 
-// SetCommands replaces the reward commands.
+// Configure sets the courses and their commands. general is for finishes on a course that has since been removed.
+func (m *Mirror) Configure(catalog *course.Catalog, general Commands) {
+	var courses []Course
+	for _, c := range catalog.All() {
+		courses = append(courses, Course{ID: c.ID, Short: c.Short, Name: c.Name, Medals: c.Medals, Commands: &c.Commands})
+	}
+	m.SetCourses(courses)
+	m.SetCommands(general)
+}
+
+// SetCommands sets the reward commands of courses that have none of their own.
 func (m *Mirror) SetCommands(commands Commands) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -158,7 +177,7 @@ func (m *Mirror) Run(ctx context.Context) {
 
 	pause := pollEvery
 	for {
-		busy, err := m.round(ctx)
+		busy, err := m.step(ctx)
 		if ctx.Err() != nil {
 			return
 		}
@@ -181,8 +200,8 @@ func (m *Mirror) Run(ctx context.Context) {
 	}
 }
 
-// round reports whether it did anything, in which case there may be more to do.
-func (m *Mirror) round(ctx context.Context) (busy bool, err error) {
+// step plans and does one round. It reports whether it did anything, in which case there may be more to do.
+func (m *Mirror) step(ctx context.Context) (busy bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, roundTimeout)
 	defer cancel()
 	select {
@@ -192,7 +211,7 @@ func (m *Mirror) round(ctx context.Context) (busy bool, err error) {
 	courses, online, commands := m.settings()
 
 	// Rewards are read before the log, so that the log has the finish of each.
-	rewards, err := m.store.DueRewards(ctx, rewardsPerRound)
+	due, err := m.store.DueRewards(ctx, rewardsPerRound)
 	m.noteDisk(err)
 	head, err := m.store.Head(ctx)
 	if err != nil {
@@ -208,7 +227,11 @@ func (m *Mirror) round(ctx context.Context) (busy bool, err error) {
 	if err := m.follow(ctx, online); err != nil {
 		return false, err
 	}
-	return m.write(ctx, rewards, commands)
+	payouts, err := m.planPayouts(ctx, due, courses, commands)
+	if err != nil {
+		return false, err
+	}
+	return m.write(ctx, payouts)
 }
 
 func (m *Mirror) report(err error) {

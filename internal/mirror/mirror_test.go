@@ -5,27 +5,29 @@ package mirror_test
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"tasidecar/internal/mirror"
-	"tasidecar/internal/sim/console"
+	sim "tasidecar/internal/sim/console"
 	"tasidecar/internal/store"
 	"tasidecar/rcon"
 )
 
 func parallelRig(t *testing.T) *rig {
 	t.Parallel()
-	return newRig(t, console.New, "")
+	return newRig(t, sim.New, "")
 }
 
 func TestAFinishReachesEveryDialect(t *testing.T) {
 	t.Parallel()
-	for _, dialect := range console.Dialects {
+	for _, dialect := range sim.Dialects {
 		t.Run(dialect.String(), func(t *testing.T) {
 			r := newRig(t, dialect, "")
 			r.server.SetSilent(true)
@@ -85,6 +87,21 @@ func TestTheShellAndNewNamesAreFollowed(t *testing.T) {
 	}
 	r.settle()
 	r.equal(r.server.Scores("ta.best.dash")["p3"], int32(12_000))
+}
+
+func TestASeasonsScoresGoAtOnce(t *testing.T) {
+	r := parallelRig(t)
+	r.importPlayers("dash", 20)
+	r.start()
+	r.settle()
+	r.server.Save()
+	r.must(r.store.EndSeason(t.Context(), "winter", time.Now()))
+	r.until("the scores are cleared", func() bool { return len(r.sent("scoreboard players reset * ")) == 4 })
+	r.finish("Ann", 1000)
+	onlyAnn := func() bool { return maps.Equal(r.server.Scores("ta.best.dash"), map[string]int32{"Ann": 1000}) }
+	r.until("the new season's score", onlyAnn)
+	r.server.RollBack()
+	r.until("the old season is gone again", onlyAnn)
 }
 
 func TestCoursesAddedLaterAreWrittenInFull(t *testing.T) {
@@ -148,7 +165,7 @@ func TestARollbackAtAnyPointOfOurWrites(t *testing.T) {
 		t.Run(fmt.Sprint("crash=", crash), func(t *testing.T) {
 			var rigs []*rig
 			for at := range 14 {
-				r := newRig(t, console.Dialects[at%2], "")
+				r := newRig(t, sim.Dialects[at%2], "")
 				rigs = append(rigs, r)
 				r.importPlayers("dash", 3)
 				r.start()
@@ -269,7 +286,7 @@ func TestProgressFormat1StillOpens(t *testing.T) {
 	r.check(err)
 	progress, err := os.ReadFile("testdata/progress1.json")
 	r.check(err)
-	r.check(r.store.SaveLedger(t.Context(), []byte(strings.Replace(string(progress), "LINEAGE", head.Lineage, 1))))
+	r.check(r.store.SaveMirrorState(t.Context(), []byte(strings.Replace(string(progress), "LINEAGE", head.Lineage, 1))))
 	for _, command := range []string{
 		"objectives add ta.sync dummy", "players set #a ta.sync 41", "players set #b ta.sync 42",
 		"objectives add ta.rank.dash dummy", "players set Gone ta.rank.dash 12",

@@ -7,6 +7,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/store"
 )
 
 const (
@@ -25,8 +28,9 @@ const (
 type progress struct {
 	Version   int                        `json:"version"`
 	Lineage   string                     `json:"lineage"` // of the change log that the snapshots refer to
-	Serial    int32                      `json:"serial"`  // the latest given out
-	Snapshots []snapshot                 `json:"marks"`   // oldest first
+	Season    int64                      `json:"season,omitempty"`
+	Serial    int32                      `json:"serial"` // the latest given out
+	Snapshots []snapshot                 `json:"marks"`  // oldest first
 	Courses   map[string]*courseProgress `json:"courses"`
 }
 
@@ -39,8 +43,9 @@ type snapshot struct {
 }
 
 type courseProgress struct {
-	Short string `json:"short"`
-	Since int32  `json:"since"` // the first snapshot that speaks for this course
+	Short  string        `json:"short"`
+	Medals config.Medals `json:"medals,omitzero"`
+	Since  int32         `json:"since"` // the first snapshot that speaks for this course
 	// Ranks has every holder who has a rank on the server, or would after a rollback.
 	// The change log cannot tell: ranks change with other people's runs, and with who is online.
 	Ranks map[string]writtenRank `json:"ranks"`
@@ -52,7 +57,7 @@ type writtenRank struct {
 }
 
 func (m *Mirror) loadProgress(ctx context.Context) *progress {
-	saved, err := m.store.Ledger(ctx)
+	saved, err := m.store.MirrorState(ctx)
 	m.noteDisk(err)
 	var l progress
 	if json.Unmarshal(saved, &l) != nil || l.Version != progressVersion {
@@ -64,15 +69,15 @@ func (m *Mirror) loadProgress(ctx context.Context) *progress {
 func (m *Mirror) saveProgress(ctx context.Context) {
 	text, err := json.Marshal(m.progress)
 	if err == nil {
-		err = m.store.SaveLedger(ctx, text)
+		err = m.store.SaveMirrorState(ctx, text)
 	}
 	m.noteDisk(err)
 	m.diskFailed = err != nil
 }
 
 // newProgress starts its serials anywhere, so that those of an earlier one are not taken for its own.
-func newProgress(lineage string) *progress {
-	return &progress{Version: progressVersion, Lineage: lineage, Serial: 1 + rand.Int32N(1<<30), Courses: map[string]*courseProgress{}}
+func newProgress(head store.Head) *progress {
+	return &progress{Version: progressVersion, Lineage: head.Lineage, Season: head.Season, Serial: 1 + rand.Int32N(1<<30), Courses: map[string]*courseProgress{}}
 }
 
 func (l *progress) knows(serial int32) bool {

@@ -1,11 +1,11 @@
 package mirror
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -14,7 +14,6 @@ import (
 	"tasidecar/internal/config"
 	"tasidecar/internal/console"
 	"tasidecar/internal/store"
-	"tasidecar/rcon"
 )
 
 const rewardsPerRound = 64
@@ -22,53 +21,64 @@ const rewardsPerRound = 64
 // Commands are the reward commands.
 type Commands = config.Commands
 
-// payout is the commands that one finish has earned and that have not been sent.
+// payout is what one finish has earned.
 type payout struct {
-	reward   store.Reward
-	commands []string
-	key      key
-	change   int64 // the scores must be written up to here first
+	reward store.Reward
+	key    key
+	turn   int // how many of the player's payouts come before it
+	unsent []string
 }
 
-func earnedBy(c Commands, r store.Reward) []string {
-	earned := c.OnFinish
-	if r.Then.PersonalBest {
-		earned = slices.Concat(earned, c.OnBest)
+// earnedBy gives a finish's commands. A first gold also pays the medals below it that the player never had.
+func earnedBy(r store.Reward, c Commands, course Course) (commands []string) {
+	add := func(earned bool, templates []string, medal config.Medal) {
+		if !earned {
+			return
+		}
+		commands = append(commands, console.Fill(templates,
+			"{player}", r.Holder, "{uuid}", r.Player.String(), "{course}", r.Course, "{name}", console.Text(cmp.Or(course.Name, r.Course)),
+			"{ms}", strconv.FormatInt(r.Time.Milliseconds(), 10), "{time}", chat.Clock(r.Time),
+			"{rank}", strconv.Itoa(r.Then.Rank), "{runs}", strconv.Itoa(r.Then.Finishes), "{medal}", medal.String())...)
 	}
-	if r.Then.Record {
-		earned = slices.Concat(earned, c.OnRecord)
+	earned := config.Medal(r.Then.Medal)
+	add(true, c.OnFinish, earned)
+	add(r.Then.First && r.Then.Rank > 0, c.OnFirst, earned)
+	for medal := config.Medal(r.Then.PreviousMedal) + 1; medal <= earned; medal++ {
+		add(medal == earned || course.Medals.Time(medal) > 0, c.OnMedal, medal)
 	}
-	fill := strings.NewReplacer("{player}", r.Holder, "{course}", r.Course, "{rank}", strconv.Itoa(r.Then.Rank),
-		"{ms}", strconv.FormatInt(r.Time.Milliseconds(), 10), "{time}", chat.Clock(r.Time))
-	commands := make([]string, len(earned))
-	for i, template := range earned {
-		commands[i] = fill.Replace(template)
-	}
+	add(r.Then.PersonalBest, c.OnBest, earned)
+	add(r.Then.Record, c.OnRecord, earned)
 	return commands
 }
 
-// SafeInCommand is console.SafeName.
-func SafeInCommand(name string) bool { return console.SafeName(name) }
-
-// planPayouts works out each reward's commands, and closes the rewards that have none to run.
-func (m *Mirror) planPayouts(ctx context.Context, rewards []store.Reward, commands Commands) ([]*payout, error) {
+// planPayouts works out what each reward pays, and closes those that pay nothing. Players take turns,
+// so that one who finishes again and again delays only their own rewards.
+func (m *Mirror) planPayouts(ctx context.Context, due []store.Reward, courses []Course, general Commands) ([]*payout, error) {
 	var payouts []*payout
 	var skipped []uuid.UUID
-	withheld := map[int]string{}
-	for i, r := range rewards {
-		p := &payout{reward: r, commands: earnedBy(commands, r), key: key{r.Course, r.Holder}}
+	withheld, turns, scored := map[int]string{}, map[uuid.UUID]int{}, map[uuid.UUID]bool{}
+	for i, r := range due {
+		var course Course
+		if at := slices.IndexFunc(courses, func(c Course) bool { return c.ID == r.Course }); at >= 0 {
+			course = courses[at]
+		}
+		p := &payout{reward: r, key: key{r.Course, r.Holder}, turn: turns[r.Player], unsent: earnedBy(r, *cmp.Or(course.Commands, &general), course)}
 		switch {
-		case len(p.commands) == 0:
+		case len(p.unsent) == 0:
 		case r.ID == 0 || r.Struck:
 			withheld[i] = "the run has been struck or is no longer in the records"
 		case !console.SafeName(r.Holder):
 			withheld[i] = "the player's name is not safe in a command, or is now somebody else's"
 		default:
-			scores, err := m.store.Scores(ctx, r.Course, r.Holder)
-			if err != nil {
-				return nil, err
+			if scored[r.Key] = m.work.scored[r.Key]; !scored[r.Key] {
+				scores, err := m.store.Scores(ctx, r.Course, r.Holder)
+				if err != nil {
+					return nil, err
+				}
+				scored[r.Key] = !m.owes(p.key, scores.Change)
 			}
-			p.change, payouts = scores.Change, append(payouts, p)
+			payouts = append(payouts, p)
+			turns[r.Player]++
 			continue
 		}
 		skipped = append(skipped, r.Key)
@@ -77,64 +87,49 @@ func (m *Mirror) planPayouts(ctx context.Context, rewards []store.Reward, comman
 		err := m.store.SkipRewards(ctx, skipped...)
 		if m.noteDisk(err); err == nil {
 			for i, reason := range withheld {
-				m.log.Warn("reward commands were not run", append(describe(rewards[i].Finish), "reason", reason)...)
+				m.log.Warn("reward commands were not run", append(describe(due[i].Finish), "reason", reason)...)
 			}
 		}
 	}
+	m.work.scored = scored
+	maps.DeleteFunc(m.lastPaid, func(player uuid.UUID, _ time.Time) bool { return turns[player] == 0 })
+	slices.SortStableFunc(payouts, func(a, b *payout) int {
+		return cmp.Or(a.turn-b.turn, m.lastPaid[a.reward.Player].Compare(m.lastPaid[b.reward.Player]))
+	})
 	return payouts, nil
 }
 
-// pay runs, oldest first, the payouts whose scores are on the server, and reports whether it ran any.
-func (m *Mirror) pay(ctx context.Context, payouts []*payout) (paid bool, err error) {
-	end := time.Now().Add(roundLength)
-	if err := m.finishPayout(ctx); err != nil {
-		return false, err
-	}
-	for _, p := range payouts {
-		if m.owes(p.key, p.change) || paid && (time.Now().After(end) || len(m.nudged) > 0) {
-			break
-		}
-		// Start nothing unless the server is there and still has the scores.
-		if !paid {
-			if intact, err := m.checkSerial(ctx); !intact {
-				return true, err
-			}
-		}
-		started, err := m.store.StartReward(ctx, p.reward.Key)
-		if m.noteDisk(err); !started {
-			break
-		}
-		m.payout, paid = p, true
-		if err := m.finishPayout(ctx); err != nil {
-			return false, err
+// pay writes a finish's scores if they are not on the server yet, and then runs its commands.
+func (m *Mirror) pay(ctx context.Context, r *round, p *payout) (commands int, err error) {
+	if !m.work.scored[p.reward.Key] {
+		if commands, err = m.writeKey(ctx, r, p.key); err != nil {
+			return 0, err
 		}
 	}
-	return paid, nil
+	// Start nothing unless the server is there and still has the scores.
+	if !r.paid {
+		if intact, err := m.checkSerial(ctx); !intact {
+			return 0, err
+		}
+	}
+	started, err := m.store.StartReward(ctx, p.reward.Key)
+	if m.noteDisk(err); !started {
+		r.plan[rewards] = nil
+		return commands, nil
+	}
+	m.payout, m.lastPaid[p.reward.Player], r.paid = p, time.Now(), true
+	commands += len(p.unsent)
+	return commands, m.finishPayout(ctx)
 }
 
-// finishPayout sends what is left of the payout in progress. A command is kept for another try only
-// if it certainly did not run.
-func (m *Mirror) finishPayout(ctx context.Context) error {
+// finishPayout sends what is left of the payout in progress.
+func (m *Mirror) finishPayout(ctx context.Context) (err error) {
 	p := m.payout
 	if p == nil {
 		return nil
 	}
-	for len(p.commands) > 0 {
-		command := p.commands[0]
-		reply, err := m.console.Execute(ctx, command)
-		if errors.Is(err, rcon.ErrNotSent) && !errors.Is(err, rcon.ErrCommand) {
-			return err
-		}
-		p.commands = p.commands[1:]
-		details := append(describe(p.reward.Finish), "command", command)
-		if errors.Is(err, console.ErrRefused) {
-			m.log.Warn("the server refused a reward command", append(details, "reply", reply)...)
-			continue
-		} else if err != nil {
-			m.log.Error("a reward command may not have run, and will not be repeated", append(details, "error", err)...)
-			return err
-		}
-		m.log.Info("ran a reward command", append(details, "reply", reply)...)
+	if p.unsent, err = m.console.RunOnce(ctx, m.log.With(describe(p.reward.Finish)...), p.unsent); err != nil {
+		return err
 	}
 	m.payout = nil
 	m.noteDisk(m.store.EndReward(context.WithoutCancel(ctx), p.reward.Key))

@@ -17,8 +17,9 @@ import (
 
 	"github.com/google/uuid"
 
+	"tasidecar/internal/console"
 	"tasidecar/internal/mirror"
-	"tasidecar/internal/sim/console"
+	sim "tasidecar/internal/sim/console"
 	"tasidecar/internal/store"
 	"tasidecar/rcon"
 	"tasidecar/scoreboard"
@@ -30,8 +31,8 @@ type rig struct {
 	options  store.Options
 	store    *store.Store
 	recorder *store.Recorder
-	server   *console.Server
-	client   *rcon.Client
+	server   *sim.Server
+	client   scoreboard.Console
 	mirror   *mirror.Mirror
 	stop     func()
 	courses  []mirror.Course
@@ -45,20 +46,21 @@ type rig struct {
 	hook func(command string)
 }
 
-func newRig(t *testing.T, dialect console.Dialect, postgresURL string) *rig {
+func newRig(t *testing.T, dialect sim.Dialect, postgresURL string) *rig {
 	r := &rig{
 		T: t, options: store.Options{DataDir: t.TempDir(), PostgresURL: postgresURL},
 		courses: []mirror.Course{{ID: "dash", Short: "dash"}}, online: map[string]bool{}, stop: func() {},
 	}
 	var err error
-	r.server, err = console.Start(console.Options{Password: "pw", Dialect: dialect, Other: r.otherCommand})
+	r.server, err = sim.Start(sim.Options{Password: "pw", Dialect: dialect, Other: r.otherCommand})
 	r.check(err)
 	r.store, err = store.Open(t.Context(), r.options)
 	r.check(err)
-	r.client = rcon.New(r.server.Addr(), "pw")
+	client := rcon.New(r.server.Addr(), "pw")
+	r.client = client
 	t.Cleanup(func() {
 		r.stop()
-		r.client.Close()
+		client.Close()
 		r.server.Close()
 		r.store.Close()
 		if t.Failed() {
@@ -72,7 +74,7 @@ func newRig(t *testing.T, dialect console.Dialect, postgresURL string) *rig {
 func (r *rig) start() {
 	r.stop()
 	r.recorder = store.NewRecorder(r.store)
-	r.mirror = mirror.New(mirror.Options{Store: r.store, Console: r, Logger: slog.New(slog.NewTextHandler(r, nil))})
+	r.mirror = mirror.New(mirror.Options{Store: r.store, Console: console.New(r), Logger: slog.New(slog.NewTextHandler(r, nil))})
 	r.mirror.SetCourses(r.courses)
 	r.mirror.SetCommands(r.commands)
 	for name := range r.online {

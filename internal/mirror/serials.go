@@ -52,16 +52,21 @@ func (m *Mirror) resume(ctx context.Context, head store.Head) (err error) {
 	l := m.progress
 	if l.Lineage == head.Lineage && l.knows(p.serials[0]) && l.knows(p.serials[1]) {
 		if k := l.rewind(p.serials[p.trusted]); k.Seen <= head.Number {
+			l.Season = head.Season // the first release did not save it
 			m.work = newWork(k)
 			m.work.head = head.Number
 			m.work.addCoursesSince(k.Serial+1, l)
 			return nil
 		}
 	}
-	if head.Number > 0 {
+	if l.Season != 0 && l.Season != head.Season {
+		if err := m.clearScores(ctx); err != nil {
+			return err
+		}
+	} else if head.Number > 0 {
 		m.log.Info("the server's scoreboard is new or far behind; writing all scores")
 	}
-	m.progress = newProgress(head.Lineage)
+	m.progress = newProgress(head)
 	m.work = newWork(snapshot{})
 	m.work.head = head.Number
 	return nil

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"tasidecar/internal/sim/console"
+	sim "tasidecar/internal/sim/console"
 	"tasidecar/internal/store"
 	"tasidecar/internal/store/storetest"
 )
@@ -17,7 +17,7 @@ func TestTwoSidecarsShareADatabaseThatCrashes(t *testing.T) {
 	t.Parallel()
 	postgres := storetest.StartPostgres(t)
 	url := postgres.NewDatabase(t)
-	rigs := []*rig{newRig(t, console.Old, url), newRig(t, console.Newest, url)}
+	rigs := []*rig{newRig(t, sim.Old, url), newRig(t, sim.Newest, url)}
 	for _, r := range rigs {
 		r.commands.OnFinish = []string{"pay {ms}"}
 		r.start()
@@ -58,7 +58,8 @@ func TestTwoSidecarsShareADatabaseThatCrashes(t *testing.T) {
 
 	for i, r := range rigs {
 		r.settle()
-		r.awaitRewards(rewards[i]...)
+		r.until("the last reward", func() bool { return len(r.sent("pay ")) >= len(rewards[i]) })
+		r.equal(slices.Sorted(slices.Values(r.sent("pay "))), slices.Sorted(slices.Values(rewards[i])))
 	}
 	var stored []string
 	rigs[0].check(rigs[0].store.Export(t.Context(), "", func(run store.Run) error {

@@ -7,12 +7,16 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
+
 	"tasidecar/internal/store"
 )
 
 const (
-	// More than maxFresh unwritten changes are a backlog, and stay in the log instead of in memory.
-	maxFresh = 64
+	// More than maxBurst changes at once, or maxFresh unwritten ones, are a backlog: they stay in the
+	// log instead of in memory.
+	maxBurst = 64
+	maxFresh = 1024
 	maxSpans = 16
 
 	// The top 10 have a rank, but no more than maxLeaders of them if very many share it.
@@ -38,8 +42,10 @@ func (s span) covers(number int64, course *courseProgress) bool {
 
 // work is what is still to be written. A snapshot holds enough to rebuild it.
 type work struct {
-	head, seen         int64         // the end of the log, and how far it has been sorted into the two below
-	fresh              map[key]int64 // recent changes, with their numbers
+	head, seen         int64              // the end of the log, and how far it has been sorted into the two below
+	fresh              map[key]int64      // recent changes, with the number of the first unwritten one
+	corrected          map[key]int64      // those that are not from a finish
+	scored             map[uuid.UUID]bool // due rewards whose scores are on the server
 	backlog            []span
 	written            map[key]int64 // the change up to which a key was written ahead of its turn
 	writtenSinceSerial bool          // something was written since the last serial
@@ -50,7 +56,8 @@ type work struct {
 
 	leaders     map[string]map[string]int // by course
 	staleRanks  map[string]bool           // courses whose ranks must be compared with those written
-	wrongRanks  map[key]bool
+	wrongRanks  map[key]int64             // numbered in the order that they were found
+	ranksFound  int64
 	nextRanking time.Time
 
 	toCreate    map[string]bool // courses whose objectives may not exist
@@ -67,7 +74,9 @@ func newWork(from snapshot) work {
 		catchUp:    map[key]int64{},
 		leaders:    map[string]map[string]int{},
 		staleRanks: map[string]bool{},
-		wrongRanks: map[key]bool{},
+		wrongRanks: map[key]int64{},
+		corrected:  map[key]int64{},
+		scored:     map[uuid.UUID]bool{},
 		toCreate:   map[string]bool{},
 	}
 }
@@ -136,8 +145,8 @@ func (m *Mirror) adopt(courses []Course) {
 	added := false
 	for _, c := range courses {
 		kept[c.ID] = l.Courses[c.ID]
-		if kept[c.ID] == nil || kept[c.ID].Short != c.Short {
-			kept[c.ID] = &courseProgress{Short: c.Short, Since: l.Serial + 1, Ranks: map[string]writtenRank{}}
+		if kept[c.ID] == nil || kept[c.ID].Short != c.Short || kept[c.ID].Medals != c.Medals {
+			kept[c.ID] = &courseProgress{Short: c.Short, Medals: c.Medals, Since: l.Serial + 1, Ranks: map[string]writtenRank{}}
 			added = true
 			delete(w.leaders, c.ID)
 		}
@@ -149,8 +158,9 @@ func (m *Mirror) adopt(courses []Course) {
 	if added {
 		w.addCoursesSince(l.Serial+1, l)
 	}
-	maps.DeleteFunc(w.fresh, func(k key, _ int64) bool { return kept[k.course] == nil })
-	maps.DeleteFunc(w.wrongRanks, func(k key, _ bool) bool { return kept[k.course] == nil })
+	for _, keys := range []map[key]int64{w.fresh, w.corrected, w.wrongRanks} {
+		maps.DeleteFunc(keys, func(k key, _ int64) bool { return kept[k.course] == nil })
+	}
 	maps.DeleteFunc(w.staleRanks, func(id string, _ bool) bool { return kept[id] == nil })
 	maps.DeleteFunc(w.toCreate, func(id string, _ bool) bool { return kept[id] == nil })
 }
@@ -197,23 +207,31 @@ func (m *Mirror) readLog(ctx context.Context) error {
 	if w.head == w.seen {
 		return nil
 	}
-	changes, err := m.store.Changes(ctx, w.seen, w.head, maxFresh+1)
+	changes, err := m.store.Changes(ctx, w.seen, w.head, maxBurst+1)
 	if err != nil {
 		return err
 	}
-	if len(w.fresh)+len(changes) > maxFresh {
-		w.addSpan(span{After: w.beforeFresh(), Through: w.head})
+	if len(w.fresh) > maxFresh {
+		w.addSpan(span{After: w.beforeFresh(), Through: w.seen})
 		clear(w.fresh)
+		clear(w.corrected)
+	}
+	if len(changes) > maxBurst {
+		w.addSpan(span{After: w.seen, Through: w.head})
 		for id := range m.progress.Courses {
 			w.staleRanks[id] = true
 		}
-	} else {
-		for _, c := range changes {
-			if m.progress.Courses[c.Course] != nil {
-				w.staleRanks[c.Course] = true
-			}
-			if m.owes(keyOf(c), c.Number) {
-				w.fresh[keyOf(c)] = c.Number
+		changes = nil
+	}
+	for _, c := range changes {
+		k := keyOf(c)
+		if m.progress.Courses[c.Course] != nil {
+			w.staleRanks[c.Course] = true
+		}
+		if m.owes(k, c.Number) {
+			w.fresh[k] = cmp.Or(w.fresh[k], c.Number)
+			if !c.Finish {
+				w.corrected[k] = c.Number
 			}
 		}
 	}
@@ -238,9 +256,11 @@ func (m *Mirror) compareRanks(ctx context.Context) error {
 		w.leaders[id] = leaders
 		maps.Copy(wanted, leaders)
 		onServer := m.progress.Courses[id].Ranks
-		for _, holder := range slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(onServer)) {
+		holders := slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(onServer))
+		slices.SortFunc(holders, func(a, b string) int { return wanted[a] - wanted[b] })
+		for _, holder := range holders {
 			if wanted[holder] != onServer[holder].Value {
-				w.wrongRanks[key{id, holder}] = true
+				w.addWrongRank(key{id, holder})
 			}
 		}
 		delete(w.staleRanks, id)
@@ -252,12 +272,14 @@ func (m *Mirror) compareRanks(ctx context.Context) error {
 	return nil
 }
 
+func (w *work) addWrongRank(k key) {
+	if w.wrongRanks[k] == 0 {
+		w.ranksFound++
+		w.wrongRanks[k] = w.ranksFound
+	}
+}
+
 // deservesRank reports whether a holder's rank is one that is kept current.
 func (w *work) deservesRank(k key) bool {
 	return w.online[k.holder] || w.leaders[k.course][k.holder] != 0
-}
-
-// newestFirst lists the keys of changes.
-func newestFirst(changes map[key]int64) []key {
-	return slices.SortedFunc(maps.Keys(changes), func(a, b key) int { return cmp.Compare(changes[b], changes[a]) })
 }

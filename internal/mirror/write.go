@@ -2,10 +2,9 @@ package mirror
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"time"
 
+	"tasidecar/internal/config"
 	"tasidecar/internal/store"
 	"tasidecar/scoreboard"
 )
@@ -16,89 +15,69 @@ const (
 	backlogPage = 256
 	// A holder whose scores the server refuses maxRefusals times running is passed over, so that the others go on.
 	maxRefusals = 3
-	// Spot checks visit every course within five checks, but at most maxSpotChecks in one.
-	maxSpotChecks = 5
 )
 
-// write does one round of the work, most urgent first, and reports whether it got anywhere.
-func (m *Mirror) write(ctx context.Context, rewards []store.Reward, commands Commands) (busy bool, err error) {
-	w := &m.work
-	payouts, err := m.planPayouts(ctx, rewards, commands)
-	if err != nil {
-		return false, err
-	}
+// round is the state of one round of writes.
+type round struct {
+	plan    plan
+	payouts []*payout
+	written map[key]bool
+	paid    bool
+}
+
+// write does one round of the work, and reports whether it got anywhere.
+func (m *Mirror) write(ctx context.Context, payouts []*payout) (busy bool, err error) {
 	page, err := m.nextPage(ctx)
 	if err != nil {
 		return false, err
 	}
-	urgent, rest := m.plan(payouts, page)
-	if len(urgent)+len(rest)+len(w.toCreate) > 0 {
-		m.noteRanks(slices.Concat(urgent, rest))
+	plan, keys := m.plan(payouts, page)
+	began := time.Now()
+	if len(keys) > 0 {
+		m.noteRanks(keys)
 		if intact, err := m.writeSerial(ctx); !intact {
 			return true, err
 		}
-		busy, w.writtenSinceSerial = true, true
+		m.work.writtenSinceSerial = true
+	}
+	overhead := time.Since(began)
+	if err := m.finishPayout(ctx); err != nil {
+		return false, err
 	}
 
-	end := time.Now().Add(roundLength)
-	inTime := func() bool { return time.Now().Before(end) }
-	undisturbed := func() bool { return inTime() && len(m.nudged) == 0 }
-	if err := m.writeKeys(ctx, urgent, inTime); err != nil {
-		return false, err
-	}
-	paid, err := m.pay(ctx, payouts)
-	if err != nil || m.server == nil {
-		return true, err
-	}
-	if err := m.writeKeys(ctx, rest, undisturbed); err != nil {
-		return false, err
+	r := &round{plan: plan, payouts: payouts, written: map[key]bool{}}
+	for end := time.Now().Add(roundLength); time.Now().Before(end); {
+		j, kind, ok := r.plan.next(&m.used)
+		if !ok {
+			break
+		}
+		commands, err := m.do(ctx, r, j)
+		if err != nil || m.server == nil {
+			return true, err
+		}
+		m.used[kind] += float64(commands) / shares[kind]
+		// If every finish began a new round, slow RCON would carry little but serials.
+		if len(m.nudged) > 0 && time.Now().After(m.nextEarlyEnd) {
+			m.nextEarlyEnd = time.Now().Add(10 * overhead)
+			break
+		}
 	}
 	m.passWritten(page)
-	if err := m.createObjectives(ctx, undisturbed); err != nil {
-		return false, err
-	}
-	if busy = busy || paid || len(w.backlog) > 0; busy || time.Now().Before(m.nextCheck) {
+	if busy = len(keys) > 0 || r.paid || len(m.work.backlog) > 0; busy || time.Now().Before(m.nextCheck) {
 		return busy, nil
 	}
 	return m.check(ctx)
 }
 
-// plan orders the keys to write. The urgent ones are finishes made here; rewards come after them.
-func (m *Mirror) plan(payouts []*payout, page []store.Change) (urgent, rest []key) {
-	w := &m.work
-	planned := map[key]bool{}
-	add := func(list *[]key, k key) {
-		if !planned[k] && len(planned) < 2*backlogPage {
-			planned[k], *list = true, append(*list, k)
-		}
+// do does a job, and returns how many commands it took.
+func (m *Mirror) do(ctx context.Context, r *round, j job) (commands int, err error) {
+	switch {
+	case j.payout != nil:
+		return m.pay(ctx, r, j.payout)
+	case j.holder == "":
+		return m.createObjectives(ctx, j.course)
 	}
-	fresh := newestFirst(w.fresh)
-	for _, k := range fresh {
-		if w.online[k.holder] {
-			add(&urgent, k)
-		}
-	}
-	for _, p := range payouts {
-		if m.owes(p.key, p.change) {
-			add(&urgent, p.key)
-		}
-	}
-	for _, k := range slices.Concat(fresh, newestFirst(w.catchUp)) {
-		add(&rest, k)
-	}
-	for _, online := range []bool{true, false} {
-		for k := range w.wrongRanks {
-			if w.online[k.holder] == online {
-				add(&rest, k)
-			}
-		}
-	}
-	for _, c := range page {
-		if m.owes(keyOf(c), c.Number) {
-			add(&rest, keyOf(c))
-		}
-	}
-	return urgent, rest
+	return m.writeKey(ctx, r, j.key)
 }
 
 // noteRanks notes the ranks about to be written, so that they are known even after a crash.
@@ -107,97 +86,89 @@ func (m *Mirror) noteRanks(keys []key) {
 		ranks := m.progress.Courses[k.course].Ranks
 		if m.work.deservesRank(k) || ranks[k.holder].Value != noRank {
 			ranks[k.holder] = writtenRank{unknownRank, m.progress.Serial + 1}
-			m.work.wrongRanks[k] = true
+			m.work.addWrongRank(k)
 		}
 	}
 }
 
-// nextPage reads from the newest span, so that a short burst need not wait for a long replay.
-func (m *Mirror) nextPage(ctx context.Context) ([]store.Change, error) {
-	w := &m.work
-	if len(w.backlog) == 0 {
-		return nil, nil
+// writeKey writes a holder's present scores, so that those in between are never sent.
+func (m *Mirror) writeKey(ctx context.Context, r *round, k key) (commands int, err error) {
+	if r.written[k] {
+		return 0, nil
 	}
-	s := w.backlog[len(w.backlog)-1]
-	return m.store.Changes(ctx, s.After, s.Through, backlogPage)
+	w, course := &m.work, m.progress.Courses[k.course]
+	scores, err := m.store.Scores(ctx, k.course, k.holder)
+	if err != nil {
+		return 0, err
+	}
+	if !w.deservesRank(k) {
+		scores.Rank = noRank
+	}
+	values := []score{{scoreboard.For(course.Short).Rank, int64(scores.Rank)}}
+	owed := m.owes(k, scores.Change)
+	if owed {
+		values = course.scores(scores)
+	}
+	if err := m.writeScores(ctx, k.holder, values); err == nil {
+		delete(m.refusals, k)
+	} else if !m.giveUp(k, err) {
+		return 0, err
+	}
+
+	if course.Ranks[k.holder].Value == unknownRank {
+		course.Ranks[k.holder] = writtenRank{scores.Rank, m.progress.Serial}
+	}
+	if owed {
+		w.written[k] = scores.Change
+	}
+	delete(w.fresh, k)
+	delete(w.corrected, k)
+	delete(w.wrongRanks, k)
+	r.written[k] = true
+	for _, p := range r.payouts {
+		if p.key == k {
+			w.scored[p.reward.Key] = true
+		}
+	}
+	return len(values), nil
 }
 
-// passWritten moves the newest span on, as far as its page has been written.
-func (m *Mirror) passWritten(page []store.Change) {
-	w := &m.work
-	if len(w.backlog) == 0 {
-		return
-	}
-	last := len(w.backlog) - 1
-	for _, c := range page {
-		if m.owes(keyOf(c), c.Number) {
-			return
-		}
-		w.backlog[last].After = c.Number
-		if last == 0 && w.written[keyOf(c)] == c.Number {
-			delete(w.written, keyOf(c))
-		}
-	}
-	if len(page) < backlogPage {
-		w.backlog, w.writtenSinceSerial = w.backlog[:last], true
-	}
+// score is a value for an objective; 0 is none.
+type score struct {
+	objective string
+	value     int64
 }
 
-func (m *Mirror) writeKeys(ctx context.Context, keys []key, goOn func() bool) error {
-	w := &m.work
-	for _, k := range keys {
-		if !goOn() {
-			break
+// scores has one for each of the course's objectives. The count goes last, as scripts expect.
+func (c *courseProgress) scores(s store.Scores) []score {
+	names := scoreboard.For(c.Short)
+	all := []score{{names.Last, s.Last.Milliseconds()}, {names.Best, s.Best.Milliseconds()}, {names.Rank, int64(s.Rank)}}
+	if c.Medals != (config.Medals{}) {
+		medal, _ := c.Medals.For(s.Best)
+		if s.Finishes == 0 {
+			medal = config.NoMedal
 		}
-		scores, err := m.store.Scores(ctx, k.course, k.holder)
-		if err != nil {
-			return err
-		}
-		if !w.deservesRank(k) {
-			scores.Rank = noRank
-		}
-		owed := m.owes(k, scores.Change)
-		if err := m.writeScores(ctx, k, scores, owed); err == nil {
-			delete(m.refusals, k)
-		} else if !m.giveUp(k, err) {
-			return err
-		}
-
-		course := m.progress.Courses[k.course]
-		if course.Ranks[k.holder].Value == unknownRank {
-			course.Ranks[k.holder] = writtenRank{scores.Rank, m.progress.Serial}
-		}
-		if owed {
-			w.written[k] = scores.Change
-		}
-		delete(w.fresh, k)
-		delete(w.wrongRanks, k)
+		all = append(all, score{scoreboard.Medal(c.Short), int64(medal)})
 	}
-	return nil
+	return append(all, score{names.Runs, int64(s.Finishes)})
 }
 
-// writeScores writes the rank, and if all is set the other three; the count goes last, as scripts expect.
-func (m *Mirror) writeScores(ctx context.Context, k key, scores store.Scores, all bool) error {
-	if !scoreboard.ValidHolder(k.holder) {
+func (c *courseProgress) objectives() (names []string) {
+	for _, s := range c.scores(store.Scores{}) {
+		names = append(names, s.objective)
+	}
+	return names
+}
+
+func (m *Mirror) writeScores(ctx context.Context, holder string, scores []score) (err error) {
+	if !scoreboard.ValidHolder(holder) {
 		return nil
 	}
-	names := scoreboard.For(m.progress.Courses[k.course].Short)
-	for _, score := range []struct {
-		objective string
-		value     int64
-	}{
-		{names.Last, scores.Last.Milliseconds()},
-		{names.Best, scores.Best.Milliseconds()},
-		{names.Rank, int64(scores.Rank)},
-		{names.Runs, int64(scores.Finishes)},
-	} {
-		var err error
-		switch {
-		case !all && score.objective != names.Rank:
-		case score.value == 0:
-			err = m.board.Reset(ctx, k.holder, score.objective)
-		default:
-			err = m.board.Set(ctx, k.holder, score.objective, int32(score.value))
+	for _, s := range scores {
+		if s.value == 0 {
+			err = m.board.Reset(ctx, holder, s.objective)
+		} else {
+			err = m.board.Set(ctx, holder, s.objective, int32(s.value))
 		}
 		if err != nil {
 			return err
@@ -216,82 +187,32 @@ func (m *Mirror) giveUp(k key, err error) bool {
 	return m.refusals[k] >= maxRefusals
 }
 
-func objectivesOf(course *courseProgress) []string {
-	names := scoreboard.For(course.Short)
-	return []string{names.Last, names.Best, names.Rank, names.Runs}
+// createObjectives lets owners display and test a course's objectives before anybody has finished it.
+func (m *Mirror) createObjectives(ctx context.Context, id string) (commands int, err error) {
+	course := m.progress.Courses[id]
+	for _, objective := range course.objectives() {
+		if _, err := m.console.CreateObjective(ctx, objective); err != nil {
+			return 0, err
+		}
+	}
+	if course.Medals == (config.Medals{}) { // it may have had some
+		if err := m.board.RemoveObjective(ctx, scoreboard.Medal(course.Short)); err != nil {
+			return 0, err
+		}
+	}
+	delete(m.work.toCreate, id)
+	return len(course.objectives()), nil
 }
 
-// createObjectives lets owners display and test a course's objectives before anybody has finished it.
-func (m *Mirror) createObjectives(ctx context.Context, goOn func() bool) error {
-	for id := range m.work.toCreate {
-		if !goOn() {
-			break
-		}
-		for _, objective := range objectivesOf(m.progress.Courses[id]) {
-			if _, err := m.console.CreateObjective(ctx, objective); err != nil {
+// clearScores takes an ended season off the scoreboard at once. Holder by holder it could take hours.
+func (m *Mirror) clearScores(ctx context.Context) error {
+	for id, course := range m.progress.Courses {
+		for _, objective := range course.objectives() {
+			if err := m.console.ClearObjective(ctx, objective); err != nil {
 				return err
 			}
 		}
-		delete(m.work.toCreate, id)
+		delete(m.progress.Courses, id) // so that another try goes on from here
 	}
 	return nil
-}
-
-// check makes sure that the server still has what was written, and reports whether there is new work.
-func (m *Mirror) check(ctx context.Context) (busy bool, err error) {
-	w, confirm := &m.work, m.checkSerial
-	if w.writtenSinceSerial {
-		confirm = m.writeSerial
-	}
-	if intact, err := confirm(ctx); !intact {
-		return true, err
-	}
-	for range min(maxSpotChecks, (len(m.progress.Courses)+4)/5) {
-		if len(m.nudged) > 0 {
-			break
-		}
-		if len(w.toSpotCheck) == 0 {
-			w.toSpotCheck = slices.Sorted(maps.Keys(m.progress.Courses))
-		}
-		id := w.toSpotCheck[0]
-		w.toSpotCheck = w.toSpotCheck[1:]
-		lost, err := m.hasLostObjective(ctx, id)
-		if err != nil {
-			return false, err
-		}
-		if lost {
-			m.log.Warn("the server has lost scores of a course; writing them again", "course", id)
-			delete(m.progress.Courses, id) // it comes back as a new one
-			busy = true
-		}
-	}
-	return busy, nil
-}
-
-// hasLostObjective looks for the scores of one leader: the serials cannot tell that somebody removed a single objective.
-func (m *Mirror) hasLostObjective(ctx context.Context, id string) (bool, error) {
-	course := m.progress.Courses[id]
-	if course == nil {
-		return false, nil
-	}
-	for holder := range m.work.leaders[id] {
-		if course.Ranks[holder].Value <= noRank || !scoreboard.ValidHolder(holder) || m.refusals[key{id, holder}] > 0 {
-			continue
-		}
-		for _, objective := range objectivesOf(course) {
-			_, set, err := m.board.Get(ctx, holder, objective)
-			if err != nil {
-				return false, err
-			}
-			if set {
-				continue
-			}
-			// A script may clear a score once it has acted on it, and must not be fed it again and again.
-			if created, err := m.console.CreateObjective(ctx, objective); created || err != nil {
-				return created, err
-			}
-		}
-		break
-	}
-	return false, nil
 }
