@@ -1,4 +1,4 @@
-// Package discord posts new records to a Discord webhook.
+// Package discord posts new records and the results of events to a Discord webhook.
 package discord
 
 import (
@@ -23,9 +23,10 @@ import (
 )
 
 const (
-	maxQueued = 100
-	maxTries  = 6
-	// maxName keeps a message, with its escapes, under Discord's 2,000 characters.
+	maxQueued  = 100
+	maxTries   = 6
+	maxContent = 2000
+	// maxName keeps a record, with its escapes, under maxContent.
 	maxName = 200
 	maxWait = time.Hour
 	// pace stays under the 30 messages a minute that a channel takes from webhooks.
@@ -44,12 +45,29 @@ type Record struct {
 	Previous time.Duration
 }
 
-// Webhook posts records in the order that they were announced.
+// Result is the final standings of an event.
+type Result struct {
+	// Event is the event's name without colour codes.
+	Event  string
+	Places []Place
+}
+
+// Place is a row of a Result.
+type Place struct {
+	Rank   int
+	Player string
+	Score  string
+}
+
+// message is what to post, and what to call it in the log.
+type message struct{ content, about string }
+
+// Webhook posts messages in the order that they were announced.
 type Webhook struct {
 	url    string // holds the token, so it is never logged
 	client *http.Client
 	log    *slog.Logger
-	queue  chan Record
+	queue  chan message
 
 	// Only Run uses these.
 	limiter   *rate.Limiter
@@ -66,17 +84,26 @@ func New(url string) *Webhook {
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
 		log:     slog.Default(),
-		queue:   make(chan Record, maxQueued),
+		queue:   make(chan message, maxQueued),
 		limiter: rate.NewLimiter(rate.Every(pace), 3),
 	}
 }
 
 // Announce queues a record and never blocks. With a full queue it drops the record.
 func (w *Webhook) Announce(record Record) {
+	w.enqueue(message{record.content(), "the record of " + record.Player + " on " + record.Course})
+}
+
+// AnnounceResult is Announce for an event.
+func (w *Webhook) AnnounceResult(result Result) {
+	w.enqueue(message{result.content(), "the result of " + result.Event})
+}
+
+func (w *Webhook) enqueue(m message) {
 	select {
-	case w.queue <- record:
+	case w.queue <- m:
 	default:
-		w.log.Warn("too many records wait for Discord; this one is not posted", "course", record.Course, "player", record.Player)
+		w.log.Warn("too many messages wait for Discord; this one is not posted", "about", m.about)
 	}
 }
 
@@ -90,21 +117,21 @@ func (w *Webhook) Run(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case record := <-w.queue:
+		case m := <-w.queue:
 			// Discord bans addresses that keep calling a deleted webhook.
 			if !errors.Is(err, errGone) {
-				err = w.deliver(ctx, record)
+				err = w.deliver(ctx, m.content)
 			}
 			if err != nil && ctx.Err() == nil {
-				w.log.Warn("a record was not posted to Discord", "course", record.Course, "player", record.Player, "error", err)
+				w.log.Warn("a message was not posted to Discord", "about", m.about, "error", err)
 			}
 		}
 	}
 }
 
-func (w *Webhook) deliver(ctx context.Context, record Record) error {
+func (w *Webhook) deliver(ctx context.Context, content string) error {
 	body, err := json.Marshal(map[string]any{
-		"content":          record.content(),
+		"content":          content,
 		"allowed_mentions": map[string]any{"parse": []string{}},
 		"flags":            suppressEmbeds,
 	})
@@ -183,6 +210,19 @@ func (r Record) content() string {
 	text := fmt.Sprintf("🏆 **%s** · %s · `%s`", escape(r.Course), escape(r.Player), chat.Clock(r.Time))
 	if r.Previous > 0 {
 		text += " (" + chat.Gap(r.Time-r.Previous) + ")"
+	}
+	return text
+}
+
+func (r Result) content() string {
+	text := "🏁 **" + escape(r.Event) + "**"
+	for _, place := range r.Places {
+		// A plain "1." would begin a list, which Discord numbers by itself and so hides ties.
+		line := fmt.Sprintf("\n`%d.` %s · `%s`", place.Rank, escape(place.Player), place.Score)
+		if len(text)+len(line) > maxContent {
+			break
+		}
+		text += line
 	}
 	return text
 }
