@@ -2,11 +2,8 @@ package chat
 
 // Answers to commands.
 var (
-	TopTitle      = define("top_title", "&6Best times on &f{course}", "&f{course}&6 のランキング")
-	TopRow        = define("top_row", "&7{rank}. &f{player} &e{time}", "&7{rank}位 &f{player} &e{time}")
-	BestRow       = define("best_row", "&7Your best on &f{course}&7: &e{time}&7 (rank {rank})", "&f{course}&7 の自己ベスト: &e{time}&7（{rank}位）")
-	NoTimes       = define("no_times", "&7No times yet.", "&7まだ記録がありません。")
 	WhichCourse   = define("which_course", "&cName a course: &f{courses}", "&cコースを指定してください: &f{courses}")
+	NoSuchCourse  = define("no_such_course", "&cNo course is named \"{name}\".", "&c「{name}」というコースはありません。")
 	NoCourses     = define("no_courses", "&cThis server has no courses yet.", "&cこのサーバーにはまだコースがありません。")
 	NotRunning    = define("not_running", "&7You have no run in progress.", "&7計測中のコースはありません。")
 	TimerOn       = define("timer_on", "&7The live timer is on.", "&7タイマー表示をオンにしました。")
@@ -23,8 +20,6 @@ var (
 	Help       = define("help", "&6Time attack &7(/{command})\n{commands}", "&6タイムアタック &7(/{command})\n{commands}")
 	AdminHelp  = define("admin_help", "&6For admins &7(/{command})\n{commands}", "&6管理者用 &7(/{command})\n{commands}")
 	HelpLine   = define("help_line", "&e{command} {help}", "&e{command} {help}")
-	HelpTop    = define("help_top", "[course]&7 - the best times", "[コース]&7 - ランキング")
-	HelpBest   = define("help_best", "[course]&7 - your best times", "[コース]&7 - 自己ベスト")
 	HelpCancel = define("help_cancel", "&7- give up the run", "&7- 計測をやめる")
 	HelpTimer  = define("help_timer", "[on|off]&7 - the live timer", "[on|off]&7 - タイマー表示の切り替え")
 )

@@ -88,8 +88,8 @@ func (s *Session) cancel(at time.Time, _ []string) {
 	s.Observe(at, timing.Event{Kind: timing.Cancel})
 }
 
-// FindCourse finds the course that a player names. With no name it is the one
-// that they last ran, or the only one. Failing that it tells them, and gives nil.
+// FindCourse finds the course that a player names, whole or by its beginning. With no
+// name it is the one that they last ran, or the only one. Failing that it tells them, and gives nil.
 func (s *Session) FindCourse(words []string) *course.Course {
 	catalog, name := s.Settings().Catalog, strings.Join(words, " ")
 	all := catalog.All()
@@ -102,8 +102,13 @@ func (s *Session) FindCourse(words []string) *course.Course {
 	case name == "":
 		name = s.lastCourse
 	}
-	if c := catalog.Find(name); c != nil {
-		return c
+	switch matches := catalog.Match(name); {
+	case len(matches) == 1:
+		return matches[0]
+	case len(matches) > 1:
+		all = matches
+	case len(words) > 0:
+		s.Tell(chat.NoSuchCourse, chat.Args{"name": chat.Literal(name)})
 	}
 	var names []string
 	for _, c := range all[:min(len(all), ListLength)] {

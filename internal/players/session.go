@@ -2,7 +2,6 @@ package players
 
 import (
 	"context"
-	"log/slog"
 	"slices"
 	"time"
 
@@ -131,32 +130,6 @@ func (s *Session) show(at time.Time, outcome timing.Outcome) {
 			f.Outcome(s, at, outcome)
 		}
 	})
-}
-
-// Render words a message in the player's language.
-func (s *Session) Render(key chat.Key, args chat.Args) chat.Text {
-	return s.Settings().Messages.Render(s.language, key, args)
-}
-
-// Send writes to the player's chat, unless the text is empty. It needs no lock.
-func (s *Session) Send(text chat.Text) {
-	if len(text) > 0 {
-		s.Conn.Send(s.Conn.Version.AppendChat(nil, text))
-	}
-}
-
-// Tell renders a message and sends it.
-func (s *Session) Tell(key chat.Key, args chat.Args) { s.Send(s.Render(key, args)) }
-
-// Reply is Tell for work that does not hold the lock.
-func (s *Session) Reply(key chat.Key, args chat.Args) {
-	s.Locked(func() { s.Tell(key, args) })
-}
-
-// Failed logs why a command failed and tells the player, for work that does not hold the lock.
-func (s *Session) Failed(err error) {
-	slog.Warn("a player's command failed", "player", s.Conn.Name, "error", err)
-	s.Reply(chat.CommandFailed, nil)
 }
 
 // Locked does work under the player's lock, and then asks the features' intervals again.

@@ -1,13 +1,14 @@
-// Package rankings shows the best times in chat.
+// Package rankings shows boards, a player's bests and the list of courses in chat.
 package rankings
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"tasidecar/internal/chat"
-	"tasidecar/internal/course"
 	"tasidecar/internal/players"
 	"tasidecar/internal/store"
 )
@@ -18,54 +19,83 @@ type rankings struct{ store *store.Store }
 func New(records *store.Store) players.Feature {
 	r := rankings{records}
 	return players.Feature{Verbs: []players.Verb{
+		{Name: "list", Help: chat.HelpList, MaxWords: 2, Run: r.list},
 		{Name: "top", Help: chat.HelpTop, MaxWords: players.AnyWords, Complete: players.OfferCourses, Run: r.top},
 		{Name: "best", Help: chat.HelpBest, MaxWords: players.AnyWords, Complete: players.OfferCourses, Run: r.best},
+		{Name: "overall", Help: chat.HelpOverall, MaxWords: players.AnyWords, Run: r.overall},
+		{Name: "seasons", Help: chat.HelpSeasons, MaxWords: 2, Run: r.seasons},
 	}}
 }
 
+// top takes "[course] [page] [season NAME]".
 func (r rankings) top(s *players.Session, _ time.Time, words []string) {
-	c := s.FindCourse(words)
-	if c == nil {
+	isCourse := func(words []string) bool { return s.Settings().Catalog.Find(strings.Join(words, " ")) != nil }
+	var season string
+	if !isCourse(words) {
+		words, season = cutSeason(words)
+	}
+	page := 1
+	if !isCourse(words) { // a name can end in a number too
+		words, page = CutPage(words)
+	}
+	if c := s.FindCourse(words); c != nil {
+		title := s.Render(chat.TopTitle, chat.Args{"course": chat.Parse(c.Name)})
+		r.show(s, View{Board: store.Board{Course: c.ID, Season: season}, Title: title, Page: page, Command: "top " + c.ID})
+	}
+}
+
+// overall takes "[page] [season NAME]".
+func (r rankings) overall(s *players.Session, _ time.Time, words []string) {
+	words, season := cutSeason(words)
+	if page, ok := onlyPage(s, "overall", words); ok {
+		r.show(s, View{Board: store.Board{Season: season}, Title: s.Render(chat.OverallTitle, nil), Page: page, Command: "overall"})
+	}
+}
+
+func cutSeason(words []string) (before []string, season string) {
+	i := slices.IndexFunc(words, func(word string) bool { return strings.TrimLeft(players.Fold([]string{word}), "-") == "season" })
+	if i < 0 || i == len(words)-1 {
+		return words, ""
+	}
+	return words[:i], strings.Join(words[i+1:], " ")
+}
+
+func (r rankings) show(s *players.Session, view View) {
+	season := chat.Literal(view.Board.Season)
+	if view.Board.Season != "" {
+		view.Title = append(view.Title, s.Render(chat.InSeason, chat.Args{"season": season})...)
+	}
+	s.Background(players.QueryTimeout, func(ctx context.Context) {
+		if err := Show(ctx, s, r.store, view); errors.Is(err, store.ErrNotFound) {
+			s.Reply(chat.NoSuchSeason, chat.Args{"season": season, "command": chat.Literal(s.Command("seasons"))})
+		} else if err != nil {
+			s.Failed(err)
+		}
+	})
+}
+
+func (r rankings) seasons(s *players.Session, _ time.Time, words []string) {
+	page, ok := onlyPage(s, "seasons", words)
+	if !ok {
 		return
 	}
 	s.Background(players.QueryTimeout, func(ctx context.Context) {
-		rows, _, err := r.store.Top(ctx, store.TopQuery{Course: c.ID, Limit: players.ListLength})
-		if err == nil {
-			s.Reply(chat.TopTitle, chat.Args{"course": chat.Parse(c.Name)})
-		}
-		list(s, chat.TopRow, rows, err)
-	})
-}
-
-// best lists the player's best on one course, or on those that they ran most lately.
-func (r rankings) best(s *players.Session, _ time.Time, words []string) {
-	var only *course.Course
-	if len(words) > 0 {
-		if only = s.FindCourse(words); only == nil {
+		seasons, err := r.store.Seasons(ctx)
+		if err != nil {
+			s.Failed(err)
 			return
 		}
-	}
-	s.Background(players.QueryTimeout, func(ctx context.Context) {
-		rows, err := r.store.Bests(ctx, s.Conn.UUID)
-		rows = slices.DeleteFunc(rows, func(b store.Best) bool {
-			return only != nil && b.Course != only.ID || s.Settings().Catalog.ByID(b.Course) == nil
+		s.Locked(func() {
+			if len(seasons) == 0 {
+				s.Tell(chat.NoSeasons, nil)
+				return
+			}
+			var rows []chat.Text
+			for _, season := range onPage(seasons, page) {
+				row := s.Render(chat.SeasonRow, chat.Args{"season": chat.Literal(season.Name), "players": chat.Number(season.Players)})
+				rows = append(rows, s.Clickable(row, "overall season", season.Name))
+			}
+			sendPage(s, View{Title: s.Render(chat.SeasonsTitle, nil), Page: page, Command: "seasons"}, rows, len(seasons))
 		})
-		slices.SortFunc(rows, func(a, b store.Best) int { return b.At.Compare(a.At) })
-		list(s, chat.BestRow, rows[:min(len(rows), players.ListLength)], err)
 	})
-}
-
-// list is for background work.
-func list(s *players.Session, key chat.Key, rows []store.Best, err error) {
-	if err != nil {
-		s.Failed(err)
-	} else if len(rows) == 0 {
-		s.Reply(chat.NoTimes, nil)
-	}
-	for _, row := range rows {
-		s.Reply(key, chat.Args{
-			"rank": chat.Number(row.Rank), "player": chat.Literal(row.Name),
-			"course": s.Settings().CourseName(row.Course), "time": chat.Time(row.Time),
-		})
-	}
 }

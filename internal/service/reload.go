@@ -56,11 +56,16 @@ func (s *Service) apply(cfg *config.Config) {
 	var stored []store.Course
 	var mirrored []mirror.Course
 	for _, c := range catalog.All() {
-		stored = append(stored, store.Course{ID: c.ID, Name: c.Name, Revision: c.Revision, RankOldTimes: c.RankOldTimes})
+		stored = append(stored, store.Course{ID: c.ID, Name: c.Name, Revision: c.Revision, RankOldTimes: c.RankOldTimes, Medals: store.Medals(c.Medals)})
 		mirrored = append(mirrored, mirror.Course{ID: c.ID, Short: c.Short})
+	}
+	var events []store.Event
+	for _, e := range catalog.Events() {
+		events = append(events, store.Event{ID: e.ID, Name: e.Name, Courses: e.Courses, From: e.From, To: e.To, Scoring: store.Scoring(e.Scoring)})
 	}
 	// The store hears of a course before anyone can finish it.
 	s.recorder.SetCourses(stored)
+	s.recorder.SetEvents(events)
 	s.mirror.SetCourses(mirrored)
 	s.mirror.SetCommands(cfg.Commands)
 

@@ -1,0 +1,62 @@
+package rankings
+
+import (
+	"context"
+
+	"tasidecar/internal/chat"
+	"tasidecar/internal/players"
+	"tasidecar/internal/store"
+)
+
+// View is one page of a board, as a player asked for it.
+type View struct {
+	Board store.Board
+	Title chat.Text
+	// Page counts from 1.
+	Page int
+	// Command is the verb and the words that show this board, such as "top dash". The pager adds "page 2".
+	Command string
+}
+
+// Show sends a page of a board, with the player's own row if it is on another page. It is for background work.
+func Show(ctx context.Context, s *players.Session, records *store.Store, view View) error {
+	page, err := records.Board(ctx, store.BoardQuery{
+		Board: view.Board, Offset: (view.Page - 1) * players.ListLength, Limit: players.ListLength, Player: s.Conn.UUID,
+	})
+	if err != nil {
+		return err
+	}
+	s.Locked(func() {
+		var rows []chat.Text
+		for _, row := range page.Rows {
+			rows = append(rows, boardRow(s, view.Board, page.Scoring, row))
+		}
+		if page.Total == 0 {
+			rows = append(rows, s.Render(chat.NoTimes, nil))
+		}
+		if own := page.Own; own != nil && pageOf(own.Position) != view.Page {
+			row := s.Render(chat.OwnRow, chat.Args{"row": boardRow(s, view.Board, page.Scoring, *own)})
+			rows = append(rows, s.Clickable(row, view.pageCommand(pageOf(own.Position))))
+		}
+		sendPage(s, view, rows, page.Total)
+	})
+	return nil
+}
+
+func boardRow(s *players.Session, board store.Board, scoring store.Scoring, row store.Row) chat.Text {
+	key := chat.TopRow
+	if board.Course == "" {
+		key = map[store.Scoring]chat.Key{store.ByTime: chat.SumRow, store.ByPoints: chat.PointsRow}[scoring]
+	}
+	text := s.Render(key, chat.Args{
+		"rank": chat.Number(row.Rank), "player": chat.Literal(row.Name), "time": chat.Time(row.Time),
+		"points": chat.Number(row.Points), "courses": chat.Number(row.Courses),
+	})
+	if board.Course == "" && row.Gold+row.Silver+row.Bronze > 0 {
+		text = append(text, s.Render(chat.RowMedals, chat.Args{"gold": chat.Number(row.Gold), "silver": chat.Number(row.Silver), "bronze": chat.Number(row.Bronze)})...)
+	}
+	if row.First {
+		text = append(text, s.Render(chat.RowFirst, nil)...)
+	}
+	return text
+}

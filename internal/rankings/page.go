@@ -1,0 +1,72 @@
+package rankings
+
+import (
+	"strconv"
+
+	"tasidecar/internal/chat"
+	"tasidecar/internal/players"
+)
+
+// CutPage takes a page, "2" or "page 2", off the end of a command. Without one the page is 1.
+func CutPage(words []string) (before []string, page int) {
+	last := len(words) - 1
+	if last < 0 {
+		return words, 1
+	}
+	n, err := strconv.ParseUint(players.Fold(words[last:]), 10, 24)
+	if err != nil || n == 0 {
+		return words, 1
+	}
+	if last > 0 && players.Fold(words[last-1:last]) == "page" {
+		last--
+	}
+	return words[:last], int(n)
+}
+
+// onlyPage refuses any word but a page.
+func onlyPage(s *players.Session, verb string, words []string) (page int, ok bool) {
+	words, page = CutPage(words)
+	if len(words) > 0 {
+		s.RefuseWords(verb, words)
+	}
+	return page, len(words) == 0
+}
+
+// pageOf gives the page of a position in a list. Both count from 1.
+func pageOf(position int) int { return (max(position, 1)-1)/players.ListLength + 1 }
+
+func onPage[T any](all []T, page int) []T {
+	return all[min(len(all), (page-1)*players.ListLength):min(len(all), page*players.ListLength)]
+}
+
+func (v View) pageCommand(page int) string {
+	command := v.Command + " page " + strconv.Itoa(page)
+	if v.Board.Season != "" {
+		command += " season " + v.Board.Season
+	}
+	return command
+}
+
+// sendPage sends a title, the rows, and a pager if total rows make several pages.
+func sendPage(s *players.Session, view View, rows []chat.Text, total int) {
+	pages := pageOf(total)
+	if view.Page > pages {
+		s.Send(s.Clickable(s.Render(chat.NoSuchPage, chat.Args{"pages": chat.Number(pages)}), view.pageCommand(pages)))
+		return
+	}
+	s.Send(view.Title)
+	for _, row := range rows {
+		s.Send(row)
+	}
+	if pages == 1 {
+		return
+	}
+	args := chat.Args{"page": chat.Number(view.Page), "pages": chat.Number(pages)}
+	if view.Page > 1 {
+		args["previous"] = s.Clickable(s.Render(chat.PreviousPage, nil), view.pageCommand(view.Page-1))
+	}
+	if view.Page < pages {
+		args["next"] = s.Clickable(s.Render(chat.NextPage, nil), view.pageCommand(view.Page+1))
+	}
+	s.Tell(chat.Pager, args)
+}
