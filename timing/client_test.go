@@ -21,6 +21,7 @@ type client struct {
 	cadence  timing.Cadence
 	sender   *model.Sender
 	state    model.State
+	pitch    float32
 	outcomes []timing.Outcome
 
 	made       time.Duration // by the client's clock
@@ -80,8 +81,8 @@ func (c *client) tick(pos timing.Vec) {
 	if c.riding {
 		c.send(timing.Event{Kind: timing.Idle})
 		c.send(timing.Event{Kind: timing.VehicleMove, Pos: pos})
-	} else if packet := c.sender.Tick(c.state); packet == model.Pos || math.IsNaN(pos.X) {
-		c.send(timing.Event{Kind: timing.Move, Pos: pos, Ground: c.state.Ground})
+	} else if packet := c.sender.Tick(c.state); packet >= model.Pos || math.IsNaN(pos.X) {
+		c.send(timing.Event{Kind: timing.Move, Pos: pos, Ground: c.state.Ground, Yaw: c.state.Yaw, Pitch: c.pitch})
 	} else if packet != model.Nothing {
 		c.send(timing.Event{Kind: timing.Idle, Ground: c.state.Ground})
 	}

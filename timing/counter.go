@@ -19,6 +19,7 @@ const (
 type counter struct {
 	cadence     Cadence
 	translated  bool
+	unknown     bool // the real client behind the translator is not known
 	noThreshold bool // the client reports even the smallest move, as bots do
 	endsTicks   bool // the client is sending tick-end packets
 	closed      bool // the latest packet was a tick end
@@ -46,13 +47,31 @@ type counter struct {
 
 // silent reports whether the client may tick without saying so.
 func (c *counter) silent() bool {
-	return c.translated || c.cadence != EveryTick && !c.endsTicks
+	return c.cadence != EveryTick && !c.endsTicks
+}
+
+// translate notes a translator, and the cadence of the real client if that is known.
+func (c *counter) translate(known bool, cadence Cadence) {
+	if !known {
+		cadence = SilentCoarse // It proves the least.
+	}
+	c.cadence, c.translated, c.unknown = cadence, true, !known
+	c.endsTicks, c.closed, c.probed = false, false, false
+}
+
+// translation gives the sample that tells a run of a translator, if one may hide ticks.
+func (c *counter) translation(at int64) (s sample, ok bool) {
+	s = sample{kind: sampleTranslated, at: at}
+	if !c.unknown {
+		s.value = 1
+	}
+	return s, c.translated && (c.cadence == SilentCoarse || c.cadence == SilentFine)
 }
 
 // begin notes a Move or an Idle, and reports whether it must be the next tick.
 func (c *counter) begin() bool {
 	c.endsTicks, c.closed = c.closed, false
-	next := !c.silent() || c.driving && !c.translated
+	next := !c.silent() || c.driving && !c.unknown
 	c.driving, c.afterIdle = false, false
 	return next
 }
@@ -66,7 +85,7 @@ func (c *counter) tick(at int64, more, maxHidden int32) sample {
 
 // tickEnd gives a sample if the tick had no other packet.
 func (c *counter) tickEnd(at int64) (s sample, ok bool) {
-	if c.cadence != TickEnds || c.translated {
+	if c.cadence != TickEnds {
 		return s, false // A translator makes these on a timer of its own.
 	}
 	if ok = c.closed; ok {
@@ -110,8 +129,10 @@ func (c *counter) move(at int64, pos Vec, ground bool, active Activity) (s sampl
 		s = c.tick(at, 1, 0)
 	case c.isReminder(at, pos):
 		s, step = c.tick(at, reminderTicks-c.idles, 0), Vec{}
-	case c.unbroken && !c.pushed && !c.translated && c.continues(step, active):
+	case c.unbroken && !c.pushed && c.continues(step, active):
 		s = c.tick(at, 1, 0)
+	case c.unknown:
+		s = c.tick(at, 1, reminderTicks) // A 1.8 client waits one tick longer.
 	case c.reminding:
 		s = c.tick(at, 1, max(1, reminderTicks-1-c.idles))
 	default:
@@ -136,7 +157,7 @@ func (c *counter) threshold() float64 {
 // isReminder reports whether a move was too small to be sent for its own sake.
 func (c *counter) isReminder(at int64, pos Vec) bool {
 	distance := pos.minus(c.reported).length()
-	if !c.reminding || c.translated || distance > c.threshold() || c.noThreshold && distance > 0 {
+	if !c.reminding || c.unknown || distance > c.threshold() || c.noThreshold && distance > 0 {
 		return false
 	}
 	if at-c.madeAfter < soonestReminder {

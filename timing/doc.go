@@ -13,7 +13,7 @@
 //
 // The package reads no packets, no clock and no disk, and starts no goroutine.
 // The caller leaves out the packets that are not ticks, sends round-trip probes
-// while [Player.WantsProbes] is true, and steps a [Wake] at [Player.Deadline].
+// every [Player.ProbeInterval], and steps a [Wake] at [Player.Deadline].
 // It is not an anti-cheat: it believes the positions that it is given.
 //
 // Distances are in blocks. Every time of a run is a whole number of ticks.
@@ -26,5 +26,5 @@ const (
 	Tick = 50 * time.Millisecond
 
 	// RulesVersion changes when the same events could give a different time.
-	RulesVersion = 1
+	RulesVersion = 2
 )

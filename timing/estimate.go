@@ -11,8 +11,8 @@ import (
 // time less 50 ms for each counted tick, so each hidden tick raises the offset
 // of all later streaks by 50 ms. Lag can only make a move arrive later, so the
 // earliest arrival is an upper bound on the offset. A move was made after the
-// last answered probe was sent, which gives a lower bound. The estimate hops
-// from streak to streak along those whose bounds are tightest.
+// last answered probe was sent, which gives a lower bound. The estimate goes
+// from streak to streak, by way of those whose bounds are tightest.
 
 const (
 	unknown = math.MaxInt32 * 1024 // beyond any offset or round trip
@@ -42,6 +42,7 @@ func (p *segment) spread() int64 { return p.upper - p.probed() }
 
 // estimator is the working space of one estimate.
 type estimator struct {
+	rules    int
 	samples  []sample
 	trips    []int64
 	routes   []route
@@ -111,7 +112,7 @@ func (e *estimator) cutSegments() {
 }
 
 // shareBounds lends each segment the bounds of its neighbours on the same route.
-// Offsets only rise, and by no more than there is maxHidden for.
+// Offsets only rise, and by no more than the gaps can hide.
 func (e *estimator) shareBounds() {
 	for i := len(e.segments) - 1; i > 0; i-- {
 		if early, late := &e.segments[i-1], &e.segments[i]; early.route == late.route {

@@ -1,6 +1,6 @@
 package timing
 
-// One hop of the estimate: the ticks hidden between two segments. The margins are
+// One step of the estimate: the ticks hidden between two segments. The margins are
 // in ms. They were tuned on simulated runs; "tasidecar bench accuracy" shows
 // what a change to one of them does.
 const (
@@ -19,14 +19,15 @@ const (
 	longFrame, longFrameLean = 20, 10
 )
 
-// looseness grows with the gap between a segment's bounds, and faster beyond a
+// looseness grows with the spread of a segment's bounds, and faster beyond a
 // tick. Bounds that cross by over a tick may belong to two routes.
 func (p *segment) looseness() int64 {
-	gap := min(max(0, p.spread(), 4*(-p.spread()-tickMillis)), 2000)
-	return gap + 4*max(0, gap-tickMillis)
+	spread := min(max(0, p.spread(), 4*(-p.spread()-tickMillis)), 2000)
+	return spread + 4*max(0, spread-tickMillis)
 }
 
-// gapUncertainty is the cost of a hop, by which the way to the finish is chosen.
+// gapUncertainty is the cost of going straight from one segment to another.
+// The cheapest way to the finish is taken.
 func gapUncertainty(from, to *segment) int64 {
 	if from.maxHidden == to.maxHidden {
 		return 0
@@ -45,10 +46,11 @@ func (e *estimator) hiddenBetween(from, to *segment) int64 {
 	}
 
 	// Probes show only the sum of both directions, and only the upload's part moves the offset.
+	// A fall is taken as all upload, which makes the time slower. Rules 1 halved a likely one.
 	change := to.route.trip - from.route.trip
 	miss := (rise - change/2) % tickMillis
 	switch even := miss <= wholeMargin || miss >= tickMillis-wholeMargin; {
-	case from.route.fallsSuspiciously(to.route) || change < 0 && !even:
+	case from.route.fallsSuspiciously(to.route) || change < 0 && (!even || e.rules >= 2):
 		rise = max(rise, to.upper-from.probed()) - change
 	case change <= evenChange && even:
 		rise -= change / 2

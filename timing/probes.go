@@ -42,19 +42,34 @@ func (p *Player) probeAnswered(sent time.Time) {
 	}
 }
 
-func (p *Player) translate(Event) { p.counter.translated = true }
+// translate applies a Translated event.
+func (p *Player) translate(e Event) {
+	p.counter.translate(e.On, e.Cadence)
+	p.recent = recent{} // They may have been the translator's own.
+	if s, ok := p.counter.translation(p.now); ok {
+		for _, r := range p.runs {
+			if !r.ended {
+				r.record(s)
+			}
+		}
+	}
+}
 
 // startTimeline makes the timeline of a run whose tick number, 0 or 1, is the
 // move just recorded. Its times count from base.
 func (p *Player) startTimeline(course *Course, base int64, tick int) timeline {
 	l := newTimeline(course.ID, course.Revision, len(course.Checkpoints))
+	l.strict = course.Strict
+	if s, ok := p.counter.translation(0); ok {
+		l.add(s)
+	}
 	if p.counter.probed {
 		l.add(sample{kind: sampleBestTrip, value: p.counter.bestTrip})
 	}
 	for age := p.recent.size - 1; age >= 0; age-- {
-		// The estimate needs the times from before the start; the path needs only tick 0.
+		// The estimate and the bound need the times from before the start; the path needs only tick 0.
 		s := p.recent.back(age)
-		if s.at >= base && s.kind != sampleTeleport && (p.counter.silent() || age < 4) {
+		if s.at >= base && s.kind != sampleTeleport && (p.counter.silent() || l.strict || age < 4) {
 			s.at, s.placed = s.at-base, s.placed && age < 4
 			l.add(s)
 		}

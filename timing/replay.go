@@ -11,13 +11,15 @@ type Report struct {
 	Result // computed again; without Trace
 
 	Course    string
+	Strict    bool          // the time is the bound, AtMost
 	Rules     int           // the RulesVersion that timed the run
-	Estimated int           // ticks added by the estimate
+	Estimated int           // ticks added by the estimate, or on a strict course by the bound
 	Clocked   int           // ticks added by the clock, time offline included
 	Offline   time.Duration // spent disconnected
 	Path      []Point       // from the start to the finish
 	Stalls    []Stall
 	Teleports []Teleport
+	FellAt    []Point // where the runner fell or asked to go back
 
 	// Summarised is how much of the beginning of a long run was cut for size.
 	// For that part the trace holds the timer's totals and a thinned Path, so
@@ -27,98 +29,68 @@ type Report struct {
 
 // Point is a position that the client reported.
 type Point struct {
-	Time       time.Duration // on the run's clock
-	Pos        Vec           // to 1/32 of a block
-	Lag        time.Duration // how much later it arrived than the promptest point did
-	Teleported bool          // the player did not walk here from the point before
+	Time time.Duration // on the run's clock
+	Pos  Vec           // to 1/32 of a block
+	// Lag is how much later it arrived than the client's ticks explain. It stays
+	// up after a lasting delay, a freeze or time offline.
+	Lag time.Duration
+	// Yaw and Pitch are in degrees, to 1/256 of a turn. Where a trace is too old
+	// to have them, the player faces the way they are going.
+	Yaw, Pitch float32
+	Teleported bool // the player did not walk here from the point before
 }
+
+// StallCause says what the trace shows of a [Stall].
+type StallCause uint8
+
+const (
+	// StallPassing is lag that the client caught up from.
+	StallPassing StallCause = iota
+	// StallLasting is a delay that stayed, a freeze or a death, which packets do not tell apart.
+	StallLasting
+	// StallOffline is time spent disconnected.
+	StallOffline
+)
+
+// String gives "passing", "lasting" or "offline". These names never change.
+func (c StallCause) String() string { return name(c, []string{"passing", "lasting", "offline"}) }
 
 // Stall is a time when the client's packets were held up for 250 ms or more.
 type Stall struct {
 	Time   time.Duration // on the run's clock
 	Length time.Duration
+	Cause  StallCause
 }
 
-// Teleport is a teleport that the run survived.
+// Teleport is a teleport after which the run went on.
 type Teleport struct {
 	Time     time.Duration // on the run's clock
 	From, To Vec
 }
 
-// shortestStall is the least hold-up, in ms, that a report lists.
-const shortestStall = 250
-
 // Replay computes a run's time again from its [Result.Trace], under the rules
-// of this release.
+// that timed it.
 func Replay(trace []byte) (*Report, error) {
-	t, err := parseTrace(trace)
+	t, err := parseTrace(trace, false)
 	if err != nil {
 		return nil, err
 	}
 	if !t.finish.set {
 		return nil, errors.New("timing: the trace has no finish")
 	}
+	// Format 1 does not record a translator, whose probes prove nothing, but it proved no tick behind one.
+	provesTick := func(s sample) bool { return s.kind == sampleTick && s.value == 0 }
+	if t.format == 1 && !slices.ContainsFunc(t.samples, provesTick) {
+		t.flags |= unbounded
+	}
 	result, hidden, clocked := t.verdict()
 	report := &Report{
-		Result: result, Course: t.course, Rules: t.rules,
+		Result: result, Course: t.course, Strict: t.strict, Rules: t.rules,
 		Estimated: int(hidden), Clocked: int(clocked), Offline: millis(t.offline),
 	}
-	report.describe(t, hidden+clocked)
+	report.describe(t)
+	if t.format == 1 {
+		faceForwards(report.Path)
+	}
 	return report, nil
 }
-
-// describe fills in the path and what happened along it. The time has extra
-// ticks beyond the count; they are shown where the offset rose for good.
-func (r *Report) describe(t *parsedTrace, extra int64) {
-	samples := slices.Concat(t.thinned, t.samples)
-	floors, end := make([]int64, len(samples)), 0
-	tick, floor := t.counted, int64(unknown)
-	for i, s := range slices.Backward(samples) {
-		if s.kind == sampleTick {
-			floor = min(floor, s.at-tick*tickMillis)
-		}
-		if s.kind == sampleFinish && end == 0 {
-			end = i
-		}
-		floors[i], tick = floor, tick-int64(s.steps)
-	}
-
-	var now, lag time.Duration
-	var pos Vec
-	teleported, running := false, len(t.thinned) > 0
-	for i, s := range samples[:end] {
-		tick += int64(s.steps)
-		running = running || s.kind == sampleStart
-		if s.kind == sampleTeleport && running {
-			if i >= len(t.thinned) {
-				r.Teleports = append(r.Teleports, Teleport{Time: now, From: pos, To: s.pos.vec()})
-				pos = s.pos.vec()
-			}
-			teleported = true
-		}
-		if s.kind != sampleTick || tick < 0 {
-			continue
-		}
-		ticks := tick
-		switch {
-		case tick >= t.finish.counted:
-			ticks += extra
-		case running:
-			ticks += min(extra, wholeTicks(floors[i]-t.leastOffset))
-		}
-		lagBefore := lag
-		now, lag = duration(ticks), millis(max(0, s.at-ticks*tickMillis-t.leastOffset))
-		if i < len(t.thinned) {
-			r.Summarised = now
-		} else if lag-lagBefore >= millis(shortestStall) {
-			r.Stalls = append(r.Stalls, Stall{Time: now, Length: lag - lagBefore})
-		}
-		if s.placed {
-			pos = s.pos.vec()
-			r.Path = append(r.Path, Point{Time: now, Pos: pos, Lag: lag, Teleported: teleported && len(r.Path) > 0})
-			teleported = false
-		}
-	}
-}
-
-func millis(n int64) time.Duration { return time.Duration(n) * time.Millisecond }

@@ -26,7 +26,7 @@ const (
 	sampleBestTrip                     // value: the least round trip before the run
 	sampleHeard                        // the client answered a teleport sent value ago, which bounds its ticks as a probe does
 	sampleFell                         // the runner fell, or asked to go back
-	sampleTranslated                   // from here on, a translator may hide or change the client's packets
+	sampleTranslated                   // a translator may hide ticks from here on; value: 1 if the real client is known
 	sampleKinds
 )
 
@@ -52,17 +52,19 @@ func (g gridPos) vec() Vec { return Vec{float64(g[0]) / 32, float64(g[1]) / 32, 
 
 // A sample's first byte is its kind and these flags.
 const (
-	kindMask = 0x0f
-	hasPos   = 0x10
-	hasSteps = 0x20 // other than 1 for a tick, 0 for the rest
-	hasValue = 0x40 // other than 0
+	kindMask  = 0x0f
+	hasPos    = 0x10
+	hasSteps  = 0x20 // other than 1 for a tick, 0 for the rest
+	hasValue  = 0x40 // other than 0
+	hasFacing = 0x80 // other than the one before; from format 2
 )
 
 // cursor writes or reads samples in order. Each is stored as its difference
-// from what the ones before suggest, so an ordinary move takes 5 bytes.
+// from what the ones before suggest, so an ordinary move takes 5 bytes, or 7 with a turn.
 type cursor struct {
 	at            int64
 	pos, velocity gridPos
+	facing        facing
 }
 
 func usualSteps(kind sampleKind) int32 {
@@ -92,6 +94,10 @@ func (c *cursor) write(dst []byte, s sample) []byte {
 			c.pos[i], c.velocity[i] = at, velocity
 		}
 	}
+	if s.placed && s.kind == sampleTick && s.facing != c.facing {
+		dst[first] |= hasFacing
+		dst, c.facing = append(dst, byte(s.facing[0]), byte(s.facing[1])), s.facing
+	}
 	return dst
 }
 
@@ -116,6 +122,10 @@ func (c *cursor) read(r *reader) sample {
 		}
 		s.pos = c.pos
 	}
+	if first&hasFacing != 0 {
+		c.facing = facing{int8(r.byte()), int8(r.byte())}
+	}
+	s.facing = c.facing
 	return s
 }
 

@@ -1,9 +1,6 @@
 package timing
 
-import (
-	"slices"
-	"time"
-)
+import "slices"
 
 const (
 	leadInMillis  = 4000 // how much from before its anchor a window keeps
@@ -12,9 +9,6 @@ const (
 	settleMillis  = 45_000 // a window is settled when it is this long
 	settleSamples = 2400
 
-	// The clock stands when the offset has risen by this much, plus 1% of the time.
-	witnessMillis = 500
-
 	notReached = -1
 )
 
@@ -22,8 +16,13 @@ const (
 // an anchor, and estimates the rest from the window of samples around and after it.
 type timeline struct {
 	course, revision string
+	strict           bool
+	rules            int // the RulesVersion that it follows
 	totals
+	bounds bounds
+	falls  int64
 	splits []int64 // in ticks, for each checkpoint
+	passes []pass  // in the order of the run
 
 	log      []byte // the samples
 	writer   cursor
@@ -58,30 +57,30 @@ const (
 	started    = 1 << iota
 	hasGaps    // some ticks may be hidden
 	clockRules // any rise of the offset counts
+	translated // a translator may hide the client's ticks
+	unproven   // and we do not know what it makes of them
+	unbounded  // the trace, of format 1, lacks what the bound needs
 )
 
-// finishState is the state at the finishing tick, and what has come since.
-type finishState struct {
-	set      bool
-	index    int64 // in the window
-	at       int64
-	counted  int64
-	gaps     bool
-	offset   int64 // the least since the finish
-	caughtUp int64 // when that last fell by a tick or more
+// pass is a checkpoint reached.
+type pass struct {
+	checkpoint, counted int64
+	offset              int64 // the least from there to the next checkpoint
 }
 
-// Deleted once the rules use the new names.
-type ledger = timeline
-
-func newLedger(course, revision string, checkpoints int) timeline {
-	return newTimeline(course, revision, checkpoints)
+// finishState is the finishing tick, tightened by those that have come since.
+type finishState struct {
+	place
+	set      bool
+	at       int64
+	gaps     bool
+	caughtUp int64 // when the offset last fell by a tick or more
 }
 
 func newTimeline(course, revision string, checkpoints int) timeline {
 	return timeline{
 		course: course, revision: revision,
-		totals: totals{bestTrip: unknown},
+		rules: RulesVersion, totals: totals{bestTrip: unknown}, bounds: newBounds(),
 		splits: slices.Repeat([]int64{notReached}, checkpoints),
 		log:    make([]byte, 0, 1024),
 	}
@@ -99,30 +98,48 @@ func (l *timeline) add(s sample) {
 		l.addTick(s)
 	case sampleProbe:
 		l.probeSent = s.at - value
+		l.bounds.frames.answer(l.probeSent, s.at)
 	case sampleStart:
-		l.flags, l.counted, l.maxHidden = started, value, 0
+		l.flags, l.counted, l.maxHidden = started|l.flags&(translated|unproven), value, 0
+		l.bounds.start()
 		l.anchor, l.anchorAt = l.size-1, s.at
 		l.leastOffset, l.anchorUpper = l.offset(), l.offset()
 		l.zeroAt = l.offset()
 	case sampleCheckpoint:
 		if value < int64(len(l.splits)) && l.splits[value] == notReached {
 			l.splits[value] = l.ticksNow()
+			l.passes = append(l.passes, pass{value, l.counted, l.offset()})
 		}
 	case sampleFinish:
-		l.finish = finishState{set: true, index: l.size - 1, at: l.tickAt, counted: l.counted, gaps: l.flags&hasGaps != 0, offset: l.offset(), caughtUp: l.tickAt}
+		l.finish = finishState{place: l.latest(), set: true, at: l.tickAt, gaps: l.flags&hasGaps != 0, caughtUp: l.tickAt}
 	case sampleRejected:
 		l.finish = finishState{}
 	case sampleSlowed:
-		l.flags |= clockRules
+		l.useClock()
 	case sampleOffline:
-		l.flags |= clockRules
+		l.useClock()
 		l.offline += value
+		l.bounds.frames = noFrames()
 		l.closeWindow(s.at)
 	case sampleBestTrip:
 		l.bestTrip = value
+	case sampleFell:
+		l.falls++
+	case sampleTranslated:
+		l.flags |= translated
+		if value == 0 {
+			l.flags |= unproven
+		}
+		l.bounds.frames = noFrames() // The translator may have answered the probes so far.
 	}
 	if !l.finish.set && (l.size >= settleSamples || l.flags&started != 0 && s.at-l.anchorAt >= settleMillis) {
 		l.settle()
+	}
+}
+
+func (l *timeline) useClock() {
+	if l.flags&clockRules == 0 {
+		l.flags, l.bounds.clockBase = l.flags|clockRules, l.bounds.proven.base
 	}
 }
 
@@ -131,24 +148,29 @@ func (l *timeline) addTick(s sample) {
 	if s.value > 0 {
 		l.flags |= hasGaps
 	}
+	l.bounds.tick(s)
 	offset := l.offset()
+	if last := len(l.passes) - 1; last >= 0 {
+		l.passes[last].offset = min(l.passes[last].offset, offset)
+	}
 	l.leastOffset, l.anchorUpper = min(l.leastOffset, offset), min(l.anchorUpper, offset)
 	if offset <= l.finish.offset-tickMillis {
 		l.finish.caughtUp = s.at
 	}
-	l.finish.offset = min(l.finish.offset, offset)
+	l.finish.tighten(l.latest())
 }
 
-// estimate estimates the window. The caller puts the result back in the pool.
+// estimate runs the estimator over the window. The caller puts the result back in the pool.
 func (l *timeline) estimate() *estimator {
 	e := estimators.Get().(*estimator)
 	e.samples = l.window.readAll(e.samples[:0], &reader{rest: l.log[l.windowAt:]})
+	e.rules = l.rules
 	e.estimate(int(l.anchor), l.bestTrip)
 	return e
 }
 
-// hiddenTo gives the hidden ticks from the start to a sample of the window.
-func (l *timeline) hiddenTo(index int64) int64 {
+// estimateTo gives the hidden ticks from the start to a sample of the window.
+func (l *timeline) estimateTo(index int64) int64 {
 	if l.maxHidden == 0 {
 		return l.estimated
 	}
@@ -194,76 +216,8 @@ func (l *timeline) settle() {
 
 // closeWindow settles all that has come, and starts afresh from the next tick.
 func (l *timeline) closeWindow(at int64) {
-	l.estimated = l.hiddenTo(l.size - 1)
+	l.estimated = l.estimateTo(l.size - 1)
 	l.window, l.windowAt = l.writer, len(l.log)
 	l.size, l.anchor, l.anchorAt, l.maxHidden, l.bestTrip = 0, 0, at, 0, unknown
 	l.cutIfLong()
 }
-
-// clocked gives the ticks that the clock adds to those counted and hidden, for
-// a place in the run whose offset is known.
-func (l *timeline) clocked(counted, hidden, offset int64) int64 {
-	rise := offset - l.leastOffset - hidden*tickMillis
-	if l.flags&clockRules == 0 && rise <= witnessMillis+(counted+hidden)*tickMillis/100 {
-		return 0
-	}
-	return max(wholeTicks(rise), l.offline/tickMillis)
-}
-
-// ticksNow is the time at the latest tick. With nothing after it to tell lag
-// from a slow client, it takes the client's side.
-func (l *timeline) ticksNow() int64 {
-	hidden := l.hiddenTo(l.size - 1)
-	if l.flags&clockRules == 0 {
-		return l.counted + hidden
-	}
-	return l.counted + hidden + l.clocked(l.counted, hidden, l.offset())
-}
-
-// elapsed is a cheap lower bound on the ticks so far, for a live display.
-func (l *timeline) elapsed(now int64, silent bool) int64 {
-	ticks := l.counted + l.estimated
-	switch {
-	case l.flags&clockRules != 0:
-		return max(ticks, (now-l.leastOffset)/tickMillis)
-	case silent:
-		// The client was still on the run when the latest probe reached it.
-		byProbe := l.estimated + (l.probeSent-l.anchorUpper)/tickMillis
-		return max(ticks, min(byProbe, ticks+l.maxHidden+reminderTicks-1))
-	}
-	return ticks
-}
-
-// finishLooksLate reports whether more packets may yet lower the time.
-func (l *timeline) finishLooksLate() bool {
-	if _, _, clocked := l.verdict(); clocked > 0 || !l.finish.gaps {
-		return clocked > 0
-	}
-	e := l.estimate()
-	defer estimators.Put(e)
-	last := e.segmentOf(int(l.finish.index))
-	return len(e.trips) > 0 && last.spread() > heldBack
-}
-
-// verdict gives the time of a timeline whose finish is set.
-func (l *timeline) verdict() (result Result, hidden, clocked int64) {
-	hidden = l.hiddenTo(l.finish.index)
-	clocked = l.clocked(l.finish.counted, hidden, l.finish.offset)
-	ticks := l.finish.counted + hidden + clocked
-	result = Result{
-		Time: duration(ticks), Ticks: int(ticks), Counted: int(l.finish.counted),
-		WallClock: time.Duration(l.finish.at-l.zeroAt) * time.Millisecond, Revision: l.revision,
-	}
-	switch {
-	case clocked > 0:
-		result.Method = ByClock
-	case l.finish.gaps:
-		result.Method = Estimated
-	}
-	for _, split := range l.splits {
-		result.Splits = append(result.Splits, duration(min(split, ticks)))
-	}
-	return result, hidden, clocked
-}
-
-func duration(ticks int64) time.Duration { return time.Duration(ticks) * Tick }

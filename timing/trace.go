@@ -8,14 +8,20 @@ import (
 )
 
 // A trace is: traceMagic, the format's version, the rules' version, the course,
-// its revision, the number of checkpoints, a summary (empty unless the log was
-// cut), and the samples. Numbers are varints, and text and the summary have
-// their length first.
+// its revision, the number of checkpoints, 1 if the course is strict, a summary
+// (empty unless the log was cut), and the samples. Numbers are varints, and text
+// and the summary have their length first.
+//
+// A summary is the totals, the splits, the bounds, the falls, the number of
+// passes, the passes, and the samples of a thinned path.
+//
+// Format 1 lacks the strict flag, the facing, and the summary's parts from the
+// bounds to the passes.
 const (
 	traceMagic   = "TAT"
-	traceVersion = 1
+	traceVersion = 2
 
-	longestLog     = 128 << 10 // about 16 minutes of running
+	longestLog     = 128 << 10 // about 13 minutes of running
 	overviewPoints = 1024
 	maxCheckpoints = 1 << 16
 )
@@ -26,6 +32,32 @@ func (t *totals) fields() []*int64 {
 	return []*int64{
 		&t.size, &t.anchor, &t.anchorAt, &t.counted, &t.estimated, &t.maxHidden, &t.zeroAt, &t.tickAt,
 		&t.probeSent, &t.bestTrip, &t.leastOffset, &t.anchorUpper, &t.offline, &t.flags,
+	}
+}
+
+func (b *bounds) fields() []*int64 {
+	return []*int64{
+		&b.ticks, &b.upper, &b.clockBase,
+		&b.frames.sent[0], &b.frames.sent[1], &b.frames.sent[2], &b.frames.ticked, &b.frames.overAt,
+		&b.pace.ticks, &b.pace.least, &b.pace.most,
+		&b.proven.hidden, &b.proven.lower, &b.proven.base, &b.paced.hidden, &b.paced.lower, &b.paced.base,
+	}
+}
+
+func (p *pass) fields() []*int64 { return []*int64{&p.checkpoint, &p.counted, &p.offset} }
+
+func appendFields(dst []byte, fields ...*int64) []byte {
+	for _, field := range fields {
+		dst = binary.AppendVarint(dst, *field)
+	}
+	return dst
+}
+
+func (r *reader) fields(fields ...*int64) {
+	for _, field := range fields {
+		if *field = r.signed(); *field < -unknown || *field > unknown {
+			r.fail()
+		}
 	}
 }
 
@@ -41,15 +73,21 @@ func (l *timeline) cutIfLong() {
 	l.overview, _ = writeAll(thin(old, l.counted-stepsOf(kept)))
 	l.log, l.writer = writeAll(kept)
 	l.window, l.windowAt = cursor{}, 0
+	l.bounds.frames.open = nil // A summary leaves them out, and a replay must not differ.
+	l.summarise()
+}
 
-	l.summary = nil
-	for _, field := range l.fields() {
-		l.summary = binary.AppendVarint(l.summary, *field)
-	}
+func (l *timeline) summarise() {
+	data := appendFields(nil, l.totals.fields()...)
 	for _, split := range l.splits {
-		l.summary = binary.AppendVarint(l.summary, split)
+		data = binary.AppendVarint(data, split)
 	}
-	l.summary = append(l.summary, l.overview...)
+	data = appendFields(appendFields(data, l.bounds.fields()...), &l.falls)
+	data = binary.AppendUvarint(data, uint64(len(l.passes)))
+	for _, pass := range l.passes {
+		data = appendFields(data, pass.fields()...)
+	}
+	l.summary = append(data, l.overview...)
 }
 
 func stepsOf(samples []sample) (steps int64) {
@@ -74,7 +112,7 @@ func thin(samples []sample, last int64) []sample {
 		if teleported {
 			kept = append(kept, sample{kind: sampleTeleport, at: at})
 		}
-		kept = append(kept, sample{at: at, steps: int32(tick - keptTick), pos: s.pos, placed: true})
+		kept = append(kept, sample{at: at, steps: int32(tick - keptTick), pos: s.pos, placed: true, facing: s.facing})
 		keptTick, teleported = tick, false
 	}
 	if teleported {
@@ -88,28 +126,36 @@ func (l *timeline) trace() []byte {
 	data = append(append(data, traceMagic...), traceVersion, RulesVersion)
 	data = appendBlock(appendBlock(data, l.course), l.revision)
 	data = binary.AppendUvarint(data, uint64(len(l.splits)))
+	if data = append(data, 0); l.strict {
+		data[len(data)-1] = 1
+	}
 	return append(appendBlock(data, l.summary), l.log...)
 }
 
 // parsedTrace is a timeline built again from its trace.
 type parsedTrace struct {
-	ledger
-	rules            int
+	timeline
+	format           byte
 	thinned, samples []sample
 }
 
-func parseTrace(data []byte) (*parsedTrace, error) {
+// parseTrace follows the rules that the trace names, unless the run is to go on under ours.
+func parseTrace(data []byte, goesOn bool) (*parsedTrace, error) {
 	data, ok := bytes.CutPrefix(data, []byte(traceMagic))
 	if !ok || len(data) == 0 {
 		return nil, errors.New("timing: not a trace")
 	}
-	if data[0] != traceVersion {
+	if data[0] < 1 || data[0] > traceVersion {
 		return nil, fmt.Errorf("timing: the trace has format %d, which this release cannot read; use a newer one", data[0])
 	}
 	r := reader{rest: data[1:]}
-	t := &parsedTrace{rules: int(r.number(1 << 16))}
+	t, rules := &parsedTrace{format: data[0]}, int(r.number(1<<16))
 	course, revision := string(r.block()), string(r.block())
-	t.ledger = newTimeline(course, revision, int(r.number(maxCheckpoints)))
+	t.timeline = newTimeline(course, revision, int(r.number(maxCheckpoints)))
+	if !goesOn {
+		t.rules = rules
+	}
+	t.strict = t.format >= 2 && r.number(1) == 1
 	summary := r.block()
 	if r.bad || len(r.rest) > 4*longestLog {
 		return nil, errDamagedTrace
@@ -132,15 +178,23 @@ func parseTrace(data []byte) (*parsedTrace, error) {
 // readSummary puts the timeline in the state that it had when it was cut.
 func (t *parsedTrace) readSummary(summary []byte) bool {
 	r := reader{rest: summary}
-	for _, field := range t.fields() {
-		if *field = r.signed(); *field < -unknown || *field > unknown {
-			return false
-		}
-	}
+	r.fields(t.totals.fields()...)
 	for i := range t.splits {
 		t.splits[i] = r.signed()
 	}
-	t.summary, t.overview = bytes.Clone(summary), bytes.Clone(r.rest)
+	if t.format >= 2 {
+		r.fields(append(t.bounds.fields(), &t.falls)...)
+		t.passes = make([]pass, r.number(int64(len(t.splits))))
+	} else if t.flags&hasGaps != 0 {
+		t.flags |= unbounded
+	}
+	for i := range t.passes {
+		if r.fields(t.passes[i].fields()...); uint64(t.passes[i].checkpoint) >= uint64(len(t.splits)) {
+			return false
+		}
+	}
+	t.overview = bytes.Clone(r.rest)
+	t.summarise()
 	t.thinned = cursor{}.readAll(nil, &r)
 	if r.bad || t.size < 0 || t.size > min(int64(len(t.samples)), settleSamples) || t.anchor < 0 || t.anchor > t.size {
 		return false
@@ -151,9 +205,9 @@ func (t *parsedTrace) readSummary(summary []byte) bool {
 
 // resumeTimeline reads the trace of a saved run.
 func resumeTimeline(data []byte) (timeline, error) {
-	t, err := parseTrace(data)
+	t, err := parseTrace(data, true)
 	if err != nil {
 		return timeline{}, err
 	}
-	return t.ledger, nil
+	return t.timeline, nil
 }

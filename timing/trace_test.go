@@ -2,9 +2,11 @@ package timing_test
 
 import (
 	"bytes"
+	"cmp"
 	"flag"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -28,6 +30,12 @@ func checkReplay(t fataler, result *timing.Result) *timing.Report {
 	}
 	if report.Counted+report.Estimated+report.Clocked != report.Ticks {
 		t.Fatalf("%d counted, %d estimated and %d clocked ticks do not make %d", report.Counted, report.Estimated, report.Clocked, report.Ticks)
+	}
+	if result.AtMost < result.Time || result.Method == timing.Counted && result.AtMost != result.Time {
+		t.Fatalf("a time of %v, %v, is at most %v", result.Time, result.Method, result.AtMost)
+	}
+	if !slices.IsSortedFunc(report.Path, func(a, b timing.Point) int { return cmp.Compare(a.Time, b.Time) }) {
+		t.Fatalf("the path goes back in time")
 	}
 	if end := report.Path[len(report.Path)-1]; end.Time != result.Time {
 		t.Fatalf("the path ends at %v, want %v", end.Time, result.Time)
@@ -70,18 +78,21 @@ func eventfulRun() *timing.Result {
 }
 
 func TestReplayExplainsARun(t *testing.T) {
-	stored := fixture(t, "trace-1.bin", func() []byte { return eventfulRun().Trace })
-	for name, trace := range map[string][]byte{"stored": stored, "fresh": eventfulRun().Trace} {
+	for name, trace := range map[string][]byte{
+		"format 1": fixture(t, "trace-1.bin", nil),
+		"format 2": fixture(t, "trace-2.bin", func() []byte { return eventfulRun().Trace }),
+		"fresh":    eventfulRun().Trace,
+	} {
 		r, err := timing.Replay(trace)
 		if err != nil {
 			t.Fatal(name, err)
 		}
 		want := timing.Result{
-			Time: 83 * timing.Tick, Ticks: 83, Counted: 70, Method: timing.Estimated,
+			Time: 83 * timing.Tick, AtMost: 86 * timing.Tick, Ticks: 83, Counted: 70, Method: timing.Estimated,
 			WallClock: 83 * timing.Tick, Splits: []time.Duration{18 * timing.Tick}, Revision: "r1",
 		}
-		if !reflect.DeepEqual(r.Result, want) || r.Course != "dash" || r.Rules != 1 || r.Estimated != 13 || r.Summarised != 0 {
-			t.Errorf("%s: got %+v", name, r)
+		if !reflect.DeepEqual(r.Result, want) || r.Course != "dash" || r.Rules != int(trace[4]) || r.Estimated != 13 || r.Summarised != 0 {
+			t.Errorf("%s: got %+v", name, r.Result)
 		}
 		if want := []timing.Stall{{Time: 49 * timing.Tick, Length: 600 * time.Millisecond}}; !reflect.DeepEqual(r.Stalls, want) {
 			t.Errorf("%s: stalls = %v, want %v", name, r.Stalls, want)
@@ -95,7 +106,7 @@ func TestReplayExplainsARun(t *testing.T) {
 			56: {Time: 69 * timing.Tick, Pos: at(16.25), Teleported: true},
 			70: {Time: 83 * timing.Tick, Pos: at(19.75)},
 		} {
-			if r.Path[index] != want {
+			if want.Yaw = -90; r.Path[index] != want {
 				t.Errorf("%s: point %d = %v, want %v", name, index, r.Path[index], want)
 			}
 		}
@@ -146,16 +157,34 @@ func cutRun() (*timing.Result, int) {
 }
 
 func TestAStoredTraceThatWasCutReplays(t *testing.T) {
-	report, err := timing.Replay(fixture(t, "trace-1-cut.bin", func() []byte {
-		result, ticks := cutRun()
-		t.Log("the true time is", ticks)
-		return result.Trace
-	}))
+	for name, want := range map[string]struct{ ticks, atMost int }{
+		"trace-1-cut.bin": {22902, 0}, // Its summary has nothing to prove a bound with.
+		"trace-2-cut.bin": {22902, 22912},
+	} {
+		report, err := timing.Replay(fixture(t, name, func() []byte {
+			result, ticks := cutRun()
+			t.Log("the true time is", ticks)
+			return result.Trace
+		}))
+		if err != nil {
+			t.Fatal(name, err)
+		}
+		if report.Ticks != want.ticks || int(report.AtMost/timing.Tick) != want.atMost || report.Summarised == 0 {
+			t.Errorf("%s: %d ticks, at most %d, %v summarised", name, report.Ticks, report.AtMost/timing.Tick, report.Summarised)
+		}
+	}
+}
+
+// The round trip falls by 200 ms during a stop, which rules 1 took as half each way.
+func TestAnOldTraceKeepsItsRules(t *testing.T) {
+	trace := fixture(t, "trace-1-reroute.bin", nil)
+	old, err := timing.Replay(trace)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if report.Ticks != 22902 || report.Summarised == 0 {
-		t.Errorf("%d ticks, %v summarised", report.Ticks, report.Summarised)
+	trace[4] = 2
+	if now, err := timing.Replay(trace); err != nil || old.Ticks != 200 || now.Ticks != 202 {
+		t.Errorf("%d ticks under rules 1 and %d under rules 2: %v", old.Ticks, now.Ticks, err)
 	}
 }
 
@@ -201,10 +230,10 @@ func TestDamagedBytesAreRefused(t *testing.T) {
 		t.Error("half a trace was replayed")
 	}
 
-	newer := func(data []byte) []byte { return append(append(bytes.Clone(data[:3]), 2), data[4:]...) }
+	newer := func(data []byte) []byte { return append(append(bytes.Clone(data[:3]), 99), data[4:]...) }
 	_, err := timing.Replay(newer(trace))
 	for _, err := range []error{err, restore(newer(saved))} {
-		if err == nil || !strings.Contains(err.Error(), "format 2") {
+		if err == nil || !strings.Contains(err.Error(), "format 99") {
 			t.Errorf("a newer format gave %v", err)
 		}
 	}
@@ -212,11 +241,13 @@ func TestDamagedBytesAreRefused(t *testing.T) {
 
 func FuzzReplay(f *testing.F) {
 	f.Add(eventfulRun().Trace)
-	cut, err := os.ReadFile("testdata/trace-1-cut.bin")
-	if err != nil {
-		f.Fatal(err)
+	for _, name := range []string{"trace-1-cut.bin", "trace-2-cut.bin"} {
+		cut, err := os.ReadFile("testdata/" + name)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(cut)
 	}
-	f.Add(cut)
 	f.Fuzz(func(t *testing.T, trace []byte) {
 		if report, err := timing.Replay(trace); err == nil && len(report.Path) > len(trace) {
 			t.Errorf("%d points from %d bytes", len(report.Path), len(trace))

@@ -14,14 +14,22 @@ const (
 	// probeLife is when a probe counts as lost. A server has long since dropped
 	// a client that is so far behind.
 	probeLife = 2 * time.Minute
+
+	// Our ids avoid those that anti-cheats (negative) and inventory clicks (small)
+	// mostly use. They fit 16 bits, or ViaBackwards would pass none to an older client.
+	firstProbeID, lastProbeID = 20000, 32767
+
+	// strayFor is how long after a switch of server the answers to another sidecar's probes may come.
+	strayFor = 10 * time.Second
 )
 
 // probes tells the answers to our probes from the answers to the server's. No
 // range of ids is ours alone, but a client answers in order, so an answer
 // belongs to the oldest open probe with its id.
 type probes struct {
-	open   []probe // oldest first: ours, and the server's that are in our range
-	lastID int32
+	open     []probe // oldest first: ours, and the server's that are in our range
+	lastID   int32
+	joinedAt time.Time
 
 	roundTrips [9]time.Duration // a ring
 	answered   int
@@ -37,46 +45,40 @@ func (p *probes) find(id int32) int {
 	return slices.IndexFunc(p.open, func(open probe) bool { return open.id == id })
 }
 
-// hasRoom forgets the lost probes first.
-func (p *probes) hasRoom(now time.Time) bool {
+// hasSpace forgets the lost probes first.
+func (p *probes) hasSpace(now time.Time) bool {
 	p.open = slices.DeleteFunc(p.open, func(open probe) bool { return now.Sub(open.sent) > probeLife })
 	return len(p.open) < maxProbes
 }
 
-// probeIDs avoids those that anti-cheats (negative), inventory clicks (small)
-// and ViaVersion (bit 30) mostly use.
-func (r *Reader) probeIDs() (first, last int32) {
-	if r.version.Protocol >= protocol.V1_17 {
-		return 0x10000, 0x3FFFFFFF
-	}
-	return 20000, 32767
-}
+func mayBeOurs(id int32) bool { return id >= firstProbeID && id <= lastProbeID }
 
 // AppendProbe appends the payload of a probe that is written to the client at
 // the given time, or soon after. It appends nothing while the client is not in
-// play, or has left too many unanswered.
+// play, has left too many unanswered, or is behind a translator that answers for it.
 func (r *Reader) AppendProbe(dst []byte, at time.Time) []byte {
 	p := &r.probes
-	if !r.inPlay || !p.hasRoom(at) {
+	if !r.inPlay || !p.hasSpace(at) || !r.probesReach() && !r.WantsProbe() {
 		return dst
 	}
-	first, last := r.probeIDs()
 	for {
-		if p.lastID++; p.lastID < first || p.lastID > last {
-			p.lastID = first
+		if p.lastID++; !mayBeOurs(p.lastID) {
+			p.lastID = firstProbeID
 		}
 		if p.find(p.lastID) < 0 {
 			break
 		}
 	}
 	p.open = append(p.open, probe{id: p.lastID, ours: true, sent: at})
+	if r.WantsProbe() {
+		r.translator.check.probe = p.lastID
+	}
 	return r.version.AppendProbe(dst, p.lastID)
 }
 
 func (r *Reader) serverProbe(at time.Time, body []byte) error {
 	id, isProbe, err := r.version.ReadProbe(protocol.Probe, body)
-	first, last := r.probeIDs()
-	if err == nil && isProbe && id >= first && id <= last && r.probes.hasRoom(at) {
+	if err == nil && isProbe && mayBeOurs(id) && r.probes.hasSpace(at) {
 		r.probes.open = append(r.probes.open, probe{id: id, sent: at})
 	}
 	return err
@@ -86,12 +88,16 @@ func (r *Reader) probeAnswer(at time.Time, body []byte) (ours bool, err error) {
 	p := &r.probes
 	id, isProbe, err := r.version.ReadProbe(protocol.ProbeAnswer, body)
 	i := p.find(id)
-	if err != nil || !isProbe || i < 0 {
+	if err != nil || !isProbe {
 		return false, err
+	}
+	if i < 0 {
+		// A proxy sends the answers that were under way at a switch to the next server.
+		return r.translator.proxied && mayBeOurs(id) && at.Sub(p.joinedAt) < strayFor, nil
 	}
 	answered := p.open[i]
 	p.open = slices.Delete(p.open, i, i+1)
-	if answered.ours {
+	if answered.ours && r.checkAnswered(id) && r.probesReach() {
 		p.roundTrips[p.answered%len(p.roundTrips)] = at.Sub(answered.sent)
 		p.answered++
 		r.emit(at, timing.Event{Kind: timing.ProbeAnswered, Sent: answered.sent})

@@ -16,9 +16,9 @@ type Reader struct {
 	version *protocol.Version
 	emit    func(at time.Time, e timing.Event)
 
-	joined     bool // a JoinGame has passed
-	inPlay     bool // and no StartConfiguration since
-	translated bool
+	joined     bool  // a JoinGame has passed
+	inPlay     bool  // and no StartConfiguration since
+	translated bool  // unused
 	self       int32 // the player's entity
 	world      string
 	detour     string // a world that the next Respawn may lead straight back from
@@ -32,11 +32,12 @@ type Reader struct {
 	// held is a move that is a tick unless UseItem comes next.
 	held heldMove
 
-	teleports []teleport // not yet answered, oldest first
-	rotations []rotation // likewise
-	vehicle   vehicle
-	status    status
-	probes    probes
+	teleports  []teleport // not yet answered, oldest first
+	rotations  []rotation // likewise
+	vehicle    vehicle
+	status     status
+	probes     probes
+	translator translator
 }
 
 type heldMove struct {
@@ -85,6 +86,7 @@ func (r *Reader) FromClient(at time.Time, kind protocol.Kind, body []byte) (drop
 		err = r.moveVehicle(at, body)
 	case protocol.AcceptTeleport:
 		err = r.acceptTeleport(at, body)
+		r.checkAccepted(at, body)
 	case protocol.ProbeAnswer:
 		return r.probeAnswer(at, body)
 	case protocol.ClientAbilities:
@@ -98,7 +100,13 @@ func (r *Reader) FromClient(at time.Time, kind protocol.Kind, body []byte) (drop
 // FromServer reads a packet in play or configuration.
 func (r *Reader) FromServer(at time.Time, kind protocol.Kind, body []byte) error {
 	if kind == protocol.JoinGame {
-		return r.joinGame(at, body)
+		first := !r.joined
+		err := r.joinGame(at, body)
+		if first && r.joined {
+			r.probes.joinedAt = at
+			r.reportTranslator(at)
+		}
+		return err
 	}
 	if !r.joined {
 		return nil
@@ -109,6 +117,7 @@ func (r *Reader) FromServer(at time.Time, kind protocol.Kind, body []byte) error
 	case protocol.Respawn:
 		return r.respawn(at, body)
 	case protocol.Teleport:
+		r.beginCheck(at, body)
 		return r.teleport(at, body)
 	case protocol.Rotate:
 		return r.rotate(body)
@@ -143,6 +152,9 @@ func (r *Reader) FromServer(at time.Time, kind protocol.Kind, body []byte) error
 }
 
 func (r *Reader) move(at time.Time, kind protocol.Kind, body []byte) error {
+	if kind == protocol.MoveStatus && r.idlesAreMadeUp() {
+		return nil
+	}
 	m, err := r.version.ReadMove(kind, body)
 	if err != nil {
 		return err
