@@ -49,7 +49,8 @@ const (
 	VehicleMove
 
 	// Teleported says that the server sent a teleport. Zones are off until each
-	// one has had its TeleportAnswered.
+	// one has had its TeleportAnswered. With On, Pos is its target, so that a
+	// rejected finish is cancelled even if no answer comes.
 	Teleported
 	// TeleportAnswered is the client's reply, which is not a tick: Pos, absolute.
 	TeleportAnswered
@@ -70,7 +71,8 @@ const (
 	Respawned
 	// GameMode is a change of game mode: Mode.
 	GameMode
-	// ActivityChanged turns activities on or off: Activity, On.
+	// ActivityChanged turns activities on or off: Activity, On. Turning Riding
+	// on takes a Mount, and doing so again is a change of vehicle.
 	ActivityChanged
 	// TickRate is the server's new rate in ticks a second: Rate.
 	TickRate
@@ -86,13 +88,26 @@ const (
 	Wake
 	// Cancel voids the runs in progress. A finish that is being held stands.
 	Cancel
-	// AllowTeleport lets the runs in progress survive the next teleport.
+	// AllowTeleport lets the runs in progress go on after the next teleport. A
+	// finish that is being held does not take that teleport for a rejection.
 	AllowTeleport
 	// WorldNamed gives the current world's real name, for clients that are told
 	// only the dimension: World.
 	WorldNamed
 	// Fault says that a packet could not be read. It voids the runs in progress.
 	Fault
+
+	// ServerHeard says that all that the server sent before the event's time has
+	// been stepped. See [Player.WantsServerHeard].
+	ServerHeard
+	// GiveUp resets the run on a course, or with no ID all runs: Course. A finish
+	// that is being held stands.
+	GiveUp
+	// OwnTeleport announces a teleport that the caller is about to ask for: Pos,
+	// Course, and On if it leads to another world. A run that has reached the
+	// target goes on, whatever its course says of teleports. If it has not, the
+	// run on Course is reset, and any other waits.
+	OwnTeleport
 )
 
 // Event is something that a player or the server did. Its Kind names the
@@ -105,10 +120,12 @@ type Event struct {
 	Activity Activity
 	Cadence  Cadence
 	Mode     Mode
+	Mount    Mount // MountOther if zero
 	Pos      Vec
 	Yaw      float32 // in degrees; the latest facing, even if this tick did not report it
 	Pitch    float32
 	Rate     float64
 	World    string    // Overworld if empty
+	Course   string    // an ID
 	Sent     time.Time // when the probe was written to the client
 }

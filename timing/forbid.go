@@ -1,5 +1,7 @@
 package timing
 
+import "cmp"
+
 // afterFlight is how long, in ms, no run starts after forbidden flight, which
 // could carry speed into it.
 const afterFlight = 2000
@@ -22,12 +24,30 @@ func (f flown) lately(now int64) Activity {
 
 func (m Mode) plays() bool { return m != Creative && m != Spectator }
 
+// plays reports whether the player could start a run, on some course.
+func (p *Player) plays() bool { return p.mode.plays() && !p.Paused }
+
 // flying gives the kinds of flight that the player is in.
 func (p *Player) flying() Activity {
 	if p.mode == Spectator {
 		return Flight
 	}
 	return p.active & (Flight | Gliding)
+}
+
+func (p *Player) changeActivity(e Event) {
+	active := p.active &^ e.Activity
+	if e.On {
+		active = p.active | e.Activity&^Walking
+	}
+	switch {
+	case e.Activity&Riding == 0:
+	case e.On:
+		p.changeRide(cmp.Or(e.Mount, MountOther))
+	case p.active&Riding != 0:
+		p.changeRide(0)
+	}
+	p.setState(p.mode, active)
 }
 
 // setState changes the game mode and the activities, and voids the runs that they rule out.
@@ -38,8 +58,15 @@ func (p *Player) setState(mode Mode, active Activity) {
 	if ended := wasFlying &^ p.flying(); ended != 0 {
 		p.flown = flown{kinds: ended | p.flown.lately(p.now), at: p.now}
 	}
+	if modeChanged {
+		p.confirmHolds()
+	}
 	for _, r := range p.runs {
-		if reason := p.objection(r.course); !r.waiting && reason != 0 || r.hold != nil && modeChanged {
+		switch reason := p.objection(r.course); {
+		case r.waiting || reason == 0:
+		case reason == ReasonWalking && r.live():
+			p.unseat(r)
+		default:
 			p.end(r, reason)
 		}
 	}
@@ -60,6 +87,8 @@ func (p *Player) objection(course *Course) Reason {
 		return ReasonGliding
 	case forbidden&Riding != 0:
 		return ReasonRiding
+	case doing&Riding != 0 && course.Mounts != 0 && course.Mounts&p.ride.mount == 0:
+		return ReasonMount
 	case forbidden&Effects != 0:
 		return ReasonEffects
 	case forbidden&Walking != 0:
@@ -70,5 +99,5 @@ func (p *Player) objection(course *Course) Reason {
 
 // mayRun reports whether a run on the course may start or resume.
 func (p *Player) mayRun(course *Course) bool {
-	return course.World == p.world && p.objection(course) == 0 && p.flown.lately(p.now)&course.Forbid == 0
+	return !p.Paused && course.World == p.world && p.objection(course) == 0 && p.flown.lately(p.now)&course.Forbid == 0
 }

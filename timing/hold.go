@@ -1,9 +1,6 @@
 package timing
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 const (
 	holdMillis = 500 // for the server to reject the finishing move
@@ -14,19 +11,25 @@ const (
 	recheckMillis = 250
 	catchUpMillis = 3000
 
-	rejectTicks = 40 // a rejected player is put back within this many ticks of the finish
-	rejectReach = 1  // blocks
-
 	longestHold = 2 * settleSamples // samples in a window that cannot be settled yet
+
+	// During a run we ask this often how far the server has been heard. With no
+	// answer for backlogMillis, what we read may have been sent long ago.
+	hearEveryMillis = 500
+	backlogMillis   = 1000
 )
 
 // hold is a finish that is not confirmed yet.
 type hold struct {
 	since, until int64
-	contested    bool // a teleport was sent in time to be a rejection
-	before       []gridPos
 	place        Vec
 	elapsed      time.Duration
+	before       []gridPos // the places of the last moves before the finish, latest first
+
+	contested  bool   // a teleport was sent in time to be a rejection
+	backlogged bool   // it may have been sent long before we read it
+	announced  bool   // a script has said that it will teleport the player
+	ending     Reason // why the run cannot go on if the finish is rejected, or 0
 }
 
 func (p *Player) holdFinish(r *run) {
@@ -38,47 +41,116 @@ func (p *Player) holdFinish(r *run) {
 			r.hold.before = append(r.hold.before, s.pos)
 		}
 	}
-	r.mark(p.now, sampleFinish, 0)
+	r.note(p.now, sampleFinish, 0)
 }
 
-// contest holds a finish until the client's answer says where a teleport led.
-func (p *Player) contest(r *run) {
-	if h := r.hold; !h.contested && p.now-h.since <= holdMillis {
-		h.contested, h.until = true, p.now+answerTimeout
+// WantsServerHeard reports whether the player needs a [ServerHeard] event, as
+// soon as one can be had. It is always false without AwaitsServer.
+func (p *Player) WantsServerHeard() bool {
+	if !p.AwaitsServer || !p.online {
+		return false
+	}
+	for _, r := range p.runs {
+		if h := r.hold; h != nil && (p.heardAt < h.since || p.now >= h.since+holdMillis && p.unheard(h)) {
+			return true
+		}
+		if r.live() && p.now-p.heardAt >= hearEveryMillis {
+			return true
+		}
+	}
+	return false
+}
+
+// unheard reports whether a rejection of the finish may still be waiting to be read.
+func (p *Player) unheard(h *hold) bool { return p.AwaitsServer && p.heardAt < h.since+holdMillis }
+
+func (p *Player) backlogged() bool { return p.AwaitsServer && p.now-p.heardAt > backlogMillis }
+
+func (p *Player) serverHeard(at int64) {
+	p.heardAt = max(p.heardAt, at)
+	for _, r := range p.runs {
+		if r.held() {
+			p.checkHold(r)
+		}
+	}
+}
+
+// contest deals with a teleport that the server sent during a hold. Unless its
+// target shows it to be a rejection, the hold lasts until the client's answer.
+func (p *Player) contest(r *run, teleport Event) {
+	h := r.hold
+	if h.contested || p.now-h.since > holdMillis && !p.unheard(h) {
+		return
+	}
+	h.contested, h.backlogged, h.until = true, p.backlogged(), p.now+answerTimeout
+	if teleport.On && p.isRejection(r, teleport.Pos) {
+		p.reject(r)
+		r.mayTeleport = true
 	}
 }
 
 // checkHold confirms a finish whose time has come.
 func (p *Player) checkHold(r *run) {
 	h, l := r.hold, &r.timeline
-	flooded := l.size >= longestHold-8
-	if r.ended || p.now < h.until && !flooded {
-		return
-	}
-	if !flooded && p.now-h.since < catchUpMillis && l.tickAt-l.finish.caughtUp < steadyMillis && l.finishLooksLate() {
+	switch flooded := l.size >= longestHold-8; {
+	case flooded && p.unheard(h):
+		p.reject(r)
+	case flooded:
+		p.confirm(r)
+	case p.now < h.until || p.unheard(h):
+	case p.now-h.since < catchUpMillis && l.tickAt-l.finish.caughtUp < steadyMillis && l.finishLooksLate():
 		h.until = p.now + recheckMillis
-		return
+	default:
+		p.confirm(r)
 	}
-	p.confirm(r)
 }
 
 // judgeHold confirms a finish after a teleport, unless the teleport undid it.
 func (p *Player) judgeHold(r *run) {
-	rejected := (r.hold.contested || p.now-r.hold.since <= holdMillis) &&
-		!r.course.Start.Touches(p.pos) && !r.course.Finish.Touches(p.pos) &&
-		slices.ContainsFunc(r.hold.before, func(g gridPos) bool { return g.vec().minus(p.pos).length() <= rejectReach })
-	if !rejected {
+	h := r.hold
+	switch inTime := h.contested || p.now-h.since <= holdMillis; {
+	case inTime && p.isRejection(r, p.pos):
+		p.reject(r)
+	case h.contested || !p.unheard(h):
 		p.confirm(r)
-		return
 	}
+}
+
+// closeHold decides a finish when the connection ends. It stands only if
+// nothing that the server had sent by then can have been left unread.
+func (p *Player) closeHold(r *run) {
+	if h := r.hold; p.unheard(h) && !h.contested && (p.heardAt < h.since || p.backlogged()) {
+		p.reject(r)
+	} else {
+		p.confirm(r)
+	}
+}
+
+// confirmHolds follows a deed of the server's that shows it has moved on. A
+// rejection would have come before it.
+func (p *Player) confirmHolds() {
+	for _, r := range p.runs {
+		if r.held() {
+			p.confirm(r)
+		}
+	}
+}
+
+// reject takes a finish back, and the run goes on.
+func (p *Player) reject(r *run) {
 	p.restart(r.course, true) // The next lap has not begun after all.
+	ending := r.hold.ending
 	r.hold = nil
-	r.mark(p.now, sampleRejected, 0)
+	r.note(p.now, sampleRejected, 0)
+	if ending != 0 {
+		p.end(r, ending)
+	}
 }
 
 func (p *Player) confirm(r *run) {
 	result, _, _ := r.timeline.verdict()
 	result.Trace = r.timeline.trace()
+	r.underway = true
 	p.emit(r, Outcome{Kind: Finished, Time: result.Time, Reached: r.reached, Result: &result})
 	p.out[len(p.out)-1].Place = r.hold.place
 	r.ended = true

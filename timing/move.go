@@ -1,7 +1,13 @@
 package timing
 
-// longestStep is the most blocks that one tick may cover.
-const longestStep = 10
+import "slices"
+
+const (
+	// longestStep is the most blocks that one tick may cover.
+	longestStep = 10
+	// A run is under way once it is this many blocks nearer to its first goal.
+	underwayReach = 1
+)
 
 // move applies a Move or a VehicleMove.
 func (p *Player) move(e Event) {
@@ -16,8 +22,10 @@ func (p *Player) move(e Event) {
 	if (p.teleports > 0 || p.respawning) && p.now-p.awaitedAt > answerTimeout {
 		p.teleports, p.respawning, p.placed = 0, false, false
 	}
+	p.yaw, p.pitch = e.Yaw, e.Pitch
 
 	from, to := p.pos, e.Pos
+	step := to.minus(from).length()
 	switch {
 	case !to.valid():
 		p.record(s)
@@ -28,7 +36,11 @@ func (p *Player) move(e Event) {
 	case !p.placed:
 		p.record(s)
 		p.place(to)
-	case to.minus(from).length() > longestStep:
+	case step > longestStep && p.carried:
+		p.record(s)
+		p.ride.teleported = true // It stands for the teleport of getting on or off.
+		p.place(to)
+	case step > longestStep:
 		p.record(s)
 		p.endPresent(ReasonLongStep)
 		p.place(to)
@@ -36,6 +48,13 @@ func (p *Player) move(e Event) {
 		s.pos, s.placed, s.facing = toGrid(to), true, toFacing(e.Yaw, e.Pitch)
 		p.record(s)
 		p.pos = to
+		p.moves++
+		if p.carried {
+			step = 0
+		} else {
+			p.stand(from, e)
+		}
+		p.ride.moved(step)
 		// On a lap, one move both finishes a run and goes back into the start.
 		for _, r := range p.runs {
 			if r.live() {
@@ -51,26 +70,90 @@ func (p *Player) move(e Event) {
 	}
 }
 
-// follow tests a move against a run's checkpoints and finish.
+// idle applies an Idle.
+func (p *Player) idle(e Event) {
+	riding := p.active&Riding != 0
+	if riding && !p.counter.driving {
+		p.carried = true
+		p.ride.unreported++
+	}
+	if s, ok := p.counter.idle(p.now, e.Ground, riding); ok {
+		p.record(s)
+	}
+	if p.placed && p.teleports == 0 && !p.carried {
+		p.stand(p.pos, e)
+	}
+}
+
+func (p *Player) here() Spot { return Spot{p.pos, p.yaw, p.pitch} }
+
+// follow tests a move against a run's zones.
 func (p *Player) follow(r *run, from Vec) {
-	r.visited.add(p.pos)
-	checkpoints := r.course.Checkpoints
-	for i := range checkpoints {
+	if r.unseated {
+		p.followUnseated(r)
+		from = p.pos
+	}
+	if r.fallen && r.inLastCheckpoint(p.pos) && !r.course.isFall(p.pos, p.pos) {
+		r.fallen, from = false, p.pos
+	}
+	if !r.zonesOn() {
+		return
+	}
+	r.sentBack = false
+	if p.active&Riding != 0 {
+		r.stood = p.here()
+	}
+	r.visited.addLine(from, p.pos)
+	r.underway = r.underway || r.nearerToGoal(p.pos)
+	p.passCheckpoints(r, from)
+	p.passFinish(r, from)
+	if r.hold == nil && r.course.isFall(from, p.pos) {
+		p.fall(r)
+	}
+}
+
+// nearerToGoal reports whether a place is on the way from the start to a zone that may come first.
+func (r *run) nearerToGoal(pos Vec) bool {
+	nearer := func(goal Zone) bool { return goal.distance(pos) <= goal.distance(r.startedAt)-underwayReach }
+	switch checkpoints := r.course.Checkpoints; {
+	case len(checkpoints) == 0:
+		return nearer(r.course.Finish)
+	case r.course.AnyOrder:
+		return slices.ContainsFunc(checkpoints, nearer)
+	default:
+		return nearer(checkpoints[0])
+	}
+}
+
+func (p *Player) passCheckpoints(r *run, from Vec) {
+	for i, checkpoint := range r.course.Checkpoints {
 		if r.timeline.splits[i] != notReached {
 			continue
 		}
-		if checkpoints[i].reached(from, p.pos) {
+		if checkpoint.reached(from, p.pos) {
 			r.reached++
-			r.mark(p.now, sampleCheckpoint, i)
+			r.checkpoint, r.advancedAt, r.underway = i, p.moves, true
+			p.keepWayBack(r)
+			r.note(p.now, sampleCheckpoint, i)
 			p.emit(r, Outcome{Kind: Split, Checkpoint: i, Reached: r.reached, Time: duration(r.timeline.splits[i])})
 		} else if !r.course.AnyOrder {
 			break
 		}
 	}
-	if r.onFinish {
-		r.onFinish = r.course.Finish.Touches(p.pos)
-	} else if r.reached == len(checkpoints) && r.course.Finish.reached(from, p.pos) {
+}
+
+func (p *Player) passFinish(r *run, from Vec) {
+	finish := r.course.Finish
+	switch {
+	case r.onFinish:
+		r.onFinish = finish.Touches(p.pos)
+	case !finish.reached(from, p.pos):
+		r.toldMissed = false
+	case r.reached == len(r.course.Checkpoints):
 		p.holdFinish(r)
+	case r.underway && !r.toldMissed:
+		r.toldMissed = true
+		p.emit(r, Outcome{Kind: Missed, Checkpoint: slices.Index(r.timeline.splits, notReached), Reached: r.reached})
 	}
 }
 
@@ -80,7 +163,7 @@ func (p *Player) passStarts(from Vec) {
 	for _, courses := range p.courses.around(p.pos) {
 		for _, course := range courses {
 			if course.World == p.world && course.Start.inSight(p.pos) {
-				p.nearStart = p.nearStart || p.mode.plays()
+				p.nearStart = p.nearStart || p.plays()
 				p.passStart(course, from)
 			}
 		}
@@ -90,6 +173,9 @@ func (p *Player) passStarts(from Vec) {
 func (p *Player) passStart(course *Course, from Vec) {
 	wasOn := course.Start.Touches(from)
 	if !wasOn && !course.Start.reached(from, p.pos) {
+		return
+	}
+	if slices.ContainsFunc(p.runs, func(r *run) bool { return r.course == course && r.live() && r.kept() }) {
 		return
 	}
 	if course.StartOn == StartOnEnter {

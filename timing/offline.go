@@ -10,9 +10,12 @@ func (p *Player) expiry(r *run) int64 { return r.leftAt + p.OfflineExpiry.Millis
 
 func (p *Player) leave() {
 	for _, r := range p.runs {
-		if r.hold != nil {
-			p.end(r, 0)
-		} else if !r.waiting {
+		if r.held() {
+			p.closeHold(r)
+		}
+		if r.live() && r.explainBy != 0 {
+			p.end(r, ReasonTeleport)
+		} else if r.live() {
 			r.waiting, r.leftAt = true, p.now
 		}
 	}
@@ -23,11 +26,11 @@ func (p *Player) join(e Event) {
 	if p.online {
 		p.leave()
 	}
-	p.connection = connection{online: true, mode: e.Mode, counter: counter{cadence: e.Cadence}}
+	p.connection = connection{online: true, heardAt: p.now, mode: e.Mode, counter: counter{cadence: e.Cadence}}
 	p.world = cmp.Or(e.World, Overworld)
 	for _, r := range p.runs {
 		if !r.ended {
-			r.mark(p.now, sampleOffline, int(p.now-p.leftAt))
+			r.note(p.now, sampleOffline, int(p.now-p.leftAt))
 			r.told, r.mayTeleport, r.graceUntil = false, false, p.now+joinGrace
 		}
 	}
@@ -39,8 +42,12 @@ func (p *Player) resumeRuns(tell bool) {
 	for _, r := range p.runs {
 		switch {
 		case r.ended || !r.waiting:
-		case p.mayRun(r.course) && !r.course.Start.Touches(p.pos) && r.visited.near(p.pos):
+		case p.mayRun(r.course) && (r.kept() || !r.course.Start.Touches(p.pos)) && r.near(p.pos):
 			r.waiting, r.mayTeleport, r.onFinish = false, false, r.course.Finish.Touches(p.pos)
+			r.unseated, r.seatBy, r.explainBy = false, 0, 0
+			if r.hasReached(p.pos) && p.ownTeleportTo(p.pos) != nil {
+				r.arrive(p.pos)
+			}
 			r.record(sample{kind: sampleTeleport, at: p.now, pos: toGrid(p.pos), placed: true})
 			p.emit(r, Outcome{Kind: Resumed, Time: r.byClock(p.now), Reached: r.reached})
 		case tell && !r.told:

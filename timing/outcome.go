@@ -17,18 +17,25 @@ const (
 	Finished
 	// Voided is a run lost, which the player should hear of: Reason.
 	Voided
-	// Reset is a run given up by going back to the start, which needs no message: Reason.
+	// Reset is a run that ended and needs no message, because the player gave it
+	// up or it was never under way: Reason.
 	Reset
 	// Waiting is a run whose player came back somewhere else. Its clock goes on
 	// and its zones are off until they return to a place that it has reached.
 	Waiting
 	// Resumed is a run that goes on after its player was offline: Time.
 	Resumed
+	// Fell is a fall below the course or into its FallZones. The clock goes on,
+	// and the run's zones are off until a teleport that it outlasts, or until the
+	// runner walks into their latest checkpoint.
+	Fell
+	// Missed is the finish touched with a checkpoint missing: Checkpoint, the first such.
+	Missed
 )
 
 // String gives the kind's name in lower case.
 func (k OutcomeKind) String() string {
-	return name(k, []string{"none", "started", "split", "finished", "voided", "reset", "waiting", "resumed"})
+	return name(k, []string{"none", "started", "split", "finished", "voided", "reset", "waiting", "resumed", "fell", "missed"})
 }
 
 // Outcome is a change in one run. Its Kind names the fields that matter,
@@ -38,6 +45,12 @@ type Outcome struct {
 	Course string // the course's ID
 	World  string // where the player was
 	Place  Vec
+
+	// Underway says that the run got somewhere: a block nearer to its first
+	// checkpoint or, without one, its finish. A fall counts too.
+	Underway bool
+	// LastStood is where the runner last stood or rode on this run, such as the take-off before a fall.
+	LastStood Vec
 
 	Time       time.Duration
 	Checkpoint int // an index into the course's Checkpoints
@@ -55,7 +68,7 @@ type Result struct {
 	Method    Method          // how the others were known
 	WallClock time.Duration   // what a stopwatch beside us would have said
 	Splits    []time.Duration // one for each of the course's Checkpoints, in that order
-	Falls     int             // how often the runner fell or asked to go back
+	Falls     int             // how many Fell outcomes the run had
 	Revision  string          // of the course
 	Trace     []byte          // for Replay
 }
@@ -100,6 +113,7 @@ const (
 	ReasonCourseChanged                   // the course was changed or removed
 	ReasonClockWentBack                   // the system clock went back while the run was saved
 	ReasonFault                           // a Fault event
+	ReasonMount                           // not one of the course's Mounts
 )
 
 // String gives a name in snake_case, such as "world_change". These names never change.
@@ -107,7 +121,7 @@ func (r Reason) String() string {
 	return name(r, []string{
 		"none", "restarted", "sent_to_start", "teleport", "game_mode", "world_change", "long_step",
 		"bad_position", "flight", "gliding", "riding", "effects", "walking", "cancelled", "expired",
-		"too_long", "too_many_runs", "course_changed", "clock_went_back", "fault",
+		"too_long", "too_many_runs", "course_changed", "clock_went_back", "fault", "mount",
 	})
 }
 
@@ -125,4 +139,14 @@ type Progress struct {
 	Reached   int           // checkpoints so far
 	Waiting   bool          // the player is offline, or not yet back on the course
 	Finishing bool          // the finish is touched and being held; Elapsed has stopped
+	Fallen    bool          // see Fell
+
+	// Current marks the run that the player is most likely on: the one whose start
+	// or checkpoint they passed last. Runs that share that zone all have it.
+	Current bool
+	// Checkpoint is the index of the latest one, if Reached is not 0.
+	Checkpoint int
+	// Back is where the runner last stood in that checkpoint, or else in the start.
+	// For a zone that they passed in the air, it is a place on their way there.
+	Back Spot
 }

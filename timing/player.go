@@ -25,6 +25,12 @@ type Player struct {
 	// OfflineExpiry is how long a run outlasts its player's leaving.
 	// NewPlayer sets it to 10 minutes, and it may be changed at any time.
 	OfflineExpiry time.Duration
+	// AwaitsServer says that the caller steps a [ServerHeard] whenever
+	// [Player.WantsServerHeard], and before a Left. A finish is then confirmed
+	// only when a rejection of it cannot be waiting unread. Set it before Joined.
+	AwaitsServer bool
+	// Paused keeps runs from starting or resuming. It may be changed at any time.
+	Paused bool
 
 	courses *Courses
 	runs    []*run // oldest first
@@ -34,6 +40,7 @@ type Player struct {
 	now      int64 // since the epoch; it never goes back
 	clientAt int64 // when the client last ticked
 	leftAt   int64
+	moves    int64 // orders the runs' progress, where arrival times may be equal
 
 	world string
 	pos   Vec
@@ -54,6 +61,14 @@ type connection struct {
 	respawning bool // a teleport is sure to come
 	unsure     bool // it may lead to another world that looks the same
 	awaitedAt  int64
+	putAt      Vec           // by the latest teleport that was no rejection
+	own        []ownTeleport // oldest first
+	heardAt    int64         // all that the server sent before this has been stepped
+
+	yaw, pitch float32
+	footing    Spot // the latest place that is known to be on the ground
+	grounded   bool // the player has not left the ground since
+	ride       ride
 
 	mode   Mode
 	active Activity
@@ -67,7 +82,7 @@ func NewPlayer(courses *Courses) *Player {
 }
 
 // Step applies an event that was seen at the given time. While the player is
-// offline, only Joined, Wake and Cancel have any effect.
+// offline, only Joined, Wake, Cancel and GiveUp have any effect.
 //
 // Times should come from [time.Now], whose monotonic reading makes a step of
 // the system clock harmless. The outcomes are valid until the next call of
@@ -78,11 +93,11 @@ func (p *Player) Step(at time.Time, e Event) []Outcome {
 	case e.Kind == Joined:
 		p.join(e)
 	case e.Kind == Cancel:
-		for _, r := range p.runs {
-			if r.hold == nil {
-				p.end(r, ReasonCancelled)
-			}
-		}
+		p.giveUp("", ReasonCancelled)
+	case e.Kind == GiveUp:
+		p.giveUp(e.Course, ReasonRestarted)
+	case e.Kind == ServerHeard:
+		p.serverHeard(p.sinceEpoch(at))
 	case p.online:
 		p.apply(e)
 	}
@@ -96,19 +111,17 @@ func (p *Player) apply(e Event) {
 	case Move, VehicleMove:
 		p.move(e)
 	case Idle:
-		riding := p.active&Riding != 0
-		p.carried = p.carried || riding && !p.counter.driving
-		if s, ok := p.counter.idle(p.now, e.Ground, riding); ok {
-			p.record(s)
-		}
+		p.idle(e)
 	case TickEnd:
 		if s, ok := p.counter.tickEnd(p.now); ok {
 			p.record(s)
 		}
 	case Teleported:
-		p.teleportSent()
+		p.teleportSent(e)
 	case TeleportAnswered:
 		p.teleportAnswered(e.Pos)
+	case OwnTeleport:
+		p.announceTeleport(e)
 	case Pushed:
 		p.counter.push(p.now)
 	case ProbeAnswered:
@@ -127,11 +140,7 @@ func (p *Player) apply(e Event) {
 	case GameMode:
 		p.setState(e.Mode, p.active)
 	case ActivityChanged:
-		if e.On {
-			p.setState(p.mode, p.active|e.Activity&^Walking)
-		} else {
-			p.setState(p.mode, p.active&^e.Activity)
-		}
+		p.changeActivity(e)
 	case TickRate:
 		if p.slowed = e.Rate < 20; p.slowed {
 			p.distrustTicks()
@@ -140,7 +149,9 @@ func (p *Player) apply(e Event) {
 		p.translate(e)
 	case AllowTeleport:
 		for _, r := range p.runs {
-			r.mayTeleport = true
+			if r.mayTeleport = r.hold == nil; r.hold != nil {
+				r.hold.announced = true
+			}
 		}
 	case Fault:
 		p.endAll(ReasonFault)
@@ -167,9 +178,12 @@ func (p *Player) advance(at time.Time, kind EventKind) {
 	}
 	p.now = max(p.now, now)
 	for _, r := range p.runs {
-		switch {
+		switch due, reason := r.rideDeadline(); {
+		case r.ended:
 		case r.hold != nil:
 			p.checkHold(r)
+		case p.now >= due:
+			p.end(r, reason)
 		case r.waiting && p.now >= p.expiry(r):
 			p.end(r, ReasonExpired)
 		case r.tooLong(p.now):
@@ -204,7 +218,7 @@ func (p *Player) record(s sample) {
 func (p *Player) distrustTicks() {
 	for _, r := range p.runs {
 		if r.live() {
-			r.mark(p.now, sampleSlowed, 0)
+			r.note(p.now, sampleSlowed, 0)
 		}
 	}
 }
@@ -215,7 +229,9 @@ func (p *Player) distrustTicks() {
 func (p *Player) Deadline() time.Time {
 	soonest := int64(unknown)
 	for _, r := range p.runs {
-		if r.hold != nil {
+		due, _ := r.rideDeadline()
+		soonest = min(soonest, due)
+		if r.hold != nil && r.hold.until > p.now { // After that, it waits for a ServerHeard.
 			soonest = min(soonest, r.hold.until)
 		} else if r.waiting && p.online {
 			soonest = min(soonest, p.expiry(r))
@@ -250,8 +266,17 @@ func (p *Player) SetCourses(at time.Time, courses *Courses) []Outcome {
 // AppendRuns appends the runs in progress to dst, oldest first.
 func (p *Player) AppendRuns(dst []Progress, at time.Time) []Progress {
 	now := max(p.now, p.sinceEpoch(at))
+	var latest int64
 	for _, r := range p.runs {
-		progress := Progress{Course: r.course.ID, Reached: r.reached, Waiting: r.waiting, Finishing: r.hold != nil}
+		if !r.waiting {
+			latest = max(latest, r.advancedAt)
+		}
+	}
+	for _, r := range p.runs {
+		progress := Progress{
+			Course: r.course.ID, Reached: r.reached, Checkpoint: r.checkpoint, Back: r.back,
+			Waiting: r.waiting, Finishing: r.hold != nil, Fallen: r.fallen, Current: !r.waiting && r.advancedAt == latest,
+		}
 		switch {
 		case r.hold != nil:
 			progress.Elapsed = r.hold.elapsed

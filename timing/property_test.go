@@ -93,7 +93,8 @@ func TestNoDelayErasesATickInWhichThePlayerMoved(t *testing.T) {
 
 func TestNoEventsFinishARunThatNeverStarted(t *testing.T) {
 	courses := timing.NewCourses([]timing.Course{
-		{ID: "plain", Start: strip(0, 0), Finish: strip(6, 6), Forbid: timing.DefaultForbid},
+		{ID: "plain", Start: strip(0, 0), Finish: strip(6, 6), Forbid: timing.DefaultForbid, FallZones: strip(9, 9)},
+		{ID: "boat", Start: strip(9, 9), Finish: strip(1, 1), Checkpoints: []timing.Zone{strip(5, 5)}, Forbid: timing.Walking, Reenter: timing.ReenterKeep},
 		{ID: "pad", Start: strip(2, 2), Finish: strip(8, 8), StartOn: timing.StartOnEnter, Teleports: timing.TeleportsAllow},
 		{ID: "lap", Start: strip(4, 4), Finish: strip(4, 4), Checkpoints: []timing.Zone{strip(8, 8), strip(0, 0)}, AnyOrder: true},
 	})
@@ -101,6 +102,7 @@ func TestNoEventsFinishARunThatNeverStarted(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		rng := model.NewRand(rapid.Uint64().Draw(t, "seed"))
 		player, now, open := timing.NewPlayer(courses), epoch, map[string]int{}
+		awaitsServer := rng.IntN(2) == 0
 		note := func(outcomes []timing.Outcome) {
 			for _, o := range outcomes {
 				if o.Kind == timing.Started {
@@ -123,7 +125,7 @@ func TestNoEventsFinishARunThatNeverStarted(t *testing.T) {
 		}
 		for range rapid.IntRange(1, 1500).Draw(t, "events") {
 			e := timing.Event{
-				Kind: timing.EventKind(rng.IntN(int(timing.Fault) + 2)), Ground: rng.IntN(2) == 0, On: rng.IntN(4) == 0, Unsure: rng.IntN(2) == 0,
+				Kind: timing.EventKind(rng.IntN(int(timing.OwnTeleport) + 2)), Ground: rng.IntN(2) == 0, On: rng.IntN(4) == 0, Unsure: rng.IntN(2) == 0,
 				Activity: timing.Activity(rng.IntN(256)), Cadence: timing.Cadence(rng.IntN(5)), Mode: timing.Mode(rng.IntN(5) / 2 * 2),
 				Pos: at(rng.Float64()*11 - 1), Rate: rng.Float64() * 200, Sent: now.Add(-model.Millis(rng, -50, 500)),
 			}
@@ -147,8 +149,9 @@ func TestNoEventsFinishARunThatNeverStarted(t *testing.T) {
 					note(outcomes)
 				}
 			}
+			player.AwaitsServer = awaitsServer
 			note(player.Step(now, e))
-			if runs := player.AppendRuns(nil, now); len(runs) != open["plain"]+open["pad"]+open["lap"] {
+			if runs := player.AppendRuns(nil, now); len(runs) != open["plain"]+open["pad"]+open["lap"]+open["boat"] {
 				t.Fatalf("in progress: %+v; started and not ended: %v", runs, open)
 			}
 			if due := player.Deadline(); !due.IsZero() && !due.After(now) {

@@ -1,6 +1,9 @@
 package timing
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // longestRun includes time offline.
 const longestRun = 24 * time.Hour
@@ -11,12 +14,33 @@ type run struct {
 	timeline timeline
 	base     int64 // the player's time at which the timeline's is 0
 	visited  visited
-	reached  int // checkpoints
+	hold     *hold
+	ended    bool // it is dropped at the end of the call
+
+	setOutFrom Vec  // where the server last put the player before the run
+	startedAt  Vec  // at tick 0
+	underway   bool // see Outcome.Underway
+
+	reached    int   // checkpoints
+	checkpoint int   // the latest of them
+	advancedAt int64 // the player's count of moves then, or at the start
+
+	stood  Spot // where the runner last stood or rode
+	back   Spot // see Progress.Back
+	fallen bool
 
 	onFinish    bool // the player did not walk onto the finish, so must leave it first
+	toldMissed  bool // of a missing checkpoint, on this visit to the finish
 	mayTeleport bool
-	hold        *hold
-	ended       bool // it is dropped at the end of the call
+
+	// A teleport from explainFrom voids the run at explainBy, unless the player gets on or off first.
+	explainBy   int64
+	explainFrom Vec
+
+	// A driver on foot must be seated by seatBy, unless we sent them back.
+	unseated, sentBack bool
+	seatBy             int64
+	placedAt           Vec // where they got off, or were last put
 
 	waiting    bool  // offline, or not yet back on the course
 	told       bool  // that it is waiting
@@ -24,8 +48,16 @@ type run struct {
 	graceUntil int64 // until then, being sent away makes it wait again
 }
 
-// live reports whether the run's zones are on.
+// live reports whether the player is on the run, and has yet to finish it.
 func (r *run) live() bool { return !r.ended && !r.waiting && r.hold == nil }
+
+// zonesOn reports whether the player's moves reach ground, checkpoints and the finish.
+func (r *run) zonesOn() bool { return r.live() && !r.fallen && !r.unseated && r.explainBy == 0 }
+
+func (r *run) held() bool { return !r.ended && r.hold != nil }
+
+// kept reports whether the run goes on through its own start.
+func (r *run) kept() bool { return r.course.Reenter == ReenterKeep && r.reached > 0 }
 
 func (r *run) record(s sample) {
 	s.at -= r.base
@@ -38,7 +70,8 @@ func (r *run) record(s sample) {
 	r.timeline.add(s)
 }
 
-func (r *run) mark(now int64, kind sampleKind, value int) {
+// note records a sample that is no tick.
+func (r *run) note(now int64, kind sampleKind, value int) {
 	r.record(sample{kind: kind, at: now, value: int32(value)})
 }
 
@@ -52,53 +85,71 @@ func (r *run) tooLong(now int64) bool {
 
 func (p *Player) emit(r *run, o Outcome) {
 	o.Course, o.World, o.Place = r.timeline.course, p.world, p.pos
+	o.Underway, o.LastStood = r.underway, r.stood.Pos
 	p.out = append(p.out, o)
 }
 
 // start begins a run whose tick number, 0 or 1, is the move just recorded.
 func (p *Player) start(course *Course, tick int, from Vec) *run {
-	p.makeRoom()
+	p.limitRuns()
 	r := &run{
 		course: course, base: p.now - leadInMillis, visited: visited{},
+		setOutFrom: p.putAt, startedAt: from, advancedAt: p.moves, stood: Spot{from, p.yaw, p.pitch},
 	}
+	if p.active&Riding == 0 && course.Start.Touches(p.footing.Pos) {
+		r.stood = p.footing
+	}
+	r.back = r.stood
 	r.timeline = p.startTimeline(course, r.base, tick)
 	if p.slowed {
-		r.mark(p.now, sampleSlowed, 0)
+		r.note(p.now, sampleSlowed, 0)
 	}
 	r.visited.add(from)
-	r.visited.add(p.pos)
 	p.runs = append(p.runs, r)
 	p.emit(r, Outcome{Kind: Started})
 	return r
 }
 
-func (p *Player) makeRoom() {
+func (p *Player) limitRuns() {
 	var oldest *run
 	count := 0
 	for _, r := range p.runs {
 		if !r.ended {
-			if count++; oldest == nil {
+			if count++; oldest == nil && r.hold == nil {
 				oldest = r
 			}
 		}
 	}
-	if count >= maxRuns {
+	if count >= maxRuns && oldest != nil {
 		p.end(oldest, ReasonTooManyRuns)
 	}
 }
 
-// end ends a run. A finish that is being held is confirmed instead.
+// end ends a run. A finish that is being held is confirmed instead, or stays
+// held if the caller says how far the server has been heard.
 func (p *Player) end(r *run, reason Reason) {
 	switch {
 	case r.ended:
+	case r.hold != nil && p.AwaitsServer:
+		r.hold.ending = cmp.Or(r.hold.ending, reason)
+		return
 	case r.hold != nil:
 		p.confirm(r)
-	case reason == ReasonRestarted || reason == ReasonSentToStart:
-		p.emit(r, Outcome{Kind: Reset, Reason: reason})
+	case reason == ReasonRestarted || reason == ReasonSentToStart || !r.underway && reason != ReasonCancelled:
+		p.emit(r, Outcome{Kind: Reset, Reason: reason, Reached: r.reached})
 	default:
-		p.emit(r, Outcome{Kind: Voided, Reason: reason})
+		p.emit(r, Outcome{Kind: Voided, Reason: reason, Reached: r.reached})
 	}
 	r.ended = true
+}
+
+// giveUp ends the unfinished runs on a course, or with no ID on all.
+func (p *Player) giveUp(course string, reason Reason) {
+	for _, r := range p.runs {
+		if r.hold == nil && (course == "" || r.timeline.course == course) {
+			p.end(r, reason)
+		}
+	}
 }
 
 func (p *Player) endAll(reason Reason) {
@@ -119,7 +170,7 @@ func (p *Player) endPresent(reason Reason) {
 // restart ends the unfinished run on a course, if there is one.
 func (p *Player) restart(course *Course, waitingToo bool) {
 	for _, r := range p.runs {
-		if r.course == course && r.hold == nil && (waitingToo || !r.waiting) {
+		if r.timeline.course == course.ID && r.hold == nil && (waitingToo || !r.waiting) {
 			p.end(r, ReasonRestarted)
 		}
 	}

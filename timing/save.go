@@ -113,7 +113,7 @@ func (p *Player) Restore(at time.Time, saved []byte) ([]Outcome, error) {
 
 // readRun gives nil if the run is damaged.
 func readRun(r *reader, savedAt int64) *run {
-	restored := &run{waiting: true, visited: visited{}}
+	restored := &run{waiting: true, underway: true, visited: visited{}}
 	restored.base, restored.leftAt = savedAt-r.number(unknown), savedAt-r.number(unknown)
 	trace, err := resumeTimeline(r.block())
 	if err != nil {

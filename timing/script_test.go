@@ -42,6 +42,7 @@ type script struct {
 	*client
 	t       *testing.T
 	courses []timing.Course
+	backlog bool
 }
 
 func (s *script) play(lines []string) {
@@ -63,12 +64,30 @@ func (s *script) play(lines []string) {
 			s.expectNothing(command)
 			command = line
 			s.do(words[0], words[1:])
+			s.hearServer()
 		}
 	}
 	s.expectNothing(command)
 	s.made += 20 * time.Second
 	s.catchUp()
 	s.expectNothing("the end")
+}
+
+func (s *script) hearServer() {
+	if !s.backlog && s.player.WantsServerHeard() {
+		s.send(timing.Event{Kind: timing.ServerHeard})
+	}
+}
+
+// goBack checks where a run leads back to, and goes there as the sidecar would.
+func (s *script) goBack(course string, x float64) {
+	runs := s.player.AppendRuns(nil, s.time())
+	i := slices.IndexFunc(runs, func(run timing.Progress) bool { return run.Course == course && run.Current })
+	if i < 0 || runs[i].Back.Pos != at(x) || !s.player.Reached(course, at(x)) {
+		s.t.Fatalf("the runs are %+v, want %s to lead back to %v", runs, course, x)
+	}
+	s.send(timing.Event{Kind: timing.OwnTeleport, Course: course, Pos: at(x)})
+	s.teleport(at(x))
 }
 
 func (s *script) expectNothing(after string) {
@@ -84,7 +103,11 @@ func (s *script) describe(o timing.Outcome) string {
 		return fmt.Sprint(text, " ", o.Checkpoint, " ", int(o.Time/timing.Tick))
 	case timing.Finished:
 		checkReplay(s.t, o.Result)
-		return fmt.Sprint(text, " ", o.Result.Ticks, " ", o.Result.Method, " ", o.Result.Splits)
+		return fmt.Sprint(text, " ", o.Result.Ticks, " ", o.Result.Method, " ", o.Result.Splits, " falls ", o.Result.Falls)
+	case timing.Fell:
+		return fmt.Sprint(text, " from ", o.LastStood.X)
+	case timing.Missed:
+		return fmt.Sprint(text, " ", o.Checkpoint)
 	case timing.Voided, timing.Reset:
 		return fmt.Sprint(text, " ", o.Reason, " at ", o.Place.X)
 	}
@@ -95,9 +118,10 @@ var (
 	activities = map[string]timing.Activity{
 		"flight": timing.Flight, "gliding": timing.Gliding, "riding": timing.Riding, "effects": timing.Effects, "walking": timing.Walking,
 	}
+	mounts      = map[string]timing.Mount{"boat": timing.MountBoat, "minecart": timing.MountMinecart, "horse": timing.MountHorse}
 	modes       = map[string]timing.Mode{"survival": timing.Survival, "creative": timing.Creative, "adventure": timing.Adventure, "spectator": timing.Spectator}
 	plainEvents = map[string]timing.EventKind{
-		"leave": timing.Left, "send-tp": timing.Teleported, "push": timing.Pushed, "respawn": timing.Respawned,
+		"leave": timing.Left, "push": timing.Pushed, "respawn": timing.Respawned,
 		"translated": timing.Translated, "wake": timing.Wake, "cancel": timing.Cancel, "allow-teleport": timing.AllowTeleport, "fault": timing.Fault,
 	}
 )
@@ -118,6 +142,26 @@ func (s *script) do(verb string, args []string) {
 		s.stand(45)
 	case "tp":
 		s.teleport(s.place(args))
+	case "send-tp":
+		if len(args) == 0 {
+			s.send(timing.Event{Kind: timing.Teleported})
+		} else {
+			s.send(timing.Event{Kind: timing.Teleported, On: true, Pos: s.place(args)})
+		}
+	case "own-tp", "own-tp-world":
+		s.send(timing.Event{Kind: timing.OwnTeleport, Course: args[0], Pos: s.place(args[1:]), On: verb == "own-tp-world"})
+	case "back":
+		s.goBack(args[0], s.number(args[1]))
+	case "give-up":
+		s.send(timing.Event{Kind: timing.GiveUp, Course: args[0]})
+	case "pause":
+		s.player.Paused = true
+	case "air", "ground":
+		s.state.Ground = verb == "ground"
+	case "awaits-server":
+		s.player.AwaitsServer = true
+	case "backlog", "heard":
+		s.backlog = verb == "backlog"
 	case "answer":
 		s.answer(s.place(args))
 	case "step":
@@ -151,7 +195,7 @@ func (s *script) do(verb string, args []string) {
 		}
 	case "on", "off":
 		s.riding = args[0] == "riding" && verb == "on" || args[0] != "riding" && s.riding
-		s.send(timing.Event{Kind: timing.ActivityChanged, Activity: activities[args[0]], On: verb == "on"})
+		s.send(timing.Event{Kind: timing.ActivityChanged, Activity: activities[args[0]], On: verb == "on", Mount: mounts[args[len(args)-1]]})
 	case "respawn-unsure":
 		s.send(timing.Event{Kind: timing.Respawned, Unsure: true})
 	case "mode":
@@ -199,6 +243,15 @@ func (s *script) course(args []string) {
 			c.Teleports = map[string]timing.Teleports{"allow": timing.TeleportsAllow, "void": timing.TeleportsVoid}[value]
 		case "forbid":
 			c.Forbid = activities[value]
+		case "mounts":
+			c.Mounts = mounts[value]
+		case "reenter":
+			c.Reenter = map[string]timing.Reenter{"keep": timing.ReenterKeep}[value]
+		case "fall-below":
+			below := s.number(value)
+			c.FallBelow = &below
+		case "fall-zone":
+			c.FallZones = s.zone(value)
 		case "world":
 			c.World = value
 		case "revision":

@@ -1,16 +1,20 @@
 package timing
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
-// repeatReach is how far, in blocks, a repeated teleport may lead from the first.
-const repeatReach = 0.01
+// samePlace allows for the rounding in a command or a translator.
+func samePlace(a, b Vec) bool { return a.minus(b).length() <= 0.01 }
 
-func (p *Player) teleportSent() {
+func (p *Player) teleportSent(e Event) {
 	p.teleports++
 	p.respawning, p.awaitedAt = false, p.now
+	p.ride.teleportSent(p.now)
 	for _, r := range p.runs {
-		if r.hold != nil && !r.ended {
-			p.contest(r)
+		if r.held() {
+			p.contest(r, e)
 		}
 	}
 }
@@ -36,15 +40,28 @@ func (p *Player) teleportAnswered(to Vec) {
 // place puts the player somewhere that they did not walk to.
 func (p *Player) place(to Vec) {
 	// A server sends a teleport again while its answer is late.
-	repeated := p.placed && p.landed && to.minus(p.pos).length() <= repeatReach
-	p.pos, p.placed, p.landed, p.carried = to, true, true, false
+	repeated := p.placed && p.landed && samePlace(to, p.pos)
+	from, own, ride := p.pos, p.ownTeleportTo(to), p.explainByRide(to)
+	p.pos, p.placed, p.landed, p.carried, p.grounded = to, true, true, false, false
+	rejected := false
 	for _, r := range p.runs {
-		if r.hold != nil && !r.ended {
+		switch {
+		case r.held():
 			p.judgeHold(r)
-		} else if r.live() && !repeated {
-			p.judgeTeleport(r)
+			rejected = rejected || r.hold == nil
+		case !r.live():
+		case own != nil:
+			p.judgeOwnTeleport(r, own)
+		case !repeated:
+			p.judgeTeleport(r, from, ride)
 		}
-		r.onFinish = r.course.Finish.Touches(to)
+		r.onFinish, r.placedAt = r.course.Finish.Touches(to), to
+	}
+	if own != nil {
+		own.changesWorld = false
+	}
+	if !rejected {
+		p.putAt = to
 	}
 	p.record(sample{kind: sampleTeleport, at: p.now, pos: toGrid(to), placed: true})
 	p.resumeRuns(true)
@@ -53,48 +70,71 @@ func (p *Player) place(to Vec) {
 	p.nearStart = false
 	for _, courses := range p.courses.around(to) {
 		for _, course := range courses {
-			p.nearStart = p.nearStart || p.mode.plays() && course.World == p.world && course.Start.inSight(to)
+			p.nearStart = p.nearStart || p.plays() && course.World == p.world && course.Start.inSight(to)
 		}
 	}
 }
 
-func (p *Player) judgeTeleport(r *run) {
-	course, inStart := r.course, r.course.Start.Touches(p.pos)
-	known := r.visited.near(p.pos)
+// judgeTeleport decides what the teleport that led from a place to p.pos does to a run.
+func (p *Player) judgeTeleport(r *run, from Vec, ride rideExplanation) {
+	course, known := r.course, r.near(p.pos)
+	// A run that is kept may be in the start already, and only be corrected there.
+	inStart := course.Start.Touches(p.pos) && !(r.kept() && p.pos.minus(from).length() <= visitedReach)
+	justJoined, strayed := p.now < r.graceUntil, p.unsure && !known
+	if ride.certain && !inStart && !strayed {
+		p.coverRide(r, ride.from)
+		return
+	}
 	allowed := r.mayTeleport || course.Teleports == TeleportsAllow ||
 		course.Teleports == TeleportsVisited && (known || course.TeleportTo.Touches(p.pos))
-	justJoined, strayed := p.now < r.graceUntil, p.unsure && !known
 	r.mayTeleport = false
 	switch {
 	case !inStart && !strayed && (allowed || justJoined && known):
-		r.visited.add(p.pos)
+		if ride.possible && ride.unreported {
+			p.coverRide(r, from)
+		}
+		r.arrive(p.pos)
 	case justJoined:
 		r.waiting, r.told = true, false
-	case inStart:
+	case inStart || p.justFinished(course):
 		p.end(r, ReasonSentToStart)
 	case strayed:
 		p.end(r, ReasonWorldChange)
+	case ride.possible && course.Forbid&Riding == 0 && r.explainBy == 0:
+		r.explainBy, r.explainFrom = p.now+rideWindow, from
 	default:
 		p.end(r, ReasonTeleport)
 	}
+}
+
+// justFinished reports whether this call has confirmed a finish on the course,
+// so that a run on it is only the lap that the player coasted into.
+func (p *Player) justFinished(course *Course) bool {
+	return slices.ContainsFunc(p.out, func(o Outcome) bool { return o.Kind == Finished && o.Course == course.ID })
+}
+
+// arrive lets a run go on from the target of a teleport.
+func (r *run) arrive(at Vec) {
+	r.visited.add(at)
+	r.fallen = r.fallen && r.course.isFall(at, at)
 }
 
 // respawn forgets the position until the teleport that follows a respawn is answered.
 func (p *Player) respawn() {
 	p.placed, p.respawning, p.awaitedAt = false, true, p.now
 	p.counter.remade()
-	for _, r := range p.runs {
-		if r.hold != nil {
-			p.end(r, 0)
-		}
-	}
+	p.confirmHolds()
 	p.setState(p.mode, 0)
+	p.ride = ride{}
 }
 
 func (p *Player) changeWorld(world string) {
+	p.confirmHolds()
 	for _, r := range p.runs {
 		if r.live() && p.now < r.graceUntil {
 			r.waiting, r.told = true, false
+		} else if r.live() && p.sentToAnotherWorld() {
+			p.setAside(r)
 		}
 	}
 	p.endPresent(ReasonWorldChange)

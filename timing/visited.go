@@ -24,6 +24,47 @@ func (v visited) add(p Vec) {
 	v[brick] |= bit
 }
 
+// addLine adds the blocks after from, up to to.
+func (v visited) addLine(from, to Vec) {
+	step := to.minus(from)
+	parts := math.Ceil(step.length())
+	for i := 1.0; i < parts; i++ {
+		v.add(Vec{from.X + step.X*i/parts, from.Y + step.Y*i/parts, from.Z + step.Z*i/parts})
+	}
+	v.add(to)
+}
+
+func (v visited) has(p Vec) bool {
+	brick, bit := brickOf(blockOf(p))
+	return v[brick]&bit != 0
+}
+
+// near reports whether a place is within about 2 blocks of the run's path, or of a checkpoint that it passed.
+func (r *run) near(pos Vec) bool {
+	return r.visited.near(pos) || r.passedAny(func(z Zone) bool { return z.distance(pos) <= visitedReach-0.5 })
+}
+
+// hasReached is near without its leeway, except for a block up or down: the
+// runner may have jumped over the place.
+func (r *run) hasReached(pos Vec) bool {
+	for _, up := range [3]float64{0, 1, -1} {
+		at := Vec{pos.X, pos.Y + up, pos.Z}
+		if up >= 0 && r.visited.has(at) || r.passedAny(func(z Zone) bool { return z.Touches(at) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *run) passedAny(test func(checkpoint Zone) bool) bool {
+	for i, checkpoint := range r.course.Checkpoints {
+		if r.timeline.splits[i] != notReached && test(checkpoint) {
+			return true
+		}
+	}
+	return false
+}
+
 func (v visited) near(p Vec) bool {
 	px, py, pz := blockOf(p)
 	for x := px - visitedReach; x <= px+visitedReach; x++ {

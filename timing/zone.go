@@ -91,6 +91,20 @@ func (z Zone) Overlaps(other Zone) bool {
 	return false
 }
 
+// distance is how far a place is from the zone's nearest block.
+func (z Zone) distance(p Vec) float64 {
+	least := math.Inf(1)
+	for _, box := range z {
+		var outside [3]float64
+		for axis, at := range [3]float64{p.X, p.Y, p.Z} {
+			low, high := box.span(axis)
+			outside[axis] = max(0, low-at, at-high)
+		}
+		least = min(least, Vec{outside[0], outside[1], outside[2]}.length())
+	}
+	return least
+}
+
 // reached reports whether a move touches the zone, at its end or on the way.
 func (z Zone) reached(from, to Vec) bool {
 	for _, box := range z {

@@ -12,6 +12,7 @@ var (
 	_ = define(Reason("flight"), "flying is not allowed here", "このコースでは飛行できません")
 	_ = define(Reason("gliding"), "gliding is not allowed here", "このコースではエリトラを使えません")
 	_ = define(Reason("riding"), "riding is not allowed here", "このコースでは乗り物に乗れません")
+	_ = define(Reason("mount"), "that mount is not allowed here", "このコースではその乗り物を使えません")
 	_ = define(Reason("effects"), "potion effects are not allowed here", "このコースではポーション効果を使えません")
 	_ = define(Reason("walking"), "you must stay in your vehicle here", "このコースでは乗り物から降りられません")
 	_ = define(Reason("cancelled"), "it was cancelled", "キャンセルされました")

@@ -1,0 +1,133 @@
+package timing
+
+import "slices"
+
+const (
+	ownTeleportMillis = 30_000 // after this, an announced teleport is taken to have failed
+	maxOwnTeleports   = 8
+
+	// A checkpoint that was passed in the air leads back to the take-off, if that is within this many blocks.
+	takeOffReach = 8
+)
+
+// Spot is a place to stand, and the way to face there in degrees.
+type Spot struct {
+	Pos        Vec
+	Yaw, Pitch float32
+}
+
+// ownTeleport is a teleport that the caller has announced.
+type ownTeleport struct {
+	to           Vec
+	course       string
+	changesWorld bool // and has not arrived yet
+	until        int64
+}
+
+func (p *Player) announceTeleport(e Event) {
+	if len(p.own) == maxOwnTeleports {
+		p.own = slices.Delete(p.own, 0, 1)
+	}
+	p.own = append(p.own, ownTeleport{to: e.Pos, course: e.Course, changesWorld: e.On, until: p.now + ownTeleportMillis})
+}
+
+// ownTeleportTo gives the latest announced teleport that leads to a place, or nil.
+func (p *Player) ownTeleportTo(to Vec) *ownTeleport {
+	for i := len(p.own) - 1; i >= 0; i-- {
+		if own := &p.own[i]; p.now < own.until && samePlace(own.to, to) {
+			return own
+		}
+	}
+	return nil
+}
+
+func (p *Player) sentToAnotherWorld() bool {
+	return slices.ContainsFunc(p.own, func(own ownTeleport) bool { return own.changesWorld && p.now < own.until })
+}
+
+// judgeOwnTeleport never voids a run and never gives it new ground, whatever
+// the course says of teleports.
+func (p *Player) judgeOwnTeleport(r *run, own *ownTeleport) {
+	meant := own.course == r.course.ID
+	switch {
+	case r.course.Start.Touches(p.pos) && !r.kept():
+		p.end(r, ReasonSentToStart)
+	case r.hasReached(p.pos) || !meant && r.near(p.pos):
+		r.sentBack, r.explainBy = true, 0
+		r.arrive(p.pos)
+	case meant:
+		p.end(r, ReasonSentToStart)
+	default:
+		p.setAside(r)
+	}
+}
+
+// setAside makes a run wait for the player whom we took away from it.
+func (p *Player) setAside(r *run) {
+	if r.underway {
+		r.waiting, r.told, r.leftAt = true, false, p.now
+	} else {
+		p.end(r, ReasonTeleport)
+	}
+}
+
+// Reached reports whether the run on a course has been at a place, or has
+// passed a checkpoint that holds it. An [OwnTeleport] there lets it go on.
+func (p *Player) Reached(course string, pos Vec) bool {
+	return pos.valid() && slices.ContainsFunc(p.runs, func(r *run) bool {
+		return r.hold == nil && r.course.ID == course && r.hasReached(pos)
+	})
+}
+
+// Standing gives the player's place if they are on foot and on the ground.
+func (p *Player) Standing() (Spot, bool) {
+	return p.footing, p.online && p.placed && p.grounded && p.teleports == 0 && p.active&Riding == 0
+}
+
+// stand notes what a tick that went from a place to p.pos says of the ground.
+// The game moves a player down before it moves them sideways, so the ground
+// flag vouches for where the tick began: its end may be over the edge.
+func (p *Player) stand(from Vec, e Event) {
+	onGround := e.Ground && p.active&Riding == 0
+	if onGround && p.pos.Y > from.Y {
+		return // A step up, from a place that is inside the step at this height.
+	}
+	if p.grounded = onGround; !onGround {
+		return
+	}
+	p.footing = Spot{Vec{from.X, p.pos.Y, from.Z}, e.Yaw, e.Pitch}
+	for _, r := range p.runs {
+		if !r.zonesOn() || r.course.isFall(p.footing.Pos, p.footing.Pos) {
+			continue
+		}
+		if r.stood = p.footing; r.inLastCheckpoint(r.stood.Pos) {
+			r.back = r.stood
+		}
+	}
+}
+
+func (r *run) inLastCheckpoint(pos Vec) bool {
+	return r.reached > 0 && r.course.Checkpoints[r.checkpoint].Touches(pos)
+}
+
+// keepWayBack chooses where a checkpoint that was just reached leads back to,
+// until the runner stands in it.
+func (p *Player) keepWayBack(r *run) {
+	r.back = r.stood
+	if p.active&(Riding|Gliding) != 0 || p.pos.minus(r.stood.Pos).length() > takeOffReach || r.course.Start.Touches(r.stood.Pos) {
+		r.back = p.here()
+	}
+	r.visited.add(r.back.Pos)
+}
+
+// isFall reports whether a move ends below the course, or touches its fall zones.
+func (c *Course) isFall(from, to Vec) bool {
+	return c.FallBelow != nil && to.Y < *c.FallBelow || c.FallZones.reached(from, to)
+}
+
+// fall turns a run's zones off, so that the way below the course is no shortcut.
+func (p *Player) fall(r *run) {
+	r.fallen, r.underway = true, true
+	r.note(p.now, sampleFell, 0)
+	p.emit(r, Outcome{Kind: Fell, Reached: r.reached})
+}

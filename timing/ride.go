@@ -1,0 +1,149 @@
+package timing
+
+import "math"
+
+// The game itself teleports a player who gets into or out of a vehicle. That
+// teleport may come before or after the packet that says who rides, and newer
+// servers send none, so that the client's next move is a long one.
+const (
+	rideWindow = 500 // ms between the two packets
+
+	// How far, in blocks, the game may move the player.
+	entryReach = 5 // to a vehicle that they can click
+	exitReach  = 3 // to a free place beside it
+	seatHeight = 2 // further up or down, for the tallest mounts
+
+	// The most blocks a tick for a ride that reports no position: a minecart on
+	// a diagonal, and the fastest horse.
+	minecartSpeed = 0.57
+	mountSpeed    = 0.75
+
+	// Where walking is forbidden, a driver on foot has this long, in ms, to be
+	// seated again, and may drift this many blocks meanwhile.
+	seatMillis = 2000
+	seatDrift  = 4
+)
+
+// ride is what a connection knows of the player's vehicle.
+type ride struct {
+	mount      Mount
+	unreported int     // ticks ridden since the last known position
+	step       float64 // the vehicle's last step, by which the server may lag
+
+	// The latest getting on or off lets the game put the player within reach of from.
+	changedAt  int64
+	from       Vec
+	reach      float64
+	teleported bool // a teleport that was sent around then is on its way
+}
+
+// rideExplanation says whether a teleport is the game's own.
+type rideExplanation struct {
+	certain bool // the player got on or off, at from
+	from    Vec
+
+	possible   bool // it would be, if they do so in a moment
+	unreported bool // the ride so far reported no position
+}
+
+func (r *ride) teleportSent(now int64) {
+	r.teleported = r.teleported || r.reach > 0 && now-r.changedAt <= rideWindow
+}
+
+// moved notes a move that reported a position, which ends any credit for a ride.
+func (r *ride) moved(step float64) {
+	r.unreported, r.step, r.reach = 0, step, min(r.reach, entryReach)
+}
+
+// leavingReach is how far from the last known position the player can get off.
+func (r *ride) leavingReach() float64 {
+	speed := mountSpeed
+	if r.mount == MountMinecart {
+		speed = minecartSpeed
+	}
+	return exitReach + r.step + speed*float64(r.unreported)
+}
+
+func withinReach(from, to Vec, reach float64) bool {
+	return to.minus(from).across() <= reach && math.Abs(to.Y-from.Y) <= reach+seatHeight
+}
+
+// changeRide notes that the player got on a mount, or off with 0. It comes before setState.
+func (p *Player) changeRide(mount Mount) {
+	reach := 0.0
+	if p.active&Riding != 0 {
+		reach = p.ride.leavingReach()
+	}
+	if mount != 0 {
+		reach += entryReach
+	}
+	for _, r := range p.runs {
+		if r.live() && r.explainBy != 0 {
+			r.explainBy, reach = 0, 1 // The teleport has come already.
+			p.coverRide(r, r.explainFrom)
+		}
+		if mount != 0 {
+			r.seatBy = 0
+		}
+	}
+	p.ride = ride{mount: mount, changedAt: p.now, from: p.pos, reach: reach, teleported: p.teleports > 0}
+}
+
+// explainByRide judges a teleport from p.pos, and uses up the credit that explains it.
+func (p *Player) explainByRide(to Vec) (e rideExplanation) {
+	r := &p.ride
+	if p.placed {
+		reach := float64(entryReach)
+		if p.active&Riding != 0 {
+			reach = r.leavingReach()
+		}
+		e = rideExplanation{
+			certain: r.teleported && withinReach(r.from, to, r.reach), from: r.from,
+			possible: withinReach(p.pos, to, reach), unreported: r.unreported > 1,
+		}
+	}
+	if e.certain {
+		r.from, r.reach = to, 1 // The server may repeat it.
+	}
+	r.unreported, r.teleported = 0, r.teleported && p.teleports > 0
+	return e
+}
+
+// coverRide gives a run the straight line that a vehicle took it along, with
+// its checkpoints. It cannot finish there, since the tick is not known.
+func (p *Player) coverRide(r *run, from Vec) {
+	if r.zonesOn() {
+		r.visited.addLine(from, p.pos)
+		p.passCheckpoints(r, from)
+	}
+}
+
+// unseat turns a run's zones off while its driver is on foot.
+func (p *Player) unseat(r *run) {
+	if !r.unseated || r.seatBy == 0 {
+		r.unseated, r.seatBy, r.placedAt = true, p.now+seatMillis, p.pos
+	}
+}
+
+// followUnseated tests a move of a driver who was on foot. They may drive on
+// only from a place that they have reached.
+func (p *Player) followUnseated(r *run) {
+	switch riding := p.active&Riding != 0; {
+	case riding && r.near(p.pos):
+		r.unseated = false
+	case riding || p.pos.minus(r.placedAt).across() > seatDrift:
+		p.end(r, ReasonWalking)
+	}
+}
+
+// rideDeadline is when a run ends unless the player gets on or off, and why.
+func (r *run) rideDeadline() (at int64, reason Reason) {
+	switch {
+	case !r.live():
+	case r.explainBy != 0:
+		return r.explainBy, ReasonTeleport
+	case r.seatBy != 0 && !r.sentBack:
+		return r.seatBy, ReasonWalking
+	}
+	return unknown, 0
+}
