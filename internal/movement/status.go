@@ -7,7 +7,7 @@ import (
 	"tasidecar/timing"
 )
 
-// status is what the player is doing, apart from riding.
+// status is what the player is doing, apart from riding, and what they could ride.
 type status struct {
 	// askedToFly means that flying is the client's word, which a packet from the
 	// server may have crossed and undone. The ground ends it then.
@@ -18,6 +18,7 @@ type status struct {
 	effects               uint64 // a bit for each protocol.Effect that changes movement
 
 	reported timing.Activity
+	mounts   map[int32]timing.Mount // the entities in sight that can be ridden
 }
 
 func (r *Reader) joinGame(at time.Time, body []byte) error {
@@ -51,7 +52,7 @@ func (r *Reader) respawn(at time.Time, body []byte) error {
 		r.renew(at, timing.Event{Kind: timing.Respawned, Unsure: r.detour != ""}, spawn.Mode)
 	case r.detour == "":
 		r.renew(at, timing.Event{Kind: timing.Respawned}, spawn.Mode)
-		r.detour = spawn.World
+		r.detour, r.status.mounts = spawn.World, nil
 	default:
 		r.changeWorld(at, spawn)
 	}
@@ -68,7 +69,7 @@ func (r *Reader) stay(at time.Time) {
 }
 
 func (r *Reader) changeWorld(at time.Time, spawn protocol.Spawn) {
-	r.world = spawn.World
+	r.world, r.status.mounts = spawn.World, nil
 	r.renew(at, timing.Event{Kind: timing.WorldChanged, World: r.world}, spawn.Mode)
 }
 
@@ -79,7 +80,7 @@ func (r *Reader) renew(at time.Time, e timing.Event, mode byte) {
 	r.placed, r.detour = false, ""
 	r.emit(at, e)
 	// The client may keep its glide, and the server does not mention it again.
-	r.vehicle, r.status = vehicle{}, status{askedToGlide: r.status.reported&timing.Gliding != 0}
+	r.vehicle, r.status = vehicle{}, status{askedToGlide: r.status.reported&timing.Gliding != 0, mounts: r.status.mounts}
 	r.reportActivities(at)
 	r.setMode(at, mode)
 }
@@ -206,6 +207,6 @@ func (r *Reader) reportActivities(at time.Time) {
 		r.emit(at, timing.Event{Kind: timing.ActivityChanged, Activity: ended})
 	}
 	if begun := now &^ before; begun != 0 {
-		r.emit(at, timing.Event{Kind: timing.ActivityChanged, Activity: begun, On: true})
+		r.emit(at, timing.Event{Kind: timing.ActivityChanged, Activity: begun, On: true, Mount: r.status.mounts[r.vehicle.entity]})
 	}
 }

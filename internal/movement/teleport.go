@@ -48,8 +48,12 @@ func (r *Reader) teleport(at time.Time, body []byte) error {
 		return errUnanswered
 	}
 	r.teleports = append(r.teleports, teleport{Target: target, whileRiding: r.vehicle.riding})
-	r.emit(at, timing.Event{Kind: timing.Teleported})
+	r.teleportSent(at, target.From(r.pos))
 	return nil
+}
+
+func (r *Reader) teleportSent(at time.Time, to protocol.Position) {
+	r.emit(at, timing.Event{Kind: timing.Teleported, On: true, Pos: timing.Vec(to)})
 }
 
 func (r *Reader) acceptTeleport(at time.Time, body []byte) error {

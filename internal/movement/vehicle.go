@@ -54,15 +54,13 @@ func (r *Reader) passengers(at time.Time, body []byte) error {
 }
 
 func (r *Reader) removeEntities(at time.Time, body []byte) error {
-	if !r.vehicle.riding {
-		return nil
-	}
-	removed, err := r.version.RemovesEntity(body, r.vehicle.entity)
-	if err == nil && removed {
-		r.dismount(at)
-		r.vehicle.justRemoved = true
-	}
-	return err
+	return r.version.ReadRemovedEntities(body, func(entity int32) {
+		delete(r.status.mounts, entity)
+		if r.vehicle.riding && entity == r.vehicle.entity {
+			r.dismount(at)
+			r.vehicle.justRemoved = true
+		}
+	})
 }
 
 func (r *Reader) mount(at time.Time, entity int32) {
@@ -71,6 +69,7 @@ func (r *Reader) mount(at time.Time, entity int32) {
 	}
 	r.settleCorrections(at)
 	r.vehicle = vehicle{entity: entity, riding: true}
+	r.status.reported &^= timing.Riding // so that a change of vehicle is reported too
 	r.reportActivities(at)
 }
 
@@ -106,7 +105,7 @@ func (r *Reader) moveVehicle(at time.Time, body []byte) error {
 		r.arrive(at, pos)
 	case v.mayEcho:
 		v.mayEcho = false
-		r.emit(at, timing.Event{Kind: timing.Teleported})
+		r.teleportSent(at, pos)
 		r.arrive(at, pos)
 	}
 	return nil
@@ -125,7 +124,7 @@ func (r *Reader) vehicleTeleport(at time.Time, body []byte) error {
 	default:
 		v.corrections++
 		v.correctedTo = pos
-		r.emit(at, timing.Event{Kind: timing.Teleported})
+		r.teleportSent(at, pos)
 	}
 	return nil
 }
@@ -151,7 +150,7 @@ func (r *Reader) entityTeleport(at time.Time, body []byte) error {
 		// No answer comes on 26.3, so none is waited for. What the client still
 		// sends from the old place are a rider's ticks, which touch no zone.
 		v.answerDue = r.version.Protocol < protocol.V26_3
-		r.emit(at, timing.Event{Kind: timing.Teleported})
+		r.teleportSent(at, target.From(r.pos))
 		r.arrive(at, target.From(r.pos))
 	}
 	return err

@@ -118,15 +118,36 @@ func ReadPassengers(body []byte, rider int32) (vehicle int32, aboard bool, err e
 	return vehicle, aboard, r.Err()
 }
 
-// RemovesEntity reports whether a RemoveEntities body names the entity.
-func (v *Version) RemovesEntity(body []byte, entity int32) (bool, error) {
+// ReadRemovedEntities calls removed for each entity that a RemoveEntities body names.
+func (v *Version) ReadRemovedEntities(body []byte, removed func(entity int32)) error {
 	r := NewReader(body)
 	count := 1
 	if v.Protocol != V1_17 {
 		count = r.Count()
 	}
-	removed := listHolds(&r, count, entity)
-	return removed, r.Err()
+	for range count {
+		if entity := r.VarInt(); r.Err() == nil {
+			removed(entity)
+		}
+	}
+	return r.Err()
+}
+
+// ReadEntityType decodes the beginning of a SpawnEntity or SpawnMob body. Before
+// 1.14 the two number their types differently.
+func (v *Version) ReadEntityType(kind Kind, body []byte) (entity, entityType int32, err error) {
+	const v1_11, uuidSize = 315, 16
+	r := NewReader(body)
+	entity = r.VarInt()
+	if v.Protocol >= V1_9 {
+		r.Skip(uuidSize)
+	}
+	if v.Protocol >= V1_14 || kind == SpawnMob && v.Protocol >= v1_11 {
+		entityType = r.VarInt()
+	} else {
+		entityType = int32(r.Byte())
+	}
+	return entity, entityType, r.Err()
 }
 
 func listHolds(r *Reader, count int, wanted int32) bool {

@@ -77,8 +77,9 @@ func TestPlayFixtures(t *testing.T) {
 		case "effect":
 			kind, got, want = RemoveEffect, results(v.ReadEffect(body)), results(int32(300), JumpBoost, nil)
 		case "remove":
-			kind, want = RemoveEntities, results(true, nil, false, nil)
-			got = append(results(v.RemovesEntity(body, 300)), results(v.RemovesEntity(body, 2))...)
+			var removed []int32
+			err := v.ReadRemovedEntities(body, func(entity int32) { removed = append(removed, entity) })
+			kind, got, want = RemoveEntities, results(removed[len(removed)-1], err), results(int32(300), nil)
 		case "probe":
 			encoded(v.AppendProbe(nil, 20000))
 			kind, got, want = Probe, results(v.ReadProbe(Probe, body)), results(int32(20000), true, nil)
@@ -154,7 +155,8 @@ func FuzzPlayPackets(f *testing.F) {
 			results(v.ReadTeleport(body)), results(v.ReadAcceptTeleport(body)), results(v.ReadRotate(body)),
 			results(v.ReadMove(MovePosRot, body)), results(ReadVehiclePosition(body)), results(v.StartsGliding(body)),
 			results(ReadFlying(body)), results(ReadGliding(body)), results(v.ReadEffect(body)), results(v.ExplosionPushes(body)),
-			results(ReadAttachEntity(body)), results(ReadPassengers(body, 1)), results(v.RemovesEntity(body, 1)),
+			results(ReadAttachEntity(body)), results(ReadPassengers(body, 1)), results(v.ReadRemovedEntities(body, func(int32) {})),
+			results(v.ReadEntityType(SpawnEntity, body)), results(v.ReadEntityType(SpawnMob, body)),
 			results(v.ReadProbe(Probe, body)), results(ReadLocale(body)), results(ReadPluginMessage(body)),
 			results(v.ReadCommand(body)), results(ReadTabRequest(body)), results(ReadTabReply(body)),
 			results(v.ReadMessage(body)), results(v.ReadText(body)),
