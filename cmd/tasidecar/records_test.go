@@ -12,8 +12,9 @@ import (
 	"github.com/google/uuid"
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"tasidecar/internal/console"
 	"tasidecar/internal/mirror"
-	"tasidecar/internal/sim/console"
+	simconsole "tasidecar/internal/sim/console"
 	"tasidecar/internal/store"
 	"tasidecar/rcon"
 	"tasidecar/timing"
@@ -48,7 +49,7 @@ func TestRecords(t *testing.T) {
 
 // setUpRecords gives a script a server, and two configs: sidecar.toml and other/sidecar.toml.
 func setUpRecords(env *testscript.Env) error {
-	server, err := console.Start(console.Options{Password: "secret"})
+	server, err := simconsole.Start(simconsole.Options{Password: "secret"})
 	if err != nil {
 		return err
 	}
@@ -66,8 +67,8 @@ func setUpRecords(env *testscript.Env) error {
 	return nil
 }
 
-func scriptServer(ts *testscript.TestScript) *console.Server {
-	return ts.Value("server").(*console.Server)
+func scriptServer(ts *testscript.TestScript) *simconsole.Server {
+	return ts.Value("server").(*simconsole.Server)
 }
 
 func scriptStore(ts *testscript.TestScript) *store.Store {
@@ -81,7 +82,7 @@ func scriptStore(ts *testscript.TestScript) *store.Store {
 func onConsole(ts *testscript.TestScript, _ bool, args []string) {
 	switch server := scriptServer(ts); args[0] {
 	case "old":
-		server.SetDialect(console.Old)
+		server.SetDialect(simconsole.Old)
 	case "stop":
 		server.Stop()
 	default:
@@ -94,7 +95,7 @@ func followRecords(ts *testscript.TestScript, _ bool, _ []string) {
 	unlock, err := store.Lock(ts.MkAbs("data"))
 	ts.Check(err)
 	client := rcon.New(scriptServer(ts).Addr(), "secret")
-	m := mirror.New(mirror.Options{Store: scriptStore(ts), Console: client})
+	m := mirror.New(mirror.Options{Store: scriptStore(ts), Console: console.New(client)})
 	m.SetCourses([]mirror.Course{{ID: "dash", Short: "dash"}})
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup

@@ -68,10 +68,10 @@ func (t *tx) logPlayer(player uuid.UUID) {
 // Head returns the end of the change log.
 func (s *Store) Head(ctx context.Context) (head Head, err error) {
 	err = s.records.read(ctx, func(t *tx) {
-		var seasonChanges int
-		t.row(`SELECT lineage, last_change, season, season_changes FROM counters`)(&head.Lineage, &head.Number, &head.Season, &seasonChanges)
-		if seasonChanges > 0 {
-			head.Lineage += "." + strconv.Itoa(seasonChanges)
+		var rereads int
+		t.row(`SELECT lineage, last_change, season, rereads FROM counters`)(&head.Lineage, &head.Number, &head.Season, &rereads)
+		if rereads > 0 {
+			head.Lineage += "." + strconv.Itoa(rereads)
 		}
 	})
 	return head, err

@@ -3,56 +3,73 @@ package store
 import (
 	"context"
 	"database/sql"
-	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/gofrs/flock"
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
-	"github.com/pressly/goose/v3"
-	"github.com/pressly/goose/v3/lock"
 	"golang.org/x/sync/semaphore"
-	"modernc.org/sqlite"
-	sqlitecodes "modernc.org/sqlite/lib"
 )
 
-//go:embed schema
-var schemas embed.FS
-
 const (
-	recordsSchema = "schema/records"
-	localSchema   = "schema/local"
-
 	maxConnections = 8
 	connectTimeout = 5 * time.Second
+	// Nothing of ours writes to the local file for long, so a lock that is held this long is another program's.
+	localLockTimeout = 2 * time.Second
 )
 
 // database is a pool of connections, and knows what differs between SQLite and PostgreSQL.
 type database struct {
-	pool   *sql.DB
-	path   string // empty for PostgreSQL
+	pool   atomic.Pointer[sql.DB] // another once the file has been replaced
+	path   string                 // empty for PostgreSQL
 	schema string
 	// dataDir is whose lock an upgrade needs. It is empty for a private copy.
 	dataDir string
 
 	// turn is held for the whole of a migration or a write, so that this process's writers queue
 	// here instead of taking the connections that readers need.
-	turn     *semaphore.Weighted
-	migrated atomic.Bool
+	turn       *semaphore.Weighted
+	migrated   atomic.Bool
+	fault      atomic.Pointer[fault]
+	reopenings atomic.Int64
+
+	// fileMu guards file, and is held while that is compared with the disk. Only a holder of turn sets the pointer.
+	fileMu sync.Mutex
+	file   *openFile // nil for PostgreSQL, for a private copy, and until first use
 }
 
 func newDatabase(pool *sql.DB, path, schema string) *database {
+	d := &database{path: path, schema: schema, turn: semaphore.NewWeighted(1)}
+	d.pool.Store(pool)
+	return d
+}
+
+func limited(pool *sql.DB) *sql.DB {
 	pool.SetMaxOpenConns(maxConnections)
 	pool.SetMaxIdleConns(maxConnections)
-	return &database{pool: pool, path: path, schema: schema, turn: semaphore.NewWeighted(1)}
+	return pool
+}
+
+func fileURL(path, query string) string {
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query}
+	return address.String()
+}
+
+func openPool(path string) (*sql.DB, error) {
+	pool, err := sql.Open("sqlite", fileURL(path, url.Values{
+		"_txlock": {"immediate"},
+		"_pragma": {"busy_timeout(500)", "synchronous(FULL)", "journal_size_limit(16777216)"},
+	}.Encode()))
+	if err != nil {
+		return nil, err
+	}
+	return limited(pool), nil
 }
 
 func openSQLite(path, schema string) (*database, error) {
@@ -60,28 +77,21 @@ func openSQLite(path, schema string) (*database, error) {
 	if err != nil {
 		return nil, err
 	}
-	address := url.URL{
-		Scheme: "file",
-		Path:   "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: url.Values{
-			"_txlock": {"immediate"},
-			"_pragma": {"busy_timeout(500)", "synchronous(FULL)", "journal_size_limit(16777216)"},
-		}.Encode(),
-	}
-	pool, err := sql.Open("sqlite", address.String())
+	pool, err := openPool(path)
 	if err != nil {
 		return nil, err
 	}
 	return newDatabase(pool, path, schema), nil
 }
 
+// openRecordsFile opens a private copy, and brings it up to the present format.
 func openRecordsFile(ctx context.Context, path string) (*database, error) {
 	d, err := openSQLite(path, recordsSchema)
 	if err != nil {
 		return nil, err
 	}
 	if err := d.ready(ctx); err != nil {
-		return nil, errors.Join(err, d.pool.Close())
+		return nil, errors.Join(err, d.close())
 	}
 	return d, nil
 }
@@ -95,10 +105,21 @@ func openPostgres(address string) (*database, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout
 	}
-	return newDatabase(stdlib.OpenDB(*config), "", recordsSchema), nil
+	return newDatabase(limited(stdlib.OpenDB(*config)), "", recordsSchema), nil
 }
 
 func (d *database) isPostgres() bool { return d.path == "" }
+
+func (d *database) isLocal() bool { return d.schema == localSchema }
+func (d *database) db() *sql.DB   { return d.pool.Load() }
+
+func (d *database) close() error {
+	// A reopening would outlast this.
+	_ = d.turn.Acquire(context.Background(), 1)
+	defer d.turn.Release(1)
+	d.forgetFile()
+	return d.db().Close()
+}
 
 func (d *database) String() string {
 	if d.isPostgres() {
@@ -107,108 +128,42 @@ func (d *database) String() string {
 	return d.path
 }
 
-// ready brings the schema up to date on first use.
+// ready brings the schema up to date on first use, and follows a file that is deleted or replaced.
 func (d *database) ready(ctx context.Context) error {
-	if d.migrated.Load() {
+	if d.migrated.Load() && d.fileState(ctx) == intact {
 		return nil
 	}
 	if err := d.turn.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer d.turn.Release(1)
+	return d.prepare(ctx)
+}
+
+// prepare is ready for a holder of d.turn.
+func (d *database) prepare(ctx context.Context) error {
+	if state := d.fileState(ctx); state != intact {
+		if err := d.reopen(ctx, state); err != nil {
+			return d.explain(err)
+		}
+	}
 	if d.migrated.Load() {
 		return nil
 	}
-	if err := d.migrate(ctx); err != nil {
-		return fmt.Errorf("cannot open %s: %w", d, err)
+	if d.isDamaged() {
+		return d.fault.Load()
 	}
-	d.migrated.Store(true)
-	return nil
-}
-
-func (d *database) migrate(ctx context.Context) error {
-	provider, err := d.migrations()
-	if err != nil {
-		return err
+	err := d.migrate(ctx)
+	if err == nil {
+		d.migrated.Store(true)
+		d.fault.Store(nil)
+	} else {
+		err = d.explain(fmt.Errorf("cannot open %s: %w", d, err))
 	}
-	if !d.isPostgres() {
-		// goose keeps two processes from migrating at once only on PostgreSQL.
-		opening := flock.New(d.path+"-lock", flock.SetPermissions(0o644))
-		if _, err := opening.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-			return err
-		}
-		defer opening.Close()
-		if _, err := d.pool.ExecContext(ctx, `PRAGMA journal_mode = WAL`); err != nil {
-			return err
-		}
-	}
-	// This also creates goose's table, under its lock; Up would first try without it.
-	if _, err := provider.Status(ctx); err != nil {
-		return err
-	}
-	found, known, err := provider.GetVersions(ctx)
-	if err != nil {
-		return err
-	}
-	if found > known {
-		return fmt.Errorf("it has format version %d, and this tasidecar knows only up to %d: upgrade tasidecar", found, known)
-	}
-	if 0 < found && found < known {
-		unlock, err := d.lockForUpgrade()
-		if err != nil {
-			return err
-		}
-		defer func() { _ = unlock() }()
-	}
-	if _, err := provider.Up(ctx); err != nil {
-		return err
-	}
-	if d.schema == recordsSchema {
-		return d.nameLineage(ctx)
-	}
-	return nil
-}
-
-// lockForUpgrade makes sure that the format does not change under an older sidecar.
-func (d *database) lockForUpgrade() (unlock func() error, err error) {
-	if d.dataDir == "" || holdsLock(d.dataDir) {
-		return func() error { return nil }, nil
-	}
-	const advice = "restart the sidecar with this version of tasidecar, which upgrades it, or use the older tasidecar for this command"
-	if d.isPostgres() {
-		// Sidecars on other machines hold no lock here.
-		return nil, errors.New("it has an older format: " + advice)
-	}
-	if unlock, err = Lock(d.dataDir); errors.Is(err, ErrLocked) {
-		return nil, errors.New("it has an older format, and a sidecar is running on it: " + advice)
-	}
-	return unlock, err
-}
-
-// nameLineage reads before it writes, so that opening never waits for another process's long write.
-func (d *database) nameLineage(ctx context.Context) error {
-	var lineage string
-	err := d.pool.QueryRowContext(ctx, `SELECT lineage FROM counters`).Scan(&lineage)
-	if err == nil && lineage == "" {
-		_, err = d.pool.ExecContext(ctx, `UPDATE counters SET lineage = $1 WHERE lineage = ''`, uuid.NewString())
+	if d.dataDir != "" && !d.isPostgres() && (err == nil || d.isDamaged()) {
+		d.remember(context.WithoutCancel(ctx))
 	}
 	return err
-}
-
-func (d *database) migrations() (*goose.Provider, error) {
-	files, err := fs.Sub(schemas, d.schema)
-	if err != nil {
-		return nil, err
-	}
-	table := goose.WithTableName("format_version")
-	if !d.isPostgres() {
-		return goose.NewProvider(goose.DialectSQLite3, d.pool, files, table)
-	}
-	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
-	if err != nil {
-		return nil, err
-	}
-	return goose.NewProvider(goose.DialectPostgres, d.pool, files, table, goose.WithSessionLocker(locker))
 }
 
 // read runs f on one consistent snapshot.
@@ -216,30 +171,31 @@ func (d *database) read(ctx context.Context, f func(*tx)) error {
 	if err := d.ready(ctx); err != nil {
 		return err
 	}
-	begun, err := d.pool.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
+	begun, err := d.db().BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
 	if err != nil {
-		return fmt.Errorf("cannot read %s: %w", d, err)
+		return d.explain(fmt.Errorf("cannot read %s: %w", d, err))
 	}
-	return d.run(ctx, begun, f)
+	return d.explain(d.run(ctx, begun, f))
 }
 
-// write runs f and commits unless it failed. It waits for other writers as long as ctx allows.
+// write runs f and commits unless it failed. It waits for other writers of the records as long as ctx allows.
 func (d *database) write(ctx context.Context, f func(*tx)) error {
-	if err := d.ready(ctx); err != nil {
-		return err
-	}
 	if err := d.turn.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer d.turn.Release(1)
-	begun, err := d.pool.BeginTx(ctx, nil)
-	for isBusy(err) {
-		begun, err = d.pool.BeginTx(ctx, nil)
+	if err := d.prepare(ctx); err != nil {
+		return err
 	}
+	if d.isLocal() && d.isDamaged() {
+		return d.fault.Load() // it might take a finish and never give it back
+	}
+	begun, err := d.begin(ctx)
 	if err != nil {
-		return fmt.Errorf("cannot write to %s: %w", d, err)
+		return d.explain(fmt.Errorf("cannot write to %s: %w", d, err))
 	}
-	return d.run(ctx, begun, func(t *tx) {
+	var changedRows bool
+	err = d.run(ctx, begun, func(t *tx) {
 		if d.isPostgres() {
 			// A sidecar that loses power in mid-write must not keep the others locked out.
 			t.exec(`SET LOCAL idle_in_transaction_session_timeout = '15s'`)
@@ -248,10 +204,21 @@ func (d *database) write(ctx context.Context, f func(*tx)) error {
 		f(t)
 		t.saveRankings()
 		t.saveLastChange()
+		changedRows = t.changedRows
 	})
+	if err == nil {
+		d.noteWritten(changedRows)
+	}
+	return d.explain(err)
 }
 
-func isBusy(err error) bool {
-	failure, ok := errors.AsType[*sqlite.Error](err)
-	return ok && failure.Code()&0xff == sqlitecodes.SQLITE_BUSY
+func (d *database) begin(ctx context.Context) (*sql.Tx, error) {
+	began := time.Now()
+	for {
+		begun, err := d.db().BeginTx(ctx, nil)
+		// Once the local file is known to be locked, its writers do not each wait again.
+		if !isBusy(err) || d.isLocal() && (time.Since(began) > localLockTimeout || d.fault.Load() != nil) {
+			return begun, err
+		}
+	}
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"math"
 	"time"
@@ -29,12 +30,20 @@ type queuedWrite struct {
 
 // SetCourses is Store.SetCourses without blocking: it is retried, and done before any later finish.
 func (r *Recorder) SetCourses(courses []Course) {
-	r.queue(math.MaxInt, coursesTimeout, func(ctx context.Context) error { return r.store.SetCourses(ctx, courses) })
+	r.declare(&r.declareCourses, func(ctx context.Context) error { return r.store.SetCourses(ctx, courses) })
 }
 
 // SetEvents is Store.SetEvents without blocking, retried likewise. Call it after SetCourses.
 func (r *Recorder) SetEvents(events []Event) {
-	r.queue(math.MaxInt, coursesTimeout, func(ctx context.Context) error { return r.store.SetEvents(ctx, events) })
+	r.declare(&r.declareEvents, func(ctx context.Context) error { return r.store.SetEvents(ctx, events) })
+}
+
+// declare queues a write, and keeps it in latest to be done again if the records file is replaced.
+func (r *Recorder) declare(latest *func(context.Context) error, do func(context.Context) error) {
+	r.mu.Lock()
+	*latest = do
+	r.mu.Unlock()
+	r.queue(math.MaxInt, coursesTimeout, do)
 }
 
 // Seen is Store.Seen without blocking, retried likewise.
@@ -77,6 +86,9 @@ func (r *Recorder) deliver(ctx context.Context) (err error) {
 }
 
 func (r *Recorder) deliverSome(ctx context.Context) (more bool, err error) {
+	if err := r.catchUp(ctx); err != nil {
+		return false, err
+	}
 	// The finishes are picked first, so that every write queued before them is done before them.
 	waiting, journalErr := r.store.journalled(ctx, "waiting", deliveryBatch)
 	if journalErr != nil {
@@ -109,6 +121,9 @@ func (r *Recorder) deliverSome(ctx context.Context) (more bool, err error) {
 		r.inherited = max(0, r.inherited-len(waiting)) // they are the oldest
 		r.mu.Unlock()
 	}
+	if _, named := errors.AsType[*fault](journalErr); named {
+		return false, nil // the records work, and the journal's writer reports this
+	}
 	return len(waiting) == deliveryBatch, journalErr
 }
 
@@ -131,6 +146,9 @@ func (r *Recorder) doQueued(ctx context.Context) error {
 }
 
 func (r *Recorder) record(ctx context.Context, f Finish) error {
+	if err := r.catchUp(ctx); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
 	placing, err := r.store.Record(ctx, f)

@@ -88,13 +88,3 @@ func (s *Store) Events(ctx context.Context) (events []Event, err error) {
 	})
 	return events, err
 }
-
-// Claim reports whether owner is the first, among all sidecars and for good, to claim a key.
-// Asking again gives the same answer, so it is safe to repeat after an error.
-func (s *Store) Claim(ctx context.Context, key, owner string) (won bool, err error) {
-	err = s.records.write(ctx, func(t *tx) {
-		t.exec(`INSERT INTO claims (claim, owner) VALUES ($1, $2) ON CONFLICT DO NOTHING`, storable(key), storable(owner))
-		won = t.number(`SELECT 1 FROM claims WHERE claim = $1 AND owner = $2`, storable(key), storable(owner)) == 1
-	})
-	return won && err == nil, err
-}

@@ -34,7 +34,10 @@ func (s *Store) readJournal(ctx context.Context, rest string, args ...any) (fini
 		finishes = collect(t, func(scan scanner) (f Finish) {
 			var text []byte
 			scan(&text, &f.Trace)
-			t.fail(json.Unmarshal(text, &f))
+			if t.err == nil && json.Unmarshal(text, &f) != nil {
+				s.local.fault.Store(s.local.newFault(errDamaged))
+				t.fail(s.local.fault.Load())
+			}
 			return f
 		}, `SELECT finish, trace FROM journal `+rest, args...)
 	})

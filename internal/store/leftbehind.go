@@ -22,10 +22,10 @@ func (s *Store) LeftBehind(ctx context.Context) (left bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	defer file.pool.Close()
+	defer file.close()
 	// Not through read, which would bring the file up to the present format.
 	var newest uuid.NullUUID
-	err = file.pool.QueryRowContext(ctx, `SELECT (SELECT run_key FROM runs ORDER BY id DESC LIMIT 1)`).Scan(&newest)
+	err = file.db().QueryRowContext(ctx, `SELECT (SELECT run_key FROM runs ORDER BY id DESC LIMIT 1)`).Scan(&newest)
 	if err != nil || !newest.Valid {
 		return false, err
 	}

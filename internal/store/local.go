@@ -49,11 +49,3 @@ func (s *Store) MirrorState(ctx context.Context) (state []byte, err error) {
 	err = s.local.read(ctx, func(t *tx) { t.row(`SELECT state FROM mirror`)(&state) })
 	return state, err
 }
-
-// SaveLedger is the old name of SaveMirrorState.
-func (s *Store) SaveLedger(ctx context.Context, state []byte) error {
-	return s.SaveMirrorState(ctx, state)
-}
-
-// Ledger is the old name of MirrorState.
-func (s *Store) Ledger(ctx context.Context) ([]byte, error) { return s.MirrorState(ctx) }

@@ -45,19 +45,23 @@ type Recorder struct {
 	stop                     context.CancelFunc
 	stopped                  sync.WaitGroup
 
+	// caughtUp and journalSeen count the openings of each file that delivery and the writer have dealt with.
+	caughtUp, journalSeen int64
+
 	// telling is held while a callback runs, so that receipts come one at a time and in order.
 	telling sync.Mutex
 
 	// mu guards the rest, and the fields of each submission. It is never held across I/O or a callback.
-	mu          sync.Mutex
-	held        []*submission             // not in the journal yet, oldest first
-	heldTraces  int                       // bytes
-	unsaved     map[uuid.UUID]*submission // not in the records yet
-	inherited   int                       // left waiting in the journal by an earlier process
-	queued      []queuedWrite             // writes other than finishes, oldest first
-	counts      counts
-	away        bool // the last delivery failed
-	diskFailing bool // the last write to the journal failed
+	mu                            sync.Mutex
+	held                          []*submission               // not in the journal yet, oldest first
+	heldTraces                    int                         // bytes
+	unsaved                       map[uuid.UUID]*submission   // not in the records yet
+	inherited                     int                         // left waiting in the journal by an earlier process
+	queued                        []queuedWrite               // writes other than finishes, oldest first
+	declareCourses, declareEvents func(context.Context) error // the latest, or nil
+	counts                        counts
+	away                          bool // the last delivery failed
+	diskFailing                   bool // the last write to the journal failed
 }
 
 type submission struct {
@@ -84,11 +88,12 @@ func NewRecorder(s *Store) *Recorder {
 		slog.Error("cannot read the finishes that were left waiting; retrying", "error", err)
 	}
 	r.stopped.Go(func() {
-		keepDoing(ctx, r.wakeWriter, r.writeJournal, "cannot write to data_dir; finishes are kept in memory: check the disk", "data_dir can be written again")
+		keepDoing(ctx, r.wakeWriter, r.writeJournal, "cannot write to data_dir; finishes that the database does not take at once are kept in memory", "data_dir can be written again")
 	})
 	r.stopped.Go(func() {
 		keepDoing(ctx, r.wakeDelivery, r.deliver, "cannot store records; play goes on and finishes wait", "records are being stored again")
 	})
+	r.stopped.Go(func() { s.keepFillingInBounds(ctx) })
 	r.stopped.Go(func() {
 		// A failure is logged by the delivery of finishes, if there are any.
 		for ticks := time.Tick(countsEvery); ; {
@@ -179,14 +184,23 @@ func logLost(f Finish, cause error) {
 
 // writeJournal puts the held finishes on local disk.
 func (r *Recorder) writeJournal(ctx context.Context) error {
+	// With nothing to write, this is what notices a journal that is locked or gone.
+	local := r.store.local
+	err := local.write(ctx, func(*tx) {})
+	if opened := local.reopenings.Load(); opened != r.journalSeen || local.isDamaged() {
+		r.journalSeen = opened
+		r.takeBack(ctx)
+	}
+
 	r.mu.Lock()
 	batch := slices.Clone(r.held)
 	finishes := finishesOf(batch)
 	r.mu.Unlock()
 
-	var err error
 	if len(batch) > 0 {
-		err = r.store.journal(ctx, finishes)
+		if err == nil {
+			err = r.store.journal(ctx, finishes)
+		}
 		r.mu.Lock()
 		if err == nil {
 			r.held = slices.Delete(r.held, 0, len(batch))
@@ -200,6 +214,9 @@ func (r *Recorder) writeJournal(ctx context.Context) error {
 		wake(r.wakeDelivery)
 	}
 	r.tellDelayed(false)
+	if f := local.fault.Load(); err == nil && f != nil {
+		return f // somebody else's write met it
+	}
 	return err
 }
 

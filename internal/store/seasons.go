@@ -114,7 +114,7 @@ func (t *tx) endSeason(name string, at int64) board {
 }
 
 func (t *tx) switchSeason(id int64) {
-	t.exec(`UPDATE counters SET season = $1, season_changes = season_changes + 1`, id)
+	t.exec(`UPDATE counters SET season = $1, rereads = rereads + 1`, id)
 	t.nextChange()
 }
 

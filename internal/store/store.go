@@ -42,6 +42,7 @@ type Store struct {
 }
 
 // Open opens the store. It does not contact PostgreSQL, so it succeeds while that is away.
+// It also succeeds with a full disk or a damaged file, which must not keep players out: each use then says so.
 func Open(ctx context.Context, options Options) (*Store, error) {
 	if err := makeDataDir(options.DataDir); err != nil {
 		return nil, err
@@ -58,12 +59,13 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	}
 	local, err := openSQLite(filepath.Join(options.DataDir, localFile), localSchema)
 	if err != nil {
-		return nil, errors.Join(err, records.pool.Close())
+		return nil, errors.Join(err, records.close())
 	}
 	records.dataDir, local.dataDir = options.DataDir, options.DataDir
 	s := &Store{records: records, local: local}
 	if !records.isPostgres() {
-		if err := records.ready(ctx); err != nil {
+		err := records.ready(ctx)
+		if _, named := errors.AsType[*fault](err); err != nil && !named && !errors.Is(err, errOlderFormat) {
 			return nil, errors.Join(err, s.Close())
 		}
 	}
@@ -72,7 +74,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 
 // Close closes the store. Close its Recorder first.
 func (s *Store) Close() error {
-	return errors.Join(s.records.pool.Close(), s.local.pool.Close())
+	return errors.Join(s.records.close(), s.local.close())
 }
 
 // Ping reports whether the records can be read.

@@ -11,9 +11,10 @@ import (
 // tx is a transaction that remembers its first error and does nothing after it, so that a series
 // of statements reads as one. Whoever began it gets the error, and nothing is committed.
 type tx struct {
-	ctx context.Context
-	sql *sql.Tx
-	err error
+	ctx         context.Context
+	sql         *sql.Tx
+	err         error
+	changedRows bool
 	// prepared saves SQLite from parsing a statement for each row of an import. It is nil for PostgreSQL, whose driver does that itself.
 	prepared map[string]*sql.Stmt
 
@@ -79,6 +80,7 @@ func (t *tx) exec(query string, args ...any) int {
 	}
 	changed, err := result.RowsAffected()
 	t.fail(err)
+	t.changedRows = t.changedRows || changed > 0
 	return int(changed)
 }
 

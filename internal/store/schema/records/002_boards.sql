@@ -27,7 +27,7 @@ CREATE TABLE board_courses (
 INSERT INTO board_courses (course, board, revision, rank_old) SELECT id, 1, revision, rank_old FROM courses;
 
 ALTER TABLE counters ADD COLUMN season INTEGER NOT NULL DEFAULT 1;
-ALTER TABLE counters ADD COLUMN season_changes BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE counters ADD COLUMN rereads BIGINT NOT NULL DEFAULT 0; -- how often readers have had to take the change log from its start again
 ALTER TABLE counters ADD COLUMN bounded_run BIGINT NOT NULL DEFAULT 0; -- old runs up to this one have had their at_most_ms worked out
 
 ALTER TABLE players ADD COLUMN ghost TEXT NOT NULL DEFAULT '';

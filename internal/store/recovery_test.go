@@ -1,0 +1,164 @@
+//go:build unix
+
+package store_test
+
+import (
+	"bytes"
+	"database/sql"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"tasidecar/internal/store"
+)
+
+func eventually(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); !done(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+func awaitFault(t *testing.T, r *store.Recorder, text string) {
+	t.Helper()
+	eventually(t, "the fault "+text, func() bool {
+		err := r.Fault()
+		return text == "" && err == nil || text != "" && err != nil && strings.Contains(err.Error(), text)
+	})
+}
+
+func removeAll(t *testing.T, pattern string) {
+	for _, path := range must(filepath.Glob(pattern))(t) {
+		check(t, os.Remove(path))
+	}
+}
+
+// Early has a run from before the journal's week, and the backup has only that one.
+func TestFinishesOutlastTheLossOfTheRecordsFile(t *testing.T) {
+	for name, harm := range map[string]func(t *testing.T, path, backup string){
+		"deleted":              func(t *testing.T, path, _ string) { check(t, os.Remove(path)) },
+		"deleted with its log": func(t *testing.T, path, _ string) { removeAll(t, path+"*") },
+		"moved over":           func(t *testing.T, path, backup string) { check(t, os.Rename(backup, path)) },
+		"copied over": func(t *testing.T, path, backup string) {
+			check(t, os.WriteFile(path, must(os.ReadFile(backup))(t), 0o600))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			options, backup := newOptions(t, "sqlite"), filepath.Join(t.TempDir(), "backup.db")
+			s := open(t, options)
+			record(t, s, finish("Early", 1000, 0))
+			must(s.Backup(t.Context(), backup))(t)
+			r := newRecorder(t, s)
+			r.SetCourses([]store.Course{dash})
+			await(t, submit(r, finish("Ann", 2000, 1)), store.Saved)
+			equal(t, must(s.Claim(t.Context(), "prize", "here"))(t), true)
+
+			harm(t, filepath.Join(options.DataDir, store.RecordsFile), backup)
+			equal(t, await(t, submit(r, finish("Bob", 3000, 2)), store.Saved).Rank, 3)
+
+			shell := open(t, options)
+			equal(t, top(t, shell, store.TopQuery{}), "1 Early 1000, 2 Ann 2000, 3 Bob 3000")
+			equal(t, must(shell.Course(t.Context(), "dash"))(t).Course, dash)
+			equal(t, must(shell.Claim(t.Context(), "prize", "there"))(t), false)
+			check(t, r.Close(t.Context()))
+			equal(t, len(must(s.DueRewards(t.Context(), 10))(t)), 2)
+			check(t, shell.Check(t.Context()))
+		})
+	}
+}
+
+func TestTheJournalIsRecoveredAtAStart(t *testing.T) {
+	t.Parallel()
+	options := newOptions(t, "sqlite")
+	s := open(t, options)
+	r := store.NewRecorder(s)
+	recent := finish("Ann", 2000, 0)
+	recent.At = time.Now()
+	await(t, submit(r, recent), store.Saved)
+	check(t, r.Close(t.Context()))
+	check(t, s.SkipRewards(t.Context(), must(s.DueRewards(t.Context(), 1))(t)[0].Key))
+	check(t, s.Close())
+	removeAll(t, filepath.Join(options.DataDir, store.RecordsFile+"*"))
+
+	s = open(t, options)
+	check(t, store.NewRecorder(s).Close(t.Context()))
+	equal(t, top(t, s, store.TopQuery{}), "1 Ann 2000")
+	equal(t, len(must(s.DueRewards(t.Context(), 10))(t)), 0)
+}
+
+func TestALockedJournalIsNamedAndStopsNoFinish(t *testing.T) {
+	t.Parallel()
+	options := newOptions(t, "sqlite")
+	s := open(t, options)
+	r := newRecorder(t, s)
+	other := must(sql.Open("sqlite", filepath.Join(options.DataDir, "local.db")+"?_txlock=immediate&_pragma=busy_timeout(10000)"))(t)
+	defer other.Close()
+	lock := must(other.Begin())(t)
+
+	await(t, submit(r, finish("Ann", 2000, 0)), store.Saved)
+	awaitFault(t, r, "local.db is locked by another program")
+	failsWith(t, open(t, options).Check(t.Context()), "local.db is locked by another program")
+
+	check(t, lock.Rollback())
+	awaitFault(t, r, "")
+	eventually(t, "the reward", func() bool { return len(must(s.DueRewards(t.Context(), 10))(t)) == 1 })
+}
+
+func TestADamagedJournalIsNamedAndStopsNoFinish(t *testing.T) {
+	t.Parallel()
+	options := newOptions(t, "sqlite")
+	path := filepath.Join(options.DataDir, "local.db")
+	check(t, os.WriteFile(path, bytes.Repeat([]byte("junk"), 4096), 0o600))
+	s := open(t, options)
+	r := newRecorder(t, s)
+	await(t, submit(r, finish("Ann", 2000, 0)), store.Saved)
+	awaitFault(t, r, "local.db is damaged")
+	failsWith(t, open(t, options).Check(t.Context()), "local.db is damaged")
+
+	check(t, os.Rename(path, filepath.Join(t.TempDir(), "damaged.db"))) // as the advice says
+	awaitFault(t, r, "")
+	eventually(t, "the reward", func() bool { return len(must(s.DueRewards(t.Context(), 10))(t)) == 1 })
+}
+
+func TestFinishesWaitForDamagedRecords(t *testing.T) {
+	t.Parallel()
+	options := newOptions(t, "sqlite")
+	path := filepath.Join(options.DataDir, store.RecordsFile)
+	check(t, os.WriteFile(path, bytes.Repeat([]byte("junk"), 4096), 0o600))
+	r := newRecorder(t, open(t, options))
+	receipts := submit(r, finish("Ann", 2000, 0))
+	await(t, receipts, store.Waiting)
+	awaitFault(t, r, "tasidecar restore")
+	check(t, os.Remove(path))
+	equal(t, await(t, receipts, store.Saved).Rank, 1)
+}
+
+func TestTheFormatDoesNotChangeUnderARunningSidecar(t *testing.T) {
+	t.Parallel()
+	options := newOptions(t, "sqlite")
+	check(t, os.CopyFS(options.DataDir, os.DirFS("testdata/format1")))
+	running := flock.New(filepath.Join(options.DataDir, "sidecar.lock"))
+	check(t, running.Lock())
+
+	s := open(t, options)
+	failsWith(t, s.Ping(t.Context()), "older format, and a sidecar is running on it")
+	failsWith(t, second(s.TakeSuspended(t.Context())), "older format")
+	equal(t, must(s.Backup(t.Context(), filepath.Join(t.TempDir(), "before-upgrading.db")))(t), 6)
+	for _, name := range []string{store.RecordsFile, "local.db"} {
+		db := must(sql.Open("sqlite", filepath.Join(options.DataDir, name)))(t)
+		var version int
+		check(t, db.QueryRow(`SELECT MAX(version_id) FROM format_version`).Scan(&version))
+		check(t, db.Close())
+		equal(t, version, 1)
+	}
+
+	check(t, running.Unlock())
+	checkFilled(t, s)
+}
