@@ -16,9 +16,15 @@ import (
 // addFeatures is the one place that knows them all. A feature can have hooks
 // and verbs for each player, take saved finishes, and run a part of its own.
 func (s *Service) addFeatures(cfg *config.Config) error {
+	var webhook *discord.Webhook
+	if cfg.Discord.WebhookURL != "" {
+		webhook = discord.New(string(cfg.Discord.WebhookURL))
+	}
 	s.roster.Use([]players.Feature{
 		messages.New(s.store),
 		rankings.New(s.store),
+		s.events(webhook),
+		s.triggers(),
 		restart.New(s.console),
 		messages.Timer(s.store, s.recorder),
 		editor.New(editor.Options{Library: s.library, Console: s.console, Changed: s.refreshCourses, Scan: s.scan, Reload: s.Reload}),
@@ -30,8 +36,7 @@ func (s *Service) addFeatures(cfg *config.Config) error {
 
 	s.onSaved = append(s.onSaved, func(store.Finish, store.Placing) { s.mirror.Nudge() })
 	s.onSaved = append(s.onSaved, messages.NewAnnouncer(s.roster, s.settings.Load).Announce)
-	if cfg.Discord.WebhookURL != "" {
-		webhook := discord.New(string(cfg.Discord.WebhookURL))
+	if webhook != nil {
 		s.parts = append(s.parts, webhook.Run)
 		s.onSaved = append(s.onSaved, func(finish store.Finish, placing store.Placing) {
 			if placing.Record && placing.Rank > 0 {

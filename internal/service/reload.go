@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/mirror"
 	"tasidecar/internal/players"
 	"tasidecar/internal/store"
 )
@@ -54,10 +53,8 @@ func (s *Service) refreshCourses() {
 func (s *Service) apply(cfg *config.Config) {
 	catalog := s.library.Catalog()
 	var stored []store.Course
-	var mirrored []mirror.Course
 	for _, c := range catalog.All() {
 		stored = append(stored, store.Course{ID: c.ID, Name: c.Name, Revision: c.Revision, RankOldTimes: c.RankOldTimes, Medals: store.Medals(c.Medals)})
-		mirrored = append(mirrored, mirror.Course{ID: c.ID, Short: c.Short})
 	}
 	var events []store.Event
 	for _, e := range catalog.Events() {
@@ -66,8 +63,7 @@ func (s *Service) apply(cfg *config.Config) {
 	// The store hears of a course before anyone can finish it.
 	s.recorder.SetCourses(stored)
 	s.recorder.SetEvents(events)
-	s.mirror.SetCourses(mirrored)
-	s.mirror.SetCommands(cfg.Commands)
+	s.mirror.Configure(catalog, cfg.Commands)
 
 	s.settings.Store(&players.Settings{Config: cfg, Catalog: catalog})
 	s.roster.ApplySettings()
