@@ -129,6 +129,8 @@ func (r *Reader) FromServer(at time.Time, kind protocol.Kind, body []byte) error
 		return r.attachEntity(at, body)
 	case protocol.Passengers:
 		return r.passengers(at, body)
+	case protocol.SpawnEntity, protocol.SpawnMob:
+		return r.spawnEntity(kind, body)
 	case protocol.RemoveEntities:
 		return r.removeEntities(at, body)
 	case protocol.Velocity:
