@@ -1,0 +1,164 @@
+package config
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"tasidecar/internal/protocol"
+	"tasidecar/internal/world"
+	"tasidecar/timing"
+)
+
+// Scene is what players see and hear besides chat.
+type Scene struct {
+	Sounds, Titles bool
+	Holograms      []Hologram
+
+	chosenSounds map[Cue]protocol.Sound
+}
+
+// Cue is a moment that has a sound and a title.
+type Cue string
+
+// The keys of [scene.sound].
+const (
+	CueCheckpoint Cue = "checkpoint"
+	CueFinish     Cue = "finish"
+	CueBest       Cue = "best"
+	CueMedal      Cue = "medal"
+	CueRecord     Cue = "record"
+)
+
+var standardSounds = map[Cue]string{
+	CueCheckpoint: "block.note_block.pling",
+	CueFinish:     "entity.experience_orb.pickup",
+	CueBest:       "entity.player.levelup",
+	CueMedal:      "entity.firework_rocket.twinkle",
+	CueRecord:     "ui.toast.challenge_complete",
+}
+
+// Sound gives what a cue plays. With no name it is silent.
+func (s Scene) Sound(cue Cue) protocol.Sound {
+	if sound, chosen := s.chosenSounds[cue]; chosen {
+		return sound
+	}
+	return protocol.Sound{Name: standardSounds[cue], Volume: 1, Pitch: 1}
+}
+
+// Hologram is a leaderboard in the world, from the config or placed in the game.
+type Hologram struct {
+	// Line is where the entry starts in the config.
+	Line int `json:"-"`
+	// Course and Event hold an id or a name, as written. With neither it is the overall ranking.
+	Course string `json:"course,omitempty"`
+	Event  string `json:"event,omitempty"`
+	World  string `json:"world"`
+	// At is where the title is. The rows hang below it.
+	At   [3]float64 `json:"at"`
+	Rows int        `json:"rows"`
+}
+
+// Limits on holograms. MaxHolograms holds for the config and for the game, each.
+const (
+	MaxHolograms    = 200
+	DefaultRows     = 10
+	MaxHologramRows = 20
+)
+
+// Valid reports whether the place and the rows are within their limits.
+func (h Hologram) Valid() bool {
+	return h.Rows >= 1 && h.Rows <= MaxHologramRows && max(math.Abs(h.At[0]), math.Abs(h.At[1]), math.Abs(h.At[2])) <= worldEdge
+}
+
+func readScene(root *table) Scene {
+	t := root.section("scene")
+	sounds := t.section("sound")
+	var scene Scene
+	if sounds.isSet() {
+		scene.chosenSounds = map[Cue]protocol.Sound{}
+	}
+	for _, cue := range slices.Sorted(maps.Keys(standardSounds)) {
+		if v := sounds.get(string(cue)); v.isSet() {
+			scene.chosenSounds[cue] = v.sound(standardSounds[cue])
+		}
+	}
+	scene.Sounds, _ = t.get("sounds").boolean()
+	scene.Titles, _ = t.get("titles").boolean()
+
+	for _, t := range root.list("hologram", func(t *table) { readHologram(t) }) {
+		h := readHologram(t)
+		t.require("at", "write where its title goes, like at = [0, 68, 5]")
+		boards := 0
+		for _, key := range []string{"course", "event", "overall"} {
+			if v := t.get(key); v.isSet() && v.raw != false {
+				boards++
+			}
+		}
+		if boards == 0 {
+			t.missing("course", `write course = "dash", event = "cup" or overall = true`)
+		} else if boards > 1 {
+			t.problem("shows one ranking; keep one of course, event and overall")
+		}
+		if scene.Holograms = append(scene.Holograms, h); len(scene.Holograms) > MaxHolograms {
+			t.problem("there are over %d; remove some", MaxHolograms)
+			break
+		}
+	}
+	return scene
+}
+
+func readHologram(t *table) Hologram {
+	h := Hologram{Line: t.line, Course: t.get("course").title("dash"), Event: t.get("event").title("cup"), World: timing.Overworld, Rows: DefaultRows}
+	t.get("overall").boolean()
+	if name := t.get("world").title("world_nether"); name != "" {
+		h.World = world.Name(name)
+	}
+	if rows, ok := t.get("rows").integer(1, MaxHologramRows); ok {
+		h.Rows = rows
+	}
+	at := t.get("at")
+	if numbers, ok := at.numbers(); ok && len(numbers) == len(h.At) {
+		place := at.spawn()
+		h.At = [3]float64{place.X, place.Y, place.Z}
+	} else if at.isSet() {
+		at.problem("is not a position; write [x, y, z], like [0, 68, 5]")
+	}
+	return h
+}
+
+// sound reads a name, or a table with a name, a volume and a pitch.
+func (v value) sound(standard string) protocol.Sound {
+	sound := protocol.Sound{Name: standard, Volume: 1, Pitch: 1}
+	if _, isTable := v.raw.(map[string]any); isTable {
+		t, _ := v.table()
+		sound.Volume, sound.Pitch = t.get("volume").factor(0, 1), t.get("pitch").factor(0.5, 2)
+		v = t.get("name")
+	}
+	name, ok := v.word(standard)
+	if !ok {
+		return sound
+	}
+	sound.Name = name
+	if name != "" && !protocol.IsSoundName(name) {
+		hint := "write it in lower case, as /playsound does"
+		if !strings.Contains(name, ".") {
+			hint = "write it with dots, as /playsound does"
+		}
+		v.problem(`%q is not a sound's name; %s, like %q, or "" for silence`, name, hint, standard)
+	}
+	return sound
+}
+
+// factor reads a number that is 1 unless it is set.
+func (v value) factor(low, high float64) float32 {
+	numbers, ok := v.numbers()
+	if ok && len(numbers) == 1 && numbers[0] >= low && numbers[0] <= high {
+		return float32(numbers[0])
+	}
+	if v.isSet() {
+		v.problem("write a number from %v to %v, with no quotes", low, high)
+	}
+	return 1
+}
