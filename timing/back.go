@@ -48,14 +48,13 @@ func (p *Player) sentToAnotherWorld() bool {
 // judgeOwnTeleport never voids a run and never gives it new ground, whatever
 // the course says of teleports.
 func (p *Player) judgeOwnTeleport(r *run, own *ownTeleport) {
-	meant := own.course == r.course.ID
 	switch {
 	case r.course.Start.Touches(p.pos) && !r.kept():
 		p.end(r, ReasonSentToStart)
-	case r.hasReached(p.pos) || !meant && r.near(p.pos):
+	case r.hasReached(p.pos):
 		r.sentBack, r.explainBy = true, 0
 		r.arrive(p.pos)
-	case meant:
+	case own.course == r.course.ID:
 		p.end(r, ReasonSentToStart)
 	default:
 		p.setAside(r)
@@ -65,7 +64,7 @@ func (p *Player) judgeOwnTeleport(r *run, own *ownTeleport) {
 // setAside makes a run wait for the player whom we took away from it.
 func (p *Player) setAside(r *run) {
 	if r.underway {
-		r.waiting, r.told, r.leftAt = true, false, p.now
+		r.waiting, r.setAside, r.told, r.leftAt = true, true, false, p.now
 	} else {
 		p.end(r, ReasonTeleport)
 	}

@@ -36,15 +36,22 @@ func (p *Player) join(e Event) {
 	}
 }
 
+func (r *run) resumesAt(pos Vec) bool {
+	if r.course.Start.Touches(pos) && !r.kept() {
+		return false
+	}
+	return r.hasReached(pos) || !r.setAside && r.near(pos)
+}
+
 // resumeRuns lets the waiting runs go on whose player is back at a place that
 // they have reached. With tell, the player hears of those that still wait.
 func (p *Player) resumeRuns(tell bool) {
 	for _, r := range p.runs {
 		switch {
 		case r.ended || !r.waiting:
-		case p.mayRun(r.course) && (r.kept() || !r.course.Start.Touches(p.pos)) && r.near(p.pos):
+		case p.mayRun(r.course) && r.resumesAt(p.pos):
 			r.waiting, r.mayTeleport, r.onFinish = false, false, r.course.Finish.Touches(p.pos)
-			r.unseated, r.seatBy, r.explainBy = false, 0, 0
+			r.setAside, r.unseated, r.seatBy, r.explainBy = false, false, 0, 0
 			if r.hasReached(p.pos) && p.ownTeleportTo(p.pos) != nil {
 				r.arrive(p.pos)
 			}

@@ -43,6 +43,7 @@ type run struct {
 	placedAt           Vec // where they got off, or were last put
 
 	waiting    bool  // offline, or not yet back on the course
+	setAside   bool  // by a teleport of ours, so that it resumes with no leeway
 	told       bool  // that it is waiting
 	leftAt     int64 // when the wait began
 	graceUntil int64 // until then, being sent away makes it wait again

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"time"
 )
@@ -13,10 +14,10 @@ import (
 // A saved state is: saveMagic, the format's version, the system time in ms,
 // the time already spent offline, the world, the position, and the runs. A run
 // is its course's layout, its age, how long it has waited, its trace so far and
-// its visited bricks.
+// its visited bricks. From format 2 its progress follows: see appendProgress.
 const (
 	saveMagic   = "TAS"
-	saveVersion = 1
+	saveVersion = 2
 )
 
 var errDamagedSave = errors.New("timing: the saved state is damaged")
@@ -47,8 +48,37 @@ func (p *Player) Save(at time.Time) []byte {
 		for _, brick := range slices.SortedFunc(maps.Keys(r.visited), func(a, b [3]int32) int { return slices.Compare(a[:], b[:]) }) {
 			data = binary.LittleEndian.AppendUint64(appendTriple(data, brick), r.visited[brick])
 		}
+		data = appendProgress(data, r)
 	}
 	return data
+}
+
+// appendProgress writes whether the run is under way, whether the runner has
+// fallen, the latest checkpoint, where the run started, and the way back.
+func appendProgress(dst []byte, r *run) []byte {
+	for _, flag := range []bool{r.underway, r.fallen} {
+		if flag {
+			dst = append(dst, 1)
+		} else {
+			dst = append(dst, 0)
+		}
+	}
+	dst = appendTriple(binary.AppendUvarint(dst, uint64(r.checkpoint)), toGrid(r.startedAt))
+	for _, n := range []float64{r.back.Pos.X, r.back.Pos.Y, r.back.Pos.Z, float64(r.back.Yaw), float64(r.back.Pitch)} {
+		dst = binary.LittleEndian.AppendUint64(dst, math.Float64bits(n))
+	}
+	return dst
+}
+
+func readProgress(r *reader, restored *run) {
+	restored.underway, restored.fallen = r.number(1) == 1, r.number(1) == 1
+	restored.checkpoint = int(r.number(int64(max(0, len(restored.timeline.splits)-1))))
+	restored.startedAt = gridPos(r.triple()).vec()
+	float := func() float64 { return math.Float64frombits(r.bits()) }
+	restored.back = Spot{Vec{float(), float(), float()}, float32(float()), float32(float())}
+	if !restored.back.Pos.valid() {
+		r.fail()
+	}
 }
 
 func appendTriple(dst []byte, triple [3]int32) []byte {
@@ -73,7 +103,7 @@ func (p *Player) Restore(at time.Time, saved []byte) ([]Outcome, error) {
 	if !ok || len(data) == 0 {
 		return nil, errors.New("timing: not a saved state")
 	}
-	if data[0] != saveVersion {
+	if data[0] == 0 || data[0] > saveVersion {
 		return nil, fmt.Errorf("timing: the saved state has format %d, which this release cannot read; use a newer one", data[0])
 	}
 	p.advance(at, Wake)
@@ -88,6 +118,12 @@ func (p *Player) Restore(at time.Time, saved []byte) ([]Outcome, error) {
 		if runs[i] == nil || runs[i].base > leftAt {
 			return nil, errDamagedSave
 		}
+		if data[0] >= 2 {
+			readProgress(&r, runs[i])
+		} else { // Format 1 kept no way back, so that is where the player left.
+			runs[i].underway, runs[i].back = true, Spot{Pos: pos.vec()}
+		}
+		runs[i].stood = runs[i].back
 	}
 	if r.bad || len(r.rest) > 0 {
 		return nil, errDamagedSave
@@ -113,16 +149,16 @@ func (p *Player) Restore(at time.Time, saved []byte) ([]Outcome, error) {
 
 // readRun gives nil if the run is damaged.
 func readRun(r *reader, savedAt int64) *run {
-	restored := &run{waiting: true, underway: true, visited: visited{}}
+	restored := &run{waiting: true, visited: visited{}}
 	restored.base, restored.leftAt = savedAt-r.number(unknown), savedAt-r.number(unknown)
 	trace, err := resumeTimeline(r.block())
 	if err != nil {
 		return nil
 	}
 	restored.timeline = trace
-	for _, split := range trace.splits {
+	for i, split := range trace.splits {
 		if split != notReached {
-			restored.reached++
+			restored.reached, restored.checkpoint = restored.reached+1, i
 		}
 	}
 	for range r.count() {
