@@ -34,9 +34,6 @@ func (r *Reader) joinGame(at time.Time, body []byte) error {
 	}
 	r.joined, r.world, r.mode = true, spawn.World, gameMode(spawn.Mode)
 	r.emit(at, timing.Event{Kind: timing.Joined, Cadence: Cadence(r.version), World: r.world, Mode: r.mode})
-	if r.translated {
-		r.emit(at, timing.Event{Kind: timing.Translated})
-	}
 	return nil
 }
 

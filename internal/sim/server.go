@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"tasidecar/internal/protocol"
@@ -36,12 +37,14 @@ type ServerOptions struct {
 // model.Spawn in the overworld. All methods are safe for many goroutines.
 type Server struct {
 	// Console is the RCON port and the scoreboard. Beyond "scoreboard" it knows
-	// "tp NAME X Y Z", also after "execute at NAME run". Stop and Resume leave it alone.
+	// "tp NAME X Y Z", also after "execute at NAME run" or "execute in WORLD run".
+	// Stop and Resume leave it alone.
 	Console *console.Server
 
-	options ServerOptions
-	address string
-	serving sync.WaitGroup
+	options  ServerOptions
+	address  string
+	serving  sync.WaitGroup
+	refusing atomic.Bool
 
 	mu       sync.Mutex // guards the rest; never held across reads or writes
 	listener net.Listener
@@ -146,9 +149,16 @@ func (s *Server) AwaitGone(ctx context.Context, name string) error {
 	return nil
 }
 
+// RefuseTeleports makes the console answer every tp as if it knew no such player.
+func (s *Server) RefuseTeleports() { s.refusing.Store(true) }
+
 func (s *Server) command(command string) (reply string, known bool) {
 	words := strings.Fields(strings.ReplaceAll(command, "minecraft:", ""))
-	if len(words) > 4 && words[0] == "execute" && words[1] == "at" && words[3] == "run" {
+	var world string
+	if len(words) > 4 && words[0] == "execute" && words[3] == "run" {
+		if words[1] == "in" {
+			world = "minecraft:" + words[2]
+		}
 		words = words[4:]
 	}
 	if len(words) < 5 || words[0] != "tp" {
@@ -161,8 +171,8 @@ func (s *Server) command(command string) (reply string, known bool) {
 			return "", false
 		}
 	}
-	player := s.Player(words[1])
-	if player == nil || player.Teleport(timing.Vec{X: to[0], Y: to[1], Z: to[2]}) != nil {
+	player, pos := s.Player(words[1]), timing.Vec{X: to[0], Y: to[1], Z: to[2]}
+	if player == nil || s.refusing.Load() || world == "" && player.Teleport(pos) != nil || world != "" && player.Respawn(world, pos) != nil {
 		return "No entity was found", true
 	}
 	return "Teleported " + words[1], true

@@ -1,0 +1,96 @@
+package travel
+
+import (
+	"slices"
+	"time"
+
+	"tasidecar/internal/chat"
+	"tasidecar/internal/course"
+	"tasidecar/internal/players"
+	"tasidecar/timing"
+)
+
+func (t *travel) back(s *players.Session, at time.Time, _ []string) {
+	if p := players.State[traveller](s).practice; p != nil {
+		t.sendInPractice(s, p.place)
+		return
+	}
+	run, running := currentRun(s, at)
+	switch c := courseUnderfoot(s, at); {
+	case c == nil:
+		s.Tell(chat.BackElsewhere, nil)
+	case running && (run.Reached > 0 || run.Course == c.ID):
+		t.sendBack(s, run, chat.TeleportDown)
+	default:
+		t.restartOn(s, at, c)
+	}
+}
+
+// fell returns a runner, unless they have since gone on to another course.
+func (t *travel) fell(s *players.Session, at time.Time, id string) {
+	own := players.State[traveller](s)
+	for _, run := range s.Runs(at) {
+		// Courses that share a start may share the fall too.
+		if run.Course == id && run.Fallen && run.Current && !own.fellAt.Equal(at) {
+			own.fellAt = at
+			t.sendBack(s, run, chat.FellDown)
+		}
+	}
+}
+
+func (t *travel) sendBack(s *players.Session, run timing.Progress, down chat.Key) {
+	c := s.Settings().Catalog.ByID(run.Course)
+	if c == nil {
+		return
+	}
+	to := spawnAt(run.Back)
+	if run.Reached == 0 && c.Spawn != nil {
+		to = *c.Spawn
+	} else if spawn := c.CheckpointSpawn(run.Checkpoint); run.Reached > 0 && spawn != nil && s.Timer().Reached(c.ID, position(*spawn)) {
+		to = *spawn
+	}
+	t.sendOnCourse(s, c, to, down)
+}
+
+// sendOnCourse leaves the player on the course, so that they can restart from there.
+func (t *travel) sendOnCourse(s *players.Session, c *course.Course, to course.Spawn, down chat.Key) {
+	world, _, _ := s.Timer().Position()
+	t.send(s, trip{course: c, to: to, down: down, done: func() {
+		players.State[traveller](s).lastRan = footprint{c.ID, world, position(to)}
+	}})
+}
+
+func (t *travel) restart(s *players.Session, at time.Time, _ []string) {
+	p := players.State[traveller](s).practice
+	switch c := courseUnderfoot(s, at); {
+	case p != nil && p.course.Spawn != nil:
+		t.sendInPractice(s, *p.course.Spawn)
+	case p != nil:
+		s.Tell(chat.RestartOff, chat.Args{"course": chat.Parse(p.course.Name)})
+	case c == nil:
+		s.Tell(chat.RestartElsewhere, nil)
+	default:
+		t.restartOn(s, at, c)
+	}
+}
+
+func (t *travel) restartOn(s *players.Session, at time.Time, c *course.Course) {
+	if c.Spawn == nil {
+		s.Tell(chat.RestartOff, chat.Args{"course": chat.Parse(c.Name)})
+		return
+	}
+	s.Observe(at, timing.Event{Kind: timing.GiveUp, Course: c.ID})
+	t.sendOnCourse(s, c, *c.Spawn, chat.TeleportDown)
+}
+
+// tellMissed keeps quiet about a course that only shares its finish with the one being run.
+func tellMissed(s *players.Session, at time.Time, missed timing.Outcome) {
+	c := s.Settings().Catalog.ByID(missed.Course)
+	onAnother := func(run timing.Progress) bool { return run.Course != missed.Course && run.Finishing }
+	if c == nil || slices.ContainsFunc(s.Runs(at), onAnother) {
+		return
+	}
+	s.Tell(chat.MissedCheckpoint, chat.Args{
+		"course": chat.Parse(c.Name), "number": chat.Number(missed.Checkpoint + 1), "total": chat.Number(len(c.Checkpoints)),
+	})
+}

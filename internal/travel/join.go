@@ -1,0 +1,45 @@
+package travel
+
+import (
+	"time"
+
+	"tasidecar/internal/chat"
+	"tasidecar/internal/players"
+	"tasidecar/timing"
+)
+
+func offerJoinable(s *players.Session) (ids []string) {
+	for _, c := range s.Settings().Catalog.All() {
+		if c.Joinable && c.Spawn != nil {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
+}
+
+func (t *travel) join(s *players.Session, at time.Time, words []string) {
+	c := s.FindCourse(words)
+	if c == nil {
+		return
+	}
+	args := chat.Args{"course": chat.Parse(c.Name)}
+	if !c.Joinable || c.Spawn == nil {
+		s.Tell(chat.JoinOff, args)
+		return
+	}
+	next := trip{course: c, to: *c.Spawn, down: chat.TeleportDown}
+	world, _, _ := s.Timer().Position()
+	if !c.IsIn(world) {
+		next.world, world = c.World, c.World
+	}
+	next.done = func() {
+		own := players.State[traveller](s)
+		own.lastRan = footprint{c.ID, world, position(*c.Spawn)}
+		if own.practice != nil {
+			endPractice(s, chat.PracticeOver)
+		}
+		s.Tell(chat.Joined, args)
+	}
+	s.Observe(at, timing.Event{Kind: timing.GiveUp, Course: c.ID})
+	t.send(s, next)
+}

@@ -1,0 +1,224 @@
+package travel
+
+import (
+	"maps"
+	"math"
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/chat"
+	"tasidecar/internal/course"
+	"tasidecar/internal/players"
+	"tasidecar/timing"
+)
+
+// Distances are in blocks.
+const (
+	// Practice can begin this far from a course's start or spawn, with no run.
+	startReach = 8
+	// It ends this far outside the course, or its teleports would lead home from anywhere.
+	practiceReach = 64
+	// A player who is this near to where they began needs no teleport to leave.
+	beginReach = 1
+
+	// The client fades an action bar after 2 s.
+	reminderInterval = time.Second
+)
+
+// practice is a player's time off the clock.
+type practice struct {
+	course       *course.Course
+	world        string
+	area         area
+	began, place course.Spawn
+
+	fallen  bool // and not yet teleported
+	leaving bool // it ends once they are where they began
+	leftAt  time.Time
+}
+
+func (t *travel) switchPractice(s *players.Session, at time.Time, words []string) {
+	switch p, wish := players.State[traveller](s).practice, players.Fold(words); {
+	case wish != "" && wish != "on" && wish != "off":
+		s.RefuseWords("practice", words)
+	case p == nil && wish == "off":
+		s.Tell(chat.NotPractising, chat.Args{"command": command(s, "practice")})
+	case p == nil:
+		beginPractice(s, at)
+	case wish == "on":
+		p.leaving = false
+		tellPractice(s, p)
+	default:
+		t.leavePractice(s, p)
+	}
+}
+
+func beginPractice(s *players.Session, at time.Time) {
+	c := courseToPractise(s, at)
+	spot, standing := s.Timer().Standing()
+	switch {
+	case c == nil:
+		s.Tell(chat.PracticeElsewhere, nil)
+	case !c.Practice:
+		s.Tell(chat.PracticeOff, chat.Args{"course": chat.Parse(c.Name)})
+	case !standing:
+		s.Tell(chat.NotStanding, nil)
+	default:
+		p := &practice{course: c, began: spawnAt(spot), place: spawnAt(spot)}
+		p.world, _, _ = s.Timer().Position()
+		p.area = areaOf(c.Spawn, append([]timing.Zone{c.Start, c.Finish}, c.Checkpoints...)...)
+		if p.area.distance(spot.Pos) > practiceReach { // A run goes on wherever the player walks.
+			s.Tell(chat.PracticeElsewhere, nil)
+			return
+		}
+		players.State[traveller](s).practice, s.Timer().Paused = p, true
+		s.Observe(at, timing.Event{Kind: timing.GiveUp})
+		tellPractice(s, p)
+	}
+}
+
+func tellPractice(s *players.Session, p *practice) {
+	s.Tell(chat.PracticeOn, chat.Args{
+		"course": chat.Parse(p.course.Name), "set": command(s, "set"), "back": command(s, "back"), "leave": command(s, "practice", "off"),
+	})
+}
+
+// courseToPractise is the course being run, or else the one whose start is nearest.
+func courseToPractise(s *players.Session, at time.Time) *course.Course {
+	underfoot := courseUnderfoot(s, at)
+	if run, ok := currentRun(s, at); ok && underfoot != nil && run.Course == underfoot.ID {
+		return underfoot
+	}
+	world, pos, known := s.Timer().Position()
+	found, least := underfoot, float64(startReach)
+	for _, c := range s.Settings().Catalog.All() {
+		start := areaOf(c.Spawn, c.Start)
+		if distance := start.distance(pos); known && c.IsIn(world) && distance < least {
+			found, least = c, distance
+		}
+	}
+	return found
+}
+
+func (t *travel) leavePractice(s *players.Session, p *practice) {
+	if _, pos, _ := s.Timer().Position(); p.isWhereItBegan(pos) {
+		endPractice(s, chat.PracticeOver)
+		return
+	}
+	p.leaving = true
+	t.send(s, trip{course: p.course, to: p.began, down: chat.PracticeLeaveDown})
+}
+
+func (p *practice) isWhereItBegan(pos timing.Vec) bool {
+	return math.Hypot(math.Hypot(pos.X-p.began.X, pos.Z-p.began.Z), pos.Y-p.began.Y) <= beginReach
+}
+
+func endPractice(s *players.Session, message chat.Key) {
+	own := players.State[traveller](s)
+	s.Tell(message, chat.Args{"course": chat.Parse(own.practice.course.Name)})
+	own.practice, s.Timer().Paused = nil, false
+}
+
+func setPlace(s *players.Session, _ time.Time, _ []string) {
+	p := players.State[traveller](s).practice
+	switch spot, standing := s.Timer().Standing(); {
+	case p == nil:
+		s.Tell(chat.NotPractising, chat.Args{"command": command(s, "practice")})
+	case !standing || p.isFall(spot.Pos):
+		s.Tell(chat.NotStanding, nil)
+	default:
+		p.place = spawnAt(spot)
+		s.Tell(chat.PlaceSet, chat.Args{"command": command(s, "back")})
+	}
+}
+
+func (t *travel) sendInPractice(s *players.Session, to course.Spawn) {
+	p := players.State[traveller](s).practice
+	p.leaving = false
+	t.send(s, trip{course: p.course, to: to, down: chat.TeleportDown})
+}
+
+func (p *practice) isFall(pos timing.Vec) bool {
+	return p.course.FallBelow != nil && pos.Y < *p.course.FallBelow || p.course.FallZones.Touches(pos)
+}
+
+func (t *travel) followPractice(s *players.Session, e timing.Event) {
+	own := players.State[traveller](s)
+	p := own.practice
+	world, pos, known := s.Timer().Position()
+	if !known || e.Kind != timing.Move && e.Kind != timing.VehicleMove && e.Kind != timing.TeleportAnswered {
+		return
+	}
+	switch {
+	case world != p.world || p.area.distance(pos) > practiceReach:
+		own.next = nil
+		endPractice(s, chat.PracticeLeftCourse)
+	case p.leaving && p.isWhereItBegan(pos):
+		own.lastRan = footprint{p.course.ID, world, pos}
+		endPractice(s, chat.PracticeOver)
+	case !p.isFall(pos):
+		// Below a thin fall zone the player is still falling.
+		p.fallen = p.fallen && e.Kind != timing.TeleportAnswered && !e.Ground
+	case !p.fallen && !p.leaving:
+		p.fallen = true
+		t.sendInPractice(s, p.place)
+	}
+}
+
+// checkPracticeAllowed follows an edit of the course.
+func (t *travel) checkPracticeAllowed(s *players.Session, _ time.Time) {
+	if p := players.State[traveller](s).practice; p == nil {
+		return
+	} else if c := s.Settings().Catalog.ByID(p.course.ID); c != nil && c.Practice {
+		p.course = c
+	} else if !p.leaving {
+		t.leavePractice(s, p)
+	}
+}
+
+// keepPractice makes logging out no way to leave practice without being returned.
+func (t *travel) keepPractice(s *players.Session, at time.Time) {
+	own := players.State[traveller](s)
+	if own.practice == nil {
+		return
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	maps.DeleteFunc(t.offline, func(_ uuid.UUID, p *practice) bool { return p.expired(s, at) })
+	own.practice.leftAt, t.offline[s.Conn.UUID] = at, own.practice
+	own.practice, s.Timer().Paused = nil, false
+}
+
+func (p *practice) expired(s *players.Session, at time.Time) bool {
+	return at.Sub(p.leftAt) > s.Settings().Runs.OfflineExpiry
+}
+
+func (t *travel) resumePractice(s *players.Session, at time.Time) {
+	t.mu.Lock()
+	p := t.offline[s.Conn.UUID]
+	delete(t.offline, s.Conn.UUID)
+	t.mu.Unlock()
+	if p == nil || p.expired(s, at) {
+		return
+	}
+	if c := s.Settings().Catalog.ByID(p.course.ID); c != nil && c.Practice {
+		p.course, p.leaving, p.fallen = c, false, false
+		players.State[traveller](s).practice, s.Timer().Paused = p, true
+		tellPractice(s, p)
+	}
+}
+
+func practiceInterval(s *players.Session, _ time.Time) time.Duration {
+	if players.State[traveller](s).practice == nil {
+		return 0
+	}
+	return reminderInterval
+}
+
+func showPractice(s *players.Session, _ time.Time) {
+	p := players.State[traveller](s).practice
+	if text := s.Render(chat.Practising, chat.Args{"course": chat.Parse(p.course.Name)}); len(text) > 0 {
+		s.Conn.Queue(s.Conn.Version.AppendActionBar(nil, text))
+	}
+}

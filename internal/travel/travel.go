@@ -1,0 +1,79 @@
+// Package travel has all that moves a runner: /ta back, restart, join, practice
+// and set, and the return after a fall. The server's console does the moving,
+// and the timer hears of each teleport first, so that it costs no run.
+package travel
+
+import (
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/chat"
+	"tasidecar/internal/console"
+	"tasidecar/internal/players"
+	"tasidecar/timing"
+)
+
+type travel struct {
+	server *console.Console
+
+	mu      sync.Mutex // guards offline
+	offline map[uuid.UUID]*practice
+}
+
+// traveller is one connection's state.
+type traveller struct {
+	lastRan  footprint
+	fellAt   time.Time
+	practice *practice // nil while being timed
+
+	// One teleport is with the console at a time. Of those asked for meanwhile, the latest is next.
+	sending bool
+	next    *trip
+}
+
+// New gives the verbs and their hooks.
+func New(server *console.Console) players.Feature {
+	t := &travel{server: server, offline: map[uuid.UUID]*practice{}}
+	return players.Feature{
+		Verbs: []players.Verb{
+			{Name: "back", Help: chat.HelpBack, Run: t.back},
+			{Name: "restart", Help: chat.HelpRestart, Run: t.restart},
+			{Name: "join", Help: chat.HelpJoin, MaxWords: players.AnyWords, Complete: offerJoinable, Run: t.join},
+			{Name: "practice", Help: chat.HelpPractice, MaxWords: 1, Complete: players.Offer("on", "off"), Run: t.switchPractice},
+			{Name: "set", Help: chat.HelpSet, Run: setPlace},
+		},
+		Arrived:         t.resumePractice,
+		Left:            t.keepPractice,
+		SettingsChanged: t.checkPracticeAllowed,
+		Outcome:         t.outcome,
+		Event:           t.event,
+		Interval:        practiceInterval,
+		Update:          showPractice,
+	}
+}
+
+func (t *travel) outcome(s *players.Session, at time.Time, o timing.Outcome) {
+	switch own := players.State[traveller](s); o.Kind {
+	case timing.Started, timing.Split, timing.Resumed:
+		own.lastRan = footprint{o.Course, o.World, o.Place}
+	case timing.Reset:
+		if c := s.Settings().Catalog.ByID(o.Course); c != nil && o.Reason == timing.ReasonSentToStart && c.Start.Touches(o.Place) {
+			own.lastRan = footprint{o.Course, o.World, o.Place}
+		}
+	case timing.Fell:
+		t.fell(s, at, o.Course)
+	case timing.Missed:
+		tellMissed(s, at, o)
+	}
+}
+
+func (t *travel) event(s *players.Session, at time.Time, e timing.Event) {
+	switch own := players.State[traveller](s); {
+	case own.practice != nil:
+		t.followPractice(s, e)
+	case e.Kind == timing.Move || e.Kind == timing.VehicleMove:
+		own.lastRan.follow(s, at)
+	}
+}

@@ -1,0 +1,92 @@
+package travel
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"math"
+	"time"
+
+	"tasidecar/internal/chat"
+	"tasidecar/internal/console"
+	"tasidecar/internal/course"
+	"tasidecar/internal/players"
+	"tasidecar/timing"
+)
+
+// trip is a teleport of ours.
+type trip struct {
+	course *course.Course
+	to     course.Spawn
+	world  string // empty for the one that the player is in
+	// down is what to say if the console cannot be reached.
+	down chat.Key
+	// done, if set, runs under the player's lock once the server has agreed.
+	done func()
+}
+
+func position(spawn course.Spawn) timing.Vec { return timing.Vec{X: spawn.X, Y: spawn.Y, Z: spawn.Z} }
+
+// spawnAt keeps the facing only if it is a number: it is the client's word.
+func spawnAt(spot timing.Spot) course.Spawn {
+	spawn := course.Spawn{X: spot.Pos.X, Y: spot.Pos.Y, Z: spot.Pos.Z}
+	if yaw, pitch := math.Remainder(float64(spot.Yaw), 360), float64(spot.Pitch); !math.IsNaN(yaw) && math.Abs(pitch) <= 90 {
+		spawn.Facing, spawn.Yaw, spawn.Pitch = true, math.Round(yaw*10)/10, math.Round(pitch*10)/10
+	}
+	return spawn
+}
+
+// send asks for a teleport. It steps no event itself, so an Outcome hook may call it.
+func (t *travel) send(s *players.Session, next trip) {
+	own := players.State[traveller](s)
+	if own.next = &next; !own.sending {
+		t.sendNext(s, own)
+	}
+}
+
+func (t *travel) sendNext(s *players.Session, own *traveller) {
+	next := own.next
+	own.next, own.sending = nil, next != nil
+	if next == nil {
+		return
+	}
+	s.Background(players.QueryTimeout, func(ctx context.Context) {
+		var here bool
+		s.Locked(func() {
+			here = s.Current()
+			s.Observe(time.Now(), timing.Event{Kind: timing.OwnTeleport, Course: next.course.ID, Pos: position(next.to), On: next.world != ""})
+		})
+		if !here {
+			return
+		}
+		err := t.server.Teleport(ctx, s.Conn.Name, next.world, next.to)
+		s.Locked(func() {
+			next.report(s, err)
+			t.sendNext(s, own)
+		})
+	})
+}
+
+func (t *trip) report(s *players.Session, err error) {
+	if err == nil {
+		if s.Current() && t.done != nil {
+			t.done()
+		}
+		return
+	}
+	slog.Warn("cannot teleport a player", "player", s.Conn.Name, "course", t.course.ID, "error", err)
+	args := chat.Args{"course": chat.Parse(t.course.Name), "command": command(s, "back")}
+	switch {
+	case errors.Is(err, console.ErrOtherWorld):
+		s.Tell(chat.JoinOtherWorld, args)
+	case errors.Is(err, console.ErrRefused):
+		s.Tell(chat.TeleportRefused, args)
+	default:
+		s.Tell(t.down, args)
+	}
+}
+
+// command is one of ours, for a message, which a click runs.
+func command(s *players.Session, words ...string) chat.Text {
+	return s.Clickable(chat.Literal(s.Command(words...)), words...)
+}
