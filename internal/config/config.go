@@ -34,6 +34,7 @@ type Config struct {
 	Web      Listener
 	Metrics  Listener
 	Discord  Discord
+	Scene    Scene
 
 	// Courses and CourseDefaults are as the file has them. Package course merges
 	// them with each other, with pads and with courses marked in the game.

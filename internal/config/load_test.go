@@ -299,7 +299,7 @@ func TestTheExampleConfig(t *testing.T) {
 
 func TestTheManualNamesEveryKey(t *testing.T) {
 	manual := ""
-	for _, page := range []string{"configuration.md", "courses.md"} {
+	for _, page := range []string{"configuration.md", "courses.md", "scene.md"} {
 		text, err := os.ReadFile(filepath.Join("../../docs", page))
 		if err != nil {
 			t.Fatal(err)

@@ -22,6 +22,7 @@ func (c *Config) read(root *table) {
 	c.readDiscord(root.section("discord"))
 	c.readCourses(root)
 	c.readEvents(root)
+	c.Scene = readScene(root)
 }
 
 func (c *Config) readNetwork(root *table) {
