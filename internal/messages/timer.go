@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"tasidecar/internal/chat"
@@ -57,11 +58,20 @@ func Timer(records *store.Store, recorder *store.Recorder) players.Feature {
 			return 0
 		},
 		Update: func(s *players.Session, at time.Time) {
-			runs := s.Runs(at)
-			newest := runs[len(runs)-1]
-			players.State[liveTimer](s).queue(s, newest.Course, newest.Elapsed)
+			run := shownRun(s.Runs(at))
+			players.State[liveTimer](s).queue(s, run.Course, run.Elapsed)
 		},
 	}
+}
+
+// shownRun is the one that the player is most likely on, or else the newest.
+func shownRun(runs []timing.Progress) timing.Progress {
+	for _, run := range slices.Backward(runs) {
+		if run.Current {
+			return run
+		}
+	}
+	return runs[len(runs)-1]
 }
 
 func (t *liveTimer) shows() bool { return t.known && !t.off }

@@ -27,6 +27,8 @@ type Sources struct {
 	Unsaved func() int
 	// Waiting counts the finishes on local disk that PostgreSQL has yet to take.
 	Waiting func() int
+	// Fault says which of our files is damaged, locked or on a full disk, and what to do.
+	Fault func() error
 }
 
 // Metrics counts events and serves them. It is safe for many goroutines.
@@ -91,10 +93,11 @@ type health struct {
 	Backlog int    `json:"scoreboard_backlog"`
 	Unsaved int    `json:"finishes_unsaved"`
 	Waiting int    `json:"finishes_waiting"`
+	Problem string `json:"problem,omitempty"`
 }
 
-// serveHealth fails only while a finish could be lost. An outage of RCON or
-// PostgreSQL passes, and play goes on through it.
+// serveHealth fails only while a finish could be lost or our files need the owner.
+// An outage of RCON or PostgreSQL passes, and play goes on through it.
 func (m *Metrics) serveHealth(w http.ResponseWriter, _ *http.Request) {
 	now := health{
 		Status:  "ok",
@@ -106,8 +109,11 @@ func (m *Metrics) serveHealth(w http.ResponseWriter, _ *http.Request) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
+	if err := m.sources.Fault(); err != nil {
+		now.Problem = err.Error()
+	}
 	switch {
-	case now.Unsaved > 0:
+	case now.Unsaved > 0 || now.Problem != "":
 		now.Status = "failing"
 		w.WriteHeader(http.StatusServiceUnavailable)
 	case !now.RCONUp || now.Waiting > 0:

@@ -2,6 +2,7 @@ package metrics
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -17,6 +18,12 @@ func sourcesOf(h health) Sources {
 		Backlog: func() int { return h.Backlog },
 		Unsaved: func() int { return h.Unsaved },
 		Waiting: func() int { return h.Waiting },
+		Fault: func() error {
+			if h.Problem != "" {
+				return errors.New(h.Problem)
+			}
+			return nil
+		},
 	}
 }
 
@@ -86,5 +93,12 @@ func TestHealthFailsOnlyWhileAFinishCouldBeLost(t *testing.T) {
 		if err := json.Unmarshal([]byte(body), &got); err != nil || got != want || code != wantCode {
 			t.Errorf("got %d %s (%v), want %d %+v", code, body, err, wantCode, want)
 		}
+	}
+}
+
+func TestADamagedFileFailsTheHealthCheck(t *testing.T) {
+	status, body := get(t, New(sourcesOf(health{RCONUp: true, Problem: "local.db is damaged"})), "/healthz")
+	if status != http.StatusServiceUnavailable || !strings.Contains(body, `"problem":"local.db is damaged"`) {
+		t.Errorf("got %d %s", status, body)
 	}
 }

@@ -22,6 +22,7 @@ func (p *player) record(outcome timing.Outcome) {
 	}
 	if p.session != nil {
 		finish.Ping, finish.Protocol = p.session.reader.Ping(), p.session.Conn.Version.Protocol
+		finish.ClientProtocol, finish.Translator = p.session.reader.Client()
 	}
 	options := &p.roster.options
 	// The callback must not keep the trace: the recorder drops traces to bound its memory.

@@ -68,6 +68,12 @@ func (o observer) Writing(at time.Time) {
 	o.s.update(at)
 }
 
+func (o observer) Heard(at time.Time) {
+	o.s.player.mu.Lock()
+	defer o.s.player.mu.Unlock()
+	o.s.Observe(at, timing.Event{Kind: timing.ServerHeard})
+}
+
 func (o observer) Fault(err error) {
 	o.s.player.mu.Lock()
 	defer o.s.player.mu.Unlock()

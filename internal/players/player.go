@@ -3,6 +3,7 @@ package players
 import (
 	"fmt"
 	"log/slog"
+	"math"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -44,6 +45,7 @@ type LostRun struct {
 
 func newPlayer(r *Roster, id uuid.UUID) *player {
 	p := &player{roster: r, id: id, timer: timing.NewPlayer(nil)}
+	p.timer.AwaitsServer = true
 	p.applySettings(time.Now())
 	return p
 }
@@ -110,8 +112,24 @@ func (p *player) react(at time.Time, outcomes []timing.Outcome) {
 		case timing.Reset:
 			p.logEnd(outcome)
 		}
+		p.count(outcome)
 		if p.session != nil {
 			p.session.show(at, outcome)
+		}
+	}
+}
+
+// count keeps the figures of attempts and falls. The store counts the finishes.
+func (p *player) count(outcome timing.Outcome) {
+	recorder := p.roster.options.Recorder
+	switch outcome.Kind {
+	case timing.Voided, timing.Reset:
+		if outcome.Underway {
+			recorder.Unfinished(p.id, outcome.Course)
+		}
+	case timing.Fell:
+		if c, at := p.settings().Catalog.ByID(outcome.Course), outcome.LastStood; c != nil {
+			recorder.Fell(c.ID, c.Revision, [3]int{int(math.Floor(at.X)), int(math.Floor(at.Y)), int(math.Floor(at.Z))})
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"tasidecar/internal/config"
 	"tasidecar/internal/metrics"
 	"tasidecar/internal/proxy"
 	"tasidecar/internal/store"
@@ -28,6 +29,8 @@ type Options struct {
 	Store    *store.Store
 	Recorder *store.Recorder
 	Metrics  *metrics.Metrics
+	// Auth is as it was at the start, like the proxy's.
+	Auth config.Auth
 	// Settings gives the current ones, without waiting.
 	Settings func() *Settings
 	// Saved is told of each finish once it is in the records, with no lock held.

@@ -72,6 +72,9 @@ func (s *Session) reschedule(at time.Time) {
 	if !s.Current() {
 		return
 	}
+	if s.Timer().WantsServerHeard() {
+		s.Conn.CatchUp()
+	}
 	switch c, next := &s.schedule, sooner(s.Timer().Deadline(), s.nextFlush(at)); {
 	case next.Equal(c.ringsAt):
 	case next.IsZero():
@@ -114,8 +117,8 @@ func (s *Session) update(at time.Time) {
 		*last, sent = at, true
 		return true
 	}
-	if due(&c.probed, s.probeInterval()) {
-		c.pingWanted = false
+	if due(&c.probed, s.probeInterval()) || s.reader.WantsProbe() {
+		c.probed, c.pingWanted = at, false
 		if c.probe = s.reader.AppendProbe(c.probe[:0], at); len(c.probe) > 0 {
 			s.Conn.Queue(c.probe)
 		}

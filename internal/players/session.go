@@ -8,6 +8,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"tasidecar/internal/chat"
+	"tasidecar/internal/config"
 	"tasidecar/internal/movement"
 	"tasidecar/internal/proxy"
 	"tasidecar/timing"
@@ -42,6 +43,9 @@ type Session struct {
 func newSession(p *player, conn *proxy.Conn) *Session {
 	s := &Session{Conn: conn, player: p, language: chat.English, commandRate: rate.NewLimiter(commandsPerSecond, commandBurst)}
 	s.reader = movement.NewReader(conn.Version, s.Observe)
+	if auth := p.roster.options.Auth; auth.Mode == config.AuthUpstream {
+		s.reader.BehindProxy(auth.Translator)
+	}
 	for _, feature := range p.roster.features {
 		s.features = append(s.features, attached{Feature: feature})
 	}

@@ -5,7 +5,6 @@ import (
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/discord"
-	"tasidecar/internal/editor"
 	"tasidecar/internal/messages"
 	"tasidecar/internal/players"
 	"tasidecar/internal/rankings"
@@ -27,7 +26,7 @@ func (s *Service) addFeatures(cfg *config.Config) error {
 		s.triggers(),
 		restart.New(s.console),
 		messages.Timer(s.store, s.recorder),
-		editor.New(editor.Options{Library: s.library, Console: s.console, Changed: s.refreshCourses, Scan: s.scan, Reload: s.Reload}),
+		s.editor(),
 		{
 			Arrived: func(p *players.Session, _ time.Time) { s.mirror.SetOnline(p.Conn.UUID, p.Conn.Name, true) },
 			Left:    func(p *players.Session, _ time.Time) { s.mirror.SetOnline(p.Conn.UUID, p.Conn.Name, false) },

@@ -70,3 +70,24 @@ func TestListShowsBestsMedalsAndRanks(t *testing.T) {
 	must(t, alice.SetLocale("ja_jp"))
 	alice.ask("/ta list", "Dash 00:02.500（2位） 銀")
 }
+
+func TestAttemptsLeaveOutRunsThatGotNowhere(t *testing.T) {
+	w := newWorld(t, dash)
+	alice := w.join("Alice", v1_8)
+	alice.strides(3.2, 2) // out of the start and back
+	alice.strides(3.2, 10, 18, 25)
+	alice.ask("/ta cancel", "it was cancelled")
+	alice.teleport(0.5)
+	alice.hears(alice.dash(50))
+	w.eventually("the attempts to be stored", func() bool {
+		attempts, err := w.sidecar.store.Attempts(w.ctx, w.sidecar.findPlayer(t, "Alice"))
+		return err == nil && attempts["dash"] > 1
+	})
+	alice.ask("/ta best", "finishes: 1, attempts: 2")
+}
+
+func (s *Service) findPlayer(t *testing.T, name string) uuid.UUID {
+	player, err := s.store.FindPlayer(t.Context(), name)
+	must(t, err)
+	return player.ID
+}

@@ -115,9 +115,10 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 		Backlog: func() int { return s.mirror.Status().Backlog },
 		Unsaved: s.recorder.InMemory,
 		Waiting: s.recorder.Waiting,
+		Fault:   s.recorder.Fault,
 	})
 	s.roster = players.NewRoster(players.Options{
-		Store: s.store, Recorder: s.recorder, Metrics: s.metrics, Settings: s.settings.Load, Saved: s.handOut,
+		Store: s.store, Recorder: s.recorder, Metrics: s.metrics, Auth: cfg.Auth, Settings: s.settings.Load, Saved: s.handOut,
 	})
 	s.onStop(s.roster.Close)
 	s.apply(cfg)
