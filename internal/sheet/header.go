@@ -1,10 +1,12 @@
 package sheet
 
 import (
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,6 +25,18 @@ var otherHeadings = map[string][]string{
 	"date":   {"timestamp", "date time", "日付", "日時"},
 }
 
+// spareHeadings are other timers' words for a column. They count only in a file that has no other for it.
+var spareHeadings = map[string][]string{
+	"uuid":    {"player id"},
+	"course":  {"track", "track id", "track name", "map id", "parkour", "level"},
+	"date":    {"achieved", "created at", "finished at"},
+	"seconds": {"seconds", "time s", "time sec", "time seconds", "秒", "タイム 秒"},
+	"removed": {"removed", "is removed", "deleted", "is deleted", "deleted at", "削除"},
+}
+
+// removingHeading matches headings that may say which rows count, in a way that we cannot be sure of.
+var removingHeading = regexp.MustCompile(`remov|delet|valid|void|ban(ned|$)|cheat|disqual|^dq$|^dnf$|reject|hidden|active|enabled|approved|verified|無効|有効|失格|削除|不正`)
+
 var errNoHeader = errors.New(`no header found: one of the first 50 lines must name the columns, such as "player,course,time"; ` +
 	`the time's column is "time" or "ms"`)
 
@@ -35,21 +49,24 @@ type header struct {
 	ignored   []string
 }
 
-// findHeader returns the header and the text after it. The separator is the
-// one with which a line reads as a header.
-func findHeader(text string) (h header, rest string, err error) {
+// findHeader reads up to the header. The separator is the one with which a line reads as a header.
+func findHeader(text *lines) (h header, err error) {
 	for number := 1; number <= maxTitleLines; number++ {
-		var line string
-		line, text, _ = strings.Cut(text, "\n")
+		line, err := text.next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return header{}, err
+		}
 		for _, separator := range ",;\t|" {
-			cells, _ := newReader(strings.NewReader(line), separator).Read() // a title need not be good CSV
+			cells, _ := newReader(bytes.NewReader(line), separator).Read() // a title need not be good CSV
 			h = header{line: number, separator: separator, cells: cells, index: map[string]int{}}
-			if err := h.name(); h.has("player", "uuid") && h.has("time", "ms") {
-				return h, text, err
+			if err := h.name(); h.has("player", "uuid") && h.has("time", "ms", "seconds") {
+				return h, err
 			}
 		}
 	}
-	return header{}, "", errNoHeader
+	return header{}, errNoHeader
 }
 
 func newReader(text io.Reader, separator rune) *csv.Reader {
@@ -66,11 +83,22 @@ func (h *header) name() (err error) {
 			err = fmt.Errorf("line %d: the columns %q and %q both give the %s; remove or rename one", h.line, h.cells[first], cell, column)
 		case column != "":
 			h.index[column] = i
-		case fold(cell) != "":
+		}
+	}
+	for i, cell := range h.cells {
+		spare := columnAmong(spareHeadings, cell)
+		switch column := columnFor(cell); {
+		case spare != "" && !h.has(spare) && (spare != "seconds" || !h.has("time", "ms")):
+			h.index[spare] = i
+		case column == "" && fold(cell) != "", column == "season" && !h.has("format"):
 			h.ignored = append(h.ignored, strings.TrimSpace(cell))
 		}
 	}
 	return err
+}
+
+func (h *header) removing() []string {
+	return slices.DeleteFunc(slices.Clone(h.ignored), func(heading string) bool { return !removingHeading.MatchString(fold(heading)) })
 }
 
 func (h *header) has(anyOf ...string) bool {
@@ -81,9 +109,15 @@ func (h *header) has(anyOf ...string) bool {
 }
 
 func columnFor(heading string) string {
-	heading = fold(heading)
-	for _, column := range columns {
-		if heading == fold(column) || slices.ContainsFunc(otherHeadings[column], func(other string) bool { return heading == fold(other) }) {
+	if i := slices.IndexFunc(columns, func(column string) bool { return fold(column) == fold(heading) }); i >= 0 {
+		return columns[i]
+	}
+	return columnAmong(otherHeadings, heading)
+}
+
+func columnAmong(headings map[string][]string, heading string) string {
+	for column, names := range headings {
+		if slices.ContainsFunc(names, func(name string) bool { return fold(name) == fold(heading) }) {
 			return column
 		}
 	}

@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -9,18 +8,11 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
-
-	"github.com/google/uuid"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"tasidecar/internal/store"
 )
 
 const (
-	maxBytes    = 512 << 20
 	maxRows     = 2_000_000
 	maxProblems = 50
 )
@@ -30,33 +22,43 @@ type Options struct {
 	// Encoding is a name such as "shift_jis"; UTF-8 if empty. A byte order mark overrides it.
 	Encoding string
 	Dates    Dates
-	// Course is for rows that name none.
+	// Unit is what a time that is a plain number counts. If it is 0, the heading and the number's form decide.
+	Unit time.Duration
+	// Course is for rows that name none, or that have only another timer's number for it.
 	Course string
 	// FindCourse gives the id of the course that a cell names.
 	FindCourse func(text string) (id string, found bool)
+	// SkipBadRows leaves out every row with a problem, and SkipUnknownCourses those of a course that is not here.
+	SkipBadRows, SkipUnknownCourses bool
 	// Now tells which dates are in the future.
 	Now time.Time
 }
 
-// Sheet is what a file holds.
-type Sheet struct {
-	Finishes []store.Finish
-	// IgnoredColumns are the headings that mean nothing here.
-	IgnoredColumns []string
-	// Removed counts the rows left out because an export marks them as struck, reset or hidden.
+// Notes are what the owner should hear of a file.
+type Notes struct {
+	// IgnoredColumns are the headings that mean nothing here. Those among them
+	// that look as if they take rows out are also in RemovingColumns.
+	IgnoredColumns, RemovingColumns []string
+	// Removed counts the rows left out because the file marks them as removed, struck, reset or hidden.
 	Removed int
 	// Tenths counts the times like 01:02.4, which a spreadsheet may have rounded.
 	Tenths int
+	// Guessed counts the plain numbers that were taken for milliseconds with nothing to say so, and LongestGuess is the longest.
+	Guessed      int
+	LongestGuess time.Duration
+	// Skipped counts the rows that the options left out, and Problems has the first 50 of them.
+	Skipped  int
+	Problems []error
 }
 
-// Read reads a whole file. If any row is bad it returns only an error, which
-// lists the first 50 such rows by line.
-func Read(file io.Reader, options Options) (*Sheet, error) {
-	text, err := decode(file, options.Encoding)
+// Read gives take the Finish and Season of each row. If any row is bad and may not be
+// skipped, it goes on only to list the first 50 such rows by line, and what was taken must not be used.
+func Read(file io.Reader, options Options, take func(store.Run) error) (*Notes, error) {
+	text, err := newLines(file, options.Encoding)
 	if err != nil {
 		return nil, err
 	}
-	head, body, err := findHeader(text)
+	head, err := findHeader(text)
 	if err != nil {
 		return nil, err
 	}
@@ -64,58 +66,52 @@ func Read(file io.Reader, options Options) (*Sheet, error) {
 		return nil, fmt.Errorf(`line %d: there is no "course" column; add one, or name the course with --course`, head.line)
 	}
 
-	r := rowReader{options: options, header: head, keys: map[uuid.UUID]int{}, sheet: Sheet{IgnoredColumns: head.ignored}}
+	r := rowReader{options: options, header: head, take: take, notes: Notes{IgnoredColumns: head.ignored, RemovingColumns: head.removing()}}
 	var problems []error
-	rows := newReader(strings.NewReader(body), head.separator)
-	for len(problems) < maxProblems {
+	rows := newReader(text, head.separator)
+	rows.ReuseRecord = true
+	for count := 0; len(problems) < maxProblems; count++ {
+		text.rowStart = text.total
 		cells, err := rows.Read()
-		if errors.Is(err, io.EOF) {
-			if len(problems) > 0 {
+		syntax, malformed := errors.AsType[*csv.ParseError](err)
+		switch {
+		case errors.Is(err, io.EOF):
+			if problems = append(problems, r.copiedKeys()...); len(problems) > 0 {
 				return nil, errors.Join(problems...)
 			}
-			return &r.sheet, nil
-		}
-		var line int
-		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
-			line, err = syntax.StartLine, errors.New(`a quote is out of place; put quotes around the whole cell, and write one inside it as ""`)
-		} else if err == nil {
-			line, _ = rows.FieldPos(0)
-			err = r.add(cells)
-		}
-		if err != nil {
-			problems = append(problems, fmt.Errorf("line %d: %w", head.line+line, err))
-		}
-		if len(r.sheet.Finishes) > maxRows {
+			return &r.notes, nil
+		case malformed:
+			r.line, err = head.line+syntax.StartLine, errors.New(`a quote is out of place; put quotes around the whole cell, and write one inside it as ""`)
+		case err != nil:
+			return nil, err
+		case count >= maxRows:
 			return nil, errors.New("the file has over 2,000,000 rows; split it")
+		default:
+			r.line, _ = rows.FieldPos(0)
+			r.line += head.line
+			if err = r.add(cells); r.takeErr != nil {
+				return nil, r.takeErr
+			}
+		}
+		if err == nil {
+			continue
+		}
+		err = fmt.Errorf("line %d: %w", r.line, err)
+		swallowedRows := malformed && syntax.Line > syntax.StartLine
+		if options.SkipBadRows && !swallowedRows && !needsAnOption(err) || options.SkipUnknownCourses && errors.Is(err, ErrUnknownCourse) {
+			if r.notes.Skipped++; len(r.notes.Problems) < maxProblems {
+				r.notes.Problems = append(r.notes.Problems, err)
+			}
+		} else {
+			problems = append(problems, err)
 		}
 	}
 	return nil, errors.Join(append(problems, errors.New("stopped after 50 bad rows"))...)
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-func decode(file io.Reader, name string) (string, error) {
-	name = cmp.Or(name, "utf-8")
-	encoding, err := htmlindex.Get(name)
-	if err != nil {
-		return "", fmt.Errorf("%q is not an encoding; try utf-8, shift_jis or windows-1252", name)
-	}
-	var decoded strings.Builder
-	if _, err := io.Copy(&decoded, io.LimitReader(transform.NewReader(file, unicode.BOMOverride(encoding.NewDecoder())), maxBytes+1)); err != nil {
-		return "", err
-	}
-	if decoded.Len() > maxBytes {
-		return "", errors.New("the file is larger than 512 MiB; split it")
-	}
-	text := lineEnds.Replace(decoded.String())
-	if strings.ContainsRune(text, 0) {
-		return "", errors.New(`the file is not text in ` + name + `; save it from the spreadsheet as "CSV UTF-8", or give its --encoding`)
-	}
-	if i := strings.IndexRune(text, utf8.RuneError); i >= 0 {
-		return "", fmt.Errorf(`line %d is not text in %s; save the file as "CSV UTF-8", or give its encoding: `+
-			`--encoding shift_jis for Japanese Excel, --encoding windows-1252 for Western`, 1+strings.Count(text[:i], "\n"), name)
-	}
-	return text, nil
+// needsAnOption tells the problems of the whole file from those of a row. Skipping them would drop good times.
+func needsAnOption(err error) bool {
+	return errors.Is(err, ErrDateOrder) || errors.Is(err, errUnit) || errors.Is(err, errSeveralCourses)
 }
 
 // isFiller reports whether a row is empty, a comment, or the header again, as in files joined end to end.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,13 +25,18 @@ const (
 
 var tenthsOnly = regexp.MustCompile(`:\d\d[.,]\d$`)
 
-// rowReader gathers the rows under a header into a sheet.
+// rowReader reads the rows under a header.
 type rowReader struct {
 	options Options
 	header  header
-	sheet   Sheet
-	keys    map[uuid.UUID]int // indexes into sheet.Finishes
+	notes   Notes
+	keyed   []keyedRow
+	take    func(store.Run) error
+	takeErr error
+	// courseNumber is another timer's number for the course that Options.Course stands for.
+	courseNumber string
 
+	line  int      // of the current row
 	cells []string // of the current row
 	err   error    // its first problem
 }
@@ -46,29 +52,30 @@ func (r *rowReader) add(cells []string) error {
 	if format := r.cell("format"); r.isExported() && format != "" && r.number("format") > 1 {
 		return fmt.Errorf("the row is in format %.20s, from a newer tasidecar; import it with that one", format)
 	}
-	switch strings.ToLower(r.cell("status")) {
-	case "struck", "reset", "hidden":
-		r.sheet.Removed++
+	if r.isRemoved() {
+		r.notes.Removed++
 		return nil
 	}
 
-	f := store.Finish{Key: r.key(), Course: r.course(), Time: r.time(), At: r.date()}
-	f.Player, f.Name = r.player()
+	run := store.Run{Finish: store.Finish{Key: r.key(), Course: r.course(), Time: r.time(), At: r.date()}}
+	run.Player, run.Name = r.player()
 	if r.isExported() {
-		r.readDetails(&f)
+		r.readDetails(&run)
 	}
 	if r.err != nil {
 		return r.err
 	}
-	if i, seen := r.keys[f.Key]; seen {
-		if first := r.sheet.Finishes[i]; first.Name != f.Name || first.Course != f.Course || first.Time != f.Time {
-			return errors.New("an earlier row has the same key; empty the key of a row that you copied")
-		}
-	} else if f.Key != uuid.Nil {
-		r.keys[f.Key] = len(r.sheet.Finishes)
+	if run.Key != uuid.Nil {
+		r.keyed = append(r.keyed, newKeyedRow(run.Finish, r.line))
 	}
-	r.sheet.Finishes = append(r.sheet.Finishes, f)
+	r.takeErr = r.take(run)
 	return nil
+}
+
+// isRemoved takes anything but a plain no in the removed column for yes: some timers put a date there.
+func (r *rowReader) isRemoved() bool {
+	return slices.Contains([]string{"struck", "reset", "hidden", "removed", "deleted"}, strings.ToLower(r.cell("status"))) ||
+		!slices.Contains([]string{"", "0", "false", "f", "no", "n", "null", `\n`, "-", "いいえ"}, strings.ToLower(narrow(r.cell("removed"))))
 }
 
 func (r *rowReader) fail(err error) { r.err = cmp.Or(r.err, err) }
@@ -83,7 +90,8 @@ func (r *rowReader) cell(column string) string {
 
 func (r *rowReader) text(column string) string {
 	text := r.cell(column)
-	if len(text) > maxCellBytes || strings.ContainsFunc(text, unicode.IsControl) {
+	// An offline server lets in any name, and our export has it as it was.
+	if len(text) > maxCellBytes || strings.ContainsFunc(text, unicode.IsControl) && !r.isExported() {
 		r.fail(fmt.Errorf("the %s %.40q must be one line of at most %d bytes, with no tabs or control codes", column, text, maxCellBytes))
 	}
 	return text
@@ -113,7 +121,11 @@ func (r *rowReader) uuid(column string) uuid.UUID {
 }
 
 func (r *rowReader) player() (id uuid.UUID, name string) {
-	id, name = r.uuid("uuid"), r.text("player")
+	// A "player id" beside a name can also be the number of a row in another table.
+	name = r.text("player")
+	if _, err := strconv.Atoi(r.cell("uuid")); err != nil || name == "" || fold(r.header.cells[r.header.index["uuid"]]) != "playerid" {
+		id = r.uuid("uuid")
+	}
 	if id == uuid.Nil {
 		name = norm.NFC.String(width.Fold.String(name))
 		if inName, err := uuid.Parse(name); err == nil {
@@ -130,24 +142,16 @@ func (r *rowReader) player() (id uuid.UUID, name string) {
 	return id, name
 }
 
-func (r *rowReader) course() string {
-	text := cmp.Or(r.text("course"), r.options.Course)
-	if text == "" {
-		r.fail(errors.New("the row names no course; fill it in, or give --course"))
-		return ""
-	}
-	if id, found := r.options.FindCourse(text); found {
-		return id
-	}
-	// An export also holds the times of courses that have since been removed.
-	if !r.isExported() {
-		r.fail(fmt.Errorf(`there is no course %.40q; use an id or a name from "tasidecar courses"`, text))
-	}
-	return text
-}
-
 func (r *rowReader) time() time.Duration {
-	clock, ms := r.cell("time"), r.cell("ms")
+	clock, ms, unit := r.cell("time"), r.cell("ms"), r.options.Unit
+	if r.header.has("seconds") {
+		clock, unit = r.cell("seconds"), cmp.Or(unit, time.Second)
+	}
+	if text := cmp.Or(ms, clock); unit != 0 && !r.isExported() && plainNumber.MatchString(narrow(text)) {
+		counted, err := parseInUnit(text, unit)
+		r.fail(err)
+		return counted
+	}
 	shown, clockErr := parseTime(clock)
 	switch {
 	case clock == "" && ms == "":
@@ -155,7 +159,9 @@ func (r *rowReader) time() time.Duration {
 		return 0
 	case ms == "":
 		if r.fail(clockErr); tenthsOnly.MatchString(narrow(clock)) {
-			r.sheet.Tenths++
+			r.notes.Tenths++
+		} else if clockErr == nil && strings.Trim(narrow(clock), "0123456789") == "" {
+			r.notes.Guessed, r.notes.LongestGuess = r.notes.Guessed+1, max(r.notes.LongestGuess, shown)
 		}
 		return shown
 	}
@@ -187,7 +193,9 @@ func (r *rowReader) date() time.Time {
 }
 
 // readDetails reads the columns that only an export has.
-func (r *rowReader) readDetails(f *store.Finish) {
+func (r *rowReader) readDetails(f *store.Run) {
+	f.AtMost, f.Falls = time.Duration(r.number("at_most_ms"))*time.Millisecond, r.number("falls")
+	f.ClientProtocol, f.Translator, f.Season = int32(r.number("client_protocol")), r.text("translator"), fromText(strings.TrimSuffix(strings.TrimPrefix(r.text("season"), "["), "]"))
 	f.Method, f.Revision = r.text("method"), fromText(strings.Trim(r.text("revision"), "[]"))
 	f.Ticks, f.Counted = r.number("ticks"), r.number("counted")
 	f.Protocol, f.Rules = int32(r.number("protocol")), r.number("rules")

@@ -41,7 +41,26 @@ func export(runs ...store.Run) string {
 	return out.String()
 }
 
-func read(text string) (*Sheet, error) { return Read(strings.NewReader(text), options) }
+// Sheet is all that a file holds.
+type Sheet struct {
+	*Notes
+	Finishes []store.Finish
+	Seasons  []string
+}
+
+func read(text string) (*Sheet, error) { return readWith(text, options) }
+
+func readWith(text string, o Options) (_ *Sheet, err error) {
+	var s Sheet
+	s.Notes, err = Read(strings.NewReader(text), o, func(run store.Run) error {
+		s.Finishes, s.Seasons = append(s.Finishes, run.Finish), append(s.Seasons, run.Season)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &s, nil
+}
 
 func summary(s *Sheet) string {
 	var rows []string
@@ -56,7 +75,9 @@ func TestFormat1(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := export(exported); got != string(fixture) {
+	// Later columns stand after the first ones, which are as they were.
+	lines := strings.Split(string(fixture), "\n")
+	if got := export(exported); got != lines[0]+",at_most_ms,falls,client_protocol,translator,season\n"+lines[1]+",,0,0,,\n" {
 		t.Errorf("wrote\n%s", got)
 	}
 	if got, err := read(string(fixture)); err != nil || !reflect.DeepEqual(got.Finishes, []store.Finish{exported.Finish}) {
@@ -81,7 +102,7 @@ func TestAnyNameComesBackAndIsNeverAFormula(t *testing.T) {
 		}
 		o := options
 		o.FindCourse = func(string) (string, bool) { return "", false }
-		if got, err := Read(strings.NewReader(text), o); err != nil || !reflect.DeepEqual(got.Finishes, []store.Finish{run.Finish}) {
+		if got, err := readWith(text, o); err != nil || !reflect.DeepEqual(got.Finishes, []store.Finish{run.Finish}) {
 			t.Fatalf("read %+v, %v from %s", got, err, text)
 		}
 	})
@@ -120,7 +141,7 @@ func TestShiftJISIsReadWhenNamed(t *testing.T) {
 	}
 	o := options
 	o.Encoding = "Shift_JIS"
-	if got, err := Read(strings.NewReader(text), o); err != nil || summary(got) != "Alice dash 62350" {
+	if got, err := readWith(text, o); err != nil || summary(got) != "Alice dash 62350" {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -184,9 +205,9 @@ func TestProblemsNameTheirLineAndTheFix(t *testing.T) {
 		head + "\"Al\nice\",dash,1:00.000":                "must be one line",
 		head + strings.Repeat("Alice,dash,DNF\n", 60):     "line 53: \"DNF\" is not a time; write it like 1:02.350, or in milliseconds like 62350\nstopped after 50",
 
-		export(exported, copied):                              "line 3: an earlier row has the same key",
-		strings.TrimSuffix(export(exported), "1\n") + "2\n":   "from a newer tasidecar",
-		strings.Replace(export(exported), ",1247,", ",x,", 1): `the ticks "x" is not a whole number`,
+		export(exported, copied): "line 3: an earlier row has the same key",
+		strings.Replace(export(exported), ",1,,0,0,,", ",2,,0,0,,", 1): "from a newer tasidecar",
+		strings.Replace(export(exported), ",1247,", ",x,", 1):          `the ticks "x" is not a whole number`,
 	} {
 		if got, err := read(text); got != nil || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: got %v; want %q", text, err, want)
@@ -208,4 +229,49 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAnExportComesBackWhole(t *testing.T) {
+	run := exported
+	run.Name, run.Season = "Al\nice", "2026-1"
+	run.AtMost, run.Falls, run.ClientProtocol, run.Translator = 62450*time.Millisecond, 3, 47, "ViaVersion"
+	got, err := read(export(run))
+	if err != nil || !reflect.DeepEqual(got.Finishes, []store.Finish{run.Finish}) || got.Seasons[0] != "2026-1" {
+		t.Errorf("read %+v, %v", got, err)
+	}
+	run.Name = "Al\uFFFDce\t\x1b."
+	if got, err := read(export(run)); err != nil || got.Finishes[0].Name != "Al?ce\t\x1b." {
+		t.Errorf("read %+v, %v", got, err)
+	}
+}
+
+func TestOtherTimersFiles(t *testing.T) {
+	const alice, bob = "0000000a000040008000000000000001", "0000000b-0000-4000-8000-000000000002"
+	for _, c := range []struct {
+		text, want string
+		change     func(*Options)
+	}{
+		{text: "timeId,courseId,playerId,time,deaths,achieved\n1,1," + alice + ",61250,0,2025-09-07 08:51:29\n", want: "0000000a dash 61250"},
+		{text: "player_id,name,time\n17,Alice,61250\n", want: "Alice dash 61250"},
+		{text: "trackId,uuid,time,isRemoved\n3," + alice + ",61250,0\n3," + bob + ",3050,1\n", want: "0000000a dash 61250"},
+		{text: "player,time,deleted_at\nAlice,61250,NULL\nBob,3050,2026-01-01\n", want: "Alice dash 61250"},
+		{text: "trackId,player,time\n3,Alice,61250\n4,Bob,3050\n", want: "--map 3=COURSE --map 4=COURSE", change: func(o *Options) { o.SkipBadRows = true }},
+		{text: "player,time\nAlice,61250\nBob,4500000000\n", want: "Alice dash 61250", change: func(o *Options) { o.SkipBadRows = true }},
+		{text: "player,time\n\"Alice,61250\nBob,61250\n", want: "a quote is out of place", change: func(o *Options) { o.SkipBadRows = true }},
+		{text: "player,time\nAlice,61250\nBob,62\n", want: "give --unit", change: func(o *Options) { o.SkipBadRows = true }},
+		{text: "player,map,time\nAlice,dash,61250\nBob,maze,3050\n", want: "Alice dash 61250", change: func(o *Options) { o.SkipUnknownCourses = true }},
+		{text: "player,map,time\nAlice,dash,DNF\nBob,maze,3050\n", want: "is not a time", change: func(o *Options) { o.SkipUnknownCourses = true }},
+		{text: "player\ttime\nAlice\t3700\nBob\t62,5\nCat\t1:02.350\n", want: "Alice dash 3700000, Bob dash 62500, Cat dash 62350", change: func(o *Options) { o.Unit = time.Second }},
+		{text: "player;time\nAlice;1,247\n", want: "Alice dash 62350", change: func(o *Options) { o.Unit = 50 * time.Millisecond }},
+		{text: "player,Time (s)\nAlice,62\n", want: "Alice dash 62000"},
+		{text: "player,time\n\"" + strings.Repeat("Alice,61250\n", 100_000), want: "a quote that is never closed"},
+	} {
+		o := options
+		if o.Course = "dash"; c.change != nil {
+			c.change(&o)
+		}
+		if got, err := readWith(c.text, o); err == nil && summary(got) != c.want || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%.100q: got %+v, %v; want %s", c.text, got, err, c.want)
+		}
+	}
 }

@@ -1,7 +1,9 @@
 package sheet
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -25,8 +27,11 @@ var (
 	// Seconds with a fraction of zeros, or milliseconds?
 	roundDecimal = regexp.MustCompile(`^(\d{4,}[.,]|\d+(,\d{3})+\.|\d+(\.\d{3})+,|\d+( \d{3})+[.,])0+$`)
 	fewDigits    = regexp.MustCompile(`^\d{1,3}$`)
+	plainNumber  = regexp.MustCompile(`^\d[\d.,'’ ]*$`)
 	decimal      = regexp.MustCompile(`^\d+[.,]\d+$`)
 )
+
+var errUnit = errors.New("could be seconds or milliseconds")
 
 // narrow turns full-width digits and marks, and odd spaces, into ASCII.
 func narrow(text string) string {
@@ -39,7 +44,7 @@ func parseTime(cell string) (time.Duration, error) {
 	text := narrow(cell)
 	switch {
 	case fewDigits.MatchString(text) || roundDecimal.MatchString(text):
-		return 0, fmt.Errorf(`the time %.40q could be seconds or milliseconds; write it like 1:02.350, or name the column "ms"`, cell)
+		return 0, fmt.Errorf(`the time %.40q %w; write it like 1:02.350, name the column "ms", or give --unit`, cell, errUnit)
 	case decimal.MatchString(text):
 		return parseClock(cell)
 	}
@@ -61,6 +66,21 @@ func parseMilliseconds(cell string) (time.Duration, error) {
 		return 0, badTime(cell)
 	}
 	return inRange(cell, ms)
+}
+
+// parseInUnit reads a plain number whose unit is known. Only seconds have a fraction, so in
+// milliseconds and ticks "1,234" is a whole number.
+func parseInUnit(cell string, unit time.Duration) (time.Duration, error) {
+	text := narrow(cell)
+	if unit == time.Second && decimal.MatchString(text) {
+		text = strings.Replace(text, ",", ".", 1)
+	} else if match := wholeNumber.FindStringSubmatch(text); match != nil {
+		text = nonDigits.ReplaceAllString(match[1], "")
+	} else {
+		return 0, badTime(cell)
+	}
+	count, _ := strconv.ParseFloat(text, 64) // only too many digits can fail, and give infinity
+	return inRange(cell, int64(min(math.Round(count*float64(unit.Milliseconds())), math.MaxUint32)))
 }
 
 func parseClock(cell string) (time.Duration, error) {

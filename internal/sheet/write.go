@@ -13,12 +13,13 @@ import (
 	"tasidecar/internal/store"
 )
 
-// formatVersion is in the last column of an export. Adding a column does not change it.
+// formatVersion is in the format column of an export. New columns go at the end, and do not change it.
 const formatVersion = "1"
 
 var columns = []string{
 	"run", "course", "player", "uuid", "time", "ms", "date", "status", "imported", "method", "ticks", "counted",
 	"wall_clock_ms", "ping_ms", "splits_ms", "protocol", "rules", "revision", "key", "format",
+	"at_most_ms", "falls", "client_protocol", "translator", "season",
 }
 
 // A spreadsheet may take a semicolon, a tab or a line break for the start of a
@@ -28,8 +29,17 @@ var (
 	apostrophe   = regexp.MustCompile(`(^|[;\t\r\n])'`)
 )
 
-func asText(cell string) string   { return formulaStart.ReplaceAllString(cell, "$1'$2") }
-func fromText(cell string) string { return apostrophe.ReplaceAllString(cell, "$1") }
+// asText also takes out the replacement character, which Read takes for a wrong encoding.
+func asText(cell string) string {
+	return formulaStart.ReplaceAllString(strings.ReplaceAll(cell, "\uFFFD", "?"), "$1'$2")
+}
+
+func fromText(cell string) string {
+	if !strings.Contains(cell, "'") {
+		return cell
+	}
+	return apostrophe.ReplaceAllString(cell, "$1")
+}
 
 // Status says in a word or two whether a run ranks, or why it does not.
 func Status(run store.Run) string {
@@ -70,6 +80,13 @@ func (w *Writer) Write(run store.Run) error {
 	if run.Imported {
 		imported = "yes"
 	}
+	var atMost, season string
+	if run.AtMost > 0 {
+		atMost = milliseconds(run.AtMost)
+	}
+	if run.Season != "" {
+		season = "[" + asText(run.Season) + "]" // or a spreadsheet would take 2026-1 for a date
+	}
 	return w.csv.Write([]string{
 		strconv.FormatInt(run.ID, 10), asText(run.Course), asText(run.Name), run.Player.String(),
 		chat.Clock(run.Time), milliseconds(run.Time), run.At.Format("2006-01-02T15:04:05.000Z07:00"),
@@ -78,6 +95,7 @@ func (w *Writer) Write(run store.Run) error {
 		strconv.Itoa(int(run.Protocol)), strconv.Itoa(run.Rules),
 		"[" + asText(run.Revision) + "]", // or a spreadsheet would take 00123e45 for a number
 		run.Key.String(), formatVersion,
+		atMost, strconv.Itoa(run.Falls), strconv.Itoa(int(run.ClientProtocol)), asText(run.Translator), season,
 	})
 }
 

@@ -1,0 +1,84 @@
+package sheet
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	maxBytes    = 1 << 30
+	maxRowBytes = 1 << 20
+)
+
+// lines gives a file's text a line at a time, each ending in "\n" whatever it ended in.
+type lines struct {
+	scanner  *bufio.Scanner
+	encoding string
+	number   int
+	unread   []byte
+	// total counts the bytes so far, and rowStart is where it stood when the row began.
+	total, rowStart int
+}
+
+func newLines(file io.Reader, name string) (*lines, error) {
+	name = cmp.Or(name, "utf-8")
+	encoding, err := htmlindex.Get(name)
+	if err != nil {
+		return nil, fmt.Errorf("%q is not an encoding; try utf-8, shift_jis or windows-1252", name)
+	}
+	scanner := bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(encoding.NewDecoder())))
+	scanner.Buffer(nil, maxRowBytes)
+	scanner.Split(splitLines)
+	return &lines{scanner: scanner, encoding: name}, nil
+}
+
+// splitLines also takes a lone CR, as Excel for the Mac once saved.
+func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if i := bytes.IndexAny(data, "\r\n"); i >= 0 && i+1 < len(data) && data[i] == '\r' && data[i+1] != '\n' {
+		return i + 1, data[:i], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
+
+// next gives io.EOF after the last line.
+func (l *lines) next() ([]byte, error) {
+	more := l.scanner.Scan()
+	line := l.scanner.Bytes()
+	l.number, l.total = l.number+1, l.total+len(line)+1
+	switch {
+	case errors.Is(l.scanner.Err(), bufio.ErrTooLong) || l.total-l.rowStart > maxRowBytes:
+		return nil, fmt.Errorf("line %d: the row is larger than 1 MiB; look above it for a quote that is never closed", l.number)
+	case !more:
+		return nil, cmp.Or(l.scanner.Err(), io.EOF)
+	case l.total > maxBytes:
+		return nil, errors.New("the file is larger than 1 GiB; split it")
+	case bytes.IndexByte(line, 0) >= 0:
+		return nil, errors.New(`the file is not text in ` + l.encoding + `; save it from the spreadsheet as "CSV UTF-8", or give its --encoding`)
+	case bytes.Contains(line, []byte(string(utf8.RuneError))):
+		return nil, fmt.Errorf(`line %d is not text in %s; save the file as "CSV UTF-8", or give its encoding: `+
+			`--encoding shift_jis for Japanese Excel, --encoding windows-1252 for Western`, l.number, l.encoding)
+	}
+	return line, nil
+}
+
+func (l *lines) Read(p []byte) (int, error) {
+	if len(l.unread) == 0 {
+		line, err := l.next()
+		if err != nil {
+			return 0, err
+		}
+		l.unread = append(append(l.unread, line...), '\n')
+	}
+	n := copy(p, l.unread)
+	l.unread = l.unread[n:]
+	return n, nil
+}
