@@ -32,6 +32,8 @@ type Feature struct {
 	FromClient func(s *Session, at time.Time, kind protocol.Kind, body []byte) (drop bool)
 	// SettingsChanged follows a reload, a scan or an edit of a course.
 	SettingsChanged func(s *Session, at time.Time)
+	// Failed follows a panic in another of the feature's hooks, to take away what it shows.
+	Failed func(s *Session)
 
 	// Interval says how often Update is wanted just now, or 0 for not at all. It
 	// is asked after every event and command, so it must be cheap.
@@ -61,6 +63,10 @@ func (s *Session) guard(f *attached, call func(*attached)) {
 		if cause := recover(); cause != nil {
 			f.broken = true
 			s.player.logPanic(cause)
+			if f.Failed != nil {
+				defer s.player.recoverPanic()
+				f.Failed(s)
+			}
 		}
 	}()
 	call(f)
