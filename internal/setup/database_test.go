@@ -3,11 +3,13 @@
 package setup
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/sim/console"
+	"tasidecar/internal/store"
 	"tasidecar/internal/store/storetest"
 )
 
@@ -16,6 +18,22 @@ func TestDoctorTriesPostgreSQL(t *testing.T) {
 	for want, url := range map[string]string{"ok    database: ": url, "FAIL  database: ": strings.Replace(url, "tester", "nobody", 1)} {
 		out, err := offlineSite.after(func(cfg *config.Config, _ *game, _ *console.Server) { cfg.Database.URL = config.Secret(url) }).examine(t)
 		if !strings.Contains(out, want) || (err != nil) != strings.HasPrefix(want, "FAIL") || strings.Contains(out, storetest.Password) {
+			t.Errorf("want %s, got %v and:\n%s", want, err, out)
+		}
+	}
+}
+
+func TestDoctorNamesADamagedDatabase(t *testing.T) {
+	for want, damaged := range map[string]string{`ok    database: `: "other", `FAIL  database: .*local\.db`: "local.db", `FAIL  database: .*records\.db`: "records.db"} {
+		out, err := paperSite.after(func(cfg *config.Config, _ *game, _ *console.Server) {
+			records, err := store.Open(t.Context(), store.Options{DataDir: cfg.DataDir})
+			if err != nil {
+				t.Fatal(err)
+			}
+			records.Close()
+			files{damaged: strings.Repeat("junk", 2000)}.write(t, cfg.DataDir)
+		}).examine(t)
+		if !regexp.MustCompile(want).MatchString(out) || (err != nil) != strings.HasPrefix(want, "FAIL") {
 			t.Errorf("want %s, got %v and:\n%s", want, err, out)
 		}
 	}

@@ -58,6 +58,7 @@ func (d *doctor) check(ctx context.Context) {
 	d.checkFiles()
 	d.checkServer(ctx)
 	d.checkForwarding(ctx)
+	d.checkTranslator()
 	d.checkWorlds()
 	d.checkRCON(ctx)
 	d.checkDatabase(ctx)

@@ -3,9 +3,13 @@ package setup
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"math/rand/v2"
 	"net"
+	"os"
+	"strings"
 
+	"tasidecar/internal/console"
 	"tasidecar/internal/locale"
 	"tasidecar/internal/store"
 	"tasidecar/rcon"
@@ -16,7 +20,8 @@ func (d *doctor) checkRCON(ctx context.Context) {
 	address := d.cfg.RCON.Address
 	client := rcon.New(address, string(d.cfg.RCON.Password))
 	defer client.Close()
-	_, err := client.Execute(ctx, "list")
+	server := console.New(client)
+	err := server.Ping(ctx)
 	if errors.Is(err, rcon.ErrPassword) {
 		d.report(failed, "RCON", locale.T("the server refused the password"),
 			locale.T("Make [rcon] password the same as rcon.password in server.properties. The server reads it only when it starts."))
@@ -32,7 +37,7 @@ func (d *doctor) checkRCON(ctx context.Context) {
 	}
 	d.report(passed, "RCON", locale.T("logged in at %s", address))
 
-	if err := tryScoreboard(ctx, scoreboard.New(client)); err != nil {
+	if err := tryScoreboard(ctx, server.Scores()); err != nil {
 		d.report(failed, subject, err.Error(),
 			locale.T("Try /scoreboard objectives list in the server's console. If a plugin has taken over /scoreboard, remove it or its alias."))
 		return
@@ -58,18 +63,32 @@ func tryScoreboard(ctx context.Context, board *scoreboard.Board) (err error) {
 	return err
 }
 
-// checkDatabase is for PostgreSQL alone: the sidecar starts without it, so a wrong URL could go unseen.
+// checkDatabase finds what the sidecar starts in spite of: a damaged or locked file, a full disk, a wrong URL.
 func (d *doctor) checkDatabase(ctx context.Context) {
-	if d.cfg.Database.URL == "" {
+	subject, postgres := locale.T("database"), d.cfg.Database.URL != ""
+	if files, _ := fs.Glob(os.DirFS(d.cfg.DataDir), "*.db"); files == nil && !postgres {
+		d.report(skipped, subject, locale.T("%s has no records yet", d.cfg.DataDir))
 		return
 	}
-	subject := locale.T("database")
 	records, err := store.Open(ctx, store.Options{DataDir: d.cfg.DataDir, PostgresURL: string(d.cfg.Database.URL)})
 	if err == nil {
 		defer records.Close()
-		err = records.Ping(ctx)
+		err = records.Check(ctx)
 	}
 	if err != nil {
+		faults := strings.Split(err.Error(), "\n")
+		d.report(failed, subject, faults[0], faults[1:]...)
+		return
+	}
+	if postgres {
+		d.checkPostgres(ctx, subject, records)
+	} else {
+		d.report(passed, subject, locale.T("the files in %s are sound", d.cfg.DataDir))
+	}
+}
+
+func (d *doctor) checkPostgres(ctx context.Context, subject string, records *store.Store) {
+	if err := records.Ping(ctx); err != nil {
 		d.report(failed, subject, err.Error(), locale.T("Start PostgreSQL, or correct [database] url. Until then, finishes wait in data_dir and get no scores."))
 		return
 	}

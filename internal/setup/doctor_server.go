@@ -99,3 +99,18 @@ func (d *doctor) checkForwarding(ctx context.Context) {
 		d.report(warned, subject, locale.T("the config says %q, but the running server did not ask for it", want), advice)
 	}
 }
+
+// checkTranslator can only advise: the proxy's plugins are out of sight. The log tells when one does get in the way.
+func (d *doctor) checkTranslator() {
+	if d.cfg.Auth.Mode != config.AuthUpstream {
+		return
+	}
+	var advice []string
+	if !d.cfg.Auth.Translator {
+		advice = append(advice, locale.T("Keep send-player-details: true in its config.yml. If it is older than 5.3.0, set [auth] translator = true here."))
+	}
+	if d.version == nil || d.version.Protocol >= protocol.V1_17 {
+		advice = append(advice, locale.T("For closer times on clients before 1.17, set handle-pings-as-inv-acknowledgements: true in the config.yml of ViaBackwards."))
+	}
+	d.report(skipped, "ViaVersion", locale.T("whether your proxy has it cannot be seen from here"), advice...)
+}
