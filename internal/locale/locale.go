@@ -34,3 +34,12 @@ func T(format string, args ...any) string {
 func Errorf(format string, args ...any) error {
 	return fmt.Errorf(cmp.Or(translations[format], format), args...)
 }
+
+// pairs lets a translation stand on the line below its English, which gofmt would indent in a map.
+func pairs(texts ...string) map[string]string {
+	m := map[string]string{}
+	for i := 0; i < len(texts); i += 2 {
+		m[texts[i]] = texts[i+1]
+	}
+	return m
+}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"tasidecar/internal/locale"
+	"tasidecar/internal/wrap"
+)
+
+type unwrapCmd struct {
+	languageFlag
+	ServerDir string `default:"." type:"existingdir" placeholder:"DIR" help:"The server's folder (default: this one)."`
+	Guard     bool   `hidden:"" help:"Wait until the input closes. wrap starts one of these, in case it is killed."`
+}
+
+func (*unwrapCmd) Help() string {
+	return "wrap does this by itself when the server ends, and at its next start. " +
+		"You need it only to start the server without wrap after a power cut or a kill."
+}
+
+func (c *unwrapCmd) Run(ctx context.Context) error {
+	if c.Guard {
+		signal.Ignore(os.Interrupt, syscall.SIGTERM) // systemd sends them to every process of a service
+		ctx = context.WithoutCancel(ctx)
+		_, _ = io.Copy(io.Discard, os.Stdin)
+	}
+	restored, err := wrap.Restore(ctx, os.Stderr, c.ServerDir)
+	switch {
+	case err != nil:
+	case restored:
+		fmt.Println(locale.T("The server's settings are back as they were."))
+	default:
+		fmt.Println(locale.T("wrap has left nothing changed in %s.", c.ServerDir))
+	}
+	return err
+}

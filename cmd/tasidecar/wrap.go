@@ -1,0 +1,42 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"os"
+
+	"tasidecar/internal/locale"
+	"tasidecar/internal/logging"
+	"tasidecar/internal/wrap"
+)
+
+type wrapCmd struct {
+	configFlag
+	languageFlag
+	NewUUIDs bool     `name:"new-uuids" help:"Go ahead even if players get new UUIDs, and so lose their inventories and rights."`
+	Command  []string `arg:"" optional:"" passthrough:"partial" help:"The command that starts the server, after --."`
+}
+
+func (*wrapCmd) Help() string {
+	return "In the server's folder, put \"tasidecar wrap --\" in front of the usual start command:\n\n" +
+		"    tasidecar wrap -- java -jar server.jar nogui\n\n" +
+		"It changes the server's settings while the server runs, and puts them back when it ends. The exit status is the server's."
+}
+
+func (c *wrapCmd) Run(ctx context.Context, flags *cli) error {
+	if len(c.Command) > 0 && c.Command[0] == "--" {
+		c.Command = c.Command[1:]
+	}
+	if len(c.Command) == 0 {
+		return locale.Errorf("name the command that starts the server, like: tasidecar wrap -- java -jar server.jar nogui")
+	}
+	if flags.LogLevel == nil {
+		logLevel.Set(slog.LevelWarn) // the terminal is the server's
+	}
+	defer logging.Start(os.Stderr, &logLevel)()
+	status, err := wrap.Run(ctx, wrap.Options{Command: c.Command, ConfigPath: c.Config, NewUUIDs: c.NewUUIDs, Out: os.Stderr})
+	if err == nil && status != 0 {
+		return exitStatus(status)
+	}
+	return err
+}

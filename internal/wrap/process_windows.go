@@ -1,0 +1,34 @@
+package wrap
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"syscall"
+
+	"golang.org/x/sys/windows"
+)
+
+// startHolding starts the server with the marker open, so that it cannot be deleted until the server has ended.
+func startHolding(server *exec.Cmd, marker string) error {
+	file, err := os.Create(marker)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	handle := syscall.Handle(file.Fd())
+	if err := syscall.SetHandleInformation(handle, syscall.HANDLE_FLAG_INHERIT, syscall.HANDLE_FLAG_INHERIT); err != nil {
+		return err
+	}
+	server.SysProcAttr = &syscall.SysProcAttr{AdditionalInheritedHandles: []syscall.Handle{handle}}
+	return server.Start()
+}
+
+func serverIsGone(dir string) bool {
+	return !errors.Is(os.Remove(markerPath(dir)), windows.ERROR_SHARING_VIOLATION)
+}
+
+// detached keeps a process out of the console, so that it outlives the window.
+func detached() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS}
+}
