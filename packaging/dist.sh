@@ -45,7 +45,7 @@ for target in $targets; do
 		-ldflags "-s -w -X main.version=$version" -o "$folder/" ./cmd/tasidecar
 
 	if [ "$os" = linux ]; then
-		cp systemd/tasidecar.service "$folder"
+		cp systemd/*.service "$folder"
 		VERSION=$version ARCH=$arch BINARY=$folder/tasidecar \
 			.tools/nfpm package --config packaging/nfpm.yaml --packager deb --target dist/
 	fi

@@ -27,6 +27,7 @@ contents:
     file_info: {mode: 0o640}
   - {src: README.md, dst: /usr/share/doc/tasidecar/README.md}
   - {src: sidecar.toml, dst: /usr/share/doc/tasidecar/sidecar.toml}
+  - {src: systemd/minecraft.service, dst: /usr/share/doc/tasidecar/minecraft.service}
   - {src: docs, dst: /usr/share/doc/tasidecar/docs, type: tree}
   - {src: examples, dst: /usr/share/doc/tasidecar/examples, type: tree}
 scripts:

@@ -8,14 +8,14 @@ import (
 	"testing"
 )
 
-// analyze runs systemd-analyze on a copy of the unit, with extra lines for its
+// analyze runs systemd-analyze on a copy of a unit, with extra lines for its
 // [Service] section. The copy names a program that exists on this machine.
-func analyze(t *testing.T, extra string, args ...string) (string, error) {
+func analyze(t *testing.T, name, extra string, args ...string) (string, error) {
 	t.Helper()
 	if _, err := exec.LookPath("systemd-analyze"); err != nil {
 		t.Fatal("this test needs systemd-analyze; install the systemd package")
 	}
-	unit, err := os.ReadFile("tasidecar.service")
+	unit, err := os.ReadFile(name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -24,7 +24,7 @@ func analyze(t *testing.T, extra string, args ...string) (string, error) {
 		t.Fatal(err)
 	}
 	text := strings.NewReplacer("/usr/bin/tasidecar", program, "[Install]", extra+"\n[Install]").Replace(string(unit))
-	path := filepath.Join(t.TempDir(), "tasidecar.service")
+	path := filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 		t.Fatal(err)
 	}
@@ -36,17 +36,19 @@ func analyze(t *testing.T, extra string, args ...string) (string, error) {
 const strictly = "--recursive-errors=no"
 
 func TestUnitVerifies(t *testing.T) {
-	if output, err := analyze(t, "", "verify", strictly); err != nil || strings.Contains(output, "tasidecar.service") {
-		t.Errorf("%v\n%s", err, output)
+	for _, name := range []string{"tasidecar.service", "minecraft.service"} {
+		if output, err := analyze(t, name, "", "verify", strictly); err != nil || strings.Contains(output, name) {
+			t.Errorf("%v\n%s", err, output)
+		}
 	}
-	if output, err := analyze(t, "ProtectSistem=strict", "verify", strictly); err == nil {
+	if output, err := analyze(t, "tasidecar.service", "ProtectSistem=strict", "verify", strictly); err == nil {
 		t.Errorf("a misspelt setting passed:\n%s", output)
 	}
 }
 
 // The threshold is in tenths, on systemd's scale from 0 (safe) to 10 (exposed).
 func TestUnitIsHardened(t *testing.T) {
-	if output, err := analyze(t, "", "security", "--offline=true", "--threshold=20"); err != nil {
+	if output, err := analyze(t, "tasidecar.service", "", "security", "--offline=true", "--threshold=20"); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}
 }
