@@ -27,6 +27,14 @@ type Commands struct {
 	OnFinish, OnFirst, OnMedal, OnBest, OnRecord []string
 }
 
+// Lists gives each list by its key.
+func (c Commands) Lists() map[string][]string {
+	return map[string][]string{
+		"on_start": c.OnStart, "on_checkpoint": c.OnCheckpoint, "on_finish": c.OnFinish, "on_first": c.OnFirst,
+		"on_medal": c.OnMedal, "on_best": c.OnBest, "on_record": c.OnRecord,
+	}
+}
+
 // Then gives each list of c followed by that of more.
 func (c Commands) Then(more Commands) Commands {
 	return c.combine(more, func(a, b []string) []string { return slices.Concat(a, b) })

@@ -2,11 +2,16 @@ package config
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"tasidecar/scoreboard"
 	"tasidecar/timing"
 )
+
+// MarksFile is the file in data_dir that holds the courses marked in the game.
+const MarksFile = "marked-courses.json"
 
 // Course is a [[course]] entry. It may leave out its zones, to refine a course
 // made of pads or marked in the game.
@@ -82,8 +87,7 @@ func readCourse(t *table) Course {
 
 func (c *Config) checkCourse(t *table, course Course) {
 	t.require("id", `give the course a short one that will not change, like id = "dash"`)
-	// Pads, or an admin in the game, can supply what an entry leaves out.
-	if len(c.Pads.Worlds) == 0 && len(c.Chat.Admins) == 0 {
+	if !c.hasOtherCourses() {
 		for _, key := range []string{"start", "finish"} {
 			t.require(key, "write %s = %s, or set pads.worlds if this course is made of pads", key, boxExample)
 		}
@@ -101,4 +105,14 @@ func (c *Config) checkCourse(t *table, course Course) {
 	if course.TeleportTo != nil && len(*course.TeleportTo) > 0 && rules.Teleports != nil && *rules.Teleports != timing.TeleportsVisited {
 		t.get("teleport_to").problem(`has an effect only with teleports = "visited"; set that, or remove this`)
 	}
+}
+
+// hasOtherCourses reports whether pads, an admin in the game or an import can
+// supply the zones that an entry leaves out.
+func (c *Config) hasOtherCourses() bool {
+	if len(c.Pads.Worlds) > 0 || len(c.Chat.Admins) > 0 {
+		return true
+	}
+	_, err := os.Stat(filepath.Join(c.DataDir, MarksFile))
+	return err == nil
 }

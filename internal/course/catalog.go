@@ -5,6 +5,7 @@ package course
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,8 +21,8 @@ type Catalog struct {
 	byID, byName map[string]*Course
 	// nameKeys has the config.NameKey of each course's name.
 	nameKeys []string
-	// drafts holds the courses that still need something, by id.
-	drafts map[string]*Course
+	// drafts holds the courses that still need something.
+	drafts, draftsByName map[string]*Course
 
 	timing, scriptTiming *timing.Courses
 
@@ -45,6 +46,19 @@ func (c *Catalog) Find(text string) *Course {
 	key := config.NameKey(text)
 	return cmp.Or(c.byID[key], c.byName[key], c.byID[config.IDFor(text)])
 }
+
+// Drafts lists the courses that cannot be run yet, by id.
+func (c *Catalog) Drafts() []*Course {
+	return slices.SortedFunc(maps.Values(c.drafts), func(a, b *Course) int { return strings.Compare(a.ID, b.ID) })
+}
+
+// FindWithDrafts is Find for those who edit courses.
+func (c *Catalog) FindWithDrafts(text string) *Course {
+	key := config.NameKey(text)
+	return cmp.Or(c.courseOrDraft(key), c.byName[key], c.draftsByName[key], c.courseOrDraft(config.IDFor(text)))
+}
+
+func (c *Catalog) courseOrDraft(id string) *Course { return cmp.Or(c.byID[id], c.drafts[id]) }
 
 // Match is Find for someone who may type only the beginning of an id or a name.
 // It gives several courses if it cannot tell which is meant.
@@ -111,10 +125,23 @@ func (c *Catalog) addEvents(cfg *config.Config) {
 	}
 }
 
+func (c *Catalog) noteUnknownBoards(cfg *config.Config) {
+	for _, h := range cfg.Scene.Holograms {
+		if h.Course != "" && c.Find(h.Course) == nil || h.Event != "" && c.Event(h.Event) == nil {
+			c.note("%s:%d: the hologram shows %q, but no course or event has that id or name", cfg.Path, h.Line, h.Course+h.Event)
+		}
+	}
+}
+
 // ScriptWorld turns a world's name, as a script sends it, into the form that
 // ScriptTiming uses. Bukkit calls the main world by its level-name.
 func (c *Catalog) ScriptWorld(name string) string {
 	return world.Canonical(world.Name(name), c.levelName)
+}
+
+// IsIn reports whether a course is in a player's world, whether the server or a script named it.
+func (c *Catalog) IsIn(course *Course, playerWorld string) bool {
+	return playerWorld == course.World || playerWorld == world.Canonical(course.scriptWorld, c.levelName)
 }
 
 // levelName asks the first server.properties that the config leads to.
@@ -162,6 +189,11 @@ func (c *Catalog) index() {
 		named := course.Course
 		named.World = world.Canonical(course.scriptWorld, c.levelName)
 		told, scripted = append(told, course.Course), append(scripted, named)
+	}
+	c.draftsByName = map[string]*Course{}
+	for _, draft := range slices.Backward(c.Drafts()) {
+		draft.World = world.Canonical(draft.World, c.levelName)
+		c.draftsByName[config.NameKey(draft.Name)] = draft
 	}
 	c.timing, c.scriptTiming = timing.NewCourses(told), timing.NewCourses(scripted)
 }

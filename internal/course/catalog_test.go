@@ -94,13 +94,14 @@ const dash = "[[course]]\nid = 'dash'\nstart = { from = [0, 64, -2], to = [2, 67
 // The revision is spelt out because stored times carry it: it must never change.
 func TestACourseFromTheConfig(t *testing.T) {
 	s := newSite(t)
-	s.equal(s.open(dash).Catalog().ByID("dash"), &Course{
+	library := s.open(dash)
+	s.equal(library.Catalog().ByID("dash"), &Course{
 		Course: timing.Course{
 			ID: "dash", Revision: "sub5orqxcz", World: timing.Overworld, Forbid: timing.DefaultForbid,
 			Start:  timing.Zone{{From: [3]int{0, 64, -2}, To: [3]int{2, 67, 2}}},
 			Finish: timing.Zone{{From: [3]int{40, 64, -2}, To: [3]int{41, 67, 2}}},
 		},
-		Name: "dash", Short: "dash", Ghosts: true, Source: FromConfig, scriptWorld: timing.Overworld,
+		Name: "dash", Short: "dash", Ghosts: true, Source: FromConfig, scriptWorld: timing.Overworld, entry: library.config.Courses[0],
 	})
 }
 

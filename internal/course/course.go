@@ -32,7 +32,7 @@ func (s Source) String() string {
 	return strings.Join(names, "+")
 }
 
-// Course is a course that can be run. It is shared, and must not be changed.
+// Course is a course that can be run, or a draft of one. It is shared, and must not be changed.
 type Course struct {
 	timing.Course
 	// Name has & colour codes. It is the id if the course has no other.
@@ -50,6 +50,9 @@ type Course struct {
 	Commands config.Commands
 	Source   Source
 
+	// entry is the course's [[course]], or zero. rules are from all sources.
+	entry config.Course
+	rules config.Rules
 	// checkpointSpawns has an item, perhaps nil, for each checkpoint.
 	checkpointSpawns []*Spawn
 	// scriptWorld is World as a script would name it.
@@ -58,6 +61,26 @@ type Course struct {
 
 // PlainName is the name without its colour codes.
 func (c *Course) PlainName() string { return chat.Parse(c.Name).Plain() }
+
+// Typed is one word that names the course in a command: its id, unless that was
+// made from a name that says more.
+func (c *Course) Typed() string {
+	if config.IDFor(c.Name) == c.ID {
+		return config.NameKey(c.Name)
+	}
+	return c.ID
+}
+
+// Rules describes the rules that are set for the course, like "teleports allow".
+func (c *Course) Rules() []string { return c.rules.Describe() }
+
+// CheckpointsInConfig reports whether its checkpoints are beyond the reach of marks.
+func (c *Course) CheckpointsInConfig() bool { return c.entry.Checkpoints != nil }
+
+// isPlaced reports whether anything ties the course to its world.
+func (c *Course) isPlaced() bool {
+	return c.entry.World != nil || c.Spawn != nil && c.Source&FromGame != 0 || len(c.Start)+len(c.Finish)+len(c.Checkpoints) > 0
+}
 
 // CheckpointSpawn gives where a runner is put back after Checkpoints[i], or nil
 // if the course does not say.
@@ -92,7 +115,7 @@ func (c *Course) setRules(r config.Rules) {
 	c.Ghosts = or(r.Ghosts, true)
 	c.Medals = or(r.Medals, config.Medals{})
 	c.RankOldTimes = or(r.RankOldTimes, false)
-	c.Spawn, c.Commands = r.Spawn, r.Commands
+	c.rules, c.Spawn, c.Commands = r, r.Spawn, r.Commands
 	if r.FallBelow != nil && !math.IsInf(*r.FallBelow, -1) {
 		c.FallBelow = r.FallBelow
 	}
@@ -121,7 +144,8 @@ func (n Need) String() string {
 	return [...]string{"is ready", "has no start", "has no finish", "starts where it finishes, and has no checkpoint"}[n]
 }
 
-func (c *Course) need() Need {
+// Need is Ready, except for a draft.
+func (c *Course) Need() Need {
 	switch {
 	case len(c.Start) == 0:
 		return NeedsStart

@@ -17,11 +17,12 @@ import (
 
 // The files in data_dir.
 const (
-	padsFile   = "pads.json"
-	padsLock   = "pads.lock"
-	markedFile = "marked-courses.json"
+	padsFile  = "pads.json"
+	padsLock  = "pads.lock"
+	marksLock = "marked-courses.lock"
 
-	fileVersion = 1
+	padsVersion  = 1
+	marksVersion = 2
 
 	// sharedMode lets the service read what a scan by root has left.
 	sharedMode = 0o644
@@ -36,14 +37,14 @@ type savedPads struct {
 
 type savedMarks struct {
 	Version int              `json:"version"`
-	Courses map[string]marks `json:"courses"`
+	Courses map[string]Marks `json:"courses"`
 }
 
 // readPads gives the regions of the last scan. A damaged file counts as none,
 // since the next scan makes it again.
 func readPads(dir string, folders []string) ([]world.Region, error) {
 	var saved savedPads
-	err := readJSON(filepath.Join(dir, padsFile), &saved)
+	err := readJSON(filepath.Join(dir, padsFile), padsVersion, &saved)
 	if errors.Is(err, errDamaged) {
 		return nil, nil
 	}
@@ -83,13 +84,19 @@ func listedAs(folder string, folders []string) string {
 	return folder
 }
 
-func readMarks(dir string) (map[string]marks, error) {
+// readMarks gives nil if there is no file.
+func readMarks(dir string) (map[string]Marks, error) {
 	var saved savedMarks
-	path := filepath.Join(dir, markedFile)
-	err := readJSON(path, &saved)
-	for id := range saved.Courses {
-		if err == nil && config.CheckID(id) != nil {
+	path := filepath.Join(dir, config.MarksFile)
+	err := readJSON(path, marksVersion, &saved)
+	for id, m := range saved.Courses {
+		if err != nil {
+			break
+		}
+		if config.CheckID(id) != nil {
 			err = fmt.Errorf("%s %w: %q is not an id", path, errDamaged, id)
+		} else if _, ruleErr := config.ReadRules(m.Rules); ruleErr != nil {
+			err = fmt.Errorf("%s %w: course %q: %w", path, errDamaged, id, ruleErr)
 		}
 	}
 	if errors.Is(err, errDamaged) {
@@ -99,7 +106,7 @@ func readMarks(dir string) (map[string]marks, error) {
 }
 
 // readJSON leaves into alone if there is no file.
-func readJSON(path string, into any) error {
+func readJSON(path string, newest int, into any) error {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -108,7 +115,7 @@ func readJSON(path string, into any) error {
 		return fmt.Errorf("%w; run this as the user that the sidecar runs as", err)
 	}
 	var head struct{ Version int }
-	if json.Unmarshal(data, &head) == nil && head.Version > fileVersion {
+	if json.Unmarshal(data, &head) == nil && head.Version > newest {
 		return fmt.Errorf("%s was written by a newer tasidecar (format %d); upgrade this one", path, head.Version)
 	}
 	if err := json.Unmarshal(data, into); err != nil {

@@ -33,7 +33,9 @@ type Library struct {
 	config    *config.Config
 	levelName string
 	regions   []world.Region
-	marked    map[string]marks
+	marked    map[string]Marks
+	// marksSeen is the marks' file when Refresh last looked.
+	marksSeen os.FileInfo
 }
 
 // Open gathers the courses from the config and from data_dir. It writes
@@ -71,6 +73,33 @@ func (l *Library) SetConfig(cfg *config.Config) error {
 	return nil
 }
 
+// Refresh takes up the marks that another process has saved. It costs one stat
+// while there are none, and reports a damaged file once.
+func (l *Library) Refresh() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	now, _ := os.Stat(filepath.Join(l.dir, config.MarksFile))
+	if seen := l.marksSeen; now == nil || seen != nil && now.ModTime().Equal(seen.ModTime()) && os.SameFile(now, seen) && now.Size() == seen.Size() {
+		return nil
+	}
+	l.marksSeen = now
+	return l.rereadMarks()
+}
+
+// rereadMarks keeps what it has if the file has been lost; the next edit writes it again.
+func (l *Library) rereadMarks() error {
+	marked, err := readMarks(l.dir)
+	if marked != nil && differs(marked, l.marked) {
+		l.setMarks(marked)
+	}
+	return err
+}
+
+func (l *Library) setMarks(marked map[string]Marks) {
+	l.marked = marked
+	l.catalog.Store(newCatalog(l.config, l.levelName, l.regions, marked))
+}
+
 // Report is what a scan found. The pads that make no course are in
 // Catalog.StrayPads.
 type Report struct {
@@ -96,7 +125,7 @@ func (l *Library) Scan(ctx context.Context, progress func(done, total int)) (Rep
 	if len(folders) == 0 {
 		return Report{}, ErrNoWorlds
 	}
-	lock, err := l.lockScans(ctx)
+	lock, err := l.lock(ctx, padsLock)
 	if err != nil {
 		return Report{}, fmt.Errorf("cannot start a scan: %w", err)
 	}
@@ -117,7 +146,7 @@ func (l *Library) Scan(ctx context.Context, progress func(done, total int)) (Rep
 		return Report{}, err
 	}
 	if !reflect.DeepEqual(result.Regions, saved) {
-		if err := writeJSON(filepath.Join(l.dir, padsFile), savedPads{fileVersion, result.Regions}); err != nil {
+		if err := writeJSON(filepath.Join(l.dir, padsFile), savedPads{padsVersion, result.Regions}); err != nil {
 			return Report{}, fmt.Errorf("cannot save the pads: %w", err)
 		}
 	}
@@ -133,15 +162,16 @@ func (l *Library) Scan(ctx context.Context, progress func(done, total int)) (Rep
 	return newReport(result, before, after), nil
 }
 
-func (l *Library) lockScans(ctx context.Context) (*flock.Flock, error) {
+// lock waits for a lock that other processes share.
+func (l *Library) lock(ctx context.Context, name string) (*flock.Flock, error) {
 	if err := os.MkdirAll(l.dir, 0o750); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(l.dir, padsLock), flock.SetPermissions(sharedMode))
+	lock := flock.New(filepath.Join(l.dir, name), flock.SetPermissions(sharedMode))
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return nil, err
 	}
-	// The umask may have narrowed it. Only its owner can widen it, and need.
+	// The umask may have narrowed the mode. This fails for another user's file, which they have widened.
 	_ = os.Chmod(lock.Path(), sharedMode)
 	return lock, nil
 }

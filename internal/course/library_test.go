@@ -6,32 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
 	"tasidecar/internal/config"
 	wt "tasidecar/internal/world/worldtest"
 	"tasidecar/timing"
 )
-
-const overworld = timing.Overworld
-
-func (s site) need(want Need) func(Marked, error) {
-	return func(marked Marked, err error) {
-		s.Helper()
-		s.check(err)
-		s.equal(marked.Need, want)
-	}
-}
-
-func (s site) refused(want error) func(Marked, error) {
-	return func(_ Marked, err error) {
-		s.Helper()
-		if !errors.Is(err, want) {
-			s.Errorf("got %v, want %v", err, want)
-		}
-	}
-}
 
 func TestOpenWritesNothing(t *testing.T) {
 	s := newSite(t)
@@ -99,98 +79,6 @@ func TestTheServiceTakesUpAScanFromTheShell(t *testing.T) {
 	s.equal(err, ErrNoWorlds)
 }
 
-func TestScansMarksAndReloadsAtOnceLoseNothing(t *testing.T) {
-	s := newSite(t)
-	s.build("world", wt.Start(1, 5, 1, "a"), wt.Finish(9, 5, 1, "a"))
-	service, shell, cfg := s.open(""), s.open(""), s.config("")
-	var group sync.WaitGroup
-	for i := range 4 {
-		group.Go(func() {
-			_, startErr := service.MarkStart(fmt.Sprint("m", i), overworld, block(i, 0, 0))
-			_, scanErr := []*Library{service, shell}[i%2].Scan(t.Context(), nil)
-			_, finishErr := service.MarkFinish(fmt.Sprint("m", i), overworld, block(i, 0, 9))
-			if err := errors.Join(startErr, scanErr, finishErr, service.SetConfig(cfg)); err != nil {
-				t.Error(err)
-			}
-		})
-	}
-	group.Wait()
-	s.equal(ids(service.Catalog()), "a m0 m1 m2 m3")
-	s.equal(s.open("").Catalog().All(), service.Catalog().All())
-}
-
-func TestMarkingACourse(t *testing.T) {
-	s := newSite(t)
-	s.need(NeedsFinish)(s.open("").MarkStart("&c天空の塔", "minecraft:the_end", block(1, 5, 1)))
-
-	library := s.open("") // The draft outlives a restart.
-	s.equal(ids(library.Catalog()), "")
-	s.need(NeedsCheckpoint)(library.MarkFinish("天空の塔", "minecraft:the_end", block(1, 5, 1)))
-	s.need(Ready)(library.AddCheckpoint("pdhgifxu", "minecraft:the_end", block(9, 5, 1)))
-	s.need(Ready)(library.Rename("天空の塔", "&aTower"))
-	s.need(Ready)(library.MarkSpawn("tower", "minecraft:the_end", Spawn{X: 1.5, Y: 5, Z: 1.5}))
-	marked, err := library.AddCheckpoint("TOWER", "minecraft:the_end", block(9, 5, 9))
-	s.check(err)
-	s.equal(marked, Marked{ID: "pdhgifxu", Name: "&aTower", Checkpoints: 2, Need: Ready})
-
-	course := library.Catalog().ByID("pdhgifxu")
-	s.equal([]any{course.World, course.Checkpoints, course.Spawn, course.StartOn, course.Source},
-		[]any{"minecraft:the_end", []timing.Zone{{block(9, 5, 1)}, {block(9, 5, 9)}}, &Spawn{X: 1.5, Y: 5, Z: 1.5}, timing.StartOnLeave, FromGame})
-	s.equal(s.open("").Catalog().ByID("pdhgifxu"), course)
-
-	id, err := library.Remove("tower")
-	s.check(err)
-	s.equal([]string{id, ids(library.Catalog()), ids(s.open("").Catalog())}, []string{"pdhgifxu", "", ""})
-}
-
-func TestMarksAddToPadsAndToTheConfig(t *testing.T) {
-	s := newSite(t)
-	s.build("world", wt.Start(1, 5, 1, "&aPads"), wt.Finish(9, 5, 1, "Pads"), wt.Start(1, 5, 9, "孤独"))
-	library := s.open(dash)
-	s.scan(library)
-	before := library.Catalog().ByID("pads")
-	s.need(Ready)(library.AddCheckpoint("PADS", overworld, block(5, 6, 1)))
-	s.need(Ready)(library.MarkSpawn("dash", overworld, Spawn{X: 1}))
-	after := library.Catalog().ByID("pads")
-	s.equal([]any{after.Name, after.Start, len(after.Checkpoints), after.StartOn}, []any{"&aPads", before.Start, 1, timing.StartOnEnter})
-	s.equal(library.Catalog().ByID("dash").Spawn, &Spawn{X: 1})
-
-	_, err := library.Remove("pads")
-	s.check(err)
-	s.equal(library.Catalog().ByID("pads"), before)
-
-	// A stray pad does not tie its name to its world.
-	s.need(NeedsStart)(library.MarkFinish("孤独", "minecraft:the_end", block(0, 0, 0)))
-	s.need(Ready)(library.MarkStart("孤独", "minecraft:the_end", block(9, 0, 0)))
-	s.equal(library.Catalog().Find("孤独").World, "minecraft:the_end")
-}
-
-func TestRefusedMarksChangeNothing(t *testing.T) {
-	s := newSite(t)
-	library := s.open(dash + "name = 'Dash'")
-	s.need(NeedsFinish)(library.MarkStart("new", overworld, block(0, 0, 0)))
-	before := library.Catalog()
-	s.refused(ErrInConfig)(library.MarkStart("dash", overworld, block(0, 0, 0)))
-	s.refused(ErrInConfig)(library.Rename("dash", "x"))
-	s.refused(ErrOtherWorld)(library.AddCheckpoint("dash", "minecraft:the_end", block(9, 0, 0)))
-	s.refused(ErrOtherWorld)(library.MarkFinish("new", "minecraft:the_end", block(9, 0, 0)))
-	s.refused(ErrOverlap)(library.AddCheckpoint("new", overworld, block(0, 0, 0)))
-	s.refused(ErrBadName)(library.MarkStart("&b", overworld, block(0, 0, 0)))
-	s.refused(ErrBadName)(library.Rename("new", strings.Repeat("x", config.MaxName+1)))
-	_, err := library.Remove("dash")
-	s.equal(err, ErrNotMarked)
-
-	data := filepath.Join(s.dir, "data")
-	s.check(os.RemoveAll(data))
-	wt.WriteFile(data, []byte("a file in the folder's place"))
-	if _, err := library.MarkFinish("new", overworld, block(9, 0, 0)); err == nil {
-		t.Error("a mark that could not be saved was accepted")
-	}
-	if library.Catalog() != before {
-		t.Error("the catalog changed")
-	}
-}
-
 func TestFilesOfFormat1(t *testing.T) {
 	s := newSite(t)
 	cfg := s.config("")
@@ -205,11 +93,24 @@ func TestFilesOfFormat1(t *testing.T) {
 		[]any{"&e周回", "minecraft:the_nether", line, line, []timing.Zone{{block(9, 5, 9)}}, &Spawn{X: 0.5, Y: 5, Z: 1.5, Facing: true, Yaw: -90, Pitch: 10}})
 }
 
+func TestMarksOfFormat2(t *testing.T) {
+	s := newSite(t)
+	cfg := s.config("")
+	cfg.DataDir = "testdata/v2"
+	library, err := Open(cfg)
+	s.check(err)
+	tower := library.Catalog().ByID("pdhgifxu")
+	s.equal([]any{tower.Name, tower.Revision, tower.CheckpointSpawn(0), tower.CheckpointSpawn(1), tower.FallZones, tower.Rules()},
+		[]any{"天空の塔", "earlier", (*Spawn)(nil), &Spawn{X: 6.5, Y: 5, Z: 0.5, Facing: true, Yaw: -90}, timing.Zone{block(3, 0, 0)},
+			[]string{"fall_below 1.5", "forbid none", "medals gold 30s", "on_first (1)", "strict true"}})
+}
+
 func TestFilesThatCannotBeUsedAreLeftAlone(t *testing.T) {
 	for _, c := range []struct{ file, content, want string }{
-		{markedFile, `{"version":1,"cour`, "restore it from a backup"},
-		{markedFile, `{"version":1,"courses":{"@a":{"name":"x"}}}`, "is not an id"},
-		{markedFile, `{"version":2,"courses":[]}`, "newer tasidecar"},
+		{config.MarksFile, `{"version":1,"cour`, "restore it from a backup"},
+		{config.MarksFile, `{"version":1,"courses":{"@a":{"name":"x"}}}`, "is not an id"},
+		{config.MarksFile, `{"version":3,"courses":[]}`, "newer tasidecar"},
+		{config.MarksFile, `{"version":2,"courses":{"a":{"rules":{"strict":1}}}}`, "rules.strict: is a number"},
 		{padsFile, `{"version":2}`, "newer tasidecar"},
 	} {
 		s := newSite(t)

@@ -39,11 +39,18 @@ func TestTheConfigTakesANameWhereverItTakesAnID(t *testing.T) {
 		id = "冬の大会"
 		courses = ["天空の塔", "sky run", "速い", "dash", "無い"]
 		from = "2027-01-09 20:00"
-		to = "2027-01-10 20:00"`)
+		to = "2027-01-10 20:00"
+		[[hologram]]
+		course = "天空の塔"
+		at = [0, 0, 0]
+		[[hologram]]
+		event = "夏の大会"
+		at = [0, 0, 0]`)
 	tower := catalog.ByID("pdhgifxu")
 	s.equal([]any{tower.Name, tower.Strict, catalog.ByID("sky_run").Name}, []any{"&c天空の塔", true, "Sky Run"})
 	s.equal(catalog.Event("冬の大会").Courses, []string{"pdhgifxu", "sky_run", "dash", config.IDFor("無い")})
-	s.equal(strings.Count(fmt.Sprint(catalog.Notes()), `lists "無い", but there is no such course`), 1)
+	notes := fmt.Sprint(catalog.Notes())
+	s.equal([]int{len(catalog.Notes()), strings.Count(notes, `lists "無い", but`), strings.Count(notes, `shows "夏の大会", but`)}, []int{2, 1, 1})
 }
 
 func TestACourseRunsTheCommonCommandsAndThenItsOwn(t *testing.T) {

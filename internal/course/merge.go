@@ -16,11 +16,11 @@ import (
 // parts is what each source has for one id. A source with nothing is zero.
 type parts struct {
 	entry config.Course
-	marks marks
+	marks Marks
 	pads  *padSet
 }
 
-func newCatalog(cfg *config.Config, levelName string, regions []world.Region, marked map[string]marks) *Catalog {
+func newCatalog(cfg *config.Config, levelName string, regions []world.Region, marked map[string]Marks) *Catalog {
 	c := &Catalog{drafts: map[string]*Course{}, levelName: levelName}
 	pads := c.groupPads(cfg.Pads.Worlds, regions)
 
@@ -41,11 +41,12 @@ func newCatalog(cfg *config.Config, levelName string, regions []world.Region, ma
 		p.pads = choosePads(pads[id], p.wantedWorld())
 		course := p.merge(id, cfg.CourseDefaults)
 		course.Commands = cfg.Commands.Then(course.Commands)
-		need := course.need()
+		need := course.Need()
 		c.reportUnusedPads(course, p, pads[id])
 		switch {
 		case need == Ready:
-			course.Revision = course.revision()
+			revision := course.revision()
+			course.Revision = cmp.Or(p.marks.kept[revision], revision)
 			c.courses = append(c.courses, course)
 			for _, flaw := range course.Flaws() {
 				c.note("course %q %s", id, flaw)
@@ -56,18 +57,21 @@ func newCatalog(cfg *config.Config, levelName string, regions []world.Region, ma
 				cfg.Path, p.entry.Line, id, need)
 		case !p.marks.isZero():
 			c.note("course %q, marked in the game, %s, so it cannot be run yet", id, need)
+		default:
+			continue // Stray pads make no draft, and do not tie their name to their world.
 		}
 		c.drafts[id] = course
 	}
 	c.assignShorts()
 	c.index()
 	c.addEvents(cfg)
+	c.noteUnknownBoards(cfg)
 	return c
 }
 
 // renamed gives the id of the marked course that an entry means by its present
 // name, or "". An entry with zones of its own is a course in its own right.
-func renamed(entry config.Course, marked map[string]marks) string {
+func renamed(entry config.Course, marked map[string]Marks) string {
 	if _, exists := marked[entry.ID]; exists || len(entry.Start)+len(entry.Finish) > 0 {
 		return ""
 	}
@@ -108,7 +112,7 @@ func (p parts) wantedWorld() string {
 // merge takes each setting from the config entry, or else from the marks, or
 // else from the pads.
 func (p parts) merge(id string, defaults config.Rules) *Course {
-	course := &Course{Course: timing.Course{ID: id}, Name: cmp.Or(p.entry.Alias, id), Short: p.entry.Short}
+	course := &Course{Course: timing.Course{ID: id}, Name: cmp.Or(p.entry.Alias, id), Short: p.entry.Short, entry: p.entry}
 	overlay := func(source Source, name string, start, finish timing.Zone, checkpoints []config.Checkpoint) {
 		course.Source |= source
 		course.Name = cmp.Or(name, course.Name)
@@ -123,10 +127,7 @@ func (p parts) merge(id string, defaults config.Rules) *Course {
 		}
 	}
 	// found holds what pads and marks say, which counts for more than a default.
-	found, standard := config.Rules{Spawn: p.marks.Spawn}, config.Rules{}
-	if p.marks.World != "" {
-		found.World = &p.marks.World
-	}
+	found, standard := p.marks.rules(), config.Rules{}
 	if p.usesPads() {
 		start := p.pads.zone(world.Start)
 		overlay(FromPads, p.pads.name(), start, p.pads.zone(world.Finish), nil)
@@ -136,7 +137,7 @@ func (p parts) merge(id string, defaults config.Rules) *Course {
 		}
 	}
 	if !p.marks.isZero() {
-		overlay(FromGame, p.marks.Name, p.marks.Start.zone(), p.marks.Finish.zone(), p.marks.checkpoints())
+		overlay(FromGame, p.marks.Name, p.marks.Start, p.marks.Finish, p.marks.Checkpoints)
 	}
 	if p.entry.ID != "" {
 		overlay(FromConfig, p.entry.Name, p.entry.Start, p.entry.Finish, p.entry.Checkpoints)

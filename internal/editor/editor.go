@@ -3,34 +3,33 @@ package editor
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"math"
-	"strconv"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
-	"golang.org/x/text/width"
+	"github.com/google/uuid"
 
 	"tasidecar/internal/chat"
 	"tasidecar/internal/console"
 	"tasidecar/internal/course"
 	"tasidecar/internal/players"
+	"tasidecar/internal/store"
 	"tasidecar/timing"
 )
 
 const (
-	defaultRadius = 1
-	maxRadius     = 32
-	// markHeight keeps a jumping player inside a marked zone.
-	markHeight = 3
-
-	scanTimeout = time.Hour
+	// editTimeout covers a command's wait for the admin's earlier ones.
+	editTimeout = 30 * time.Second
+	// maxOffered is the most courses that completion offers.
+	maxOffered = 100
 )
 
-// Options are the other parts of the service. Its functions may wait.
+// Options are the other parts of the service. They may wait.
 type Options struct {
 	Library *course.Library
+	Store   *store.Store
 	Console *console.Console
 	// Changed puts the library's courses to use.
 	Changed func()
@@ -38,147 +37,135 @@ type Options struct {
 	Reload  func() error
 }
 
-type editor struct{ Options }
+type editor struct {
+	Options
+
+	mu sync.Mutex // guards history
+	// history holds each admin's edits, oldest first. It outlasts a connection.
+	history map[uuid.UUID][]*proposal
+}
+
+// admin is the editor's state for one connection.
+type admin struct {
+	// These are guarded by the player's lock.
+	yaw, pitch float32
+	corners    []corner
+	// latest is closed when the newest command has been answered.
+	latest chan struct{}
+
+	// These belong to the command whose turn it is.
+	question  *proposal
+	questions int
+}
+
+// request is one command, with the admin's place at the moment it was typed.
+type request struct {
+	*editor
+	ctx     context.Context
+	session *players.Session
+	admin   *admin
+
+	verb    string
+	words   []string
+	world   string
+	spot    course.Spawn
+	placed  bool // whether world and spot are known
+	corners []corner
+}
 
 // New gives the admins' verbs.
 func New(options Options) players.Feature {
-	e := &editor{options}
-	verbs := []players.Verb{
-		{Name: "scan", Help: chat.HelpScan, Admin: true, Run: func(s *players.Session, _ time.Time, _ []string) {
-			s.Tell(chat.Scanning, nil)
-			s.Background(scanTimeout, func(ctx context.Context) { e.scan(ctx, s) })
-		}},
-		{Name: "reload", Help: chat.HelpReload, Admin: true, Run: e.reload},
+	e := &editor{Options: options, history: map[uuid.UUID][]*proposal{}}
+	onCourse := func(name string, help chat.Key, parse parser, then ...string) players.Verb {
+		verb := e.verb(name, help, players.AnyWords, func(r *request) error { return r.runOnCourse(parse) })
+		verb.Complete = offerCourses(then)
+		return verb
 	}
-	for _, what := range []string{"start", "finish", "checkpoint", "spawn", "name", "remove"} {
-		verbs = append(verbs, players.Verb{
-			Name: "course " + what, Help: chat.Key("help_course_" + what), Admin: true, MaxWords: players.AnyWords,
-			Run: func(s *players.Session, _ time.Time, words []string) { e.mark(s, what, words) },
-		})
+	return players.Feature{
+		Event: noteFacing,
+		Verbs: []players.Verb{
+			onCourse("start", chat.HelpCourseStart, parseStart, cornersWord),
+			onCourse("finish", chat.HelpCourseFinish, parseFinish, cornersWord),
+			onCourse("checkpoint", chat.HelpCourseCheckpoint, parseCheckpoint, cornersWord),
+			{Name: "course corner", Help: chat.HelpCourseCorner, Admin: true, Run: markCorner},
+			onCourse("insert", chat.HelpCourseInsert, parseInsert, checkpointWord),
+			onCourse("move", chat.HelpCourseMove, parseMove, checkpointWord),
+			onCourse("spawn", chat.HelpCourseSpawn, parseSpawn, checkpointWord),
+			onCourse("name", chat.HelpCourseName, parseName),
+			onCourse("set", chat.HelpCourseSet, parseSet, ruleNames()...),
+			onCourse("remove", chat.HelpCourseRemove, parseRemove, checkpointWord, spawnWord),
+			e.verb("undo", chat.HelpCourseUndo, 0, (*request).undo),
+			e.verb("list", chat.HelpCourseList, 1, (*request).list),
+			onCourse("info", chat.HelpCourseInfo, parseInfo),
+			onCourse("show", chat.HelpCourseShow, parseShow),
+			e.verb("confirm", "", 1, func(r *request) error { return r.answer(false) }),
+			e.verb("keep", "", 1, func(r *request) error { return r.answer(true) }),
+			{Name: "scan", Help: chat.HelpScan, Admin: true, Run: e.scan},
+			{Name: "reload", Help: chat.HelpReload, Admin: true, Run: e.reload},
+		},
 	}
-	return players.Feature{Verbs: verbs}
 }
 
-func (e *editor) reload(s *players.Session, _ time.Time, _ []string) {
-	s.Background(players.QueryTimeout, func(context.Context) {
-		if !refused(s, e.Reload()) {
-			s.Reply(chat.Reloaded, nil)
-		}
-	})
-}
+// verb makes a "course" verb that runs off the relay. One admin's commands run
+// in the order in which they were typed.
+func (e *editor) verb(name string, help chat.Key, maxWords int, run func(*request) error) players.Verb {
+	name = "course " + name
+	return players.Verb{Name: name, Help: help, Admin: true, MaxWords: maxWords, Run: func(s *players.Session, _ time.Time, words []string) {
+		a := players.State[admin](s)
+		r := &request{editor: e, session: s, admin: a, verb: name, words: words, corners: slices.Clone(a.corners)}
+		var pos timing.Vec
+		r.world, pos, r.placed = s.Timer().Position()
+		r.spot = course.Spawn{X: pos.X, Y: pos.Y, Z: pos.Z, Facing: true, Yaw: angle(a.yaw), Pitch: min(max(angle(a.pitch), -90), 90)}
 
-func (e *editor) mark(s *players.Session, what string, words []string) {
-	world, pos, known := s.Timer().Position()
-	if len(words) == 0 || !known {
-		s.Help("course " + what)
-		return
-	}
-	id, argument := words[0], strings.Join(words[1:], " ")
-	switch what {
-	case "start":
-		e.markZone(s, e.Library.MarkStart, id, world, pos, argument)
-	case "finish":
-		e.markZone(s, e.Library.MarkFinish, id, world, pos, argument)
-	case "checkpoint":
-		e.markZone(s, e.Library.AddCheckpoint, id, world, pos, argument)
-	case "spawn":
-		e.saveMark(s, func() (course.Marked, error) {
-			return e.Library.MarkSpawn(id, world, course.Spawn{X: pos.X, Y: pos.Y, Z: pos.Z})
-		})
-	case "name":
-		e.saveMark(s, func() (course.Marked, error) { return e.Library.Rename(id, argument) })
-	case "remove":
-		s.Background(players.QueryTimeout, func(context.Context) {
-			if removed, err := e.Library.Remove(id); !refused(s, err) {
-				e.Changed()
-				s.Reply(chat.Removed, chat.Args{"course": chat.Literal(removed)})
+		earlier, done := a.latest, make(chan struct{})
+		a.latest = done
+		s.Background(editTimeout, func(ctx context.Context) {
+			defer close(done)
+			if earlier != nil {
+				<-earlier
 			}
+			r.ctx = ctx
+			refused(s, run(r))
 		})
+	}}
+}
+
+func noteFacing(s *players.Session, _ time.Time, e timing.Event) {
+	if e.Kind == timing.Move || e.Kind == timing.Idle {
+		a := players.State[admin](s)
+		a.yaw, a.pitch = e.Yaw, e.Pitch
 	}
 }
 
-func (e *editor) markZone(s *players.Session, mark func(id, world string, box timing.Box) (course.Marked, error), id, world string, pos timing.Vec, typedRadius string) {
-	radius := defaultRadius
-	if typedRadius != "" {
-		var err error
-		if radius, err = strconv.Atoi(width.Narrow.String(typedRadius)); err != nil || radius < 0 || radius > maxRadius {
-			s.Tell(chat.BadRadius, chat.Args{"most": chat.Number(maxRadius)})
-			return
+// angle takes out the whole turns that a client adds up, and rounds to a tenth of a degree.
+func angle(degrees float32) float64 {
+	if within := math.Remainder(float64(degrees), 360); !math.IsNaN(within) {
+		return math.Round(within*10) / 10
+	}
+	return 0
+}
+
+// offerCourses completes the courses and drafts, and the words that may follow one.
+func offerCourses(then []string) func(*players.Session) []string {
+	return func(s *players.Session) (lines []string) {
+		all := withDrafts(s.Settings().Catalog)
+		for _, c := range all[:min(len(all), maxOffered)] {
+			name := c.Typed()
+			lines = append(lines, name)
+			for _, word := range then {
+				lines = append(lines, name+" "+word)
+			}
 		}
+		return lines
 	}
-	x, y, z := int(math.Floor(pos.X)), int(math.Floor(pos.Y)), int(math.Floor(pos.Z))
-	box := timing.Box{From: [3]int{x - radius, y, z - radius}, To: [3]int{x + radius, y + markHeight - 1, z + radius}}
-	e.saveMark(s, func() (course.Marked, error) { return mark(id, world, box) })
 }
 
-var needMessages = map[course.Need]chat.Key{
-	course.Ready:           chat.Marked,
-	course.NeedsStart:      chat.NeedsStart,
-	course.NeedsFinish:     chat.NeedsFinish,
-	course.NeedsCheckpoint: chat.NeedsCheckpoint,
+// withDrafts puts the drafts first, since they are what is being worked on.
+func withDrafts(catalog *course.Catalog) []*course.Course {
+	return append(catalog.Drafts(), catalog.All()...)
 }
 
-func (e *editor) saveMark(s *players.Session, save func() (course.Marked, error)) {
-	before := s.Settings().Catalog
-	s.Background(players.QueryTimeout, func(context.Context) {
-		marked, err := save()
-		if refused(s, err) {
-			return
-		}
-		e.Changed()
-		args := chat.Args{"course": chat.Parse(marked.Name)}
-		s.Reply(needMessages[marked.Need], args)
-		if was, is := before.ByID(marked.ID), s.Settings().Catalog.ByID(marked.ID); was != nil && is != nil && was.Revision != is.Revision && !is.RankOldTimes {
-			s.Reply(chat.NewRevision, args)
-		}
-	})
-}
-
-var refusalMessages = map[error]chat.Key{
-	course.ErrInConfig:   chat.MarkInConfig,
-	course.ErrOtherWorld: chat.MarkOtherWorld,
-	course.ErrOverlap:    chat.MarkOverlap,
-	course.ErrNotMarked:  chat.NotMarked,
-	course.ErrNoWorlds:   chat.NoWorlds,
-}
-
-// refused tells an admin of an error, if there is one. It is for background work.
-func refused(s *players.Session, err error) bool {
-	if err == nil {
-		return false
-	}
-	for known, key := range refusalMessages {
-		if errors.Is(err, known) {
-			s.Reply(key, nil)
-			return true
-		}
-	}
-	lines := strings.Split(err.Error(), "\n")
-	for _, line := range lines[:min(len(lines), players.ListLength)] {
-		s.Reply(chat.AdminProblem, chat.Args{"problem": chat.Literal(line)})
-	}
-	return true
-}
-
-func (e *editor) scan(ctx context.Context, s *players.Session) {
-	if len(s.Settings().Pads.Worlds) == 0 {
-		refused(s, course.ErrNoWorlds)
-		return
-	}
-	if err := e.Console.SaveWorld(ctx); err != nil {
-		s.Reply(chat.ScanUnsaved, nil)
-	}
-	report, err := e.Scan(ctx)
-	if refused(s, err) {
-		return
-	}
-	s.Reply(chat.Scanned, chat.Args{"courses": chat.Number(report.Courses)})
-	strays := s.Settings().Catalog.StrayPads()
-	shown := strays[:min(len(strays), players.ListLength)]
-	for _, pad := range shown {
-		s.Reply(chat.StrayPad, chat.Args{"name": chat.Parse(pad.Text), "place": chat.Literal(fmt.Sprint(pad.At[0], pad.At[1], pad.At[2]))})
-	}
-	if more := len(strays) - len(shown) + len(report.Unread) + len(report.Damaged); more > 0 {
-		s.Reply(chat.MoreInLog, chat.Args{"count": chat.Number(more)})
-	}
+// typed gives the whole command.
+func (r *request) typed() string {
+	return strings.TrimSpace(r.session.Command(append([]string{r.verb}, r.words...)...))
 }
