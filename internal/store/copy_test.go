@@ -129,6 +129,11 @@ func TestFormat1StillOpens(t *testing.T) {
 	dir := t.TempDir()
 	check(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
 	s := open(t, store.Options{DataDir: dir})
+	var overall []any
+	for _, row := range must(s.Board(t.Context(), store.BoardQuery{}))(t).Rows {
+		overall = append(overall, row.Name, row.Points)
+	}
+	equal(t, overall, []any{"Old", 100, "Ann", 100, "Rob", 60})
 	checkFilled(t, s)
 	equal(t, must(s.TakeSuspended(t.Context()))(t), []store.Suspended{{Player: id("Ann"), State: []byte("state")}})
 	check(t, store.NewRecorder(s).Close(t.Context()))

@@ -119,12 +119,15 @@ func (t *tx) switchSeason(id int64) {
 }
 
 // UndoSeasonEnd opens the season that ended last again, adds the runs made since to it, and returns it as it was.
-// It is ErrNotFound if no season has ended.
-func (s *Store) UndoSeasonEnd(ctx context.Context) (reopened Season, err error) {
+// It is ErrNotFound if no season has ended. A name, unless empty, must be that season's.
+func (s *Store) UndoSeasonEnd(ctx context.Context, name string) (reopened Season, err error) {
 	err = s.records.write(ctx, func(t *tx) {
 		old, found := first(t.boards(`WHERE b.event IS NULL AND b.closes <> 0 ORDER BY b.closes DESC LIMIT 1`))
 		if !found {
 			t.fail(fmt.Errorf("a season that has ended: %w", ErrNotFound))
+		}
+		if name != "" && !strings.EqualFold(name, old.name) {
+			t.fail(fmt.Errorf("only the season that ended last, %q, can be opened again", old.name))
 		}
 		reopened = t.describeSeason(old)
 		newer := t.season("")
