@@ -1,0 +1,176 @@
+// Package moderation lets admins strike runs and hide players in the game, and tells players of their struck runs.
+package moderation
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"tasidecar/internal/chat"
+	"tasidecar/internal/course"
+	"tasidecar/internal/players"
+	"tasidecar/internal/store"
+)
+
+type verbs struct{ store *store.Store }
+
+// New gives the verbs, and the hook that Teller needs.
+func New(records *store.Store) players.Feature {
+	v := verbs{records}
+	return players.Feature{
+		Verbs: []players.Verb{
+			{Name: "strike", Help: chat.HelpStrike, Admin: true, MaxWords: players.AnyWords, Run: v.strike},
+			{Name: "strike undo", Help: chat.HelpStrikeUndo, Admin: true, MaxWords: 1, Run: v.undoStrike},
+			{Name: "hide", Help: chat.HelpHide, Admin: true, MaxWords: players.AnyWords, Run: v.hide(true)},
+			{Name: "hide undo", Help: chat.HelpHideUndo, Admin: true, MaxWords: 1, Run: v.hide(false)},
+		},
+		Arrived: func(s *players.Session, at time.Time) { players.State[arrival](s).at = at },
+	}
+}
+
+// act does work in the background in the admin's name.
+func act(s *players.Session, reason []string, work func(context.Context) error) {
+	actor := store.Actor{Name: s.Conn.Name, Reason: strings.Join(reason, " ")}
+	if utf8.RuneCountInString(actor.Reason) > store.MaxReason {
+		s.Tell(chat.StrikeReasonTooLong, chat.Args{"limit": chat.Number(store.MaxReason)})
+		return
+	}
+	s.Background(players.QueryTimeout, func(ctx context.Context) {
+		if err := work(store.WithActor(ctx, actor)); err != nil {
+			s.Failed(err)
+		}
+	})
+}
+
+// runNumber reads "#12" or "12".
+func runNumber(word string) (int64, bool) {
+	run, err := strconv.ParseInt(strings.TrimPrefix(players.Fold([]string{word}), "#"), 10, 64)
+	return run, err == nil
+}
+
+// leadingCourse finds the course whose whole id or name the words begin with, and the words after it.
+func leadingCourse(catalog *course.Catalog, words []string) (*course.Course, []string) {
+	for n := len(words); n > 0; n-- {
+		if c := catalog.Find(strings.Join(words[:n], " ")); c != nil {
+			return c, words[n:]
+		}
+	}
+	return nil, words
+}
+
+func (v verbs) strike(s *players.Session, _ time.Time, words []string) {
+	if len(words) == 0 {
+		s.Help("strike")
+		return
+	}
+	c, reason := leadingCourse(s.Settings().Catalog, words[1:])
+	run, isNumber := runNumber(words[0])
+	switch {
+	case isNumber && (c == nil || strings.HasPrefix(players.Fold(words[:1]), "#")): // a player's name can be all digits
+		act(s, words[1:], func(ctx context.Context) error { return v.setStruck(ctx, s, run, true) })
+	case c != nil:
+		act(s, reason, func(ctx context.Context) error { return v.strikeBest(ctx, s, words[0], c.ID) })
+	case len(words) > 1:
+		s.Tell(chat.NoSuchCourse, chat.Args{"name": chat.Literal(words[1])})
+	default:
+		s.Help("strike")
+	}
+}
+
+func (v verbs) undoStrike(s *players.Session, _ time.Time, words []string) {
+	run, isNumber := runNumber(strings.Join(words, ""))
+	if !isNumber {
+		s.Help("strike undo")
+		return
+	}
+	act(s, nil, func(ctx context.Context) error { return v.setStruck(ctx, s, run, false) })
+}
+
+func (v verbs) strikeBest(ctx context.Context, s *players.Session, name, course string) error {
+	player, found, err := v.findPlayer(ctx, s, name)
+	if !found {
+		return err
+	}
+	page, err := v.store.Board(ctx, store.BoardQuery{Board: store.Board{Course: course}, Limit: 1, Player: player.ID})
+	if err != nil {
+		return err
+	}
+	if page.Own == nil {
+		s.Reply(chat.NoBestToStrike, chat.Args{"player": chat.Literal(player.Name), "course": s.Settings().CourseName(course)})
+		return nil
+	}
+	return v.setStruck(ctx, s, page.Own.Best.ID, true)
+}
+
+func (v verbs) setStruck(ctx context.Context, s *players.Session, id int64, struck bool) error {
+	number := strconv.FormatInt(id, 10)
+	run, err := v.store.Run(ctx, id)
+	if errors.Is(err, store.ErrNotFound) {
+		s.Reply(chat.NoRunToStrike, chat.Args{"run": chat.Literal(number)})
+		return nil
+	} else if err != nil {
+		return err
+	}
+	changed, err := v.store.SetStruck(ctx, id, struck)
+	if err != nil {
+		return err
+	}
+	s.Reply(answer(changed, struck, chat.Struck, chat.AlreadyStruck, chat.Unstruck, chat.NotStruck), chat.Args{
+		"run": chat.Literal(number), "player": chat.Literal(run.Name), "time": chat.Time(run.Time),
+		"course": s.Settings().CourseName(run.Course), "undo": clickable(s, "strike undo #"+number),
+	})
+	return nil
+}
+
+func (v verbs) hide(hidden bool) func(*players.Session, time.Time, []string) {
+	return func(s *players.Session, _ time.Time, words []string) {
+		if len(words) == 0 {
+			s.Help("hide")
+			return
+		}
+		act(s, words[1:], func(ctx context.Context) error {
+			player, found, err := v.findPlayer(ctx, s, words[0])
+			if !found {
+				return err
+			}
+			changed, err := v.store.SetHidden(ctx, player.ID, hidden)
+			if err != nil {
+				return err
+			}
+			// The click goes by UUID, since the name may be somebody else's by then.
+			undo := chat.Literal(s.Command("hide undo " + player.Name)).WithClick(s.Command("hide undo " + player.ID.String()))
+			s.Reply(answer(changed, hidden, chat.Hidden, chat.AlreadyHidden, chat.Unhidden, chat.NotHidden),
+				chat.Args{"player": chat.Literal(player.Name), "undo": undo})
+			return nil
+		})
+	}
+}
+
+// findPlayer tells the admin if there is no such player.
+func (v verbs) findPlayer(ctx context.Context, s *players.Session, name string) (player store.Player, found bool, err error) {
+	player, err = v.store.FindPlayer(ctx, name)
+	if errors.Is(err, store.ErrNotFound) {
+		s.Reply(chat.NobodyToModerate, chat.Args{"name": chat.Literal(name)})
+		return player, false, nil
+	}
+	return player, err == nil, err
+}
+
+func answer(changed, on bool, turnedOn, alreadyOn, turnedOff, alreadyOff chat.Key) chat.Key {
+	switch {
+	case on && changed:
+		return turnedOn
+	case on:
+		return alreadyOn
+	case changed:
+		return turnedOff
+	}
+	return alreadyOff
+}
+
+func clickable(s *players.Session, words string) chat.Text {
+	return chat.Literal(s.Command(words)).WithClick(s.Command(words))
+}
