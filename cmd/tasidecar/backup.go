@@ -16,9 +16,7 @@ type backupCmd struct {
 }
 
 func (*backupCmd) Help() string {
-	return `The copy is one SQLite file, also when the records are in PostgreSQL.
-
-To restore it, stop the sidecar, move all records.db* files out of data_dir, and copy the backup there as records.db. For PostgreSQL, run "tasidecar migrate --from FILE" on an empty database.`
+	return `The copy is one SQLite file, also when the records are in PostgreSQL. It also holds the courses and holograms that were marked in the game, but not the config. "tasidecar restore FILE" brings it all back.`
 }
 
 func (c *backupCmd) Run(ctx context.Context) error {

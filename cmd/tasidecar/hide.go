@@ -9,6 +9,7 @@ import (
 type hideCmd struct {
 	configFlag
 	Player string `arg:"" optional:"" help:"The player's name or UUID. Leave it out to list the hidden players."`
+	Reason string `help:"Why, for \"tasidecar actions\". The player is not told."`
 	Undo   bool   `help:"Show the player again."`
 }
 
@@ -32,7 +33,7 @@ func (c *hideCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	changed, err := records.SetHidden(ctx, player.ID, !c.Undo)
+	changed, err := records.SetHidden(asShellUser(ctx, c.Reason), player.ID, !c.Undo)
 	if err != nil {
 		return err
 	}

@@ -44,21 +44,31 @@ func (c *historyCmd) Run(ctx context.Context) error {
 	defer noteMore(len(runs), total)
 
 	if c.JSON {
-		rows := make([]runJSON, len(runs))
-		for i, run := range runs {
-			rows[i] = newRunJSON(run)
-		}
-		return printRunsJSON(rows)
+		return printJSONList(runs, newRunJSON)
 	}
-	fmt.Printf("%s (%s): %s\n", printable(player.Name), player.ID, countOf(total, "run"))
+	attempts, err := records.Attempts(ctx, player.ID)
+	if err != nil {
+		return err
+	}
+	var tries int
+	for course, n := range attempts {
+		if id == "" || id == course {
+			tries += n
+		}
+	}
+	fmt.Printf("%s (%s): %s; %s this season\n", printable(player.Name), player.ID, countOf(total, "run"), countOf(tries, "attempt"))
 	if total == 0 {
 		return nil
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "RUN\tDATE\tTIME\tMETHOD\tSTATUS\tCOURSE")
 	for _, run := range runs {
+		status := sheet.Status(run)
+		if run.Ranks && run.Season != "" {
+			status = "season " + printable(run.Season)
+		}
 		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\n",
-			run.ID, localMinute(run.At), chat.Clock(run.Time), knownBy(run), sheet.Status(run), printable(run.Course))
+			run.ID, localMinute(run.At), chat.Clock(run.Time), knownBy(run), status, printable(run.Course))
 	}
 	return table.Flush()
 }

@@ -27,7 +27,11 @@ type records struct {
 }
 
 func openStore(ctx context.Context, cfg *config.Config) (*store.Store, error) {
-	return store.Open(ctx, store.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL)})
+	return store.Open(ctx, storeOptions(cfg))
+}
+
+func storeOptions(cfg *config.Config) store.Options {
+	return store.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL)}
 }
 
 func (f configFlag) openRecords(ctx context.Context) (*records, error) {
@@ -80,6 +84,32 @@ func (r *records) courseID(text string) (string, error) {
 	return id, nil
 }
 
+// event finds an event of the config, or one that has since left it.
+func (r *records) event(ctx context.Context, text string) (store.Event, error) {
+	configured := r.catalog.Event(text)
+	if configured != nil {
+		text = configured.ID
+	}
+	events, err := r.Events(ctx)
+	if err != nil {
+		return store.Event{}, err
+	}
+	var ids []string
+	for _, event := range events {
+		if event.ID == text {
+			return event, nil
+		}
+		ids = append(ids, event.ID)
+	}
+	switch {
+	case configured != nil:
+		return store.Event{}, fmt.Errorf("the sidecar has not loaded the event %s yet: start it, or reload its config", text)
+	case len(ids) == 0:
+		return store.Event{}, fmt.Errorf("there is no event %q; add an [[event]] to the config", text)
+	}
+	return store.Event{}, fmt.Errorf("there is no event %q; use one of %s", text, strings.Join(ids, ", "))
+}
+
 func (r *records) player(ctx context.Context, nameOrUUID string) (store.Player, error) {
 	player, err := r.FindPlayer(ctx, nameOrUUID)
 	if errors.Is(err, store.ErrNotFound) {
@@ -109,19 +139,33 @@ type runJSON struct {
 	Imported bool      `json:"imported"`
 	Status   string    `json:"status"`
 	Finishes int       `json:"finishes,omitempty"`
+	AtMostMS *int64    `json:"at_most_ms"` // null if unknown
+	Falls    int       `json:"falls"`
+	Season   string    `json:"season,omitempty"`
+	Tied     bool      `json:"tied,omitempty"`
+	First    bool      `json:"first,omitempty"`
 }
 
 func newRunJSON(run store.Run) runJSON {
-	return runJSON{
+	row := runJSON{
 		Run: run.ID, Course: run.Course, Player: run.Name, UUID: run.Player, MS: run.Time.Milliseconds(),
-		Date: run.At.UTC(), Method: run.Method, Imported: run.Imported, Status: sheet.Status(run),
+		Date: run.At.UTC(), Method: run.Method, Imported: run.Imported, Status: sheet.Status(run), Falls: run.Falls, Season: run.Season,
 	}
+	if run.AtMost > 0 {
+		row.AtMostMS = new(run.AtMost.Milliseconds())
+	}
+	return row
 }
 
-func printRunsJSON(runs []runJSON) error {
+// printJSONList prints an array, also of no items.
+func printJSONList[T, J any](items []T, convert func(T) J) error {
+	list := make([]J, len(items))
+	for i, item := range items {
+		list[i] = convert(item)
+	}
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(runs)
+	return encoder.Encode(list)
 }
 
 // knownBy marks an imported time as such, whatever its file claimed.
@@ -132,7 +176,12 @@ func knownBy(run store.Run) string {
 	return run.Method
 }
 
-func localMinute(at time.Time) string { return at.Local().Format("2006-01-02 15:04") }
+func localMinute(at time.Time) string {
+	if at.IsZero() {
+		return "-"
+	}
+	return at.Local().Format("2006-01-02 15:04")
+}
 
 // printable keeps a name from acting on the terminal.
 func printable(text string) string {

@@ -42,7 +42,8 @@ func TestRecords(t *testing.T) {
 		Dir:   "testdata/records",
 		Setup: setUpRecords,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"console": onConsole, "follow": followRecords, "score": awaitScore, "timerun": timeRun,
+			"console": onConsole, "event": declareEvent, "finish": recordFinish,
+			"follow": followRecords, "score": awaitScore, "timerun": timeRun,
 		},
 	})
 }
@@ -116,6 +117,26 @@ func awaitScore(ts *testscript.TestScript, _ bool, args []string) {
 		}
 	}
 	ts.Fatalf("the score is still %s", got)
+}
+
+// declareEvent is "event ID SCORING COURSE...". It declares an event of March 2026, as the service would.
+func declareEvent(ts *testscript.TestScript, _ bool, args []string) {
+	from := time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
+	ts.Check(scriptStore(ts).SetEvents(context.Background(), []store.Event{
+		{ID: args[0], Scoring: store.Scoring(args[1]), Courses: args[2:], From: from, To: from.AddDate(0, 1, 0)},
+	}))
+}
+
+// recordFinish is "finish NAME COURSE TIME METHOD DAY".
+func recordFinish(ts *testscript.TestScript, _ bool, args []string) {
+	took, err := time.ParseDuration(args[2])
+	ts.Check(err)
+	day, err := time.Parse(time.DateOnly, args[4])
+	ts.Check(err)
+	_, err = scriptStore(ts).Record(context.Background(), store.Finish{
+		Player: uuid.NewMD5(uuid.Nil, []byte(args[0])), Name: args[0], Course: args[1], Time: took, AtMost: took + timing.Tick, Method: args[3], At: day,
+	})
+	ts.Check(err)
 }
 
 // timeRun is "timerun NAME [forged|damaged|untraced]". It stores a run of 80 ticks

@@ -15,7 +15,7 @@ type resetCmd struct {
 }
 
 func (c *resetCmd) Help() string {
-	return "All runs so far stop ranking, as for a new season. They are kept, so this can be undone."
+	return `The season's runs so far on this course stop ranking. They are kept, so this can be undone. For all courses, see "tasidecar season end".`
 }
 
 func (c *resetCmd) Run(ctx context.Context) error {
@@ -32,7 +32,7 @@ func (c *resetCmd) Run(ctx context.Context) error {
 	if c.Undo {
 		change = records.UndoReset
 	}
-	runs, err := change(ctx, id)
+	runs, err := change(asShellUser(ctx, ""), id)
 	if err != nil && !errors.Is(err, store.ErrNotFound) { // the store may not have heard of a new course
 		return err
 	}

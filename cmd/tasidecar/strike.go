@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"tasidecar/internal/chat"
 	"tasidecar/internal/store"
@@ -11,12 +10,13 @@ import (
 
 type strikeCmd struct {
 	configFlag
-	ID   int64 `arg:"" name:"run" help:"The run's number, from \"top\" or \"history\"."`
-	Undo bool  `help:"Put the run back."`
+	ID     int64  `arg:"" name:"run" help:"The run's number, from \"top\" or \"history\"."`
+	Reason string `help:"Why. The player is told it."`
+	Undo   bool   `help:"Put the run back."`
 }
 
 func (c *strikeCmd) Help() string {
-	return "The player's previous best returns. The run is kept, so this can be undone."
+	return "The player's previous best returns, and they are told when they are next in the game. The run is kept, so this can be undone."
 }
 
 func (c *strikeCmd) Run(ctx context.Context) error {
@@ -29,7 +29,7 @@ func (c *strikeCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	changed, err := records.SetStruck(ctx, run.ID, !c.Undo)
+	changed, err := records.SetStruck(asShellUser(ctx, c.Reason), run.ID, !c.Undo)
 	if err != nil {
 		return err
 	}
@@ -46,12 +46,12 @@ func (c *strikeCmd) Run(ctx context.Context) error {
 		fmt.Println(which, "was already struck.")
 	}
 
-	bests, err := records.Bests(ctx, run.Player)
+	page, err := records.Board(ctx, store.BoardQuery{Board: store.Board{Course: run.Course, Season: run.Season}, Limit: 1, Player: run.Player})
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(bests, func(b store.Best) bool { return b.Course == run.Course }); i >= 0 {
-		fmt.Printf("The best of %s there is %s (run %d), at rank %d.\n", name, chat.Clock(bests[i].Time), bests[i].ID, bests[i].Rank)
+	if own := page.Own; own != nil {
+		fmt.Printf("The best of %s there is %s (run %d), at rank %d.\n", name, chat.Clock(own.Time), own.Best.ID, own.Rank)
 	} else {
 		fmt.Println(name, "has no time that ranks there.")
 	}

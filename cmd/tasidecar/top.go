@@ -1,12 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"slices"
+	"strings"
 	"text/tabwriter"
 	"time"
+
+	"github.com/google/uuid"
 
 	"tasidecar/internal/chat"
 	"tasidecar/internal/sheet"
@@ -15,58 +21,143 @@ import (
 
 type topCmd struct {
 	configFlag
-	Course string `arg:"" help:"The course's id or name."`
-	From   string `placeholder:"DATE" help:"Only runs from this day or moment, such as 2026-03-14 or \"2026-03-14 18:00\"."`
-	To     string `placeholder:"DATE" help:"Only runs up to the end of this day, or before this moment."`
-	Limit  uint16 `short:"n" default:"10" help:"How many players to list; 0 for all."`
-	JSON   bool   `help:"Print JSON instead of a table."`
+	Course     *string `arg:"" optional:"" help:"The course's id or name. Leave it out for all courses together."`
+	Event      string  `xor:"board" placeholder:"ID" help:"The standings of an event."`
+	Season     string  `xor:"board" placeholder:"NAME" help:"A past season, in place of the current one."`
+	AllSeasons bool    `xor:"board" help:"All seasons together."`
+	From       string  `placeholder:"DATE" help:"Only runs from this day or moment, such as 2026-03-14 or \"2026-03-14 18:00\"."`
+	To         string  `placeholder:"DATE" help:"Only runs up to the end of this day, or before this moment."`
+	NoImports  bool    `help:"Leave out imported times."`
+	Method     *string `enum:"counted,estimated,clock" help:"Only times measured here in this way: counted, estimated or clock."`
+	Limit      uint16  `short:"n" default:"10" help:"How many players to list; 0 for all."`
+	JSON       bool    `help:"Print JSON instead of a table."`
 }
 
 func (c *topCmd) Help() string {
-	return "Lists each player's best. With --from and --to, it is their best between those dates, as for a tournament. " +
+	return "Lists each player's best on a course, or without one the overall ranking by points. " +
+		"With --from and --to, only the runs between those dates count. " +
 		"Dates are in this machine's time zone unless they name one, as in 2026-03-14T18:00+09:00."
 }
 
 func (c *topCmd) Run(ctx context.Context) error {
-	from, to, err := c.period()
-	if err != nil {
-		return err
-	}
 	records, err := c.openRecords(ctx)
 	if err != nil {
 		return err
 	}
 	defer records.Close()
-	id, err := records.courseID(c.Course)
+	board, err := c.board(ctx, records)
 	if err != nil {
 		return err
 	}
-	bests, total, err := records.Top(ctx, store.TopQuery{Course: id, From: from, To: to, Limit: int(c.Limit)})
-	if err != nil {
+	page, err := records.Board(ctx, store.BoardQuery{Board: board, Limit: int(c.Limit)})
+	if errors.Is(err, store.ErrNotFound) {
+		return fmt.Errorf(`there is no season %q; "tasidecar season" lists them`, c.Season)
+	} else if err != nil {
 		return err
 	}
-	defer noteMore(len(bests), total)
+	defer noteMore(len(page.Rows), page.Total)
 
-	if c.JSON {
-		rows := make([]runJSON, len(bests))
-		for i, best := range bests {
-			rows[i] = newRunJSON(best.Run)
-			rows[i].Rank, rows[i].Finishes = best.Rank, best.Finishes
-		}
-		return printRunsJSON(rows)
-	}
-	if total == 0 {
-		fmt.Printf("No times on %s.\n", id)
+	switch {
+	case c.JSON && board.Course != "":
+		return printJSONList(page.Rows, newBestJSON)
+	case c.JSON:
+		return printJSONList(page.Rows, newTotalJSON)
+	case page.Total == 0:
+		fmt.Printf("No times on %s.\n", cmp.Or(board.Course, board.Event, "any course"))
 		return nil
 	}
 	// The name comes last, since wide characters would put later columns out of line.
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "RANK\tTIME\tRUN\tDATE\tMETHOD\tFINISHES\tPLAYER")
-	for _, best := range bests {
-		fmt.Fprintf(table, "%d\t%s\t%d\t%s\t%s\t%d\t%s\n",
-			best.Rank, chat.Clock(best.Time), best.ID, localMinute(best.At), knownBy(best.Run), best.Finishes, printable(best.Name))
+	switch {
+	case board.Course != "":
+		printBests(table, page.Rows)
+	case page.Scoring == store.ByPoints:
+		printPoints(table, page.Rows)
+	default:
+		printSums(table, page.Rows)
 	}
 	return table.Flush()
+}
+
+func (c *topCmd) board(ctx context.Context, records *records) (board store.Board, err error) {
+	board = store.Board{Season: c.Season, AllSeasons: c.AllSeasons, NoImports: c.NoImports}
+	if board.From, board.To, err = c.period(); err != nil {
+		return board, err
+	}
+	if c.Method != nil {
+		board.Method = *c.Method
+	}
+	if c.Course != nil {
+		if board.Course, err = records.courseID(*c.Course); err != nil {
+			return board, err
+		}
+	}
+	if c.Event == "" {
+		return board, nil
+	}
+	event, err := records.event(ctx, c.Event)
+	if err == nil && board.Course != "" && !slices.Contains(event.Courses, board.Course) {
+		err = fmt.Errorf("%s is not a course of %s, which has %s", board.Course, event.ID, strings.Join(event.Courses, ", "))
+	}
+	board.Event = event.ID
+	return board, err
+}
+
+func printBests(table io.Writer, rows []store.Row) {
+	fmt.Fprintln(table, "RANK\tTIME\tRUN\tDATE\tMETHOD\tFINISHES\tPLAYER")
+	for _, r := range rows {
+		fmt.Fprintf(table, "%d\t%s\t%d\t%s\t%s\t%d\t%s\n", r.Rank, chat.Clock(r.Time), r.Best.ID, localMinute(r.At), knownBy(r.Best), r.Finishes, nameIn(r))
+	}
+}
+
+func printPoints(table io.Writer, rows []store.Row) {
+	fmt.Fprintln(table, "RANK\tPOINTS\tCOURSES\tGOLD\tSILVER\tBRONZE\tPLAYER")
+	for _, r := range rows {
+		fmt.Fprintf(table, "%d\t%d\t%d\t%d\t%d\t%d\t%s\n", r.Rank, r.Points, r.Courses, r.Gold, r.Silver, r.Bronze, nameIn(r))
+	}
+}
+
+func printSums(table io.Writer, rows []store.Row) {
+	fmt.Fprintln(table, "RANK\tCOURSES\tTIME\tDATE\tPLAYER")
+	for _, r := range rows {
+		fmt.Fprintf(table, "%d\t%d\t%s\t%s\t%s\n", r.Rank, r.Courses, chat.Clock(r.Time), localMinute(r.At), nameIn(r))
+	}
+}
+
+func nameIn(row store.Row) string {
+	if row.First {
+		return printable(row.Name) + " (first of the tie)"
+	}
+	return printable(row.Name)
+}
+
+func newBestJSON(row store.Row) runJSON {
+	best := newRunJSON(row.Best)
+	best.Rank, best.Finishes, best.Tied, best.First = row.Rank, row.Finishes, row.Tied, row.First
+	return best
+}
+
+// totalJSON is a row of a board of several courses.
+type totalJSON struct {
+	Rank    int       `json:"rank"`
+	Player  string    `json:"player"`
+	UUID    uuid.UUID `json:"uuid"`
+	Points  int       `json:"points"`
+	Courses int       `json:"courses"`
+	MS      int64     `json:"ms"`
+	Date    time.Time `json:"date"`
+	Gold    int       `json:"gold"`
+	Silver  int       `json:"silver"`
+	Bronze  int       `json:"bronze"`
+	Tied    bool      `json:"tied,omitempty"`
+	First   bool      `json:"first,omitempty"`
+}
+
+func newTotalJSON(r store.Row) totalJSON {
+	return totalJSON{
+		Rank: r.Rank, Player: r.Name, UUID: r.Player, Points: r.Points, Courses: r.Courses, MS: r.Time.Milliseconds(), Date: r.At,
+		Gold: r.Gold, Silver: r.Silver, Bronze: r.Bronze, Tied: r.Tied, First: r.First,
+	}
 }
 
 func (c *topCmd) period() (from, to time.Time, err error) {

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/store"
+)
+
+type restoreCmd struct {
+	configFlag
+	File string `arg:"" help:"A file that \"tasidecar backup\" wrote."`
+}
+
+func (*restoreCmd) Help() string {
+	return `Stop the sidecar first. This brings back the records and what was marked in the game, and keeps what it replaces in a folder in data_dir. With PostgreSQL, the database must have no runs.
+
+Finishes that this sidecar has made since the backup are added again, as far as they are under a week old.`
+}
+
+func (c *restoreCmd) Run(ctx context.Context) error {
+	cfg, err := config.LoadForShell(c.Config)
+	if err != nil {
+		return err
+	}
+	done, err := store.Restore(ctx, storeOptions(cfg), c.File)
+	switch {
+	case errors.Is(err, store.ErrLocked):
+		return fmt.Errorf("a sidecar is running on %s: stop it first", cfg.DataDir)
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("there is nothing to restore; check the file's name: %w", err)
+	case err != nil:
+		return err
+	}
+	fmt.Printf("Restored %s.\n", strings.Join(append([]string{countOf(done.Runs, "run")}, done.Files...), ", "))
+	if done.Recovered > 0 {
+		fmt.Printf("Added %s made since the backup. Strike again any that were struck.\n", countOf(done.Recovered, "run"))
+	}
+	if done.Replaced != "" {
+		fmt.Printf("What was there before is in %s.\n", done.Replaced)
+	}
+	return nil
+}
