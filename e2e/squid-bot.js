@@ -32,20 +32,23 @@ obey({
   chat: ({ text }) => bot.chat(text),
   complete: async ({ text }) => report('completed', { matches: JSON.stringify(await bot.tabComplete(text)) }),
   // Counts physics ticks from the last one with x < from to the first with x > to, then halts.
-  async run ({ from, to, stallMs }) {
+  // Once it has been teleported, it jumps on passing x = jumpAt.
+  async run ({ from, to, stallMs, jumpAt }) {
     await bot.look(-Math.PI / 2, 0, true)
     let ticks = 0
+    const teleportsBefore = teleports
     if (stallMs) stall(stallMs)
     bot.setControlState('forward', true)
     bot.setControlState('sprint', true)
     bot.on('physicsTick', async function count () {
       const { x } = bot.entity.position
       ticks = x < from ? 0 : ticks + 1
+      bot.setControlState('jump', teleports > teleportsBefore && x > jumpAt && x < jumpAt + 1)
       if (x <= to) return
       bot.off('physicsTick', count)
       bot.clearControlStates()
       await bot.waitForTicks(10)
-      report('ran', { ticks })
+      report('ran', { ticks, teleports: teleports - teleportsBefore })
     })
   }
 })

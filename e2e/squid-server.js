@@ -23,6 +23,17 @@ server.once('pluginsReady', () => {
 })
 
 obey({
-  teleport: ({ player, to }) => server.getPlayer(player).teleport(new Vec3(...to)),
+  async dig ({ from, to }) {
+    for (let x = from[0]; x <= to[0]; x++) {
+      for (let y = from[1]; y <= to[1]; y++) {
+        for (let z = from[2]; z <= to[2]; z++) await server.setBlock(server.overworld, new Vec3(x, y, z), 0)
+      }
+    }
+    report('dug')
+  },
+  // flying-squid's own teleport would send the yaw in the units of another packet.
+  teleport ({ player, to, yaw }) {
+    Object.assign(server.getPlayer(player), { yaw: yaw ?? 0 }).sendSelfPosition(new Vec3(...to))
+  },
   tell: ({ player, text }) => server.getPlayer(player).chat(text)
 })

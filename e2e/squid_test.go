@@ -31,18 +31,18 @@ func startSquid(t *testing.T, version string, options map[string]any, config str
 	port := s.server.Await("listening", nil)["port"]
 	s.server.Await("ready", nil)
 
-	dialect, tp := console.Old, "tp %s %f %f %f"
+	dialect, tp := console.Old, "tp %s %f %f %f %f"
 	if version == "1.21.4" {
 		dialect, tp = console.New, "execute at Alice run "+tp
 	}
 	var err error
 	s.console, err = console.Start(console.Options{Password: "secret", Dialect: dialect, Other: func(command string) (string, bool) {
 		var player string
-		var x, y, z float64
-		if _, err := fmt.Sscanf(command, tp, &player, &x, &y, &z); err != nil {
+		var x, y, z, yaw float64
+		if n, _ := fmt.Sscanf(command, tp, &player, &x, &y, &z, &yaw); n < 4 {
 			return "", false
 		}
-		s.server.Order("teleport", map[string]any{"player": player, "to": []float64{x, y, z}})
+		s.server.Order("teleport", map[string]any{"player": player, "to": []float64{x, y, z}, "yaw": yaw})
 		return "Teleported " + player, true
 	}})
 	if err != nil {
@@ -118,6 +118,27 @@ func TestBotRunsACourseOnFlyingSquid(t *testing.T) {
 			s.awaitScore("Alice", "ta.last.dash", millis)
 			s.awaitScore("Alice", "ta.best.dash", millis)
 			s.awaitScore("Alice", "ta.rank.dash", 1)
+			t.Logf("the bot counted %d ms, and so did the sidecar", millis)
+		})
+	}
+}
+
+func TestBotFallsIsReturnedAndFinishesOnFlyingSquid(t *testing.T) {
+	course := squidCourse + "fall_below = 3\n"
+	for _, version := range squidVersions {
+		t.Run(version, func(t *testing.T) {
+			s := startSquid(t, version, squidSpawn(), course)
+			s.server.Order("dig", map[string]any{"from": []int{14, 0, 6}, "to": []int{15, 4, 10}})
+			s.server.Await("dug", nil)
+			bot := s.join("Alice", "en_us")
+			bot.Order("run", map[string]any{"from": squidStartEdge, "to": squidFinishEdge, "jumpAt": 13})
+			ran := bot.Await("ran", nil)
+			if ran["teleports"] != 1.0 {
+				t.Errorf("the bot was teleported %v times, want once", ran["teleports"])
+			}
+			millis := int(ran["ticks"].(float64)) * 50
+			s.awaitScore("Alice", "ta.last.dash", millis)
+			bot.reads("message", "Falls: 1")
 			t.Logf("the bot counted %d ms, and so did the sidecar", millis)
 		})
 	}
