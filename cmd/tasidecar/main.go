@@ -31,6 +31,8 @@ type cli struct {
 	Version  kong.VersionFlag `help:"Print the version."`
 	LogLevel *slog.Level      `placeholder:"LEVEL" help:"Log from this level up: debug, info, warn or error (default: info)."`
 
+	Wrap       wrapCmd       `cmd:"" group:"Running" help:"Start your server with the sidecar in front of it."`
+	Unwrap     unwrapCmd     `cmd:"" group:"Running" help:"Put back the settings that a killed wrap left changed."`
 	Init       initCmd       `cmd:"" group:"Running" help:"Write a config that suits your server."`
 	Check      checkCmd      `cmd:"" group:"Running" help:"Check the config without starting."`
 	Run        runCmd        `cmd:"" group:"Running" help:"Start the sidecar."`
@@ -39,15 +41,18 @@ type cli struct {
 	Scan       scanCmd       `cmd:"" group:"Running" help:"Find start and finish pads in the world files."`
 	Scoreboard scoreboardCmd `cmd:"" group:"Running" help:"Manage the objectives on the server."`
 
-	Top     topCmd     `cmd:"" group:"Records" help:"List the best times of a course."`
+	Top     topCmd     `cmd:"" group:"Records" help:"List the best of a course, an event, a season or all courses."`
 	History historyCmd `cmd:"" group:"Records" help:"List a player's finishes."`
 	Explain explainCmd `cmd:"" group:"Records" help:"Compute a time again from its trace, and say how it was reached."`
 	Strike  strikeCmd  `cmd:"" group:"Records" help:"Take one run off the rankings."`
 	Hide    hideCmd    `cmd:"" group:"Records" help:"Take a player off the rankings."`
 	Reset   resetCmd   `cmd:"" group:"Records" help:"Clear the rankings of a course."`
+	Season  seasonCmd  `cmd:"" group:"Records" help:"End a season on every course, or list the past ones."`
+	Actions actionsCmd `cmd:"" group:"Records" help:"List who struck, hid or reset what."`
 	Export  exportCmd  `cmd:"" group:"Records" help:"Write the times as CSV."`
 	Import  importCmd  `cmd:"" group:"Records" help:"Add times from a CSV file."`
 	Backup  backupCmd  `cmd:"" group:"Records" help:"Copy the records while the sidecar runs."`
+	Restore restoreCmd `cmd:"" group:"Records" help:"Bring back a backup."`
 	Migrate migrateCmd `cmd:"" group:"Records" help:"Copy the records from SQLite to PostgreSQL."`
 
 	Demo  demoCmd  `cmd:"" group:"Trying it out" help:"Time simulated runners on a simulated server."`

@@ -15,7 +15,7 @@ const maxOffered = 100
 func OfferCourses(s *Session) (ids []string) {
 	all := s.Settings().Catalog.All()
 	for _, c := range all[:min(len(all), maxOffered)] {
-		ids = append(ids, c.ID)
+		ids = append(ids, c.Typed())
 	}
 	return ids
 }

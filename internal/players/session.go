@@ -154,14 +154,3 @@ func (s *Session) Background(timeout time.Duration, work func(context.Context)) 
 		work(ctx)
 	})
 }
-
-// CancelQuietly ends the runs with no message, because the player asked for it.
-func (s *Session) CancelQuietly(at time.Time) {
-	outcomes := s.Timer().Step(at, timing.Event{Kind: timing.Cancel})
-	for i := range outcomes {
-		if outcomes[i].Kind == timing.Voided {
-			outcomes[i].Kind = timing.Reset
-		}
-	}
-	s.player.react(at, outcomes)
-}

@@ -6,10 +6,11 @@ import (
 	"tasidecar/internal/config"
 	"tasidecar/internal/discord"
 	"tasidecar/internal/messages"
+	"tasidecar/internal/moderation"
 	"tasidecar/internal/players"
 	"tasidecar/internal/rankings"
-	"tasidecar/internal/restart"
 	"tasidecar/internal/store"
+	"tasidecar/internal/travel"
 )
 
 // addFeatures is the one place that knows them all. A feature can have hooks
@@ -21,10 +22,11 @@ func (s *Service) addFeatures(cfg *config.Config) error {
 	}
 	s.roster.Use([]players.Feature{
 		messages.New(s.store),
+		moderation.New(s.store),
 		rankings.New(s.store),
 		s.events(webhook),
 		s.triggers(),
-		restart.New(s.console),
+		travel.New(s.console),
 		messages.Timer(s.store, s.recorder),
 		s.editor(),
 		{
@@ -33,6 +35,7 @@ func (s *Service) addFeatures(cfg *config.Config) error {
 		},
 	})
 
+	s.parts = append(s.parts, moderation.Teller{Store: s.store, Roster: s.roster}.Run)
 	s.onSaved = append(s.onSaved, func(store.Finish, store.Placing) { s.mirror.Nudge() })
 	s.onSaved = append(s.onSaved, messages.NewAnnouncer(s.roster, s.settings.Load).Announce)
 	if webhook != nil {
