@@ -34,11 +34,7 @@ const (
 )
 
 func TestMinestomAcceptsForwarding(t *testing.T) {
-	libraries := t.TempDir()
-	maven := exec.Command("mvn", "-q", "-B", "-f", "minestom/pom.xml", "dependency:copy-dependencies", "-DoutputDirectory="+libraries)
-	if output, err := maven.CombinedOutput(); err != nil {
-		t.Fatalf("fetching Minestom needs Maven: %v\n%s", err, output)
-	}
+	libraries := minestomLibraries(t)
 	sessions := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `{"id":%q,"name":"Alex","properties":[{"name":"textures","value":"skin","signature":"signed"}]}`, loginUUID)
 	}))
@@ -78,14 +74,26 @@ func TestMinestomAcceptsForwarding(t *testing.T) {
 	}
 }
 
-func minestomStart(t *testing.T, libraries, forwarding, secret string) (address string) {
-	java := "java"
-	if installed, _ := filepath.Glob("/usr/lib/jvm/*25*/bin/java"); len(installed) > 0 {
-		java = installed[0]
+func minestomLibraries(t *testing.T) string {
+	libraries := t.TempDir()
+	maven := exec.Command("mvn", "-q", "-B", "-f", "minestom/pom.xml", "dependency:copy-dependencies", "-DoutputDirectory="+libraries)
+	if output, err := maven.CombinedOutput(); err != nil {
+		t.Fatalf("fetching Minestom needs Maven: %v\n%s", err, output)
 	}
+	return libraries
+}
+
+func minestomJava() string {
+	if installed, _ := filepath.Glob("/usr/lib/jvm/*25*/bin/java"); len(installed) > 0 {
+		return installed[0]
+	}
+	return "java"
+}
+
+func minestomStart(t *testing.T, libraries, forwarding, secret string) (address string) {
 	address = loginFreeAddress(t)
 	_, port, _ := net.SplitHostPort(address)
-	server := exec.CommandContext(t.Context(), java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", filepath.Join(libraries, "*"), "minestom/Server.java", forwarding, secret, port)
+	server := exec.CommandContext(t.Context(), minestomJava(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", filepath.Join(libraries, "*"), "minestom/Server.java", forwarding, secret, port)
 	server.Stdout, server.Stderr = t.Output(), t.Output()
 	if err := server.Start(); err != nil {
 		t.Fatalf("Minestom needs JDK 25, in /usr/lib/jvm or on the PATH: %v", err)
