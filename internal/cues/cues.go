@@ -1,0 +1,90 @@
+// Package cues marks a checkpoint or a finish with a sound and a title.
+package cues
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/chat"
+	"tasidecar/internal/config"
+	"tasidecar/internal/players"
+	"tasidecar/internal/protocol"
+	"tasidecar/internal/store"
+	"tasidecar/timing"
+)
+
+// How long a title stays, in ticks. A checkpoint's is soon out of the runner's way.
+const (
+	checkpointTicks = 15
+	finishTicks     = 40
+	fadeOutTicks    = 5
+)
+
+// cued holds the finishes that have had their cue but are not saved yet, so more receipts will follow.
+type cued map[uuid.UUID]bool
+
+// New gives the hooks.
+func New() players.Feature { return players.Feature{Outcome: checkpoint, Receipt: finish} }
+
+func checkpoint(s *players.Session, _ time.Time, o timing.Outcome) {
+	c := s.Settings().Catalog.ByID(o.Course)
+	if o.Kind != timing.Split || c == nil {
+		return
+	}
+	args := chat.Args{"number": chat.Number(o.Reached), "total": chat.Number(len(c.Checkpoints)), "time": chat.Time(o.Time)}
+	play(s, config.CueCheckpoint, chat.TitleCheckpoint, args, checkpointTicks)
+}
+
+// finish plays the one cue that says the most.
+func finish(s *players.Session, f store.Finish, r store.Receipt) {
+	waiting := players.State[cued](s)
+	if (*waiting)[f.Key] {
+		if r.State == store.Saved {
+			delete(*waiting, f.Key)
+		}
+		return
+	}
+	if r.State != store.Saved {
+		if *waiting == nil {
+			*waiting = cued{}
+		}
+		(*waiting)[f.Key] = true
+	}
+
+	cue, title, before := config.CueFinish, chat.TitleFinish, r.PreviousBest
+	switch {
+	case r.Record:
+		cue, title, before = config.CueRecord, chat.TitleRecord, r.PreviousRecord
+	case r.Medal > r.PreviousMedal:
+		cue, title = config.CueMedal, chat.TitleMedal
+	case r.PersonalBest:
+		cue, title = config.CueBest, chat.TitleBest
+	}
+	play(s, cue, title, chat.Args{
+		"course": s.Settings().CourseName(f.Course), "time": chat.Time(f.Time), "gap": chat.Compared(f.Time, before),
+		"medal": s.MedalName(config.Medal(r.Medal)),
+	}, finishTicks)
+}
+
+// play does not repeat what the outbox refuses: a late cue would mislead.
+func play(s *players.Session, cue config.Cue, title chat.Key, args chat.Args, ticks int32) {
+	v, settings := s.Conn.Version, s.Settings().Scene
+	sound := settings.Sound(cue)
+	var payloads [][]byte
+	if _, pos, known := s.Timer().Position(); settings.Sounds && sound.Name != "" && known {
+		payloads = append(payloads, v.AppendSound(nil, sound, protocol.Position(pos)))
+	}
+	if settings.Titles {
+		if lines := s.Render(title, args).Split(); len(lines) > 0 {
+			lines = append(lines, nil)
+			payloads = append(payloads, v.AppendTitleTimes(nil, 0, ticks, fadeOutTicks), v.AppendSubtitle(nil, lines[1]), v.AppendTitle(nil, lines[0]))
+		}
+	}
+	for _, payload := range payloads {
+		s.Conn.Decorate(payload)
+	}
+	if len(payloads) > 0 {
+		s.Conn.Flush()
+	}
+}
