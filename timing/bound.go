@@ -14,6 +14,11 @@ const (
 	// Only the first move after standing still relies on that.
 	handlingMillis = 50
 
+	// The tick that a probe bounds is a whole tick later still, unless the frame that
+	// answered was slow to handle its packets. So up to this much is added to the
+	// bound, which the delays of the link make up for even after such a frame.
+	creditMillis = 20
+
 	// Without probes, a row of evenly spaced ticks is taken to have come at the
 	// link's usual delay, which may then fall unseen by up to paceMargin.
 	evenTicks  = 5
@@ -45,7 +50,7 @@ func (b *bounds) tick(s sample) {
 	offset := func(at int64) int64 { return at*1000 - b.ticks*shortestTick }
 	b.upper = offset(s.at + roundingMillis)
 	b.proven.tick(int64(s.value), offset(b.frames.tick(s.value > 0)), b.upper)
-	b.paced.tick(int64(s.value), b.pace.tick(int64(s.steps), offset(s.at)), b.upper)
+	b.paced.tick(int64(s.value), b.pace.tick(s, offset(s.at)), b.upper)
 }
 
 func (b *bounds) start() {
@@ -102,7 +107,7 @@ func (f *frames) answer(sent, back int64) {
 	if f.ticked == 1 {
 		f.sent[1], f.sent[2] = f.sent[0], f.sent[1]
 	}
-	f.sent[0], f.ticked = sent, 0
+	f.sent[0], f.ticked = sent+min(creditMillis, (back-sent)/4), 0
 
 	over := 0
 	for ; over < len(f.open) && f.open[over].back+handlingMillis <= sent; over++ {
@@ -127,9 +132,9 @@ func (f *frames) tick(afterGap bool) int64 {
 type pace struct{ ticks, least, most int64 }
 
 // tick gives the lowest that the offset of the tick that has just come is likely to be.
-func (p *pace) tick(steps, offset int64) int64 {
-	*p = pace{p.ticks + steps, min(p.least, offset), max(p.most, offset)}
-	if p.most-p.least > evenWithin {
+func (p *pace) tick(s sample, offset int64) int64 {
+	*p = pace{p.ticks + int64(s.steps), min(p.least, offset), max(p.most, offset)}
+	if spread := p.most - p.least; spread > evenWithin || s.value > 0 && spread > shortestTick/2 {
 		*p = pace{0, offset, offset}
 	}
 	if p.ticks < evenTicks {

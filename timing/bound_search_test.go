@@ -105,11 +105,11 @@ func (b *body) tick(rng *rand.Rand, ways []way) {
 }
 
 // shaped is a delay that the player changes at will.
-func shaped(rng *rand.Rand, most float64) *model.Stream {
+func shaped(rng *rand.Rand, least, most float64) *model.Stream {
 	var delay, until time.Duration
 	return &model.Stream{Delay: func(t time.Duration) time.Duration {
 		if t >= until {
-			delay, until = model.Millis(rng, 0, most*float64(rng.IntN(2))), t+model.Millis(rng, 200, 4000)
+			delay, until = model.Millis(rng, least, least+most*float64(rng.IntN(2))), t+model.Millis(rng, 200, 4000)
 		}
 		return delay
 	}}
@@ -124,7 +124,11 @@ type seen struct {
 
 // play runs a vanilla client frame by frame, on a strict course.
 func (s searchSetUp) play(rng *rand.Rand) (truth int, result *timing.Result) {
-	up, down := shaped(rng, s.mostDelay), shaped(rng, s.mostDelay)
+	least := 0.0
+	if s.freezes && s.mostDelay > 1 {
+		least = 10 // Nearer than this, a player who shapes their delay could gain by a slow frame.
+	}
+	up, down := shaped(rng, least, s.mostDelay), shaped(rng, least, s.mostDelay)
 	sender, b := model.NewSender(s.cadence), body{State: model.Spawn, way: "standing", left: 20 + rng.IntN(40)}
 	period := float64(timing.Tick) * (1 + 2e-4*(2*rng.Float64()-1))
 	var events []seen

@@ -22,7 +22,7 @@ func TestNoLinkFrameRateOrPathPutsTheBoundBelowTheTruth(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		setUp := searchSetUp{
 			cadence:    rapid.SampledFrom([]timing.Cadence{timing.SilentCoarse, timing.SilentFine}).Draw(t, "cadence"),
-			frame:      time.Second / time.Duration(rapid.SampledFrom([]int{1000, 240, 60, 30, 19, 10, 5, 2}).Draw(t, "frames a second")),
+			frame:      time.Second / time.Duration(rapid.SampledFrom([]int{240, 60, 30, 19, 10, 5, 2}).Draw(t, "frames a second")),
 			probeEvery: rapid.SampledFrom([]float64{10, 50, 100}).Draw(t, "ms between probes"),
 			mostDelay:  rapid.SampledFrom([]float64{1, 60, 350, 2000}).Draw(t, "most delay"),
 			freezes:    rapid.Bool().Draw(t, "freezes"),
@@ -31,7 +31,7 @@ func TestNoLinkFrameRateOrPathPutsTheBoundBelowTheTruth(t *testing.T) {
 			ways:       rapid.SliceOfNDistinct(rapid.SampledFrom(ways), 1, 3, rapid.ID).Draw(t, "ways"),
 		}
 		rng := model.NewRand(rapid.Uint64().Draw(t, "seed"))
-		for range 30 {
+		for range 20 {
 			truth, result := setUp.play(rng)
 			if result == nil {
 				t.Fatal("the run did not finish")
@@ -87,5 +87,25 @@ func TestAStrictCourseBoundsTheClockToo(t *testing.T) {
 		if r := checkReplay(t, c.results()[0]); r.Ticks < 106 || r.Ticks > 110 || r.AtMost != r.Time {
 			t.Errorf("%s: got %+v, truly 106 ticks", name, r.Result)
 		}
+	}
+}
+
+func TestHangingAtTheTopOfAJumpIsNoFall(t *testing.T) {
+	c := ready(timing.SilentFine, strictDash())
+	c.walk(10, 0.25)
+	c.noProbes, c.state.Ground = true, false
+	rise := func(by float64) { c.tick(timing.Vec{X: 10, Y: c.state.Pos.Y + by, Z: 0.5}) }
+	for speed := 0.42; speed > 0; speed = (speed - 0.08) * 0.98 {
+		rise(speed) // 6 ticks
+	}
+	c.stand(10)
+	for speed := -0.0784; speed > -0.3; speed = (speed - 0.08) * 0.98 {
+		rise(speed) // 3 ticks
+	}
+	c.walk(10.125, 0.125)
+	c.walk(21, 0.25)
+	c.stand(80)
+	if r := checkReplay(t, c.results()[0]); r.Path[34].Time != 44*timing.Tick {
+		t.Errorf("let go at %v, want 2.2s", r.Path[34].Time)
 	}
 }

@@ -185,9 +185,10 @@ func (c *counter) continues(step Vec, active Activity) bool {
 	if across := step.across(); across > fromRest && across <= 0.91*c.step.across()+fromRest {
 		return true
 	}
-	// Letting go of a ladder looks like a fall from a level step.
+	// Letting go of a ladder looks like a fall from a level step, and nearly like
+	// one from the top of a jump, so the match must be close.
 	fall := (c.step.Y - 0.08) * 0.98
-	return !c.ground && c.step.Y != 0 && math.Abs(fall) > c.threshold() && math.Abs(step.Y-fall) < 0.005
+	return !c.ground && math.Abs(c.step.Y) > 0.001 && math.Abs(fall) > c.threshold() && math.Abs(step.Y-fall) < 0.0001
 }
 
 func (c *counter) teleported(to Vec) { c.pos, c.step, c.unbroken = to, Vec{}, false }

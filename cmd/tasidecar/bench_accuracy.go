@@ -12,7 +12,7 @@ import (
 )
 
 type benchAccuracyCmd struct {
-	Runs int    `default:"1000" help:"Runs for each case and link; the 10-minute cases get a fifth as many."`
+	Runs int    `default:"1000" help:"Runs for each case and link; the long and the translated cases get fewer."`
 	Seed uint64 `default:"1" help:"The same seed gives the same figures."`
 	Case string `placeholder:"TEXT" help:"Only the cases whose name contains this text."`
 }

@@ -31,17 +31,17 @@ func TestTargetsHoldOnASmallSample(t *testing.T) {
 	}
 	for _, row := range rows {
 		if row.Missed() {
-			t.Errorf("%s: %+v, want %s", row.Name, row.All.Ours, row.Target.Text)
+			t.Errorf("%s: %+v, want %s", row.Name, row.All, row.Target.Text)
 		}
 		// If a wall clock did well too, the links would be testing nothing.
-		if wall := row.All.Healthy; wall.atLeast(wall.Exact, 60) || wall.atMost(wall.Faster, 25) {
+		if wall := row.All.Healthy; wall.exact() >= 60 || wall.faster() <= 25 {
 			t.Errorf("%s: a wall clock scores %+v", row.Name, wall)
 		}
 	}
 }
 
 func TestTheSeedDecidesTheFigures(t *testing.T) {
-	measure := func(seed uint64) []Scores {
+	measure := func(seed uint64) map[string]*Scores {
 		rows, err := Measure(t.Context(), named(t, "1.9-1.18.1, three stops"), 20, seed)
 		if err != nil {
 			t.Fatal(err)
@@ -53,16 +53,45 @@ func TestTheSeedDecidesTheFigures(t *testing.T) {
 	}
 }
 
-func TestAMissedTargetIsReported(t *testing.T) {
-	row := Row{Case: named(t, "1.8, no stops")[0]}
-	for _, miss := range []int{0, 0, -1, 3} {
-		row.All.Ours.add(miss)
-	}
-	var out strings.Builder
-	if err := Report(&out, []Row{row}); err != nil {
+func TestAShaperBeatsTheEstimateButNotTheBound(t *testing.T) {
+	rows, err := Measure(t.Context(), named(t, "1.9-1.18.1, delay moved to the download"), 40, 2)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if got := strings.Join(strings.Fields(out.String()), " "); !strings.Contains(got, "4 50.00% 25.00% 25.00% -1 to +3 MISSED: 100% exact") {
-		t.Errorf("got %s", out.String())
+	if all := rows[0].All; all.Ours.faster() < 50 || all.AtMost.faster() > 0 || all.Strict.faster() > 0 {
+		t.Errorf("errors: estimated %v, at most %v, strict %v", all.Ours, all.AtMost, all.Strict)
+	}
+}
+
+func TestNoTranslatorMakesATimeFaster(t *testing.T) {
+	rows, err := Measure(t.Context(), translatedCases(), 100, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, row := range rows {
+		if row.Missed() {
+			t.Errorf("%s: errors %v, of those called counted %v, on broadband %v", row.Name, row.All.Ours, row.All.Counted, row.Links["broadband"].Ours)
+		}
+	}
+}
+
+func TestAMissedTargetIsReported(t *testing.T) {
+	for want, spoil := range map[string]func(*Scores){
+		"6 100.00% 16.67% -1 to +0 +0 (0 to +0) +0 (0 to +0) MISSED: 100% exact": func(s *Scores) { s.Ours.add(-1) },
+		"+0 (-2 to +0) +0 (0 to +0) MISSED":                                      func(s *Scores) { s.AtMost.add(-2) },
+		"+0 (0 to +0) +0 (0 to +0) MISSED":                                       func(s *Scores) { s.Counted.add(1) },
+	} {
+		rows, err := Measure(t.Context(), named(t, "1.8, no stops"), 1, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		spoil(&rows[0].All)
+		var out strings.Builder
+		if err := Report(&out, rows); err != nil {
+			t.Fatal(err)
+		}
+		if !strings.Contains(strings.Join(strings.Fields(out.String()), " "), want) {
+			t.Errorf("want %q in %s", want, out.String())
+		}
 	}
 }

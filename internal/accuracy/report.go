@@ -9,14 +9,16 @@ import (
 	"tasidecar/internal/sim/model"
 )
 
-// Report writes the rows as three tables: the timer against its targets, the
-// timer on each link, and the wall clocks on the same runs.
+// Report writes the rows as four tables: the timer against its targets, the
+// timer and the strict time on each link, and the wall clocks on the same runs.
 func Report(w io.Writer, rows []Row) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	line := func(cells ...string) { _, _ = fmt.Fprintln(table, strings.Join(cells, "\t")) }
+	share := func(percent float64) string { return fmt.Sprintf("%.2f%%", percent) }
 
-	line("Over all links. Errors are in ticks; below 0 is faster than the truth.")
-	line("CASE", "RUNS", "EXACT", "FASTER", "SLOWER", "WORST", "TARGET")
+	line("Errors are in ticks; below 0 is faster than the truth. EXACT leaves out the link that changes its route.")
+	line("AT MOST is the bound on an ordinary course, and STRICT the time on a strict one: the median error, and the worst.")
+	line("CASE", "RUNS", "EXACT", "FASTER", "WORST", "AT MOST", "STRICT", "TARGET")
 	for _, row := range rows {
 		s, target := row.All.Ours, "none"
 		if row.Missed() {
@@ -24,23 +26,28 @@ func Report(w io.Writer, rows []Row) error {
 		} else if row.Target.met != nil {
 			target = "met: " + row.Target.Text
 		}
-		line(row.Name, fmt.Sprint(s.Runs), s.share(s.Exact), s.share(s.Faster), s.share(s.Runs-s.Exact-s.Faster), s.worst(), target)
+		line(row.Name, fmt.Sprint(s.runs()), share(row.OneRoute.Ours.exact()), share(s.faster()), s.worst(), row.All.AtMost.typical(), row.All.Strict.typical(), target)
 	}
 
-	line("\nOn each link: exact / faster, in percent.")
-	header := []string{"CASE"}
-	for _, link := range model.Links {
-		header = append(header, strings.ToUpper(link.Name))
-	}
-	line(header...)
-	for _, row := range rows {
-		cells := []string{row.Name}
-		for _, link := range row.Links {
-			s := link.Ours
-			cells = append(cells, fmt.Sprintf("%.1f / %.1f", s.percent(s.Exact), s.percent(s.Faster)))
+	byLink := func(title string, cell func(*Scores) string) {
+		line("\n" + title)
+		header := []string{"CASE"}
+		for _, link := range model.Links {
+			header = append(header, strings.ToUpper(link.Name))
 		}
-		line(cells...)
+		line(header...)
+		for _, row := range rows {
+			cells := []string{row.Name}
+			for _, link := range model.Links {
+				cells = append(cells, cell(row.Links[link.Name]))
+			}
+			line(cells...)
+		}
 	}
+	byLink("On each link: exact / faster, in percent, and the worst errors.", func(s *Scores) string {
+		return fmt.Sprintf("%.1f / %.1f (%s)", s.Ours.exact(), s.Ours.faster(), s.Ours.worst())
+	})
+	byLink("On a strict course, on each link: the median error, and the worst.", func(s *Scores) string { return s.Strict.typical() })
 
 	line("\nWall clocks on the same runs: exact / faster / slower, in percent, and the worst errors.")
 	line("CASE", "HEALTHY SERVER", "SERVER AT 13 TPS", "LESS HALF THE PING")
@@ -50,9 +57,9 @@ func Report(w io.Writer, rows []Row) error {
 	return table.Flush()
 }
 
-func (s Score) share(runs int) string { return fmt.Sprintf("%.2f%%", s.percent(runs)) }
-func (s Score) worst() string         { return fmt.Sprintf("%d to %+d", s.Least, s.Most) }
+func (s Score) worst() string   { return fmt.Sprintf("%d to %+d", s.least(), s.most()) }
+func (s Score) typical() string { return fmt.Sprintf("%+d (%s)", s.median(), s.worst()) }
 
 func (s Score) brief() string {
-	return fmt.Sprintf("%.0f / %.0f / %.0f (%s)", s.percent(s.Exact), s.percent(s.Faster), s.percent(s.Runs-s.Exact-s.Faster), s.worst())
+	return fmt.Sprintf("%.0f / %.0f / %.0f (%s)", s.exact(), s.faster(), s.slower(), s.worst())
 }

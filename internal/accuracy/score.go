@@ -4,78 +4,119 @@ import (
 	"context"
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"tasidecar/internal/sim/model"
+	"tasidecar/timing"
 )
 
-// Score sums up one method's errors, in ticks. A negative error is a time
+// Score has how many runs had each error, in ticks. A negative error is a time
 // faster than the truth.
-type Score struct {
-	Runs, Exact, Faster int
-	Least, Most         int
-}
+type Score map[int]int
 
-func (s *Score) add(miss int) {
-	one := Score{Runs: 1, Least: miss, Most: miss}
-	if miss == 0 {
-		one.Exact = 1
-	} else if miss < 0 {
-		one.Faster = 1
+func (s *Score) add(miss int) { s.merge(Score{miss: 1}) }
+
+func (s *Score) merge(other Score) {
+	if *s == nil {
+		*s = Score{}
 	}
-	s.merge(one)
+	for miss, runs := range other {
+		(*s)[miss] += runs
+	}
 }
 
-func (s *Score) merge(o Score) {
-	*s = Score{s.Runs + o.Runs, s.Exact + o.Exact, s.Faster + o.Faster, min(s.Least, o.Least), max(s.Most, o.Most)}
+func (s Score) count(matches func(miss int) bool) (runs int) {
+	for miss, n := range s {
+		if matches(miss) {
+			runs += n
+		}
+	}
+	return runs
 }
 
-func (s Score) percent(runs int) float64               { return 100 * float64(runs) / float64(s.Runs) }
-func (s Score) atLeast(runs int, percent float64) bool { return s.percent(runs) >= percent }
-func (s Score) atMost(runs int, percent float64) bool  { return s.percent(runs) <= percent }
+func (s Score) runs() int { return s.count(func(int) bool { return true }) }
+
+func (s Score) percent(matches func(miss int) bool) float64 {
+	return 100 * float64(s.count(matches)) / float64(s.runs())
+}
+
+func (s Score) exact() float64  { return s.percent(func(miss int) bool { return miss == 0 }) }
+func (s Score) faster() float64 { return s.percent(func(miss int) bool { return miss < 0 }) }
+func (s Score) slower() float64 { return s.percent(func(miss int) bool { return miss > 0 }) }
+
+func (s Score) least() int { return slices.Min(slices.Collect(maps.Keys(s))) }
+func (s Score) most() int  { return slices.Max(slices.Collect(maps.Keys(s))) }
+
+func (s Score) median() int {
+	median := s.least()
+	for s.percent(func(miss int) bool { return miss <= median }) <= 50 {
+		median++
+	}
+	return median
+}
 
 // Scores are those of each method, on the same runs.
 type Scores struct {
 	Ours     Score
+	Counted  Score // those of Ours that were called counted
+	AtMost   Score // the bound that comes with Ours
+	Strict   Score // the time on a strict course
 	Healthy  Score // a wall clock on a healthy server
 	Lagging  Score // a wall clock on a server at 13 TPS
 	LessPing Score // a wall clock corrected by half the ping at each end
 }
 
+func (s *Scores) merge(o Scores) {
+	s.Ours.merge(o.Ours)
+	s.Counted.merge(o.Counted)
+	s.AtMost.merge(o.AtMost)
+	s.Strict.merge(o.Strict)
+	s.Healthy.merge(o.Healthy)
+	s.Lagging.merge(o.Lagging)
+	s.LessPing.merge(o.LessPing)
+}
+
 // Row is a case, measured.
 type Row struct {
 	Case
-	Links []Scores // in the order of model.Links
-	All   Scores
+	Links    map[string]*Scores // by the name in model.Links
+	All      Scores
+	OneRoute Scores // over the links that do not change their route
 }
 
-// Missed reports whether the case has a target and fell short of it.
-func (r Row) Missed() bool { return r.Target.met != nil && !r.Target.met(r.All.Ours) }
+// Missed reports whether the row fell short of its target, or of what holds for
+// every case: no bound is below the truth, and a counted time is the truth.
+func (r Row) Missed() bool {
+	wronglyCounted := r.All.Counted.runs() - r.All.Counted[0]
+	return r.All.AtMost.faster() > 0 || r.All.Strict.faster() > 0 || wronglyCounted > 0 || r.Target.met != nil && !r.Target.met(r)
+}
 
-// Measure tries each case the given number of times on each link. The same
-// seed gives the same rows.
+// Measure tries each case the given number of times on each link, on an
+// ordinary course and on a strict one. The same seed gives the same rows.
 func Measure(ctx context.Context, cases []Case, runs int, seed uint64) ([]Row, error) {
 	rows := make([]Row, len(cases))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, c := range cases {
-		rows[i] = Row{Case: c, Links: make([]Scores, len(model.Links))}
-		for j, link := range model.Links {
-			group.Go(func() error { return c.measure(ctx, link, runs, seed, &rows[i].Links[j]) })
+		rows[i] = Row{Case: c, Links: map[string]*Scores{}}
+		for _, link := range model.Links {
+			scores := new(Scores)
+			rows[i].Links[link.Name] = scores
+			group.Go(func() error { return c.measure(ctx, link, runs, seed, scores) })
 		}
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
 	for i := range rows {
-		all := &rows[i].All
-		for _, link := range rows[i].Links {
-			all.Ours.merge(link.Ours)
-			all.Healthy.merge(link.Healthy)
-			all.Lagging.merge(link.Lagging)
-			all.LessPing.merge(link.LessPing)
+		for name, scores := range rows[i].Links {
+			if rows[i].All.merge(*scores); name != model.Reroute.Name {
+				rows[i].OneRoute.merge(*scores)
+			}
 		}
 	}
 	return rows, nil
@@ -86,16 +127,27 @@ func (c Case) measure(ctx context.Context, link model.Link, runs int, seed uint6
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		r, err := c.trial(link, seed, i).measure()
-		if err != nil {
+		if err := scores.add(c.trial(link, seed, i), c.trial(link, seed, i)); err != nil {
 			return fmt.Errorf("%s, on %s, run %d of seed %d: %w", c.Name, link.Name, i, seed, err)
 		}
-		scores.Ours.add(r.ours)
-		scores.Healthy.add(r.healthy)
-		scores.Lagging.add(r.lagging)
-		scores.LessPing.add(r.lessPing)
 	}
 	return nil
+}
+
+func (s *Scores) add(ordinary, strict *trial) error {
+	result, miss, err := ordinary.play(false)
+	if err != nil {
+		return err
+	}
+	s.Ours.add(miss)
+	s.AtMost.add(miss + int((result.AtMost-result.Time)/timing.Tick))
+	if result.Method == timing.Counted {
+		s.Counted.add(miss)
+	}
+	ordinary.scoreWallClocks(s)
+	_, miss, err = strict.play(true)
+	s.Strict.add(miss)
+	return err
 }
 
 // trial draws a run that depends on nothing but its arguments and the case's name.
@@ -103,7 +155,7 @@ func (c Case) trial(link model.Link, seed uint64, index int) *trial {
 	sum := fnv.New64a()
 	_, _ = fmt.Fprint(sum, c.Name, link.Name, seed, index)
 	rng := model.NewRand(sum.Sum64())
-	t := &trial{rng: rng, cadence: c.cadence, plan: c.plan, run: model.Play(rng, c.plan), frames: model.NewFrames(rng)}
+	t := &trial{rng: rng, via: c.via, plan: c.plan, run: model.Play(rng, c.plan), frames: model.NewFrames(rng)}
 	t.up = link.Draw(rng, t.startTime())
 	t.down = t.up
 	if c.twist != nil {

@@ -1,5 +1,5 @@
-// Package accuracy measures the timing package on simulated runs whose true
-// times are known, beside the wall clocks that other timers use.
+// Package accuracy measures the timer on simulated runs whose true times are
+// known, beside the wall clocks that other timers use.
 package accuracy
 
 import (
@@ -7,164 +7,177 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"time"
 
+	"tasidecar/internal/movement"
+	"tasidecar/internal/protocol"
+	"tasidecar/internal/sim"
 	"tasidecar/internal/sim/model"
 	"tasidecar/timing"
 )
 
+const never = time.Duration(math.MaxInt64)
+
+var epoch = time.Unix(1_700_000_000, 0)
+
 // trial is one run over one connection. Times count from the client's first frame.
 type trial struct {
 	rng      *rand.Rand
-	cadence  timing.Cadence
+	via      translator
 	plan     model.Plan
 	run      model.Run
 	frames   model.Frames
 	up, down model.Delay
+
+	reader *movement.Reader
+	player *timing.Player
+	result *timing.Result
+	err    error
+
+	upload, download model.Stream
+	// toClient is due at the frame that handles it, and toSidecar when it arrives.
+	toClient, toSidecar []packet
+	pings               []ping
+	began, ended        time.Duration // for wall clocks
+}
+
+// packet is on its way. A ping that only a wall clock uses has no payload.
+type packet struct {
+	due      time.Duration
+	payloads [][]byte
+	pingSent time.Duration // or never
 }
 
 func (t *trial) startTime() time.Duration { return t.frames.Tick(t.run.Zero + 1) }
 
-// result is what each method made of a trial, as ticks more than the truth.
-type result struct {
-	ours, healthy, lagging, lessPing int
-}
+// play gives the timer's result, and its error in ticks.
+func (t *trial) play(strict bool) (result *timing.Result, miss int, err error) {
+	course := t.plan.Course("trial")
+	course.Strict = strict
+	t.player = timing.NewPlayer(timing.NewCourses([]timing.Course{course}))
+	t.reader = movement.NewReader(t.via.server, t.step)
+	t.upload, t.download = model.Stream{Delay: t.up}, model.Stream{Delay: t.down}
+	t.join()
 
-// probe is a round trip. The client answers it at the start of a frame.
-type probe struct{ sent, answered, back time.Duration }
-
-// probes are 80 to 130 ms apart, because real ones ride on other writes.
-func (t *trial) probes() []probe {
-	var probes []probe
-	down, end := model.Stream{Delay: t.down}, t.frames.Tick(len(t.run.Ticks))
-	for sent := model.Millis(t.rng, 0, 100); sent < end; sent += model.Millis(t.rng, 80, 130) {
-		probes = append(probes, probe{sent: sent, answered: t.frames.Next(down.Arrival(sent))})
+	sender, tick := model.NewSender(movement.Cadence(t.via.client)), 0
+	probeAt, timerAt := model.Millis(t.rng, 0, 100), model.Millis(t.rng, 0, 50)
+	for tick < len(t.run.Ticks) || len(t.toSidecar) > 0 {
+		tickAt := never
+		if tick < len(t.run.Ticks) {
+			tickAt = t.frames.Tick(tick)
+		} else {
+			probeAt, timerAt = never, never
+		}
+		switch now := min(firstDue(t.toClient), tickAt, firstDue(t.toSidecar), probeAt, timerAt); now {
+		case firstDue(t.toClient): // A frame answers probes before it runs ticks.
+			t.send(now, t.toClient[0])
+			t.toClient = t.toClient[1:]
+		case tickAt:
+			t.tick(now, tick, sender.Tick(t.run.Ticks[tick]))
+			tick++
+		case firstDue(t.toSidecar):
+			t.receive(t.toSidecar[0])
+			t.toSidecar = t.toSidecar[1:]
+		case probeAt:
+			probeAt += t.probe(now)
+		default:
+			t.fromClient(now, t.via.madeUp(now)...)
+			timerAt += timing.Tick
+		}
 	}
-	return probes
-}
-
-// sidecar plays the proxy's part: it steps events, wakes the player on time,
-// and lets through only the probes that the player wanted when they were sent.
-type sidecar struct {
-	player *timing.Player
-	probes []probe
-	wanted []bool
-	result *timing.Result
-}
-
-var epoch = time.Unix(1_700_000_000, 0)
-
-func (s *sidecar) step(at time.Duration, e timing.Event) {
-	for len(s.wanted) < len(s.probes) && s.probes[len(s.wanted)].sent <= at {
-		s.wanted = append(s.wanted, s.player.WantsProbes())
+	t.step(epoch.Add(time.Hour), timing.Event{Kind: timing.Wake})
+	if t.result == nil {
+		return nil, 0, cmp.Or(t.err, errors.New("the run did not finish"))
 	}
-	now := epoch.Add(at)
-	for due := s.player.Deadline(); !due.IsZero() && due.Before(now); due = s.player.Deadline() {
-		s.note(s.player.Step(due, timing.Event{Kind: timing.Wake}))
-	}
-	s.note(s.player.Step(now, e))
+	return t.result, t.result.Ticks - (t.run.Finish - t.run.Zero), t.err
 }
 
-func (s *sidecar) note(outcomes []timing.Outcome) {
+func firstDue(queue []packet) time.Duration {
+	if len(queue) == 0 {
+		return never
+	}
+	return queue[0].due
+}
+
+// join logs the player in some seconds before their first frame.
+func (t *trial) join() {
+	const at = -5 * time.Second
+	v, spawn := t.via.server, protocol.Position(model.Spawn.Pos)
+	if t.via.client != v {
+		t.reader.BehindProxy(t.via.declared)
+	}
+	for _, payload := range [][]byte{sim.JoinGame(v, 1, timing.Overworld, timing.Survival), sim.Teleport(v, protocol.Target{ID: 1, Pos: spawn})} {
+		id, body := protocol.SplitPayload(payload)
+		t.err = cmp.Or(t.err, t.reader.FromServer(epoch.Add(at), v.Clientbound(id), body))
+	}
+	answers := sim.TeleportAnswer(v, 1, spawn)
+	if t.reader.WantsProbe() {
+		answers = append(answers, t.via.probe(t, at)...)
+	}
+	t.fromClient(at, t.via.announcement()...)
+	t.fromClient(at+t.down(0)+t.up(0), answers...)
+}
+
+// probe gives the time until the next one, which varies because real ones ride on other writes.
+func (t *trial) probe(now time.Duration) time.Duration {
+	p := packet{due: t.frames.Next(t.download.Arrival(now)), pingSent: now}
+	interval := t.player.ProbeInterval()
+	if interval > 0 {
+		p.payloads = t.via.probe(t, now)
+	}
+	t.toClient = append(t.toClient, p)
+	return model.Millis(t.rng, 0.8, 1.3) * (cmp.Or(interval, 2*timing.Tick) / time.Millisecond)
+}
+
+func (t *trial) tick(now time.Duration, index int, kind model.Packet) {
+	p := packet{payloads: t.via.tick(kind, t.run.Ticks[index]), pingSent: never}
+	if p.payloads == nil {
+		return
+	}
+	arrival := t.send(now, p)
+	if index <= t.firstSeen() {
+		t.began = arrival
+	}
+	if index <= t.run.Finish {
+		t.ended = arrival
+	}
+}
+
+func (t *trial) send(now time.Duration, p packet) (arrival time.Duration) {
+	p.due = t.upload.Arrival(now)
+	t.toSidecar = append(t.toSidecar, p)
+	return p.due
+}
+
+func (t *trial) receive(p packet) {
+	if p.pingSent != never {
+		t.pings = append(t.pings, ping{p.pingSent, p.due})
+	} else {
+		t.via.moved(p.due)
+	}
+	t.fromClient(p.due, p.payloads...)
+}
+
+func (t *trial) fromClient(at time.Duration, payloads ...[]byte) {
+	for _, payload := range payloads {
+		id, body := protocol.SplitPayload(payload)
+		_, err := t.reader.FromClient(epoch.Add(at), t.via.server.Serverbound(id), body)
+		t.err = cmp.Or(t.err, err)
+	}
+}
+
+// step wakes the player on time, as the sidecar does.
+func (t *trial) step(at time.Time, e timing.Event) {
+	for due := t.player.Deadline(); !due.IsZero() && due.Before(at); due = t.player.Deadline() {
+		t.note(t.player.Step(due, timing.Event{Kind: timing.Wake}))
+	}
+	t.note(t.player.Step(at, e))
+}
+
+func (t *trial) note(outcomes []timing.Outcome) {
 	for _, o := range outcomes {
 		if o.Kind == timing.Finished {
-			s.result = o.Result
+			t.result = o.Result
 		}
 	}
-}
-
-func (s *sidecar) answer(index int, at time.Duration) {
-	s.probes[index].back = at
-	s.step(at, timing.Event{Kind: timing.Wake})
-	if s.wanted[index] {
-		s.step(at, timing.Event{Kind: timing.ProbeAnswered, Sent: epoch.Add(s.probes[index].sent)})
-	}
-}
-
-func (t *trial) measure() (result, error) {
-	s := sidecar{player: timing.NewPlayer(timing.NewCourses([]timing.Course{t.plan.Course("trial")})), probes: t.probes()}
-	s.step(0, timing.Event{Kind: timing.Joined, Cadence: t.cadence})
-	s.step(0, timing.Event{Kind: timing.Teleported})
-	s.step(0, timing.Event{Kind: timing.TeleportAnswered, Pos: model.Spawn.Pos})
-
-	// A wall clock can only start at the move that leaves the start, or steps on the pad.
-	first := t.run.Zero + 1
-	if t.plan.Habit == model.StandOnPad {
-		first = t.run.Zero
-	}
-	var began, ended, at time.Duration
-	up, sender, answered := model.Stream{Delay: t.up}, model.NewSender(t.cadence), 0
-	for i, state := range t.run.Ticks {
-		made := t.frames.Tick(i)
-		for ; answered < len(s.probes) && s.probes[answered].answered <= made; answered++ {
-			s.answer(answered, up.Arrival(s.probes[answered].answered))
-		}
-		packet := sender.Tick(state)
-		if packet != model.Nothing || t.cadence == timing.TickEnds {
-			at = up.Arrival(made)
-		}
-		switch packet {
-		case model.Pos, model.PosRot:
-			s.step(at, timing.Event{Kind: timing.Move, Pos: state.Pos, Ground: state.Ground})
-		case model.Rot, model.Status:
-			s.step(at, timing.Event{Kind: timing.Idle, Ground: state.Ground})
-		}
-		if t.cadence == timing.TickEnds {
-			s.step(at, timing.Event{Kind: timing.TickEnd})
-		}
-		if i <= first {
-			began = at
-		}
-		if i <= t.run.Finish {
-			ended = at
-		}
-	}
-	s.step(at+time.Minute, timing.Event{Kind: timing.Wake})
-	if s.result == nil {
-		return result{}, errors.New("the run did not finish")
-	}
-
-	miss := func(took time.Duration) int {
-		return int(math.Round(float64(took)/float64(timing.Tick))) - (t.run.Finish - first)
-	}
-	probes := s.probes[:answered]
-	return result{
-		ours:     s.result.Ticks - (t.run.Finish - t.run.Zero),
-		healthy:  miss(onServer(began, ended, t.rng, healthyTick)),
-		lagging:  miss(onServer(began, ended, t.rng, laggingTick)),
-		lessPing: miss(ended - pingAt(probes, ended)/2 - (began - pingAt(probes, began)/2)),
-	}, nil
-}
-
-// onServer is what a plugin's wall clock shows. It sees a move at the start of
-// the server's next tick.
-func onServer(began, ended time.Duration, rng *rand.Rand, tick func(*rand.Rand) time.Duration) time.Duration {
-	now := model.Millis(rng, 0, 50)
-	for now < began {
-		now += tick(rng)
-	}
-	start := now
-	for now < ended {
-		now += tick(rng)
-	}
-	return now - start
-}
-
-func healthyTick(*rand.Rand) time.Duration { return timing.Tick }
-
-// laggingTick makes about 13 ticks a second, with a spike now and then.
-func laggingTick(rng *rand.Rand) time.Duration {
-	length := max(timing.Tick, model.Millis(rng, 30, 100))
-	if rng.Float64() < 0.01 {
-		length += model.Millis(rng, 200, 1500)
-	}
-	return length
-}
-
-// pingAt is the round trip of the first probe to come back from the given time on.
-func pingAt(probes []probe, at time.Duration) time.Duration {
-	i, _ := slices.BinarySearchFunc(probes, at, func(p probe, at time.Duration) int { return cmp.Compare(p.back, at) })
-	p := probes[min(i, len(probes)-1)]
-	return p.back - p.sent
 }

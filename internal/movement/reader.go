@@ -16,13 +16,12 @@ type Reader struct {
 	version *protocol.Version
 	emit    func(at time.Time, e timing.Event)
 
-	joined     bool  // a JoinGame has passed
-	inPlay     bool  // and no StartConfiguration since
-	translated bool  // unused
-	self       int32 // the player's entity
-	world      string
-	detour     string // a world that the next Respawn may lead straight back from
-	mode       timing.Mode
+	joined bool  // a JoinGame has passed
+	inPlay bool  // and no StartConfiguration since
+	self   int32 // the player's entity
+	world  string
+	detour string // a world that the next Respawn may lead straight back from
+	mode   timing.Mode
 
 	// pos is the last place that the client reported, if placed.
 	pos    protocol.Position

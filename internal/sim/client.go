@@ -279,15 +279,19 @@ var moveKinds = map[model.Packet]protocol.Kind{
 	model.Status: protocol.MoveStatus, model.Rot: protocol.MoveRot, model.Pos: protocol.MovePos, model.PosRot: protocol.MovePosRot,
 }
 
+// TickMove is the payload of a tick's movement packet, which must not be model.Nothing.
+func TickMove(v *protocol.Version, packet model.Packet, state model.State) []byte {
+	return Move(v, moveKinds[packet], protocol.Move{Pos: protocol.Position(state.Pos), Yaw: state.Yaw, Ground: state.Ground})
+}
+
 func (c *Client) tick(state model.State) error {
 	if c.configuring {
 		return nil
 	}
 	c.state = state
 	var payloads [][]byte
-	if kind, sends := moveKinds[c.sender.Tick(state)]; sends {
-		move := protocol.Move{Pos: protocol.Position(state.Pos), Yaw: state.Yaw, Ground: state.Ground}
-		payloads = append(payloads, Move(c.Version, kind, move))
+	if packet := c.sender.Tick(state); packet != model.Nothing {
+		payloads = append(payloads, TickMove(c.Version, packet, state))
 	}
 	if c.Version.Has(protocol.TickEnd) {
 		payloads = append(payloads, c.Version.AppendID(nil, protocol.TickEnd))

@@ -71,10 +71,14 @@ func (c *Client) Run(ctx context.Context, seed uint64, plan model.Plan, kind mod
 	rng := model.NewRand(seed)
 	r := runner{client: c, run: model.Play(rng, plan)}
 	frames := model.NewFrames(rng)
-	delay := kind.Draw(rng, frames.Tick(r.run.Zero))
+	up := kind.Draw(rng, frames.Tick(r.run.Zero))
+	down := up
+	if kind.Shifted {
+		up, down = model.Shift(rng, up, down, frames.Tick(r.run.FirstStop()))
+	}
 	r.link = &link{
 		epoch: time.Now(), frames: frames, news: make(chan struct{}, 1),
-		up: model.Stream{Delay: delay}, down: model.Stream{Delay: delay},
+		up: model.Stream{Delay: up}, down: model.Stream{Delay: down},
 	}
 	c.mu.Lock()
 	c.link = r.link

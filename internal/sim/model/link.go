@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math"
 	"math/rand/v2"
 	"time"
 )
@@ -15,21 +16,23 @@ type Link struct {
 	// Draw makes one such connection, for a run that starts at the given time.
 	// The delay serves both directions, so that a stall holds both.
 	Draw func(rng *rand.Rand, start time.Duration) Delay
+	// Shifted says that the player adds to it with Shift.
+	Shifted bool
 }
 
 // The links that the timer is measured on.
 var (
-	Broadband = Link{"broadband", func(rng *rand.Rand, _ time.Duration) Delay {
+	Broadband = Link{Name: "broadband", Draw: func(rng *rand.Rand, _ time.Duration) Delay {
 		return jittery(rng, 20, 3, 0, 0)
 	}}
-	Wifi = Link{"wifi", func(rng *rand.Rand, _ time.Duration) Delay {
+	Wifi = Link{Name: "wifi", Draw: func(rng *rand.Rand, _ time.Duration) Delay {
 		return jittery(rng, 30, 12, 0.01, 250)
 	}}
-	Mobile = Link{"mobile", func(rng *rand.Rand, start time.Duration) Delay {
+	Mobile = Link{Name: "mobile", Draw: func(rng *rand.Rand, start time.Duration) Delay {
 		from := start + Millis(rng, -2000, 12000)
 		return jittery(rng, 60, 30, 0.03, 300).Stalled(from, from+Millis(rng, 500, 2000))
 	}}
-	Reroute = Link{"reroute", func(rng *rand.Rand, start time.Duration) Delay {
+	Reroute = Link{Name: "reroute", Draw: func(rng *rand.Rand, start time.Duration) Delay {
 		before, after := jittery(rng, 20, 3, 0, 0), jittery(rng, 120, 3, 0, 0)
 		if rng.IntN(2) == 0 {
 			before, after = after, before
@@ -42,11 +45,14 @@ var (
 			return after(t)
 		}
 	}}
-	HeldStart = Link{"held start", func(rng *rand.Rand, start time.Duration) Delay {
+	HeldStart = Link{Name: "held start", Draw: func(rng *rand.Rand, start time.Duration) Delay {
 		return jittery(rng, 20, 3, 0, 0).Stalled(start-300*time.Millisecond, start+Millis(rng, 500, 1500))
 	}}
 
 	Links = []Link{Broadband, Wifi, Mobile, Reroute, HeldStart}
+
+	// Shaper is the link of a player who tries to erase time spent standing still.
+	Shaper = Link{Name: "shaper", Draw: Broadband.Draw, Shifted: true}
 )
 
 // jittery is a base delay plus an exponential one, with a share of packets late. Times are in ms.
@@ -65,6 +71,23 @@ func (d Delay) Stalled(from, until time.Duration) Delay {
 	return func(t time.Duration) time.Duration {
 		if t >= from && t < until {
 			return d(t) + until - t
+		}
+		return d(t)
+	}
+}
+
+// Shift adds 100 to 350 ms to the upload until the given time, and to the
+// download from then on. The round trip stays the same.
+func Shift(rng *rand.Rand, up, down Delay, at time.Duration) (Delay, Delay) {
+	extra := Millis(rng, 100, 350)
+	return up.Longer(extra, 0, at), down.Longer(extra, at-down(at), math.MaxInt64)
+}
+
+// Longer adds to the delay of whatever is sent from one time until another.
+func (d Delay) Longer(by, from, until time.Duration) Delay {
+	return func(t time.Duration) time.Duration {
+		if t >= from && t < until {
+			return d(t) + by
 		}
 		return d(t)
 	}

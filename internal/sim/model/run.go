@@ -73,6 +73,15 @@ type Run struct {
 // Time is the run's true time.
 func (r Run) Time() time.Duration { return time.Duration(r.Finish-r.Zero) * timing.Tick }
 
+// FirstStop is the index of the run's first tick at a standstill, or else of its finish.
+func (r Run) FirstStop() int {
+	stop := r.Zero + 1
+	for stop < r.Finish && r.Ticks[stop].Pos.X-r.Ticks[stop-1].Pos.X > 0.01 {
+		stop++
+	}
+	return stop
+}
+
 // Play makes a run.
 func Play(rng *rand.Rand, plan Plan) Run {
 	r := runner{rng: rng, State: Spawn}
