@@ -2,8 +2,6 @@ package auth
 
 import (
 	"crypto"
-	"crypto/aes"
-	"crypto/cipher"
 	"crypto/rand"
 	"crypto/rsa"
 	"crypto/sha1"
@@ -15,8 +13,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/Tnze/go-mc/net/CFB8"
-
+	"tasidecar/internal/cfb8"
 	"tasidecar/internal/protocol"
 )
 
@@ -32,10 +29,7 @@ const (
 type Secret [16]byte
 
 // Streams returns the ciphers for one end of the connection.
-func (s Secret) Streams() (encrypt, decrypt cipher.Stream) {
-	block, _ := aes.NewCipher(s[:]) // the size is valid
-	return CFB8.NewCFB8Encrypt(block, s[:]), CFB8.NewCFB8Decrypt(block, s[:])
-}
+func (s Secret) Streams() (*cfb8.Encrypter, *cfb8.Decrypter) { return cfb8.New(s, s) }
 
 // Key is the server's side of the key exchange.
 type Key struct {
