@@ -3,6 +3,7 @@ package proxy
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"tasidecar/internal/protocol"
@@ -29,7 +30,11 @@ type driver interface {
 }
 
 // newDriver is a variable so that tests can choose the other driver.
-var newDriver = newGoroutineDriver
+var newDriver = newSystemDriver
+
+func (s *Server) logCannotRelay(err error) {
+	s.logLimited(slog.LevelError, "cannot relay a connection", "error", err)
+}
 
 // startRelay hands a login to the driver, with what has been read ahead.
 func (l *login) startRelay() error {

@@ -2,8 +2,11 @@ package proxy
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/cipher"
+	"flag"
+	"fmt"
 	"io"
 	"log/slog"
 	"net"
@@ -21,7 +24,19 @@ import (
 
 const timeout = 30 * time.Second
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) { goleak.VerifyTestMain(bothDrivers{m}) }
+
+// bothDrivers runs every test with the system's driver, and again with the portable one.
+type bothDrivers struct{ *testing.M }
+
+func (m bothDrivers) Run() int {
+	if code := m.M.Run(); code != 0 || flag.Lookup("test.fuzz").Value.String() != "" {
+		return code
+	}
+	fmt.Println("Again, with the goroutine driver:")
+	newDriver = newGoroutineDriver
+	return m.M.Run()
+}
 
 // rig is a proxy whose client and server the test plays, packet by packet.
 type rig struct {
@@ -114,6 +129,9 @@ func newRig(t *testing.T, options Options) *rig {
 	if options.Mode == "" {
 		options.Mode = Offline
 	}
+	limits := &options.Limits
+	limits.Connections, limits.LoginsPerAddress = cmp.Or(limits.Connections, 1000), cmp.Or(limits.LoginsPerAddress, 1000)
+	limits.LoginsPerMinute = cmp.Or(limits.LoginsPerMinute, 1000)
 	options.Logger = slog.New(slog.NewTextHandler(&r.log, nil))
 	options.Refusal = func(key chat.Key) chat.Text { return chat.Literal(string(key)) }
 	options.Join = func(c *Conn) Observer {

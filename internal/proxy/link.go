@@ -2,11 +2,11 @@ package proxy
 
 import (
 	"bufio"
-	"crypto/cipher"
 	"net"
 	"time"
 
 	"tasidecar/internal/auth"
+	"tasidecar/internal/cfb8"
 	"tasidecar/internal/protocol"
 )
 
@@ -17,9 +17,10 @@ const loginBuffer = 512
 type link struct {
 	socket *net.TCPConn
 	// buffered serves the login. The relay takes what is left in it, and drops it.
-	buffered         *bufio.Reader
-	encrypt, decrypt cipher.Stream
-	deadlineSet      time.Time
+	buffered    *bufio.Reader
+	encrypt     *cfb8.Encrypter
+	decrypt     *cfb8.Decrypter
+	deadlineSet time.Time
 }
 
 func newLink(socket *net.TCPConn) *link {

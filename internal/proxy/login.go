@@ -70,7 +70,7 @@ func (l *login) run() {
 		if err = l.startRelay(); err == nil {
 			return
 		}
-		l.server.logLimited(slog.LevelError, "cannot relay a connection", "error", err)
+		l.server.logCannotRelay(err)
 	} else if err != nil {
 		l.turnAway(err)
 	}
