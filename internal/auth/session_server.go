@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"log/slog"
@@ -19,12 +20,12 @@ type Hosts struct {
 	Session, Services, Account, Discovery string
 }
 
-// MojangHosts are Mojang's own.
-var MojangHosts = Hosts{
-	Session:   "https://sessionserver.mojang.com",
-	Services:  "https://api.minecraftservices.com",
-	Account:   "https://api.mojang.com",
-	Discovery: "https://discovery.minecraftservices.com",
+// OrMojang fills in Mojang's own for the services that have no setting in the config.
+func (h Hosts) OrMojang() Hosts {
+	h.Services = cmp.Or(h.Services, "https://api.minecraftservices.com")
+	h.Account = cmp.Or(h.Account, "https://api.mojang.com")
+	h.Discovery = cmp.Or(h.Discovery, "https://discovery.minecraftservices.com")
+	return h
 }
 
 // SessionServer stands in for the real one, for a game server in online mode. It

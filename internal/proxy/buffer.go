@@ -20,7 +20,7 @@ func newPool(size int) *sync.Pool {
 	return &sync.Pool{New: func() any { return &buffer{bytes: make([]byte, 0, size+headroom)} }}
 }
 
-// borrow gives an empty buffer with room for size bytes, up to largeRead. Appending may grow it.
+// borrow gives an empty buffer that holds size bytes, up to largeRead. Appending may grow it.
 func borrow(size int) *buffer {
 	if size <= smallRead {
 		return smallBuffers.Get().(*buffer)

@@ -48,7 +48,7 @@ type ticket struct {
 	// login ends when the connection must stop logging in. Its cause says why.
 	login context.Context
 	abort context.CancelCauseFunc
-	// surplus marks a connection that was let in only to be refused.
+	// surplus is set for a connection that was let in only to be refused.
 	surplus bool
 
 	stopTimer context.CancelFunc
@@ -60,7 +60,7 @@ func newGate(limits Limits) *gate {
 	return &gate{limits: limits, byAddress: map[netip.Prefix][]*ticket{}, rates: map[netip.Prefix]*rate.Limiter{}}
 }
 
-// enter admits a connection, unless there is no room even to refuse it.
+// enter admits a connection, unless there are too many even to refuse it.
 func (g *gate) enter(ctx context.Context) (*ticket, bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -126,9 +126,7 @@ func await[T any](t *testing.T, from chan T) (value T) {
 func newRig(t *testing.T, options Options) *rig {
 	r := &rig{t: t, backend: must(net.Listen("tcp", "127.0.0.1:0")).(*net.TCPListener), joined: make(chan *spy, 10)}
 	options.Listen, options.Backend, options.SessionListen = "127.0.0.1:0", r.backend.Addr().String(), "127.0.0.1:0"
-	if options.Mode == "" {
-		options.Mode = Offline
-	}
+	options.Mode, options.Forwarding = cmp.Or(options.Mode, Offline), cmp.Or(options.Forwarding, None)
 	limits := &options.Limits
 	limits.Connections, limits.LoginsPerAddress = cmp.Or(limits.Connections, 1000), cmp.Or(limits.LoginsPerAddress, 1000)
 	limits.LoginsPerMinute = cmp.Or(limits.LoginsPerMinute, 1000)

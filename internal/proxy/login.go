@@ -21,7 +21,7 @@ import (
 
 const (
 	maxHandshake = 4 << 10
-	// maxUpstreamHandshake has room for the profile that BungeeCord puts in the host.
+	// maxUpstreamHandshake is enough for the profile that BungeeCord puts in the host.
 	maxUpstreamHandshake = 32 << 10
 	maxLoginPacket       = 8 << 10
 	maxNameLength        = 16

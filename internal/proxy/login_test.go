@@ -349,7 +349,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestAnAllowanceIsForOneHouseholdAndRefills(t *testing.T) {
-	g, now := newGate(Options{Limits: Limits{LoginsPerMinute: 1}}.withDefaults().Limits), time.Now()
+	g, now := newGate(Limits{Connections: 10, LoginsPerAddress: 10, LoginsPerMinute: 1, LoginTime: time.Minute}), time.Now()
 	for _, c := range []struct {
 		from    string
 		after   time.Duration
@@ -370,7 +370,7 @@ func TestAnAllowanceIsForOneHouseholdAndRefills(t *testing.T) {
 func TestUnsafeOptionsAreRefused(t *testing.T) {
 	for setting, options := range map[string]Options{
 		"auth.mode is":           {},
-		"auth.upstreams":         {Mode: Upstream},
+		"auth.upstreams":         {Mode: Upstream, Forwarding: None},
 		"backend.secret":         {Mode: Online, Forwarding: Velocity},
 		`auth.mode = "online"`:   {Mode: Offline, Forwarding: Session},
 		"backend.session_listen": {Mode: Online, Forwarding: Session, SessionListen: ":0"},

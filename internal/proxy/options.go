@@ -34,30 +34,30 @@ const (
 	Session    Forwarding = "session"
 )
 
-// Limits bound what strangers can use up. A zero field takes its default.
+// Limits bound what strangers can use up.
 type Limits struct {
-	// Connections counts players, logins and status pings together. Default 4000.
+	// Connections counts players, logins and status pings together.
 	Connections int
-	// LoginsPerAddress counts an address's connections that have not logged in yet. Default 100.
+	// LoginsPerAddress counts an address's connections that have not logged in yet.
 	LoginsPerAddress int
 	// LoginsPerMinute counts an address's logins that reach the session server
-	// or the game server. Default 300.
+	// or the game server.
 	LoginsPerMinute int
 	// LoginTime is how long a login or a status ping may take. Default 30 s.
 	LoginTime time.Duration
 }
 
-// Options configure a Server. Listen, Backend and Mode are required.
+// Options configure a Server. Listen, Backend, Mode, Forwarding and the three
+// counts in Limits are required.
 type Options struct {
 	Listen, Backend string
 	Mode            Mode
-	// Forwarding defaults to None. Upstream mode ignores it, and relays what the
-	// proxy in front sends.
+	// Forwarding is ignored in Upstream mode, which relays what the proxy in front sends.
 	Forwarding Forwarding
 	// Secret is Velocity's secret, or the optional BungeeGuard token.
 	Secret string
-	// Accounts are the account services. Each empty one is Mojang's; the
-	// config's session_server is Accounts.Session.
+	// Accounts are the account services. Session is required in Online mode; any
+	// other that is empty is Mojang's.
 	Accounts auth.Hosts
 	// SessionListen is the loopback address that the server asks under Session forwarding.
 	SessionListen string
@@ -79,22 +79,11 @@ type Options struct {
 }
 
 func (o Options) withDefaults() Options {
-	o.Forwarding = cmp.Or(o.Forwarding, None)
 	if o.Mode == Upstream {
 		o.Forwarding = None
 	}
-	o.Accounts = auth.Hosts{
-		Session:   cmp.Or(o.Accounts.Session, auth.MojangHosts.Session),
-		Services:  cmp.Or(o.Accounts.Services, auth.MojangHosts.Services),
-		Account:   cmp.Or(o.Accounts.Account, auth.MojangHosts.Account),
-		Discovery: cmp.Or(o.Accounts.Discovery, auth.MojangHosts.Discovery),
-	}
-	o.Limits = Limits{
-		Connections:      cmp.Or(o.Limits.Connections, 4000),
-		LoginsPerAddress: cmp.Or(o.Limits.LoginsPerAddress, 100),
-		LoginsPerMinute:  cmp.Or(o.Limits.LoginsPerMinute, 300),
-		LoginTime:        cmp.Or(o.Limits.LoginTime, 30*time.Second),
-	}
+	o.Accounts = o.Accounts.OrMojang()
+	o.Limits.LoginTime = cmp.Or(o.Limits.LoginTime, 30*time.Second)
 	if o.Refusal == nil {
 		o.Refusal = chat.Messages(nil).Both
 	}

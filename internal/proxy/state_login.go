@@ -11,7 +11,7 @@ import (
 	"tasidecar/internal/protocol"
 )
 
-// maxModAnswer has room for the 1 MiB that the game lets a mod answer with during
+// maxModAnswer is enough for the 1 MiB that the game lets a mod answer with during
 // a login. Only a client that was asked may use it.
 const maxModAnswer = 1<<20 + 1<<10
 
