@@ -22,9 +22,9 @@ const (
 
 	maxPrefixSize  = 3
 	zlibHeaderSize = 2
-	// peekSize is enough deflated data to hold the first Huffman tables and an
-	// id. Given more, the inflater would produce 32 KiB before it returned any.
-	peekSize = 192
+	// peekSize is enough deflated data to hold the first Huffman tables and a
+	// head. Given more, the inflater would produce 32 KiB before it returned any.
+	peekSize = 256
 )
 
 // ErrTooLarge means that a frame, or what it inflates to, is past a limit.
@@ -78,31 +78,34 @@ func (f Frame) content(threshold int) (content []byte, inflatedSize int, err err
 	return content[n+zlibHeaderSize:], int(claimed), nil
 }
 
-// ID reads the packet's id, inflating little more than that. On a frame that
-// is not whole, ErrMalformed may only mean that too little has arrived.
-func (f Frame) ID(threshold int) (int32, error) {
+// HeadSpace is where Head inflates to.
+type HeadSpace [maxVarIntSize + PeekedSize]byte
+
+// Head reads the packet's id and the first bytes of its body, inflating little
+// more than that. On a frame that is not whole, ErrMalformed may only mean that
+// too little has arrived.
+func (f Frame) Head(threshold int, space *HeadSpace) (id int32, head []byte, err error) {
 	if f.Size == 0 {
-		return 0, ErrMalformed
+		return 0, nil, ErrMalformed
 	}
 	content, inflatedSize, err := f.content(threshold)
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
-	id, size := int32(0), 0
-	if inflatedSize == 0 {
-		id, size = varInt(content)
-	} else {
-		z := inflaters.Get().(*inflater)
-		id, size = z.peek(content[:min(len(content), peekSize)], inflatedSize)
-		if size == 0 && len(content) > peekSize {
-			id, size = z.peek(content, inflatedSize)
+	if inflatedSize > 0 {
+		z, dst := inflaters.Get().(*inflater), space[:min(len(space), inflatedSize)]
+		n := z.inflate(dst, content[:min(len(content), peekSize)])
+		if n < min(len(dst), maxVarIntSize) && len(content) > peekSize {
+			n = z.inflate(dst, content)
 		}
 		inflaters.Put(z)
+		content = dst[:n]
 	}
+	id, size := varInt(content)
 	if size == 0 {
-		return 0, ErrMalformed
+		return 0, nil, ErrMalformed
 	}
-	return id, nil
+	return id, content[size:min(len(content), size+PeekedSize)], nil
 }
 
 // Payload unpacks a whole frame. A plain payload points into the frame; a
@@ -127,7 +130,6 @@ func (f Frame) Payload(threshold, limit int, scratch *[]byte) ([]byte, error) {
 type inflater struct {
 	source bytes.Reader
 	flate  io.Reader
-	id     [maxVarIntSize]byte
 }
 
 var inflaters = sync.Pool{New: func() any {
@@ -143,10 +145,6 @@ func (z *inflater) inflate(dst, deflated []byte) int {
 	n, _ := io.ReadFull(z.flate, dst)
 	z.source.Reset(nil)
 	return n
-}
-
-func (z *inflater) peek(deflated []byte, inflatedSize int) (id int32, size int) {
-	return varInt(z.id[:z.inflate(z.id[:min(len(z.id), inflatedSize)], deflated)])
 }
 
 type deflater struct {

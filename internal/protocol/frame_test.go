@@ -74,7 +74,7 @@ func TestAnIDBehindEmptyBlocksIsFound(t *testing.T) {
 	_, _ = z.Write([]byte{0x21, 1, 2})
 	_ = z.Close()
 	frame, _ := NextFrame(AppendBytes(nil, content.Bytes()))
-	if id, err := frame.ID(0); id != 0x21 || err != nil {
+	if id, _, err := frame.Head(0, new(HeadSpace)); id != 0x21 || err != nil {
 		t.Errorf("got %#x, %v", id, err)
 	}
 }
@@ -91,7 +91,7 @@ func FuzzFrame(f *testing.F) {
 		if err != nil {
 			return
 		}
-		peeked, peekErr := frame.ID(threshold)
+		peeked, _, peekErr := frame.Head(threshold, new(HeadSpace))
 		payload, err := ReadPayload(bytes.NewReader(stream), threshold, 1<<16)
 		if id, _ := SplitPayload(payload); err == nil && id >= 0 && (peekErr != nil || peeked != id) {
 			t.Fatalf("peeked %d (%v), but the id is %d", peeked, peekErr, id)

@@ -44,6 +44,7 @@ type Conn struct {
 	play               playState
 	watcher            watcher
 	threshold          int // of compression
+	head               protocol.HeadSpace
 	// overdue is set when a write could not carry the outbox, so that the first place that can will.
 	overdue bool
 	// behindAt is the last time that the server may have been waiting for us to read.

@@ -69,6 +69,7 @@ type spy struct {
 	*Conn
 	seen   chan protocol.Kind
 	faults chan error
+	chunks chan string
 	heard  chan time.Time
 	closed chan struct{}
 }
@@ -90,6 +91,9 @@ func (s *spy) FromClient(_ time.Time, kind protocol.Kind, body []byte) Verdict {
 }
 
 func (s *spy) FromServer(at time.Time, kind protocol.Kind, body []byte) Verdict {
+	if kind == protocol.Chunk {
+		s.chunks <- string(body)
+	}
 	return s.FromClient(at, kind, body)
 }
 func (s *spy) Writing(time.Time)  {}
@@ -103,7 +107,7 @@ func (s *spy) Fault(err error) {
 func (s *spy) Closed(time.Time) { close(s.closed) }
 
 func newSpy(c *Conn) *spy {
-	return &spy{Conn: c, seen: make(chan protocol.Kind, 100), faults: make(chan error, 10), heard: make(chan time.Time, 10), closed: make(chan struct{})}
+	return &spy{Conn: c, seen: make(chan protocol.Kind, 100), faults: make(chan error, 10), chunks: make(chan string, 10), heard: make(chan time.Time, 10), closed: make(chan struct{})}
 }
 
 func must[T any](value T, err error) T {

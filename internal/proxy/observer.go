@@ -23,6 +23,7 @@ type Verdict struct {
 type Observer interface {
 	// FromClient and FromServer show each packet that has a Kind, before it is
 	// forwarded. It arrived no later than at. The body is valid only during the call.
+	// Of a kind that Version.Peeked names, only the first bytes are shown, and the verdict is ignored.
 	FromClient(at time.Time, kind protocol.Kind, body []byte) Verdict
 	FromServer(at time.Time, kind protocol.Kind, body []byte) Verdict
 	// Writing says that a write to the client is about to happen and may carry

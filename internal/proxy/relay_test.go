@@ -83,6 +83,20 @@ func TestOwnPacketsWaitForASafePlace(t *testing.T) {
 	client.expect(ours)
 }
 
+func TestTheBeginningOfAChunkIsShownOnce(t *testing.T) {
+	v, r := version(340), newRig(t, Options{})
+	for _, threshold := range []int{-1, 256} {
+		client, server, player := r.play(v, threshold)
+		for _, size := range []int{10, 2000, 300_000} {
+			body := "xxxxzzzz" + string(other(size))
+			pass(server, client, packet(v, protocol.Chunk, body))
+			if head := await(t, player.chunks); len(head) < 8 || !strings.HasPrefix(body, head) || len(player.chunks) > 0 {
+				t.Errorf("%d bytes at threshold %d: shown %q, and %d more", size, threshold, head, len(player.chunks))
+			}
+		}
+	}
+}
+
 func TestAPanicOrAnUnreadablePacketKeepsTheConnection(t *testing.T) {
 	v := version(protocol.V1_8)
 	client, server, player := newRig(t, Options{}).play(v, 256)

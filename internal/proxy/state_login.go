@@ -24,8 +24,8 @@ type loginState struct {
 	refused, succeeded bool
 }
 
-// reads lets nothing pass unread.
-func (*loginState) reads(side, int32) bool { return true }
+// sift lets nothing pass unread.
+func (*loginState) sift(time.Time, side, int32, []byte) bool { return true }
 
 func (s *loginState) fromClient(_ time.Time, id int32, _ []byte) Verdict {
 	c := s.conn

@@ -25,9 +25,13 @@ const (
 	otherUUID                 // verified, but the server made up a UUID
 )
 
-func (s *playState) reads(from side, id int32) bool {
+func (s *playState) sift(at time.Time, from side, id int32, head []byte) bool {
 	if from == clientSide {
 		return s.conn.Version.Serverbound(id) != protocol.Other
+	}
+	if kind := s.conn.Version.Peeked(id); kind != protocol.Other {
+		s.conn.watcher.fromServer(at, kind, head)
+		return false
 	}
 	return s.conn.Version.Clientbound(id) != protocol.Other
 }

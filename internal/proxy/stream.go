@@ -110,7 +110,7 @@ func (s *stream) scan(at time.Time, data []byte) (rest []byte) {
 		case frame.Whole():
 			s.wholeFrame(at, frame)
 			data = data[frame.Size:]
-		case s.mustAwait(frame):
+		case s.mustAwait(at, frame):
 			return data
 		}
 	}
@@ -137,17 +137,17 @@ func (s *stream) betweenFrames(at time.Time, last bool) {
 
 // mustAwait reports whether an incomplete frame must wait for more of itself.
 // If not, it has arranged for the frame to pass or the stream to end.
-func (s *stream) mustAwait(frame protocol.Frame) bool {
+func (s *stream) mustAwait(at time.Time, frame protocol.Frame) bool {
 	if len(frame.Bytes) < enoughForID {
 		s.awaited = min(frame.Size, enoughForID)
 		return true
 	}
-	id, err := frame.ID(s.conn.threshold)
+	id, head, err := frame.Head(s.conn.threshold, &s.conn.head)
 	switch {
 	case errors.Is(err, protocol.ErrTooLarge):
 		s.conn.lostFraming(s, err)
 		return false
-	case err == nil && !s.state.reads(s.from, id):
+	case err == nil && !s.state.sift(at, s.from, id, head):
 	case frame.Size <= s.limit:
 		s.awaited = frame.Size
 		return true
@@ -178,9 +178,9 @@ func (s *stream) wholeFrame(at time.Time, frame protocol.Frame) {
 }
 
 func (s *stream) judge(at time.Time, frame protocol.Frame) Verdict {
-	id, err := frame.ID(s.conn.threshold)
+	id, head, err := frame.Head(s.conn.threshold, &s.conn.head)
 	switch {
-	case err == nil && !s.state.reads(s.from, id):
+	case err == nil && !s.state.sift(at, s.from, id, head):
 		return Verdict{}
 	case errors.Is(err, protocol.ErrTooLarge):
 		s.conn.lostFraming(s, err)
