@@ -2,9 +2,9 @@
 // HAProxy in TCP mode, on loopback, and compares what they cost. It reads
 // /proc, so it needs Linux. Run it from the top of the checkout:
 //
-//	go run ./bench                      every case
-//	go run ./bench -cases 500,online -time 20s
-//	go run ./bench -cases 500 -profile /tmp/cpu.prof
+//	go run ./bench                      the usual cases
+//	go run ./bench -cases online,join -rounds 9 -time 10s
+//	go run ./bench -cases online -rounds 1 -profile /tmp/cpu.prof
 package main
 
 import (
@@ -23,28 +23,50 @@ import (
 
 const v1_12_2 = 340
 
-// scenario is one kind of traffic.
-type scenario struct {
-	name     string
+// load is what the server and the players send.
+type load struct {
 	players  int
 	protocol int32
-	courses  int
-	// online has the sidecar authenticate and encrypt. HAProxy relays the same packets in the clear.
-	online bool
 	// joinChunks, if set, is sent to each player at once, and the joins are what is measured.
 	joinChunks int
 }
 
+// encryption says which of the sidecar's sides are encrypted. HAProxy relays the same packets in the clear.
+type encryption int
+
+const (
+	neitherSide encryption = iota
+	playerSide             // online mode
+	bothSides              // and session forwarding
+)
+
+// scenario is a load, and how the sidecar is set up for it.
+type scenario struct {
+	name string
+	load
+	encryption encryption
+	courses    int
+}
+
+const usualCases = "online,session,offline,new,100"
+
 var scenarios = []scenario{
-	{name: "100", players: 100, protocol: v1_12_2, courses: 10},
-	{name: "400", players: 400, protocol: v1_12_2, courses: 10},
-	{name: "500", players: 500, protocol: v1_12_2, courses: 10},
-	{name: "1000", players: 1000, protocol: v1_12_2, courses: 10},
-	{name: "new", players: 500, protocol: protocol.V26_3, courses: 10},
-	{name: "online100", players: 100, protocol: v1_12_2, courses: 10, online: true},
-	{name: "online", players: 500, protocol: v1_12_2, courses: 10, online: true},
-	{name: "join", players: 100, protocol: v1_12_2, courses: 10, joinChunks: 200},
-	{name: "courses", players: 500, protocol: v1_12_2, courses: 1000},
+	{name: "online", load: load{players: 500, protocol: v1_12_2}, encryption: playerSide, courses: 10},
+	{name: "session", load: load{players: 500, protocol: v1_12_2}, encryption: bothSides, courses: 10},
+	{name: "offline", load: load{players: 500, protocol: v1_12_2}, courses: 10},
+	{name: "new", load: load{players: 500, protocol: protocol.V26_3}, encryption: playerSide, courses: 10},
+	{name: "100", load: load{players: 100, protocol: v1_12_2}, encryption: playerSide, courses: 10},
+	{name: "1000", load: load{players: 1000, protocol: v1_12_2}, encryption: playerSide, courses: 10},
+	{name: "join", load: load{players: 100, protocol: v1_12_2, joinChunks: 200}, encryption: playerSide, courses: 10},
+	{name: "courses", load: load{players: 500, protocol: v1_12_2}, encryption: playerSide, courses: 1000},
+}
+
+// bench is one use of the command.
+type bench struct {
+	rounds                int
+	window                time.Duration
+	profile               string
+	haproxy, sidecar, dir string
 }
 
 func main() {
@@ -52,16 +74,19 @@ func main() {
 	for _, s := range scenarios {
 		names = append(names, s.name)
 	}
-	cases := flag.String("cases", strings.Join(names, ","), "the cases to run; name one twice to repeat it")
-	window := flag.Duration("time", 5*time.Second, "how long each proxy is measured in each case")
-	profile := flag.String("profile", "", "write a CPU profile of the sidecar to this `file`, and a heap profile to file.heap; it adds to the cost")
+	var b bench
+	cases := flag.String("cases", usualCases, "the cases to run, of "+strings.Join(names, ","))
+	flag.IntVar(&b.rounds, "rounds", 5, "how often each proxy is measured in each case")
+	flag.DurationVar(&b.window, "time", 4*time.Second, "how long each measurement takes")
+	flag.StringVar(&b.sidecar, "sidecar", "", "measure this `binary` instead of building one")
+	flag.StringVar(&b.profile, "profile", "", "write a CPU profile of the sidecar to this `file`, and a heap profile to file.heap; it adds to the cost")
 	flag.Parse()
 
 	var err error
 	if config := os.Getenv(profiledConfigVariable); config != "" {
-		err = serveProfiled(config, *profile)
+		err = serveProfiled(config, b.profile)
 	} else {
-		err = compare(strings.Split(*cases, ","), *window, *profile)
+		err = b.run(strings.Split(*cases, ","))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -69,52 +94,63 @@ func main() {
 	}
 }
 
-func compare(cases []string, window time.Duration, profile string) error {
-	haproxy, err := exec.LookPath("haproxy")
-	if err != nil {
-		if haproxy, err = exec.LookPath("/usr/sbin/haproxy"); err != nil {
-			return errors.New("HAProxy is missing; on Debian, run apt-get install haproxy")
-		}
-	}
-	dir, err := os.MkdirTemp("", "tasidecar-bench-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	binary := filepath.Join(dir, "tasidecar")
-	if profile == "" {
-		if output, err := exec.Command("go", "build", "-o", binary, "tasidecar/cmd/tasidecar").CombinedOutput(); err != nil {
-			return fmt.Errorf("building the sidecar: %w\n%s", err, output)
-		}
-	}
-
-	const row = "%-9s %-8s %8s %12s %10s %11s %14s\n"
-	fmt.Printf(row, "case", "proxy", "CPU", "median delay", "99% delay", "KiB/player", "allocs/packet")
-	var failures []error // one case that fails does not cost the others
-	for _, name := range cases {
+func (b *bench) run(names []string) (err error) {
+	var cases []scenario
+	for _, name := range names {
 		i := slices.IndexFunc(scenarios, func(s scenario) bool { return s.name == name })
 		if i < 0 {
 			return fmt.Errorf("there is no case %q; -help lists them", name)
 		}
-		s, plain := scenarios[i], scenarios[i]
-		plain.online = false
-		peer, err := measure(plain, window, func(backend string) (*process, error) { return startHAProxy(haproxy, dir, backend) })
-		if err != nil {
-			failures = append(failures, fmt.Errorf("%s through HAProxy: %w", name, err))
-			continue
-		}
-		ours, err := measure(s, window, func(backend string) (*process, error) { return startSidecar(binary, dir, backend, s, profile) })
-		if err != nil {
-			failures = append(failures, fmt.Errorf("%s through the sidecar: %w", name, err))
-			continue
-		}
-		show := func(proxy string, r result, allocations string) {
-			fmt.Printf(row, name, proxy, fmt.Sprintf("%.1f%%", 100*r.cores), r.median.Round(time.Microsecond), r.slow.Round(time.Microsecond),
-				fmt.Sprintf("%.1f", r.kibPerPlayer), allocations)
-		}
-		show("haproxy", peer, "")
-		show("sidecar", ours, fmt.Sprintf("%.4f", ours.allocationsPerPacket))
-		fmt.Printf(row, name, "ratio", fmt.Sprintf("%.2fx", ours.cores/peer.cores), fmt.Sprintf("%.2fx", float64(ours.median)/float64(peer.median)), "", "", "")
+		cases = append(cases, scenarios[i])
 	}
-	return errors.Join(failures...)
+	if b.haproxy, err = exec.LookPath("haproxy"); err != nil {
+		if b.haproxy, err = exec.LookPath("/usr/sbin/haproxy"); err != nil {
+			return errors.New("HAProxy is missing; on Debian, run apt-get install haproxy")
+		}
+	}
+	if b.dir, err = os.MkdirTemp("", "tasidecar-bench-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.dir)
+	if b.sidecar == "" && b.profile == "" {
+		b.sidecar = filepath.Join(b.dir, "tasidecar")
+		if output, err := exec.Command("go", "build", "-o", b.sidecar, "tasidecar/cmd/tasidecar").CombinedOutput(); err != nil {
+			return fmt.Errorf("building the sidecar: %w\n%s", err, output)
+		}
+	}
+	results, err := b.compare(cases)
+	report(os.Stdout, cases, results)
+	return err
+}
+
+// comparison is one round of one case.
+type comparison struct{ ours, haproxy result }
+
+// compare interleaves the proxies, so that a change in the machine's speed
+// affects both. In each round, the cases with one load share HAProxy's result.
+func (b *bench) compare(cases []scenario) (map[string][]comparison, error) {
+	results := map[string][]comparison{}
+	var failures []error // one that fails does not cost the others
+	for round := 1; round <= b.rounds; round++ {
+		peers := map[load]result{}
+		for _, s := range cases {
+			var ours result
+			var err error
+			peer, measured := peers[s.load]
+			if !measured {
+				peer, err = b.measure(scenario{name: "HAProxy", load: s.load}, b.startHAProxy)
+			}
+			if err == nil {
+				peers[s.load] = peer
+				ours, err = b.measure(s, b.startSidecar)
+			}
+			if err != nil {
+				failures = append(failures, fmt.Errorf("round %d of %s: %w", round, s.name, err))
+				continue
+			}
+			fmt.Fprintf(os.Stderr, "round %d of %s: %v; HAProxy: %v\n", round, s.name, ours, peer)
+			results[s.name] = append(results[s.name], comparison{ours, peer})
+		}
+	}
+	return results, errors.Join(failures...)
 }

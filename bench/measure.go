@@ -9,7 +9,7 @@ import (
 )
 
 // warmUp lets every player get past the start, and the proxy's memory settle.
-const warmUp = 3 * time.Second
+const warmUp = 2 * time.Second
 
 type result struct {
 	// cores is the proxy's CPU time over the time that passed.
@@ -22,13 +22,18 @@ type result struct {
 	allocationsPerPacket float64
 }
 
-func measure(s scenario, window time.Duration, start func(backend string) (*process, error)) (result, error) {
+func (r result) String() string {
+	return fmt.Sprintf("%.1f%% CPU, delay %v and %v, %.0f KiB a player, %.4f allocations a packet",
+		100*r.cores, r.median.Round(time.Microsecond), r.slow.Round(time.Microsecond), r.kibPerPlayer, r.allocationsPerPacket)
+}
+
+func (b *bench) measure(s scenario, start func(s scenario, backend string) (*process, error)) (result, error) {
 	t, err := newTraffic(s)
 	if err != nil {
 		return result{}, err
 	}
 	defer t.stop()
-	proxy, err := start(t.listener.Addr().String())
+	proxy, err := start(s, t.listener.Addr().String())
 	if err != nil {
 		return result{}, err
 	}
@@ -43,9 +48,9 @@ func measure(s scenario, window time.Duration, start func(backend string) (*proc
 	before, beforeErr := proxy.usage()
 	t.takeSamples()
 	if s.joinChunks == 0 {
-		time.Sleep(window)
+		time.Sleep(b.window)
 	} else {
-		t.join(proxy.address, window)
+		t.join(proxy.address, b.window)
 		time.Sleep(warmUp) // for the last to join
 	}
 	delays, packets := t.takeSamples()

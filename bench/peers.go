@@ -1,15 +1,14 @@
 package main
 
 import (
-	"context"
 	"crypto/cipher"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"net"
+	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"tasidecar/internal/auth"
@@ -20,63 +19,6 @@ import (
 )
 
 const namePrefix = "Runner"
-
-// wire is one end of a connection.
-type wire struct {
-	conn             net.Conn
-	threshold        int
-	decrypt          cipher.Stream
-	buffer, inflated []byte
-	unread           []byte // the part of buffer that next has not returned
-
-	mu      sync.Mutex // guards the fields below, and is held across the write
-	encrypt cipher.Stream
-	frames  []byte
-}
-
-func (t *traffic) newWire(conn net.Conn, bufferSize int) *wire {
-	context.AfterFunc(t.ctx, func() { conn.Close() })
-	return &wire{conn: conn, threshold: protocol.NoCompression, buffer: make([]byte, bufferSize)}
-}
-
-// send leaves a failure for next to find.
-func (w *wire) send(payloads ...[]byte) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.frames = w.frames[:0]
-	for _, payload := range payloads {
-		w.frames = protocol.AppendFrame(w.frames, payload, w.threshold)
-	}
-	if w.encrypt != nil {
-		w.encrypt.XORKeyStream(w.frames, w.frames)
-	}
-	_, _ = w.conn.Write(w.frames)
-}
-
-// next returns the next payload, valid until the call after. It skips chunks without inflating them.
-func (w *wire) next() ([]byte, error) {
-	for {
-		frame, err := protocol.NextFrame(w.unread)
-		if err != nil {
-			return nil, err
-		}
-		if frame.Whole() {
-			if w.unread = w.unread[frame.Size:]; frame.Size < chunkSize {
-				return frame.Payload(w.threshold, protocol.MaxInflated, &w.inflated)
-			}
-			continue
-		}
-		kept := copy(w.buffer, w.unread)
-		n, err := w.conn.Read(w.buffer[kept:])
-		if err != nil {
-			return nil, err
-		}
-		if fresh := w.buffer[kept : kept+n]; w.decrypt != nil {
-			w.decrypt.XORKeyStream(fresh, fresh)
-		}
-		w.unread = w.buffer[:kept+n]
-	}
-}
 
 func (t *traffic) accept() {
 	for {
@@ -103,6 +45,12 @@ func (t *traffic) serve(w *wire) error {
 	if err != nil || nameErr != nil {
 		return fmt.Errorf("a login as %q failed", start.Name)
 	}
+	var secret auth.Secret
+	if t.serverKey != nil {
+		if secret, err = t.exchangeKeys(w); err != nil {
+			return err
+		}
+	}
 	w.send(protocol.AppendVarInt([]byte{protocol.SetCompressionID}, threshold))
 	w.threshold = threshold
 	w.send(protocol.LoginSuccess{UUID: auth.OfflineProfile(start.Name).UUID, Name: start.Name}.Append(nil, v.Protocol))
@@ -122,8 +70,45 @@ func (t *traffic) serve(w *wire) error {
 		}
 	}
 	t.packets.Add(int64(t.joinChunks))
-	t.players[index].serverSide.Store(w)
-	return t.receiveMoves(w, t.players[index])
+	if w.ticks = t.ticks; t.serverKey != nil {
+		if err := t.encryptTicks(w, secret); err != nil {
+			return err
+		}
+	}
+	t.runners[index].serverSide.Store(w)
+	return t.receiveMoves(w, t.runners[index])
+}
+
+// exchangeKeys is a server in online mode, except that it asks no session server.
+func (t *traffic) exchangeKeys(w *wire) (auth.Secret, error) {
+	w.send(t.serverKey.Request().Append(nil, t.protocol))
+	payload, err := w.next()
+	if err != nil {
+		return auth.Secret{}, err
+	}
+	_, body := protocol.SplitPayload(payload)
+	response, err := protocol.ParseEncryptionResponse(t.protocol, body)
+	secret := t.serverKey.Secret(response)
+	w.encrypt, w.decrypt = secret.Streams()
+	return secret, err
+}
+
+// encryptTicks encrypts a player's ticks once for all. The cipher's only state
+// is the last 16 bytes that were sent. Each tick ends with the bytes that the
+// cipher began with, as the body of one more packet, so any tick can follow any other.
+func (t *traffic) encryptTicks(w *wire, secret auth.Secret) error {
+	seal := func(encrypt cipher.Stream, frames []byte) []byte {
+		frames = protocol.AppendFrame(slices.Clone(frames), append([]byte{relayedID(t.version)}, secret[:]...), threshold)
+		before := frames[:len(frames)-len(secret)]
+		encrypt.XORKeyStream(before, before)
+		return frames
+	}
+	for _, frames := range []*[]byte{&w.tick, &w.tickWithChunk} {
+		fresh, _ := secret.Streams()
+		*frames = seal(fresh, *frames)
+	}
+	_, err := w.conn.Write(seal(w.encrypt, nil))
+	return err
 }
 
 func (t *traffic) receiveMoves(w *wire, p *player) error {
@@ -154,7 +139,7 @@ func (t *traffic) runClient(address string, index int) error {
 	if err != nil {
 		return err
 	}
-	v, p, w := t.version, t.players[index], t.newWire(conn, 64<<10)
+	v, p, w := t.version, t.runners[index], t.newWire(conn, 64<<10)
 	if err := t.logIn(w, namePrefix+strconv.Itoa(index)); err != nil {
 		return err
 	}

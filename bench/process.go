@@ -32,13 +32,13 @@ type process struct {
 	address string
 	metrics string // the sidecar's only
 	logPath string
-	helpers []func() // each stops a server that the proxy uses
+	servers []func() // each stops a server that the proxy uses
 }
 
-func startHAProxy(binary, dir, backend string) (*process, error) {
+func (b *bench) startHAProxy(_ scenario, backend string) (*process, error) {
 	p := &process{address: freeAddress()}
-	config := filepath.Join(dir, "haproxy.cfg")
-	p.command = exec.Command(binary, "-db", "-f", config)
+	config := filepath.Join(b.dir, "haproxy.cfg")
+	p.command = exec.Command(b.haproxy, "-db", "-f", config)
 	return p, p.start(config, fmt.Sprintf(`
 global
   maxconn 1500
@@ -52,8 +52,8 @@ listen game
 `, p.address, backend))
 }
 
-func startSidecar(binary, dir, backend string, s scenario, profile string) (*process, error) {
-	dir, err := os.MkdirTemp(dir, "")
+func (b *bench) startSidecar(s scenario, backend string) (*process, error) {
+	dir, err := os.MkdirTemp(b.dir, "")
 	if err != nil {
 		return nil, err
 	}
@@ -64,15 +64,18 @@ func startSidecar(binary, dir, backend string, s scenario, profile string) (*pro
 	sessions := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_ = json.NewEncoder(w).Encode(auth.OfflineProfile(r.FormValue("username")))
 	}))
-	p := &process{address: freeAddress(), metrics: freeAddress(), helpers: []func(){rcon.Close, sessions.Close}}
+	p := &process{address: freeAddress(), metrics: freeAddress(), servers: []func(){rcon.Close, sessions.Close}}
 	config := filepath.Join(dir, "sidecar.toml")
-	p.command = exec.Command(binary, "run", "--config", config)
-	if profile != "" {
-		p.command = exec.Command(os.Args[0], "-profile", profile)
+	p.command = exec.Command(b.sidecar, "run", "--config", config)
+	if b.profile != "" {
+		p.command = exec.Command(os.Args[0], "-profile", b.profile)
 		p.command.Env = append(os.Environ(), profiledConfigVariable+"="+config)
 	}
-	mode := `mode = "offline"`
-	if s.online {
+	mode, forwarding := `mode = "offline"`, `forwarding = "none"`
+	if s.encryption == bothSides {
+		forwarding = fmt.Sprintf("forwarding = \"session\"\nsession_listen = %q", freeAddress())
+	}
+	if s.encryption != neitherSide {
 		mode = fmt.Sprintf("mode = \"online\"\nsession_server = %q", sessions.URL)
 	}
 	return p, p.start(config, fmt.Sprintf(`
@@ -80,6 +83,7 @@ listen = %q
 data_dir = "data"
 [backend]
 address = %q
+%s
 [auth]
 %s
 [rcon]
@@ -90,7 +94,7 @@ listen = %q
 [limits] # every player comes from one address
 logins_per_address = 2000
 logins_per_minute = 2000
-%s`, p.address, backend, mode, rcon.Addr(), p.metrics, courses(s.courses)))
+%s`, p.address, backend, forwarding, mode, rcon.Addr(), p.metrics, courses(s.courses)))
 }
 
 // courses gives the one that everybody runs and never finishes, and others on a grid around its path.
@@ -176,7 +180,7 @@ func (p *process) start(configPath, config string) error {
 func (p *process) stop() {
 	_ = p.command.Process.Signal(syscall.SIGTERM)
 	_ = p.command.Wait()
-	for _, stop := range p.helpers {
+	for _, stop := range p.servers {
 		stop()
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"tasidecar/internal/auth"
 	"tasidecar/internal/protocol"
 	"tasidecar/timing"
 )
@@ -24,13 +25,14 @@ const (
 // traffic is the server and its players. They do far less than the simulator's,
 // so that they leave the machine to the proxy.
 type traffic struct {
-	joinChunks int
-	version    *protocol.Version
-	listener   net.Listener
-	players    []*player
-	epoch      time.Time
-	// tick and tickWithChunk are what the server writes to a player, framed once.
-	tick, chunk, tickWithChunk []byte
+	scenario
+	serverKey *auth.Key // under session forwarding
+	version   *protocol.Version
+	listener  net.Listener
+	runners   []*player
+	epoch     time.Time
+	ticks
+	chunk []byte
 
 	ctx     context.Context
 	fail    context.CancelCauseFunc
@@ -40,6 +42,9 @@ type traffic struct {
 	mu     sync.Mutex // guards delays
 	delays []time.Duration
 }
+
+// ticks are what the server writes to a player, ready to send.
+type ticks struct{ tick, tickWithChunk []byte }
 
 // player is what both ends know of one connection. Times count from the epoch.
 type player struct {
@@ -54,11 +59,16 @@ func newTraffic(s scenario) (*traffic, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &traffic{joinChunks: s.joinChunks, listener: listener, epoch: time.Now()}
+	t := &traffic{scenario: s, listener: listener, epoch: time.Now()}
+	if s.encryption == bothSides {
+		if t.serverKey, err = auth.NewKey(); err != nil {
+			return nil, err
+		}
+	}
 	t.version, _ = protocol.Lookup(s.protocol)
 	t.ctx, t.fail = context.WithCancelCause(context.Background())
 	for range s.players {
-		t.players = append(t.players, new(player))
+		t.runners = append(t.runners, new(player))
 	}
 	t.tick, t.chunk = entityFrames(t.version), chunkFrame(t.version)
 	t.tickWithChunk = append(append([]byte{}, t.tick...), t.chunk...)
@@ -69,7 +79,7 @@ func newTraffic(s scenario) (*traffic, error) {
 // relayedID is the id of a packet that the sidecar has no use for.
 func relayedID(v *protocol.Version) byte {
 	id := byte(0x20)
-	for v.Clientbound(int32(id)) != protocol.Other {
+	for v.Clientbound(int32(id)) != protocol.Other || v.Peeked(int32(id)) != protocol.Other {
 		id++
 	}
 	return id
@@ -107,13 +117,14 @@ func (t *traffic) runTicks() {
 	defer ticker.Stop()
 	for n := 0; t.ctx.Err() == nil; n++ {
 		<-ticker.C
-		for i, p := range t.players {
-			w, frames, count := p.serverSide.Load(), t.tick, int64(entityPackets)
+		for i, p := range t.runners {
+			w := p.serverSide.Load()
 			if w == nil {
 				continue
 			}
+			frames, count := w.tick, int64(entityPackets)
 			if (n+i)%ticksPerChunk == 0 {
-				frames, count = t.tickWithChunk, count+1
+				frames, count = w.tickWithChunk, count+1
 			}
 			if _, err := w.conn.Write(frames); err != nil {
 				t.fail(err)
@@ -125,11 +136,11 @@ func (t *traffic) runTicks() {
 
 // join spreads the logins over a time, and returns when all are in play or one has failed.
 func (t *traffic) join(address string, over time.Duration) {
-	for i := range t.players {
+	for i := range t.runners {
 		t.running.Go(func() { t.fail(t.runClient(address, i)) })
-		time.Sleep(over / time.Duration(len(t.players)))
+		time.Sleep(over / time.Duration(len(t.runners)))
 	}
-	for _, p := range t.players {
+	for _, p := range t.runners {
 		for p.serverSide.Load() == nil && t.ctx.Err() == nil {
 			time.Sleep(time.Millisecond)
 		}
@@ -147,7 +158,7 @@ func (t *traffic) takeSamples() (delays []time.Duration, packets int64) {
 }
 
 func (t *traffic) playersWithoutTimer() (n int) {
-	for _, p := range t.players {
+	for _, p := range t.runners {
 		if at := p.sawTimerAt.Load(); at == 0 || time.Duration(t.now()-at) > warmUp {
 			n++
 		}
