@@ -69,6 +69,16 @@ func TestTheServerIsHeardOnlyOnceABacklogHasCleared(t *testing.T) {
 	}
 }
 
+func TestAServerThatCrashesWithABacklogIsNotHeard(t *testing.T) {
+	client, server, player := newRig(t, Options{}).play(version(protocol.V1_8), -1)
+	server.fill()
+	server.Close()
+	go func() { _, _ = io.Copy(io.Discard, client) }()
+	if await(t, player.closed); len(player.heard) > 0 {
+		t.Error("it counts as heard")
+	}
+}
+
 func TestAShutdownSaysWhetherTheServerWasHeard(t *testing.T) {
 	v, r := version(protocol.V1_8), newRig(t, Options{})
 	_, _, quiet := r.play(v, -1)

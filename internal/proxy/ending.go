@@ -70,7 +70,10 @@ func (c *Conn) serverClosed(at time.Time) {
 	if login, ok := s.state.(*loginState); ok && !login.refused && !c.clientLeft {
 		c.kick(errServerHungUp)
 	}
-	c.watcher.heard(at)
+	// A server that crashes loses what it had queued. One that kicks has sent it all.
+	if c.keepingUp(at) || !c.play.joined {
+		c.watcher.heard(at)
+	}
 	c.watcher.close(at)
 	if r := c.farewell.Load(); r != nil && s.passing == 0 && !s.ended {
 		c.sayFarewell(at, r)
