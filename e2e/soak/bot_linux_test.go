@@ -6,7 +6,9 @@ import (
 	"regexp"
 	"time"
 
+	"tasidecar/e2e/rig"
 	"tasidecar/internal/chat"
+	"tasidecar/internal/protocol"
 	"tasidecar/internal/sim"
 	"tasidecar/internal/sim/model"
 	"tasidecar/timing"
@@ -15,67 +17,116 @@ import (
 // bot runs the course again and again, faster than real time. No two of its
 // runs have the same length, so a time names a run.
 type bot struct {
+	*soak
 	name     string
 	protocol int32
+	link     *rig.Link
 	lengths  []int // in ticks, still to run
 
-	ran  map[string]bool // the times, as players read them
+	// ran has the times as players read them. One is false if the server rejected its finish.
+	ran  map[string]bool
 	told map[string]int
 }
 
-func newBot(rng *rand.Rand, name string, protocol int32) *bot {
-	b := &bot{name: name, protocol: protocol, lengths: rng.Perm(2000), ran: map[string]bool{}, told: map[string]int{}}
+func (s *soak) newBot(rng *rand.Rand, name string, version int32) *bot {
+	b := &bot{soak: s, name: name, protocol: version, lengths: rng.Perm(200 + *faults), ran: map[string]bool{}, told: map[string]int{}}
+	b.link = rig.StartLink(s.T, func() string { return s.sidecar.Load().Addr })
 	for i := range b.lengths {
 		b.lengths[i] += 100
 	}
 	return b
 }
 
+func at(x float64) timing.Vec { return timing.Vec{X: x, Y: 64, Z: 0.5} }
+
 var finished = regexp.MustCompile(`^Finished dash in (\S+)`)
 
-func (b *bot) play(ctx context.Context, server *sim.Server, address func() string) {
+// session logs in, if it can, and reports whether the work says that it is done.
+func (b *bot) session(ctx context.Context, work func(*sim.Client, *sim.Player) bool) bool {
+	client, err := sim.Dial(ctx, b.link.Addr, b.name, b.protocol)
+	if err != nil {
+		time.Sleep(100 * time.Millisecond)
+		return false
+	}
+	player := b.server.Player(b.name)
+	done := player != nil && work(client, player)
+	client.Close()
+	for _, message := range client.Messages() {
+		if match := finished.FindStringSubmatch(message); match != nil {
+			b.told[match[1]]++
+		}
+	}
+	return done
+}
+
+func (b *bot) play(ctx context.Context) {
 	for ctx.Err() == nil && len(b.lengths) > 0 {
-		client, err := sim.Dial(ctx, address(), b.name, b.protocol)
-		if err != nil {
-			time.Sleep(100 * time.Millisecond)
-			continue
-		}
-		for len(b.lengths) > 0 && b.run(ctx, server, client) == nil {
-		}
-		client.Close()
-		for _, message := range client.Messages() {
-			if match := finished.FindStringSubmatch(message); match != nil {
-				b.told[match[1]]++
+		b.session(ctx, func(client *sim.Client, player *sim.Player) bool {
+			for len(b.lengths) > 0 && b.lap(ctx, client, player) == nil {
 			}
-		}
+			return true
+		})
 	}
 }
 
-func (b *bot) run(ctx context.Context, server *sim.Server, client *sim.Client) error {
-	ticks := b.lengths[0]
-	b.lengths = b.lengths[1:]
-	clock := chat.Clock(time.Duration(ticks) * timing.Tick)
-	b.ran[clock] = true
-
-	// x = 2 is tick 0. Every stride is too long to come from rest, so even a silent client is exact.
-	xs := []float64{1, 2}
-	for i := 1; i < ticks; i++ {
-		xs = append(xs, float64(6+i%2))
-	}
-	for i, x := range append(xs, 12.5) {
-		if err := client.Step(timing.Vec{X: x, Y: 64, Z: 0.5}); err != nil {
-			return err
-		}
-		if i%(ticks/10) == 0 {
-			time.Sleep(20 * time.Millisecond) // so that faults also land in mid-run
-		}
+func (b *bot) lap(ctx context.Context, client *sim.Client, player *sim.Player) error {
+	// A return that a fault has delayed can void a later run, which then has no answer.
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	clock, err := b.run(ctx, client)
+	if err != nil {
+		return err
 	}
 	// While the disk fails the answer is that the time is not saved yet, and the bot goes on.
 	if _, err := client.Await(ctx, clock); err != nil {
 		return err
 	}
-	if player := server.Player(b.name); player != nil {
-		_ = player.Teleport(model.Spawn.Pos) // if that fails, so does the wait
-	}
+	b.answers.Add(1)
+	_ = player.Teleport(model.Spawn.Pos) // if that fails, so does the wait
 	return client.AwaitPosition(ctx, model.Spawn.Pos)
+}
+
+// run goes from the start to the finish, and returns the true time.
+func (b *bot) run(ctx context.Context, client *sim.Client) (clock string, err error) {
+	ticks := b.lengths[0]
+	b.lengths = b.lengths[1:]
+	clock = chat.Clock(time.Duration(ticks) * timing.Tick)
+	b.ran[clock] = true
+
+	// x = 2 is tick 0. Every stride is too long to come from rest, so even a silent client is exact.
+	path := []timing.Vec{at(1), at(2)}
+	for i := 1; i < ticks; i++ {
+		path = append(path, at(float64(6+i%2)))
+	}
+	// Only a client that reports every tick has a known time after a return.
+	const fallTick = 15
+	falls := ticks%3 == 0 && (b.protocol == protocol.V1_8 || b.protocol >= protocol.V1_21_2)
+	if falls {
+		path[fallTick].Y = 59
+	}
+	for i, pos := range append(path, at(12.5)) {
+		if err := client.Step(pos); err != nil {
+			return clock, err
+		}
+		if falls && i == fallTick {
+			if err := b.awaitReturn(ctx, client); err != nil {
+				return clock, err
+			}
+		}
+		if i%(ticks/10) == 0 {
+			time.Sleep(20 * time.Millisecond) // so that faults also land in mid-run
+		}
+	}
+	return clock, nil
+}
+
+// awaitReturn gives up the run soon, because the bot does not tick meanwhile and the clock would overrule its count.
+func (b *bot) awaitReturn(ctx context.Context, client *sim.Client) error {
+	ctx, cancel := context.WithTimeout(ctx, 300*time.Millisecond)
+	defer cancel()
+	err := client.AwaitPosition(ctx, at(6.5))
+	if err == nil {
+		b.count("return")
+	}
+	return err
 }

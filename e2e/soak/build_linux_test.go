@@ -43,13 +43,14 @@ func writeOverlay(dir string) error {
 	}
 	const reading = "sec, nsec, mono := runtimeNow()\n"
 	if strings.Count(string(source), reading) != 1 {
-		return errors.New("this Go's time.Now reads the clock in a new way; mend writeOverlay")
+		return errors.New("this Go's time.Now reads the clock in a new way; fix writeOverlay")
 	}
 	patched := strings.NewReplacer(reading, reading+"sec += SoakStep.Load()\n", "import (\n", "import (\n\"sync/atomic\"\n").Replace(string(source))
 	patched += "\nvar SoakStep atomic.Int64\n"
 	overlay, err := json.Marshal(map[string]any{"Replace": map[string]string{
-		original:                            filepath.Join(dir, "time.go"),
-		"../../cmd/tasidecar/soak_hooks.go": "testdata/hooks.go",
+		original:                              filepath.Join(dir, "time.go"),
+		"../../cmd/tasidecar/soak_hooks.go":   "testdata/hooks.go",
+		"../../internal/proxy/soak_driver.go": "testdata/driver.go",
 	}})
 	return errors.Join(err,
 		os.WriteFile(filepath.Join(dir, "time.go"), []byte(patched), 0o600),

@@ -6,17 +6,14 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"tasidecar/e2e/rig"
 	"tasidecar/internal/chat"
@@ -26,7 +23,7 @@ import (
 )
 
 var (
-	faults = flag.Int("faults", 30, "how many faults to cause")
+	faults = flag.Int("faults", 36, "how many faults to cause")
 	seed   = flag.Uint64("seed", 1, "picks the faults and the runs")
 )
 
@@ -38,66 +35,31 @@ on_finish = ["reward {player} {time}"]
 [[course]]
 id = "dash"
 start = { from = [0, 64, -2], to = [2, 67, 2] }
+checkpoints = [{ from = [6, 64, -2], to = [7, 67, 2], spawn = [6.5, 64, 0.5, 0, 0] }]
 finish = { from = [12, 64, -2], to = [13, 67, 2] }
+fall_below = 60
+[[event]]
+id = "cup"
+courses = ["dash"]
+from = "2020-01-01 00:00"
+to = "2100-01-01 00:00"
 `
 
 type soak struct {
 	*testing.T
-	rng                   *rand.Rand
 	server                *sim.Server
-	sidecar               atomic.Pointer[rig.Sidecar]
+	sidecar               atomic.Pointer[rig.PipedSidecar]
+	starts                int
+	lastStart             bool
 	goodConfig            string
 	configPath, clockPath string
 	bots                  []*bot
-	caused                map[string]int
-}
+	slow                  *bot // plays only during a fault of the network
+	// answers counts the finishes that the bots have had an answer to.
+	answers atomic.Int64
 
-type fault struct {
-	name  string
-	cause func(*soak)
-}
-
-var endings = []fault{
-	{"SIGKILL", func(s *soak) { s.restart(syscall.SIGKILL) }},
-	{"SIGKILL", func(s *soak) { s.restart(syscall.SIGKILL) }},
-	{"SIGTERM", func(s *soak) { s.restart(syscall.SIGTERM) }},
-}
-
-var upsets = []fault{
-	{"server crash", func(s *soak) {
-		s.server.Stop()
-		s.server.Console.Stop()
-		s.server.Console.RollBack()
-		s.pause()
-		s.must(s.server.Console.Resume())
-		s.must(s.server.Resume())
-	}},
-	{"dropped replies", func(s *soak) { s.server.Console.DropReplies(1 + s.rng.IntN(5)) }},
-	{"delayed replies", func(s *soak) {
-		s.server.Console.SetDelay([]time.Duration{200 * time.Millisecond, 6 * time.Second}[s.rng.IntN(2)])
-		s.pause()
-		s.server.Console.SetDelay(0)
-	}},
-	{"wiped scoreboard", func(s *soak) { s.server.Console.Wipe() }},
-	{"rolled-back scoreboard", func(s *soak) {
-		s.server.Console.Save()
-		s.pause()
-		s.server.Console.RollBack()
-	}},
-	{"failing disk", func(s *soak) {
-		pid := s.sidecar.Load().Pid()
-		s.must(unix.Prlimit(pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 0, Max: unix.RLIM_INFINITY}, nil))
-		s.pause()
-		s.must(unix.Prlimit(pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: unix.RLIM_INFINITY, Max: unix.RLIM_INFINITY}, nil))
-	}},
-	{"reload", func(s *soak) {
-		s.reload(s.goodConfig+"nonsense", "was not reloaded")
-		s.reload(s.goodConfig+fmt.Sprintf("[messages.en]\nstart = \"Go %d\"\n", s.rng.Int()), "msg=reloaded")
-	}},
-	{"clock step", func(s *soak) {
-		s.must(os.WriteFile(s.clockPath, []byte(strconv.Itoa(s.rng.IntN(2*86400)-86400)), 0o600))
-		s.sidecar.Load().Signal(syscall.SIGUSR1)
-	}},
+	mu     sync.Mutex // guards counts
+	counts map[string]int
 }
 
 func TestSoak(t *testing.T) {
@@ -106,26 +68,30 @@ func TestSoak(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer server.Close()
-	s := &soak{T: t, rng: rand.New(rand.NewPCG(*seed, 0)), server: server, caused: map[string]int{}}
-	s.goodConfig = rig.OfflineConfig(server.Addr(), server.Console.Addr()) + config
+	s := &soak{T: t, server: server, counts: map[string]int{}}
+	s.goodConfig = rig.OnlineConfig(t, server.Addr(), server.Console.Addr()) + config
 	s.configPath = rig.WriteConfig(t, s.goodConfig)
 	s.clockPath = filepath.Join(t.TempDir(), "clock")
-	for i, protocol := range []int32{47, 340, 340, 765, 769, 777} {
-		s.bots = append(s.bots, newBot(s.rng, fmt.Sprint("Bot", i), protocol))
+	rng := rand.New(rand.NewPCG(*seed, 0))
+	for i, protocol := range []int32{47, 340, 340, 765, 769, 777, 47, 769} {
+		s.bots = append(s.bots, s.newBot(rng, fmt.Sprint("Bot", i), protocol))
 	}
+	s.slow = s.newBot(rng, "Slow", 340)
 	s.start()
 
+	// The last process lives through a third of the faults, or it could show no leak.
+	s.whileBotsRun(func() { s.sabotage(rng, *faults-*faults/3, slices.Concat(restarts, sidecarFaults)) })
+	s.lastStart = true
+	s.restart(syscall.SIGTERM)
 	s.whileBotsRun(func() {
-		rig.Eventually(t, "the first finishes", func() bool { return server.Console.Scores("ta.runs.dash")["Bot0"] >= 3 })
+		enough := s.answers.Load() + 3*int64(len(s.bots))
+		rig.Eventually(t, "the first finishes", func() bool { return s.answers.Load() >= enough })
 	})
 	began := s.use()
-	// The last process lives through a third of the faults, or it could show no leak.
-	s.whileBotsRun(func() {
-		s.cause(*faults-*faults/3, append(endings, upsets...))
-		s.cause(*faults/3, upsets)
-	})
+	s.whileBotsRun(func() { s.sabotage(rng, *faults/3, sidecarFaults) })
 	server.Console.DropReplies(0)
-	t.Logf("faults: %v", s.caused)
+	s.checkAlive()
+	t.Logf("%v", s.counts)
 
 	s.checkRecords()
 	var ended use
@@ -143,41 +109,17 @@ const (
 	cachedKiB         = 16 << 10
 )
 
-func (s *soak) must(err error) {
+func (s *soak) check(err error) {
 	s.Helper()
 	if err != nil {
-		s.Fatal(err)
+		s.Error(err)
 	}
 }
 
-func (s *soak) pause() { time.Sleep(time.Duration(s.rng.IntN(1200)) * time.Millisecond) }
-
-func (s *soak) start() {
-	s.sidecar.Store(rig.StartSidecar(s.T, s.configPath, "SOAK_CLOCK="+s.clockPath))
-}
-
-func (s *soak) restart(signal syscall.Signal) {
-	if code := s.sidecar.Load().Stop(signal); signal == syscall.SIGTERM && code != 0 {
-		s.Errorf("exit code %d on SIGTERM", code)
-	}
-	s.start()
-}
-
-// ask sends a signal and returns what the log has from the next line with the answer.
-func (s *soak) ask(signal syscall.Signal, answer string) (rest string) {
-	sidecar := s.sidecar.Load()
-	before := len(sidecar.Log())
-	sidecar.Signal(signal)
-	rig.Eventually(s.T, answer, func() (found bool) {
-		_, rest, found = strings.Cut(sidecar.Log()[before:], answer)
-		return found
-	})
-	return rest
-}
-
-func (s *soak) reload(text, answer string) {
-	s.must(os.WriteFile(s.configPath, []byte(text), 0o600))
-	s.ask(syscall.SIGHUP, answer)
+func (s *soak) count(what string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.counts[what]++
 }
 
 type use struct{ Goroutines, Descriptors, HeapKiB, ResidentKiB int }
@@ -185,26 +127,19 @@ type use struct{ Goroutines, Descriptors, HeapKiB, ResidentKiB int }
 func (s *soak) use() (u use) {
 	time.Sleep(time.Second) // for connections to close
 	_, err := fmt.Sscan(s.ask(syscall.SIGUSR2, "use:"), &u.Goroutines, &u.Descriptors, &u.HeapKiB, &u.ResidentKiB)
-	s.must(err)
+	s.check(err)
 	return u
 }
 
-// cause deals the faults from shuffled decks, so that a short run has every kind.
-func (s *soak) cause(n int, kinds []fault) {
-	var deck []int
-	for range n {
-		if len(deck) == 0 {
-			deck = s.rng.Perm(len(kinds))
-		}
-		next := kinds[deck[0]]
-		deck = deck[1:]
-		s.pause()
-		next.cause(s)
-		s.caused[next.name]++
-		if sidecar := s.sidecar.Load(); sidecar.Exited() || strings.Contains(sidecar.Log(), "panic") {
-			s.Fatalf("the sidecar fell over after %s", next.name)
-		}
-	}
+// sabotage shares out n faults so that the saboteurs take about as long as each other.
+func (s *soak) sabotage(rng *rand.Rand, n int, toSidecar []fault) {
+	next := func() *saboteur { return &saboteur{s, rand.New(rand.NewPCG(rng.Uint64(), 0))} }
+	server, network, sidecar := next(), next(), next()
+	var others sync.WaitGroup
+	defer others.Wait()
+	others.Go(func() { server.cause(n/2, serverFaults) })
+	others.Go(func() { network.cause(n/6, networkFaults) })
+	sidecar.cause(n-n/2-n/6, toSidecar)
 }
 
 func (s *soak) whileBotsRun(work func()) {
@@ -213,26 +148,30 @@ func (s *soak) whileBotsRun(work func()) {
 	defer bots.Wait()
 	defer stop()
 	for _, b := range s.bots {
-		bots.Go(func() { b.play(ctx, s.server, func() string { return s.sidecar.Load().Addr }) })
+		bots.Go(func() { b.play(ctx) })
 	}
 	work()
 }
 
 func (s *soak) checkRecords() {
 	records, err := store.Open(s.Context(), store.Options{DataDir: filepath.Join(filepath.Dir(s.configPath), "data")})
-	s.must(err)
+	if err != nil {
+		s.Fatal(err)
+	}
 	defer records.Close()
 	var runs []store.Run
 	var difference string
 	defer func() { s.Log(difference) }()
 	rig.Eventually(s.T, "the scoreboard to equal the store", func() bool {
 		runs = nil
-		s.must(records.Export(s.Context(), "", func(run store.Run) error {
+		s.check(records.Export(s.Context(), "", func(run store.Run) error {
 			runs = append(runs, run)
 			return nil
 		}))
 		for objective, want := range scoresOf(runs) {
-			if got := s.server.Console.Scores(objective); !maps.Equal(got, want) {
+			got := s.server.Console.Scores(objective)
+			delete(got, "#serial") // how the sidecar notices a scoreboard that was rolled back
+			if !maps.Equal(got, want) {
 				difference = fmt.Sprintf("%s is %v, want %v", objective, got, want)
 				return false
 			}
@@ -253,9 +192,9 @@ func (s *soak) checkRecords() {
 		}
 	}
 	told, ran := 0, map[string]bool{}
-	for _, b := range s.bots {
-		for clock := range b.ran {
-			ran[b.name+" "+clock] = true
+	for _, b := range append(s.bots, s.slow) {
+		for clock, accepted := range b.ran {
+			ran[b.name+" "+clock] = accepted
 		}
 		for clock := range b.told {
 			if told++; stored[b.name+" "+clock] == 0 {
@@ -265,12 +204,12 @@ func (s *soak) checkRecords() {
 	}
 	for finish, times := range stored {
 		if times > 1 || !ran[finish] {
-			s.Errorf("%s is stored %d times; it was really run: %v", finish, times, ran[finish])
+			s.Errorf("%s is stored %d times; it was really run, and not rejected: %v", finish, times, ran[finish])
 		}
 	}
 	s.Logf("%d runs begun, %d finishes stored, %d told, %d rewarded", len(ran), len(runs), told, len(rewarded))
-	if told < *faults || len(rewarded) < *faults {
-		s.Error("too few finishes to prove anything")
+	if told < *faults || len(rewarded) < *faults || s.counts["return"] == 0 {
+		s.Error("too few finishes or returns to prove anything")
 	}
 }
 
@@ -292,5 +231,5 @@ func scoresOf(runs []store.Run) map[string]map[string]int32 {
 			}
 		}
 	}
-	return map[string]map[string]int32{"ta.last.dash": last, "ta.best.dash": best, "ta.rank.dash": rank, "ta.runs.dash": count}
+	return map[string]map[string]int32{"ta.last.dash": last, "ta.best.dash": best, "ta.rank.dash": rank, "ta.runs.dash": count, "ta.evt.cup": rank}
 }
