@@ -20,7 +20,7 @@ func (s *Service) addFeatures(cfg *config.Config) error {
 	if cfg.Discord.WebhookURL != "" {
 		webhook = discord.New(string(cfg.Discord.WebhookURL))
 	}
-	s.roster.Use([]players.Feature{
+	s.roster.Use(append([]players.Feature{
 		messages.New(s.store),
 		moderation.New(s.store),
 		rankings.New(s.store),
@@ -33,7 +33,7 @@ func (s *Service) addFeatures(cfg *config.Config) error {
 			Arrived: func(p *players.Session, _ time.Time) { s.mirror.SetOnline(p.Conn.UUID, p.Conn.Name, true) },
 			Left:    func(p *players.Session, _ time.Time) { s.mirror.SetOnline(p.Conn.UUID, p.Conn.Name, false) },
 		},
-	})
+	}, s.sceneFeatures()...))
 
 	s.parts = append(s.parts, moderation.Teller{Store: s.store, Roster: s.roster}.Run)
 	s.onSaved = append(s.onSaved, func(store.Finish, store.Placing) { s.mirror.Nudge() })
