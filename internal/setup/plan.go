@@ -77,10 +77,12 @@ func chooseMode(s *server) config.AuthMode {
 
 func chooseForwarding(s *server, mode config.AuthMode, wrapped bool) config.Forwarding {
 	session := mode == config.AuthOnline && !s.before116
+	// A modded server may have kept Spigot's and Paper's files from an earlier life, and would ignore them.
+	avoidProxySettings := s.mindsForwarding() || s.modded
 	switch {
-	case mode == config.AuthUpstream, mode == config.AuthOffline && s.mindsForwarding():
+	case mode == config.AuthUpstream, mode == config.AuthOffline && avoidProxySettings:
 		return config.ForwardNone
-	case session && s.mindsForwarding():
+	case session && avoidProxySettings:
 		return config.ForwardSession
 	case s.paper != nil && s.paper.velocity != nil && !s.admitsOldClients():
 		return config.ForwardVelocity

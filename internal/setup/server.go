@@ -55,6 +55,7 @@ type server struct {
 	bungeecord bool
 	paper      *paper // nil on other servers
 	worldsDir  string
+	modded     bool     // mods/ holds a jar
 	jars       []string // the file names in plugins/ and mods/, in lower case
 }
 
@@ -84,7 +85,7 @@ func (s *server) behindProxy() bool {
 
 // hasProxyMod looks for FabricProxy-Lite, with which online-mode may stay true behind Velocity.
 func (s *server) hasProxyMod() bool {
-	return s.hasPlugin("fabricproxy") || !s.spigot && s.has(proxyModFile)
+	return s.hasPlugin("fabricproxy") || (s.modded || !s.spigot) && s.has(proxyModFile)
 }
 
 // hasPlugin looks for a plugin or a mod by the first word of its file's name.
@@ -129,7 +130,7 @@ func readAnyServer(dir string) (*server, error) {
 		entries, _ := os.ReadDir(filepath.Join(dir, folder)) // vanilla has neither
 		for _, entry := range entries {
 			if name := strings.ToLower(entry.Name()); strings.HasSuffix(name, ".jar") {
-				s.jars = append(s.jars, name)
+				s.jars, s.modded = append(s.jars, name), folder == "mods"
 			}
 		}
 	}
