@@ -28,6 +28,7 @@ func TestBotBuildsEditsAndUndoesACourse(t *testing.T) {
 
 			alice.ask("/ta course remove 天空の塔 checkpoint 2", "would no longer rank")
 			alice.ask("/ta course keep", "Checkpoint 2 is removed. Checkpoints left: 1")
+			alice.reads("message", "ready to run")
 			alice.ask("/ta course spawn 天空の塔", "ready to run")
 			alice.ask("/ta course info 天空の塔", "(-90, 0)") // She has run east.
 			alice.ask("/ta course remove 天空の塔", "would remove all")

@@ -1,5 +1,5 @@
-// Package config reads sidecar.toml. Past the first syntax error it reports
-// nothing; otherwise every problem at once, with its line and the way to fix it.
+// Package config reads sidecar.toml. It reports the first syntax error, or else
+// every problem at once, each with its line and the way to fix it.
 package config
 
 import (

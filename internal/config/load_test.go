@@ -292,7 +292,7 @@ func TestTheExampleConfig(t *testing.T) {
 	} {
 		write(t, dir, name, secret)
 	}
-	allOn := regexp.MustCompile(`(?m)^#(\w+ = )`).ReplaceAllString(string(example), "$1")
+	allOn := regexp.MustCompile(`(?m)^#(\w+ = |\[\[)`).ReplaceAllString(string(example), "$1")
 	allOn = strings.NewReplacer(`forwarding = "none"`, `forwarding = "velocity"`, `upstreams = ["127.0.0.1"]`, "upstreams = []").Replace(allOn)
 	wantEqual(t, mustLoad(t, dir, allOn).Web.Listen, "127.0.0.1:8080")
 }

@@ -2,6 +2,7 @@ package editor
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -111,7 +112,7 @@ func spawnText(spawn *course.Spawn) string {
 	}
 	text := fmt.Sprintf("%.1f %.1f %.1f", spawn.X, spawn.Y, spawn.Z)
 	if spawn.Facing {
-		text += fmt.Sprintf(" (%.0f, %.0f)", spawn.Yaw, spawn.Pitch)
+		text += fmt.Sprintf(" (%d, %d)", int(math.Round(spawn.Yaw)), int(math.Round(spawn.Pitch)))
 	}
 	return text
 }
