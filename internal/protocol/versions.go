@@ -91,9 +91,18 @@ const (
 	ChunkBulk      // only 1.8
 )
 
+// From the server, in play, but so frequent that they are read only while the
+// player rides. [Version.EntityMove] names them.
+const (
+	EntityStep Kind = iota + ChunkBulk + 1
+	EntityStepAndTurn
+	EntityPosition
+	MinecartPath // only from 1.21.2
+)
+
 // To the client, in play. We only write these, so the server's own are Other.
 const (
-	moveEntity Kind = iota + ChunkBulk + 1
+	moveEntity Kind = iota + MinecartPath + 1
 	setEntityData
 	particles
 	namedSound
@@ -148,7 +157,7 @@ type Version struct {
 	ids [kindCount]int32
 	registry
 
-	serverbound, clientbound, peeked                   kindsByID
+	serverbound, clientbound, peeked, entityMoves      kindsByID
 	configurationServerbound, configurationClientbound kindsByID
 }
 
@@ -187,6 +196,8 @@ func newVersion(protocol int32, first, latest string, numbers registry, packets 
 			v.configurationClientbound[p.id] = p.kind
 		case p.kind <= ChunkBulk:
 			v.peeked[p.id] = p.kind
+		case p.kind <= MinecartPath:
+			v.entityMoves[p.id] = p.kind
 		}
 	}
 	return v
@@ -213,6 +224,9 @@ func (v *Version) Clientbound(id int32) Kind { return v.clientbound.get(id) }
 // Peeked names a packet that a server sends in play, and of which only the
 // first [PeekedSize] bytes matter. To Clientbound it is Other.
 func (v *Version) Peeked(id int32) Kind { return v.peeked.get(id) }
+
+// EntityMove names a packet that a server sends in play to move an entity. To Clientbound it is Other.
+func (v *Version) EntityMove(id int32) Kind { return v.entityMoves.get(id) }
 
 // ConfigurationServerbound names a packet that a client sends in configuration.
 func (v *Version) ConfigurationServerbound(id int32) Kind { return v.configurationServerbound.get(id) }

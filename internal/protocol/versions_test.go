@@ -13,7 +13,7 @@ func TestEveryVersionHasWhatItsEraNeeds(t *testing.T) {
 		StartConfiguration: {V1_20_2, last}, AcknowledgeConfiguration: {V1_20_2, last}, TickRate: {V1_20_3, last},
 		TickEnd: {V1_21_2, last}, Rotate: {V1_21_2, last}, EntityTeleport: {V1_21_2, last}, PlayerLoaded: {V1_21_4, last},
 		Attack: {V26_1, last}, SpectateEntity: {V26_1, last}, PickEntity: {V1_21_4, last}, QueryEntity: {V1_13, last}, ChunkBulk: {V1_8, V1_8},
-		SpawnMob: {V1_8, V1_18_2},
+		SpawnMob: {V1_8, V1_18_2}, MinecartPath: {V1_21_2, last},
 	}
 	for _, v := range Versions() {
 		for kind := Other + 1; kind < kindCount; kind++ {
@@ -25,6 +25,8 @@ func TestEveryVersionHasWhatItsEraNeeds(t *testing.T) {
 					t.Errorf("%s: kind %d cannot be written", v.Name, kind)
 				}
 				continue
+			case kind >= EntityStep:
+				lookUp = v.EntityMove
 			case kind >= Chunk:
 				lookUp = v.Peeked
 			case kind >= ConfigurationDisconnect:
