@@ -108,6 +108,9 @@ const (
 	// target goes on, whatever its course says of teleports. If it has not, the
 	// run on Course is reset, and any other waits.
 	OwnTeleport
+	// Carried is the server's word on a vehicle that the player rides and does
+	// not steer: Pos is its step, or with On its position. It is not a tick.
+	Carried
 )
 
 // Event is something that a player or the server did. Its Kind names the

@@ -105,7 +105,7 @@ func (p *Player) follow(r *run, from Vec) {
 	}
 	r.visited.addLine(from, p.pos)
 	r.underway = r.underway || r.nearerToGoal(p.pos)
-	p.passCheckpoints(r, from)
+	p.passCheckpoints(r, from, p.pos)
 	p.passFinish(r, from)
 	if r.hold == nil && r.course.isFall(from, p.pos) {
 		p.fall(r)
@@ -125,12 +125,12 @@ func (r *run) nearerToGoal(pos Vec) bool {
 	}
 }
 
-func (p *Player) passCheckpoints(r *run, from Vec) {
+func (p *Player) passCheckpoints(r *run, from, to Vec) {
 	for i, checkpoint := range r.course.Checkpoints {
 		if r.timeline.splits[i] != notReached {
 			continue
 		}
-		if checkpoint.reached(from, p.pos) {
+		if checkpoint.reached(from, to) {
 			r.reached++
 			r.checkpoint, r.advancedAt, r.underway = i, p.moves, true
 			p.keepWayBack(r)

@@ -120,6 +120,8 @@ func (p *Player) apply(e Event) {
 		p.teleportSent(e)
 	case TeleportAnswered:
 		p.teleportAnswered(e.Pos)
+	case Carried:
+		p.carry(e)
 	case OwnTeleport:
 		p.announceTeleport(e)
 	case Pushed:

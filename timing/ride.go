@@ -13,8 +13,8 @@ const (
 	exitReach  = 3 // to a free place beside it
 	seatHeight = 2 // further up or down, for the tallest mounts
 
-	// The most blocks a tick for a ride that reports no position: a minecart on
-	// a diagonal, and the fastest horse.
+	// The most blocks a tick for a ride of which neither side reports a position:
+	// a minecart on a diagonal, and the fastest horse.
 	minecartSpeed = 0.57
 	mountSpeed    = 0.75
 
@@ -29,6 +29,8 @@ type ride struct {
 	mount      Mount
 	unreported int     // ticks ridden since the last known position
 	step       float64 // the vehicle's last step, by which the server may lag
+	tracked    bool    // since then the server has said where the vehicle went:
+	offset     Vec     // this far from that position
 
 	// The latest getting on or off lets the game put the player within reach of from.
 	changedAt  int64
@@ -39,10 +41,10 @@ type ride struct {
 
 // rideExplanation says whether a teleport is the game's own.
 type rideExplanation struct {
-	certain bool // the player got on or off, at from
-	from    Vec
+	certain  bool // the player got on or off
+	possible bool // it would be, if they do so in a moment
+	from     Vec  // where the player or their vehicle then was
 
-	possible   bool // it would be, if they do so in a moment
 	unreported bool // the ride so far reported no position
 }
 
@@ -53,15 +55,42 @@ func (r *ride) teleportSent(now int64) {
 // moved notes a move that reported a position, which ends any credit for a ride.
 func (r *ride) moved(step float64) {
 	r.unreported, r.step, r.reach = 0, step, min(r.reach, entryReach)
+	r.tracked, r.offset = false, Vec{}
 }
 
-// leavingReach is how far from the last known position the player can get off.
+// leavingReach is how far from [Player.vehiclePos] the player can get off.
 func (r *ride) leavingReach() float64 {
+	if r.tracked {
+		return exitReach + entryReach // Its steps are added to where the player stood to get on.
+	}
 	speed := mountSpeed
 	if r.mount == MountMinecart {
 		speed = minecartSpeed
 	}
 	return exitReach + r.step + speed*float64(r.unreported)
+}
+
+// vehiclePos is where the player's vehicle is, as far as is known.
+func (p *Player) vehiclePos() Vec { return p.pos.plus(p.ride.offset) }
+
+// carry follows a vehicle that only the server moves. A jump is a teleport
+// that the client does not answer, and gives no ground.
+func (p *Player) carry(e Event) {
+	if p.active&Riding == 0 || !p.placed {
+		return
+	}
+	from, to := p.vehiclePos(), e.Pos
+	if !e.On {
+		to = from.plus(e.Pos)
+	}
+	p.ride.tracked, p.carried = true, true
+	if !to.valid() || to.minus(from).length() > longestStep {
+		return
+	}
+	p.ride.offset = to.minus(p.pos)
+	for _, r := range p.runs {
+		p.coverRide(r, from, to)
+	}
 }
 
 func withinReach(from, to Vec, reach float64) bool {
@@ -80,13 +109,13 @@ func (p *Player) changeRide(mount Mount) {
 	for _, r := range p.runs {
 		if r.live() && r.explainBy != 0 {
 			r.explainBy, reach = 0, 1 // The teleport has come already.
-			p.coverRide(r, r.explainFrom)
+			p.coverRide(r, r.explainFrom, p.pos)
 		}
 		if mount != 0 {
 			r.seatBy = 0
 		}
 	}
-	p.ride = ride{mount: mount, changedAt: p.now, from: p.pos, reach: reach, teleported: p.teleports > 0}
+	p.ride = ride{mount: mount, changedAt: p.now, from: p.vehiclePos(), reach: reach, teleported: p.teleports > 0}
 }
 
 // explainByRide judges a teleport from p.pos, and uses up the credit that explains it.
@@ -98,12 +127,15 @@ func (p *Player) explainByRide(to Vec) (e rideExplanation) {
 			reach = r.leavingReach()
 		}
 		e = rideExplanation{
-			certain: r.teleported && withinReach(r.from, to, r.reach), from: r.from,
-			possible: withinReach(p.pos, to, reach), unreported: r.unreported > 1,
+			certain:  r.teleported && withinReach(r.from, to, r.reach),
+			possible: withinReach(p.vehiclePos(), to, reach), from: p.vehiclePos(), unreported: r.unreported > 1,
 		}
 	}
 	if e.certain {
-		r.from, r.reach = to, 1 // The server may repeat it.
+		e.from, r.from, r.reach = r.from, to, 1 // The server may repeat it.
+	}
+	if !e.certain || p.active&Riding == 0 { // The steps that came before the answer to getting on still count.
+		r.tracked, r.offset = false, Vec{}
 	}
 	r.unreported, r.teleported = 0, r.teleported && p.teleports > 0
 	return e
@@ -111,10 +143,11 @@ func (p *Player) explainByRide(to Vec) (e rideExplanation) {
 
 // coverRide gives a run the straight line that a vehicle took it along, with
 // its checkpoints. It cannot finish there, since the tick is not known.
-func (p *Player) coverRide(r *run, from Vec) {
+func (p *Player) coverRide(r *run, from, to Vec) {
 	if r.zonesOn() {
-		r.visited.addLine(from, p.pos)
-		p.passCheckpoints(r, from)
+		r.visited.addLine(from, to)
+		r.underway = r.underway || r.nearerToGoal(to)
+		p.passCheckpoints(r, from, to)
 	}
 }
 

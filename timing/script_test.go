@@ -176,6 +176,13 @@ func (s *script) do(verb string, args []string) {
 			s.send(timing.Event{Kind: timing.Idle})
 			s.send(timing.Event{Kind: timing.TickEnd})
 		}
+	case "rolls":
+		for range int(s.number(args[0])) {
+			s.do("carried", []string{"1"})
+			s.send(timing.Event{Kind: timing.Carried, Pos: timing.Vec{X: s.number(args[1]), Z: s.number(args[2])}})
+		}
+	case "vehicle-at":
+		s.send(timing.Event{Kind: timing.Carried, On: true, Pos: s.place(args)})
 	case "wait":
 		s.made += s.duration(args[0])
 		s.catchUp()

@@ -82,7 +82,7 @@ func (p *Player) judgeTeleport(r *run, from Vec, ride rideExplanation) {
 	inStart := course.Start.Touches(p.pos) && !(r.kept() && p.pos.minus(from).length() <= visitedReach)
 	justJoined, strayed := p.now < r.graceUntil, p.unsure && !known
 	if ride.certain && !inStart && !strayed {
-		p.coverRide(r, ride.from)
+		p.coverRide(r, ride.from, p.pos)
 		return
 	}
 	allowed := r.mayTeleport || course.Teleports == TeleportsAllow ||
@@ -91,7 +91,7 @@ func (p *Player) judgeTeleport(r *run, from Vec, ride rideExplanation) {
 	switch {
 	case !inStart && !strayed && (allowed || justJoined && known):
 		if ride.possible && ride.unreported {
-			p.coverRide(r, from)
+			p.coverRide(r, ride.from, p.pos)
 		}
 		r.arrive(p.pos)
 	case justJoined:
@@ -101,7 +101,7 @@ func (p *Player) judgeTeleport(r *run, from Vec, ride rideExplanation) {
 	case strayed:
 		p.end(r, ReasonWorldChange)
 	case ride.possible && course.Forbid&Riding == 0 && r.explainBy == 0:
-		r.explainBy, r.explainFrom = p.now+rideWindow, from
+		r.explainBy, r.explainFrom = p.now+rideWindow, ride.from
 	default:
 		p.end(r, ReasonTeleport)
 	}

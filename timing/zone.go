@@ -8,6 +8,7 @@ const reach = 0.3
 // Vec is the position of a player's feet.
 type Vec struct{ X, Y, Z float64 }
 
+func (v Vec) plus(o Vec) Vec  { return Vec{v.X + o.X, v.Y + o.Y, v.Z + o.Z} }
 func (v Vec) minus(o Vec) Vec { return Vec{v.X - o.X, v.Y - o.Y, v.Z - o.Z} }
 func (v Vec) length() float64 { return math.Sqrt(v.X*v.X + v.Y*v.Y + v.Z*v.Z) }
 func (v Vec) across() float64 { return math.Sqrt(v.X*v.X + v.Z*v.Z) }
