@@ -211,7 +211,8 @@ func squidTour(t *testing.T, s *squid, alice, bob squidBot, messages [19]string)
 
 	alice.ask("/ta course start lap", next())
 	alice.ask("/ta course finish lap", next())
-	alice.ask("/ta course remove lap", next())
+	alice.ask("/ta course remove lap", "/ta course confirm")
+	alice.ask("/ta course confirm", next())
 	alice.ask("/ta reload", next())
 	alice.ask("/ta scan", next())
 
