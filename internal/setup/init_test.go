@@ -138,6 +138,9 @@ func TestInitSuitsEachKindOfServer(t *testing.T) {
 			if cfg.Auth.Mode != c.mode || cfg.Backend.Forwarding != c.forwarding || cfg.Listen != "0.0.0.0:25565" || cfg.Backend.ServerDir != dir {
 				t.Errorf("config: %+v", cfg)
 			}
+			if !cfg.Scene.Sounds || !cfg.Scene.Titles {
+				t.Error("a new set-up has no sounds or no titles")
+			}
 			for _, want := range append(c.says, "server-ip=127.0.0.1", "enable-rcon=true", "broadcast-rcon-to-ops=false") {
 				if !strings.Contains(printed, want) {
 					t.Errorf("no %q in:\n%s", want, printed)
@@ -273,5 +276,12 @@ func TestInitAdvisesOnContainers(t *testing.T) {
 		if !strings.Contains(printed, want) || !strings.Contains(printed, "Publish port 25565 and no other") {
 			t.Errorf("no %q in:\n%s", want, printed)
 		}
+	}
+}
+
+func TestALineWithoutAKeyIsSkippedAsJavaDoes(t *testing.T) {
+	s, err := readServer(files{propertiesFile: "<<<<<<< HEAD\n=======\nserver-port=25570\n"}.write(t, t.TempDir()))
+	if err != nil || s.port != 25570 {
+		t.Errorf("%+v, %v", s, err)
 	}
 }

@@ -137,6 +137,9 @@ func readAnyServer(dir string) (*server, error) {
 	return s, nil
 }
 
+// keylessLine matches a line like "=======", which Java accepts and the parser does not.
+var keylessLine = regexp.MustCompile(`(?m)^[ \t]*[=:].*`)
+
 func (s *server) readProperties() error {
 	path := filepath.Join(s.dir, propertiesFile)
 	text, err := readText(path)
@@ -147,7 +150,7 @@ func (s *server) readProperties() error {
 		return err
 	}
 	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
-	loaded, err := loader.LoadBytes(text)
+	loaded, err := loader.LoadBytes(keylessLine.ReplaceAll(text, nil))
 	if err != nil {
 		return unreadable(path, err, locale.T(`a backslash in a value must be written as \\`))
 	}
