@@ -111,6 +111,18 @@ func (r *Reader) moveVehicle(at time.Time, body []byte) error {
 	return nil
 }
 
+// WantsEntityMoves reports whether the server alone says where the player is:
+// they ride, and do not steer.
+func (r *Reader) WantsEntityMoves() bool { return r.vehicle.riding && !r.vehicle.steering }
+
+func (r *Reader) entityMove(at time.Time, kind protocol.Kind, body []byte) error {
+	entity, pos, err := r.version.ReadEntityMove(kind, body)
+	if err == nil && r.WantsEntityMoves() && entity == r.vehicle.entity {
+		r.emit(at, timing.Event{Kind: timing.Carried, Pos: timing.Vec(pos), On: kind == protocol.EntityPosition || kind == protocol.MinecartPath})
+	}
+	return err
+}
+
 // vehicleTeleport is how a server rejects a vehicle's move.
 func (r *Reader) vehicleTeleport(at time.Time, body []byte) error {
 	pos, err := protocol.ReadVehiclePosition(body)
