@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"strings"
 	"time"
 
+	"tasidecar/internal/plugins"
 	"tasidecar/internal/sheet"
 	"tasidecar/internal/store"
 	"tasidecar/timing"
@@ -15,6 +17,9 @@ import (
 
 // importHeap makes the garbage collector work harder, so that the largest import stays under 150 MiB.
 const importHeap = 80 << 20
+
+// maxSpellings is how many ways of naming a course are remembered, to spare looking each row's up.
+const maxSpellings = 10_000
 
 type importCmd struct {
 	configFlag
@@ -25,7 +30,7 @@ type importCmd struct {
 	Undo   int64  `placeholder:"NUMBER" help:"Take out all the times that one import added."`
 
 	Course             string            `group:"CSV" help:"The course of rows that name none."`
-	Map                map[string]string `group:"CSV" placeholder:"THEIRS=OURS" help:"Which course a name or number in the file stands for. May be repeated."`
+	Map                map[string]string `placeholder:"THEIRS=OURS" help:"Which course a name or number in the file stands for. May be repeated."`
 	Unit               string            `group:"CSV" enum:",ms,s,ticks" default:"" help:"What a time that is a plain number counts: ms, s or ticks."`
 	SkipBadRows        bool              `group:"CSV" help:"Add the good rows, and list the others."`
 	SkipUnknownCourses bool              `group:"CSV" help:"Leave out the rows of courses that are not here."`
@@ -83,6 +88,9 @@ func (c *importCmd) Run(ctx context.Context) error {
 
 // read gathers the times. It returns what prints the account of those that did not come.
 func (c *importCmd) read(ctx context.Context, records *records, times *importedTimes) (explain func(), err error) {
+	if c.File != "-" && plugins.Recognises(c.File) {
+		return c.readPlugin(ctx, records, times)
+	}
 	file := os.Stdin
 	if c.File != "-" {
 		if file, err = os.Open(c.File); err != nil {
@@ -114,10 +122,13 @@ func (c *importCmd) sheetOptions(records *records) (sheet.Options, error) {
 		Unit:   map[string]time.Duration{"ms": time.Millisecond, "s": time.Second, "ticks": timing.Tick}[c.Unit],
 		Course: course, SkipBadRows: c.SkipBadRows, SkipUnknownCourses: c.SkipUnknownCourses,
 		FindCourse: func(text string) (string, bool) {
-			if id, found := mapped[text]; found {
-				return id, true
+			id, found := mapped[text]
+			if !found {
+				if id, found = records.findCourse(text); found && len(mapped) < maxSpellings {
+					mapped[strings.Clone(text)] = id
+				}
 			}
-			return records.findCourse(text)
+			return id, found
 		},
 	}, err
 }

@@ -34,6 +34,8 @@ type importedTimes struct {
 
 	total   int
 	courses map[string]*importedCourse
+	// coming has the courses that this import adds, or would add.
+	coming map[string]bool
 	// These count rows to warn of.
 	otherRevision, undated, oddNames, early int
 }
@@ -56,7 +58,7 @@ func newImportedTimes(ctx context.Context, records *records, season string) (*im
 	buffer := bufio.NewWriter(file)
 	return &importedTimes{
 		ctx: ctx, records: records, season: season, bar: newProgress("Reading", -1),
-		file: file, buffer: buffer, encoder: gob.NewEncoder(buffer), courses: map[string]*importedCourse{},
+		file: file, buffer: buffer, encoder: gob.NewEncoder(buffer), courses: map[string]*importedCourse{}, coming: map[string]bool{},
 	}, nil
 }
 
@@ -125,7 +127,7 @@ func (t *importedTimes) describe(ctx context.Context) {
 	for _, id := range slices.Sorted(maps.Keys(t.courses)) {
 		c := t.courses[id]
 		fmt.Printf("%s: %s, the fastest %s by %s\n", printable(id), countOf(c.rows, "row"), chat.Clock(c.fastest.Time), printable(c.fastest.Name))
-		if _, known := t.records.findCourse(id); !known {
+		if _, known := t.records.findCourse(id); !known && !t.coming[id] {
 			fmt.Fprintf(os.Stderr, "warning: there is no course %s here; its times reach the scoreboard once there is\n", printable(id))
 		}
 		// The import is done, so an error here only costs the warning.

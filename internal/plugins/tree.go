@@ -1,0 +1,102 @@
+package plugins
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const maxFileBytes = 16 << 20
+
+// tree is a value in a plugin's YAML or JSON, whose layout differs from version to version. The zero value is not set.
+type tree struct{ node *yaml.Node }
+
+// readTree gives a tree that is not set if there is no such file.
+func readTree(path ...string) (tree, error) {
+	name := filepath.Join(path...)
+	if info, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
+		return tree{}, nil
+	} else if err == nil && info.Size() > maxFileBytes {
+		return tree{}, fmt.Errorf("%s is larger than 16 MiB", name)
+	}
+	text, err := os.ReadFile(name)
+	if err != nil {
+		return tree{}, err
+	}
+	t, err := parseTree(text)
+	if err != nil {
+		return tree{}, fmt.Errorf("cannot read %s; correct it or take it out of a copy of the folder: %w", name, err)
+	}
+	return t, nil
+}
+
+func parseTree(text []byte) (tree, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal(text, &document); err != nil || len(document.Content) == 0 {
+		return tree{}, err
+	}
+	return tree{document.Content[0]}, nil
+}
+
+func (t tree) isSet() bool { return t.node != nil }
+
+func (t tree) or(other tree) tree {
+	if t.isSet() {
+		return t
+	}
+	return other
+}
+
+// get follows keys, in any letter case.
+func (t tree) get(keys ...string) tree {
+	if len(keys) == 0 || !t.isSet() {
+		return t
+	}
+	for i := 0; t.node.Kind == yaml.MappingNode && i+1 < len(t.node.Content); i += 2 {
+		if value := t.node.Content[i+1]; strings.EqualFold(t.node.Content[i].Value, keys[0]) && value.Tag != "!!null" {
+			if value.Alias != nil { // Bukkit writes a list that it holds twice as a reference
+				value = value.Alias
+			}
+			return tree{value}.get(keys[1:]...)
+		}
+	}
+	return tree{}
+}
+
+// items takes a single value for a list of one.
+func (t tree) items() (items []tree) {
+	if t.isSet() && t.node.Kind != yaml.SequenceNode {
+		return []tree{t}
+	}
+	for i := 0; t.isSet() && i < len(t.node.Content); i++ {
+		items = append(items, tree{t.node.Content[i]})
+	}
+	return items
+}
+
+func (t tree) text() string {
+	if !t.isSet() {
+		return ""
+	}
+	return t.node.Value
+}
+
+func (t tree) is() bool { return strings.EqualFold(t.text(), "true") }
+
+func (t tree) number() float64 { return finite(t.text()) }
+
+// finite is 0 for anything but a number.
+func finite(text string) float64 {
+	n, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsInf(n, 0) || math.IsNaN(n) {
+		return 0
+	}
+	return n
+}
