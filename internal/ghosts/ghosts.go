@@ -115,9 +115,6 @@ func (g *Ghosts) Feature() players.Feature {
 			g.followRuns(s, at)
 		},
 		Interval: func(s *players.Session, _ time.Time) time.Duration {
-			if len(players.State[runner](s).races) == 0 {
-				return 0
-			}
 			for _, race := range players.State[runner](s).races {
 				if race.path != nil {
 					return timing.Tick
@@ -177,7 +174,9 @@ func move(s *players.Session, at time.Time) {
 		}
 		stand := race.path.stand(run.Elapsed + min(s.Ping(), maxPing))
 		distance := max(math.Abs(stand.Pos.X-pos.X), math.Abs(stand.Pos.Z-pos.Z))
-		if race.visible = distance <= showWithin || race.visible && distance <= hideBeyond; !race.visible {
+		inRange := distance <= showWithin || race.visible && distance <= hideBeyond
+		// A runner who is waiting may be in another world.
+		if race.visible = inRange && !run.Waiting; !race.visible {
 			scene.Of(s).Hide(race)
 			continue
 		}
