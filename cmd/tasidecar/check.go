@@ -42,17 +42,27 @@ func (c *checkCmd) Run(context.Context) error {
 	warnOfCourses(catalog)
 	adviseStrict(cfg.Path, catalog)
 	fmt.Printf("%s is valid. Courses: %d.\n", c.Config, len(catalog.All()))
+	// A container's or a rented host's time zone is seldom the owner's.
+	const layout = "2006-01-02 15:04 -07:00"
+	for _, event := range comingEvents(catalog) {
+		fmt.Printf("Event %q is open from %s to %s.\n", event.ID, event.From.Format(layout), event.To.Format(layout))
+	}
 	return nil
+}
+
+// comingEvents lists those that have not closed.
+func comingEvents(catalog *course.Catalog) []config.Event {
+	return slices.DeleteFunc(slices.Clone(catalog.Events()), func(e config.Event) bool { return e.To.Before(time.Now()) })
 }
 
 // adviseStrict names the courses of coming events on which a player could gain
 // from shaping their own lag.
 func adviseStrict(path string, catalog *course.Catalog) {
-	for _, event := range catalog.Events() {
+	for _, event := range comingEvents(catalog) {
 		estimated := slices.DeleteFunc(slices.Clone(event.Courses), func(id string) bool {
 			return catalog.ByID(id) == nil || catalog.ByID(id).Strict
 		})
-		if len(estimated) > 0 && event.To.After(time.Now()) {
+		if len(estimated) > 0 {
 			fmt.Fprintf(os.Stderr, "warning: %s:%d: event %q has courses that are not strict: %s. An older client's time is then an estimate, "+
 				"which a player who shapes their lag can beat; set strict = true on them before it opens. "+
 				"That begins a new ranking, unless rank_old_times = true\n", path, event.Line, event.ID, strings.Join(estimated, ", "))

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"strings"
 	"text/tabwriter"
 
 	"tasidecar/internal/config"
@@ -36,7 +37,7 @@ func (c *coursesCmd) Run(context.Context) error {
 	case c.JSON:
 		return printCoursesJSON(catalog.All())
 	case len(catalog.All()) == 0:
-		fmt.Println(`No courses yet. Add a [[course]] to the config, or build pads and run "tasidecar scan"; see docs/courses.md.`)
+		fmt.Println(`No courses yet. Mark one in the game, add a [[course]] to the config, or build pads and run "tasidecar scan"; see docs/courses.md.`)
 		return nil
 	}
 	// The name comes last, since wide characters would put later columns out of line.
@@ -44,8 +45,12 @@ func (c *coursesCmd) Run(context.Context) error {
 	fmt.Fprintln(table, "ID\tOBJECTIVES\tWORLD\tFROM\tREVISION\tNAME")
 	for _, each := range catalog.All() {
 		names := scoreboard.For(each.Short)
-		fmt.Fprintf(table, "%s\t%s %s %s %s\t%s\t%s\t%s\t%s\n",
-			each.ID, names.Last, names.Best, names.Rank, names.Runs, each.World, each.Source, each.Revision, each.PlainName())
+		objectives := []string{names.Last, names.Best, names.Rank, names.Runs}
+		if hasMedals(each) {
+			objectives = append(objectives, scoreboard.Medal(each.Short))
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n",
+			each.ID, strings.Join(objectives, " "), each.World, each.Source, each.Revision, each.PlainName())
 	}
 	return table.Flush()
 }
@@ -54,16 +59,21 @@ func printCoursesJSON(courses []*course.Course) error {
 	rows := []map[string]any{}
 	for _, each := range courses {
 		names := scoreboard.For(each.Short)
+		objectives := map[string]string{"last": names.Last, "best": names.Best, "rank": names.Rank, "runs": names.Runs}
+		if hasMedals(each) {
+			objectives["medal"] = scoreboard.Medal(each.Short)
+		}
 		rows = append(rows, map[string]any{
 			"id": each.ID, "name": each.PlainName(), "world": each.World, "from": each.Source.String(),
-			"revision": each.Revision, "checkpoints": len(each.Checkpoints),
-			"objectives": map[string]string{"last": names.Last, "best": names.Best, "rank": names.Rank, "runs": names.Runs},
+			"revision": each.Revision, "checkpoints": len(each.Checkpoints), "objectives": objectives,
 		})
 	}
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(rows)
 }
+
+func hasMedals(c *course.Course) bool { return c.Medals != config.Medals{} }
 
 func warnOfCourses(catalog *course.Catalog) {
 	for _, note := range catalog.Notes() {
