@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -46,6 +47,23 @@ func TestAFinishWaitsForAFailingDisk(t *testing.T) {
 		t.Errorf("the scores did not wait: %v", scores)
 	}
 	limitFiles(unix.RLIM_INFINITY)
+	_, err := alice.Await(ctx, "Finished dash in 00:00.150 (rank 1)")
+	storageCheck(t, err)
+	storageAwaitScore(t, server, "ta.last.dash", 150)
+}
+
+func TestAFullDiskAtTheStartKeepsNobodyOut(t *testing.T) {
+	ctx, server, config := processWorld(t)
+	binary := rig.Binary
+	rig.Binary = filepath.Join(t.TempDir(), "without-space")
+	defer func() { rig.Binary = binary }()
+	storageCheck(t, os.WriteFile(rig.Binary, fmt.Appendf(nil, "#!/bin/sh\nulimit -S -f 0\nexec '%s' \"$@\"\n", binary), 0o700))
+
+	sidecar := rig.StartSidecar(t, config)
+	alice := processRun(ctx, t, sidecar, "00:00.150 on dash is not saved yet", 1, 5, 14, 23, 30.5)
+	rig.Eventually(t, "the cause in the log", func() bool { return strings.Contains(sidecar.Log(), "because the disk is full") })
+
+	storageCheck(t, unix.Prlimit(sidecar.Pid(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: unix.RLIM_INFINITY, Max: unix.RLIM_INFINITY}, nil))
 	_, err := alice.Await(ctx, "Finished dash in 00:00.150 (rank 1)")
 	storageCheck(t, err)
 	storageAwaitScore(t, server, "ta.last.dash", 150)
