@@ -17,6 +17,8 @@ const (
 	downloadsPerRound = 8
 	// encryptStep is the most of one write that is encrypted in a round.
 	encryptStep = 2 << 10
+	// mostEncrypting stops the serving of downloads, each of which may add a large buffer.
+	mostEncrypting = 2 * cfb8.Lanes
 	// laneWait is how long a large write may wait for others to be encrypted with, if the loop is busy.
 	laneWait = 10 * time.Millisecond
 )
@@ -111,10 +113,10 @@ func (l *loop) run() {
 	defer close(l.done)
 	defer l.poller.close()
 	for l.poll() {
-		uploads := l.serve(&l.uploads, len(l.uploads))
-		downloads := l.serve(&l.downloads, max(downloadsPerRound, uploads))
+		served := l.serveUploads()
+		served += l.serveDownloads(max(downloadsPerRound, served))
 		if waiting := len(l.encrypting); waiting > 0 &&
-			(uploads+downloads == 0 || waiting >= cfb8.Lanes || time.Since(l.encrypting[0].outSince) > laneWait) {
+			(served == 0 || waiting >= cfb8.Lanes || time.Since(l.encrypting[0].outSince) > laneWait) {
 			l.encryptMore()
 		}
 	}
@@ -190,30 +192,40 @@ func (l *loop) queueIfReady(p *pipe) {
 	}
 }
 
-// serve takes pipes from the front of a queue, and returns how many. It reads
-// them all before any other work, so that the times of arrival are close to the truth.
-func (l *loop) serve(queue *[]*pipe, most int) int {
-	n := min(most, len(*queue))
-	l.batch = append(l.batch[:0], (*queue)[:n]...)
-	*queue = slices.Delete(*queue, 0, n)
-	batch := slices.DeleteFunc(l.batch, func(p *pipe) bool { return p.pair.closed })
-	for _, p := range batch {
-		if p.queued = false; p.out == nil {
-			p.read()
-		}
+// serveUploads reads every client that is ready before any other work, so that
+// the times of arrival are close to the truth. It returns how many there were.
+func (l *loop) serveUploads() int {
+	l.batch, l.uploads = l.uploads, l.batch[:0]
+	for _, p := range l.batch {
+		p.read()
 	}
-	for _, p := range batch {
-		if p.out != nil {
-			continue // it is here to go on with a write
-		}
-		if p.process(); p.unencrypted() > encryptStep {
-			l.encrypting = append(l.encrypting, p)
-		} else if p.unencrypted() > 0 {
-			l.jobs = append(l.jobs, p.nextJob())
-		}
+	for _, p := range l.batch {
+		l.process(p)
 	}
-	l.encryptAndWrite(batch)
-	return n
+	l.encryptAndWrite(l.batch)
+	return len(l.batch)
+}
+
+func (l *loop) serveDownloads(most int) (served int) {
+	for ; served < min(most, len(l.downloads)) && len(l.encrypting) < mostEncrypting; served++ {
+		l.downloads[served].read()
+		l.process(l.downloads[served])
+	}
+	l.batch = append(l.batch[:0], l.downloads[:served]...)
+	l.downloads = slices.Delete(l.downloads, 0, served)
+	l.encryptAndWrite(l.batch)
+	return served
+}
+
+func (l *loop) process(p *pipe) {
+	if p.queued = false; p.pair.closed || p.out != nil {
+		return // it may be here to go on with a write
+	}
+	if p.process(); p.unencrypted() > encryptStep {
+		l.encrypting = append(l.encrypting, p)
+	} else if p.unencrypted() > 0 {
+		l.jobs = append(l.jobs, p.nextJob())
+	}
 }
 
 // encryptMore advances the oldest of the large writes.
@@ -231,6 +243,9 @@ func (l *loop) encryptAndWrite(batch []*pipe) {
 	clear(l.jobs)
 	l.jobs = l.jobs[:0]
 	for _, p := range batch {
+		if p.pair.closed {
+			continue
+		}
 		if p.unencrypted() == 0 {
 			p.write()
 		}

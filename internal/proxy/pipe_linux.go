@@ -82,7 +82,7 @@ func (p *pipe) finished() bool { return p.from.ended && p.out == nil }
 
 func (p *pipe) read() {
 	polling := p.stream.from == serverSide && p.pair.conn.catchingUp.Load()
-	if p.from.ended || !p.from.readable && !polling {
+	if p.pair.closed || p.out != nil || p.from.ended || !p.from.readable && !polling {
 		return
 	}
 	var began time.Time

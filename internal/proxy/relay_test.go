@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -174,6 +175,42 @@ func TestASlowReaderSlowsOnlyItself(t *testing.T) {
 	pass(server, client, other(1))
 	if _, err := io.CopyN(io.Discard, slow, int64(sent)); err != nil {
 		t.Errorf("the slow reader lost data: %v", err)
+	}
+}
+
+// Large and small writes of many players are encrypted together and in steps.
+func TestManyEncryptedStreamsArriveWhole(t *testing.T) {
+	v, r := version(protocol.V1_16), newOnlineRig(t, Options{Forwarding: Session}, 0)
+	var all sync.WaitGroup
+	defer all.Wait()
+	for i := range uint64(20) {
+		client, server := r.logIn(v.Protocol, true), r.accept()
+		server.exchangeKeys(v.Protocol)
+		player := r.finishLogin(v, -1, client, server, alex)
+		for _, direction := range [][2]*end{{server, client}, {client, server}} {
+			random, from, to := rand.New(rand.NewPCG(i, 0)), direction[0], direction[1]
+			var sent [][]byte
+			for range 30 {
+				sent = append(sent, other(2+random.IntN(1<<random.IntN(18))))
+			}
+			all.Go(func() {
+				for _, payload := range sent {
+					from.send(payload)
+					player.Send(other(1))
+				}
+			})
+			all.Go(func() {
+				for rest := sent; len(rest) > 0; {
+					got, err := protocol.ReadPayload(to.in, -1, protocol.MaxFrame)
+					if bytes.Equal(got, rest[0]) {
+						rest = rest[1:]
+					} else if to != client || !bytes.Equal(got, other(1)) {
+						t.Errorf("player %d got %.40q (%v), want %.40q", i, got, err, rest[0])
+						return
+					}
+				}
+			})
+		}
 	}
 }
 
