@@ -46,9 +46,11 @@ type scenario struct {
 	load
 	encryption encryption
 	courses    int
+	// scene gives every player a ghost, and holograms within sight.
+	scene bool
 }
 
-const usualCases = "online,session,offline,new,100"
+const usualCases = "online,session,offline,new,100,scene"
 
 var scenarios = []scenario{
 	{name: "online", load: load{players: 500, protocol: v1_12_2}, encryption: playerSide, courses: 10},
@@ -56,6 +58,7 @@ var scenarios = []scenario{
 	{name: "offline", load: load{players: 500, protocol: v1_12_2}, courses: 10},
 	{name: "new", load: load{players: 500, protocol: protocol.V26_3}, encryption: playerSide, courses: 10},
 	{name: "100", load: load{players: 100, protocol: v1_12_2}, encryption: playerSide, courses: 10},
+	{name: "scene", load: load{players: 100, protocol: v1_12_2}, encryption: playerSide, courses: 10, scene: true},
 	{name: "1000", load: load{players: 1000, protocol: v1_12_2}, encryption: playerSide, courses: 10},
 	{name: "join", load: load{players: 100, protocol: v1_12_2, joinChunks: 200}, encryption: playerSide, courses: 10},
 	{name: "courses", load: load{players: 500, protocol: v1_12_2}, encryption: playerSide, courses: 1000},
@@ -95,6 +98,9 @@ func main() {
 }
 
 func (b *bench) run(names []string) (err error) {
+	if b.window > longestWindow {
+		return fmt.Errorf("-time may be up to %v, or the players would finish the course", longestWindow)
+	}
 	var cases []scenario
 	for _, name := range names {
 		i := slices.IndexFunc(scenarios, func(s scenario) bool { return s.name == name })

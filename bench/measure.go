@@ -38,6 +38,11 @@ func (b *bench) measure(s scenario, start func(s scenario, backend string) (*pro
 		return result{}, err
 	}
 	defer proxy.stop() // before the traffic, so that a heap profile shows the players
+	if s.scene {
+		if err := t.setTimes(proxy.address); err != nil {
+			return result{}, fmt.Errorf("%w\n%s", err, proxy.log())
+		}
+	}
 	idle, idleErr := proxy.usage()
 
 	if s.joinChunks == 0 {
@@ -61,8 +66,8 @@ func (b *bench) measure(s scenario, start func(s scenario, backend string) (*pro
 	if len(delays) == 0 {
 		return result{}, errors.New("no move reached the server")
 	}
-	if n := t.playersWithoutTimer(); proxy.metrics != "" && n > 0 {
-		return result{}, fmt.Errorf("%d players saw no live timer lately: they are not in mid-run, or the machine is overloaded\n%s", n, proxy.log())
+	if err := t.checkPlayers(); proxy.metrics != "" && err != nil {
+		return result{}, fmt.Errorf("%w\n%s", err, proxy.log())
 	}
 	slices.Sort(delays)
 	return result{

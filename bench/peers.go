@@ -3,6 +3,7 @@ package main
 import (
 	"crypto/cipher"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"net"
@@ -41,9 +42,8 @@ func (t *traffic) serve(w *wire) error {
 	payload, err := w.next()
 	_, body := protocol.SplitPayload(payload)
 	start, _ := protocol.ParseLoginStart(v.Protocol, body)
-	index, nameErr := strconv.Atoi(strings.TrimPrefix(start.Name, namePrefix))
-	if err != nil || nameErr != nil {
-		return fmt.Errorf("a login as %q failed", start.Name)
+	if err != nil {
+		return err
 	}
 	var secret auth.Secret
 	if t.serverKey != nil {
@@ -64,6 +64,13 @@ func (t *traffic) serve(w *wire) error {
 	}
 	w.send(sim.JoinGame(v, sim.PlayerEntity, "minecraft:overworld", timing.Adventure),
 		sim.Teleport(v, protocol.Target{ID: 1, Pos: protocol.Position(model.Spawn.Pos)}))
+	index, err := strconv.Atoi(strings.TrimPrefix(start.Name, namePrefix))
+	if err != nil { // a pacer, who leaves at the finish
+		_, _ = io.Copy(io.Discard, w.conn)
+		w.conn.Close()
+		<-t.ctx.Done() // returning would end the traffic
+		return nil
+	}
 	for range t.joinChunks {
 		if _, err := w.conn.Write(t.chunk); err != nil {
 			return err
@@ -148,9 +155,18 @@ func (t *traffic) runClient(address string, index int) error {
 		if err != nil {
 			return err
 		}
-		switch id, body := protocol.SplitPayload(payload); v.Clientbound(id) {
+		id, body := protocol.SplitPayload(payload)
+		if id == v.ID(protocol.EntityTeleport) {
+			p.sawGhostAt.Store(t.now())
+		}
+		switch v.Clientbound(id) {
+		case protocol.SpawnEntity, protocol.SpawnMob:
+			p.stands.Add(1)
 		case protocol.Teleport:
 			w.send(sim.TeleportAnswer(v, 1, protocol.Position(model.Spawn.Pos))...)
+			if t.scene {
+				w.send(sim.Command(v, "ta ghost record"))
+			}
 			t.running.Go(func() { t.sendMoves(w, p) })
 		case protocol.Probe:
 			probe, _, _ := v.ReadProbe(protocol.Probe, body)
@@ -196,16 +212,21 @@ func (t *traffic) logIn(w *wire, name string) error {
 
 // sendMoves sprints along +x, at a phase of its own as real clients are.
 func (t *traffic) sendMoves(w *wire, p *player) {
-	v, began := t.version, time.Now().Add(rand.N(timing.Tick))
+	began := time.Now().Add(rand.N(timing.Tick))
 	for tick := 1; t.ctx.Err() == nil; tick++ {
 		time.Sleep(time.Until(began.Add(time.Duration(tick) * timing.Tick)))
-		move := protocol.Move{Pos: protocol.Position(model.Spawn.Pos), Ground: true}
-		move.Pos.X += blocksPerTick * float64(tick)
-		payloads := [][]byte{sim.Move(v, protocol.MovePos, move)}
-		if v.Has(protocol.TickEnd) {
-			payloads = append(payloads, v.AppendID(nil, protocol.TickEnd))
-		}
+		payloads := t.move(tick)
 		p.movedAt[tick%rememberedMoves].Store(t.now())
 		w.send(payloads...)
 	}
+}
+
+func (t *traffic) move(tick int) (payloads [][]byte) {
+	move := protocol.Move{Pos: protocol.Position(model.Spawn.Pos), Ground: true}
+	move.Pos.X += blocksPerTick * float64(tick)
+	payloads = append(payloads, sim.Move(t.version, protocol.MovePos, move))
+	if t.version.Has(protocol.TickEnd) {
+		payloads = append(payloads, t.version.AppendID(nil, protocol.TickEnd))
+	}
+	return payloads
 }

@@ -94,7 +94,7 @@ listen = %q
 [limits] # every player comes from one address
 logins_per_address = 2000
 logins_per_minute = 2000
-%s`, p.address, backend, forwarding, mode, rcon.Addr(), p.metrics, courses(s.courses)))
+%s%s`, p.address, backend, forwarding, mode, rcon.Addr(), p.metrics, courses(s.courses), s.holograms()))
 }
 
 // courses gives the one that everybody runs and never finishes, and others on a grid around its path.
@@ -106,7 +106,7 @@ start = { from = [%d, 64, %d], to = [%d, 67, %d] }
 finish = { from = [%d, 64, %[3]d], to = [%[6]d, 67, %[5]d] }
 `
 	var toml strings.Builder
-	fmt.Fprintf(&toml, course, 0, 0, -2, 2, 2, 100_000)
+	fmt.Fprintf(&toml, course, 0, 0, -2, 2, 2, finishX)
 	for i := 1; i < count; i++ {
 		x, z := i%32*20, i/32*10-155
 		fmt.Fprintf(&toml, course, i, x, z, x+2, z+2, x+15)

@@ -34,6 +34,16 @@ func report(out io.Writer, cases []scenario, results map[string][]comparison) {
 		}
 		fmt.Fprintf(out, "| `%s` | %s | %s | %s |\n", s.name, both("%.1f", cpu), both("%.2f", middle), both("%.1f", slow))
 	}
+
+	var cost []float64
+	for i, with := range results["scene"] {
+		if without := results["100"]; len(without) == len(results["scene"]) {
+			cost = append(cost, 100*(with.ours.cores/without[i].ours.cores-1))
+		}
+	}
+	if slices.Sort(cost); len(cost) > 0 {
+		fmt.Fprintf(out, "\nGhosts and holograms add %.0f%% to the CPU (%.0f to %.0f).\n", median(cost), cost[0], cost[len(cost)-1])
+	}
 }
 
 func sorted(rounds []comparison, figure func(comparison) float64) (values []float64) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"net"
 	"sync"
@@ -20,6 +21,9 @@ const (
 	ticksPerChunk   = 20
 	blocksPerTick   = 0.25
 	rememberedMoves = 1024
+	// finishX is over longestWindow away.
+	finishX       = 400
+	longestWindow = time.Minute
 )
 
 // traffic is the server and its players. They do far less than the simulator's,
@@ -49,9 +53,10 @@ type ticks struct{ tick, tickWithChunk []byte }
 // player is what both ends know of one connection. Times count from the epoch.
 type player struct {
 	// serverSide is set once the player is in play.
-	serverSide atomic.Pointer[wire]
-	movedAt    [rememberedMoves]atomic.Int64
-	sawTimerAt atomic.Int64
+	serverSide             atomic.Pointer[wire]
+	movedAt                [rememberedMoves]atomic.Int64
+	sawTimerAt, sawGhostAt atomic.Int64
+	stands                 atomic.Int64 // how many have been spawned
 }
 
 func newTraffic(s scenario) (*traffic, error) {
@@ -157,13 +162,18 @@ func (t *traffic) takeSamples() (delays []time.Duration, packets int64) {
 	return delays, t.packets.Swap(0) + int64(len(delays))
 }
 
-func (t *traffic) playersWithoutTimer() (n int) {
-	for _, p := range t.runners {
-		if at := p.sawTimerAt.Load(); at == 0 || time.Duration(t.now()-at) > warmUp {
-			n++
+// checkPlayers makes sure that the sidecar was doing the work that the case claims.
+func (t *traffic) checkPlayers() error {
+	lately := func(at *atomic.Int64) bool { return at.Load() != 0 && time.Duration(t.now()-at.Load()) < warmUp }
+	for i, p := range t.runners {
+		if !lately(&p.sawTimerAt) {
+			return fmt.Errorf("player %d saw no live timer lately: they are not in mid-run, or the machine is overloaded", i)
+		}
+		if t.scene && (!lately(&p.sawGhostAt) || p.stands.Load() < hologramCount*pacers) {
+			return fmt.Errorf("player %d saw no ghost lately, or only %d lines of holograms", i, p.stands.Load())
 		}
 	}
-	return n
+	return nil
 }
 
 func (t *traffic) failure() error { return context.Cause(t.ctx) }
