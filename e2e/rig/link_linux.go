@@ -37,6 +37,9 @@ func OnlineConfig(t testing.TB, backend, rcon string) string {
 type Link struct {
 	// Addr is where the client connects.
 	Addr string
+	// OnDownload, if set before a client connects, is shown the decrypted bytes.
+	OnDownload func([]byte)
+
 	held sync.RWMutex
 }
 
@@ -102,6 +105,9 @@ func (l *Link) relay(client net.Conn, address string) error {
 	download := cipher.StreamReader{S: CFB8.NewCFB8Decrypt(block, secret[:]), R: sidecar}
 	for buffer := make([]byte, 16<<10); ; {
 		n, readErr := download.Read(buffer)
+		if l.OnDownload != nil {
+			l.OnDownload(buffer[:n])
+		}
 		l.held.RLock()
 		_, writeErr := client.Write(buffer[:n])
 		l.held.RUnlock()

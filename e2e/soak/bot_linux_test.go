@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"bytes"
 	"context"
 	"math/rand/v2"
 	"regexp"
@@ -31,6 +32,11 @@ type bot struct {
 func (s *soak) newBot(rng *rand.Rand, name string, version int32) *bot {
 	b := &bot{soak: s, name: name, protocol: version, lengths: rng.Perm(200 + *faults), ran: map[string]bool{}, told: map[string]int{}}
 	b.link = rig.StartLink(s.T, func() string { return s.sidecar.Load().Addr })
+	b.link.OnDownload = func(data []byte) {
+		if bytes.Contains(data, []byte("Ghost of")) {
+			s.count("ghost")
+		}
+	}
 	for i := range b.lengths {
 		b.lengths[i] += 100
 	}
@@ -62,6 +68,7 @@ func (b *bot) session(ctx context.Context, work func(*sim.Client, *sim.Player) b
 func (b *bot) play(ctx context.Context) {
 	for ctx.Err() == nil && len(b.lengths) > 0 {
 		b.session(ctx, func(client *sim.Client, player *sim.Player) bool {
+			_ = client.Type("/ta ghost record") // if that fails, so does the lap
 			for len(b.lengths) > 0 && b.lap(ctx, client, player) == nil {
 			}
 			return true

@@ -48,7 +48,7 @@ var sidecarFaults = []fault{
 	}},
 	{"reload", func(s *saboteur) {
 		s.reload(s.goodConfig+"nonsense", "was not reloaded")
-		s.reload(s.goodConfig+fmt.Sprintf("[messages.en]\nstart = \"Go %d\"\n", s.rng.Int()), "msg=reloaded")
+		s.reload(s.goodConfig+fmt.Sprintf("start = \"Go %d\"\n", s.rng.Int()), "msg=reloaded")
 	}},
 	{"clock step", func(s *saboteur) {
 		s.check(os.WriteFile(s.clockPath, []byte(strconv.Itoa(s.rng.IntN(2*86400)-86400)), 0o600))
@@ -101,7 +101,7 @@ func (s *saboteur) cause(n int, kinds []fault) {
 	}
 }
 
-func (s *saboteur) pause() { time.Sleep(time.Duration(s.rng.IntN(1000)) * time.Millisecond) }
+func (s *saboteur) pause() { time.Sleep(time.Duration(s.rng.IntN(800)) * time.Millisecond) }
 
 // start takes turns between the relay's two drivers, and lets the seed choose the last.
 func (s *soak) start() {

@@ -43,6 +43,11 @@ id = "cup"
 courses = ["dash"]
 from = "2020-01-01 00:00"
 to = "2100-01-01 00:00"
+[[hologram]]
+event = "cup"
+at = [3, 68, 5]
+[messages.en]
+ghost_name = "Ghost of {player}"
 `
 
 type soak struct {
@@ -208,8 +213,8 @@ func (s *soak) checkRecords() {
 		}
 	}
 	s.Logf("%d runs begun, %d finishes stored, %d told, %d rewarded", len(ran), len(runs), told, len(rewarded))
-	if told < *faults || len(rewarded) < *faults || s.counts["return"] == 0 {
-		s.Error("too few finishes or returns to prove anything")
+	if told < *faults || len(rewarded) < *faults || s.counts["return"] == 0 || s.counts["ghost"] == 0 {
+		s.Error("too few finishes, returns or ghosts to prove anything")
 	}
 }
 
