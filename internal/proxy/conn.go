@@ -35,6 +35,8 @@ type Conn struct {
 	wake func()
 	// catchingUp asks the driver to read all that the server has sent, and to call serverDrained.
 	catchingUp atomic.Bool
+	// entityMoves is set by ShowEntityMoves.
+	entityMoves atomic.Bool
 	// farewell is why the sidecar is ending the connection.
 	farewell  atomic.Pointer[refusal]
 	lingering sync.Once
@@ -95,6 +97,10 @@ func (c *Conn) CatchUp() {
 		c.wake()
 	}
 }
+
+// ShowEntityMoves says whether the Observer sees the server's moves of entities,
+// which are too many to read unless they are needed.
+func (c *Conn) ShowEntityMoves(show bool) { c.entityMoves.Store(show) }
 
 // fellBehind says that the server may have had to wait for us until the given time.
 func (c *Conn) fellBehind(at time.Time) { c.behindAt = at }

@@ -33,7 +33,15 @@ func (s *playState) sift(at time.Time, from side, id int32, head []byte) bool {
 		s.conn.watcher.fromServer(at, kind, head)
 		return false
 	}
-	return s.conn.Version.Clientbound(id) != protocol.Other
+	return s.clientbound(id) != protocol.Other
+}
+
+func (s *playState) clientbound(id int32) protocol.Kind {
+	kind := s.conn.Version.Clientbound(id)
+	if kind == protocol.Other && s.conn.entityMoves.Load() {
+		return s.conn.Version.EntityMove(id)
+	}
+	return kind
 }
 
 func (s *playState) fromClient(at time.Time, id int32, body []byte) Verdict {
@@ -53,8 +61,10 @@ func (s *playState) fromClient(at time.Time, id int32, body []byte) Verdict {
 
 func (s *playState) fromServer(at time.Time, id int32, body []byte) Verdict {
 	c := s.conn
-	kind := c.Version.Clientbound(id)
+	kind := s.clientbound(id)
 	switch kind {
+	case protocol.Other: // an entity's move, which is no longer wanted
+		return Verdict{}
 	case protocol.StartConfiguration:
 		c.toClient.state, s.joined = configurationState{c}, false
 	case protocol.JoinGame:
