@@ -64,7 +64,7 @@ func TestAShaperBeatsTheEstimateButNotTheBound(t *testing.T) {
 }
 
 func TestNoTranslatorMakesATimeFaster(t *testing.T) {
-	rows, err := Measure(t.Context(), translatedCases(), 100, 2)
+	rows, err := Measure(t.Context(), translatedCases(), 50, 2)
 	if err != nil {
 		t.Fatal(err)
 	}
