@@ -130,6 +130,8 @@ func (r *Reader) FromServer(at time.Time, kind protocol.Kind, body []byte) error
 		return r.passengers(at, body)
 	case protocol.SpawnEntity, protocol.SpawnMob:
 		return r.spawnEntity(kind, body)
+	case protocol.EntityStep, protocol.EntityStepAndTurn, protocol.EntityPosition, protocol.MinecartPath:
+		return r.entityMove(at, kind, body)
 	case protocol.RemoveEntities:
 		return r.removeEntities(at, body)
 	case protocol.Velocity:
