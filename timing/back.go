@@ -20,7 +20,8 @@ type Spot struct {
 type ownTeleport struct {
 	to           Vec
 	course       string
-	changesWorld bool // and has not arrived yet
+	changesWorld bool
+	arrived      bool // it is kept, since a server may repeat it
 	until        int64
 }
 
@@ -42,7 +43,7 @@ func (p *Player) ownTeleportTo(to Vec) *ownTeleport {
 }
 
 func (p *Player) sentToAnotherWorld() bool {
-	return slices.ContainsFunc(p.own, func(own ownTeleport) bool { return own.changesWorld && p.now < own.until })
+	return slices.ContainsFunc(p.own, func(own ownTeleport) bool { return own.changesWorld && !own.arrived && p.now < own.until })
 }
 
 // judgeOwnTeleport never voids a run and never gives it new ground, whatever

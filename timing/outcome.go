@@ -141,7 +141,7 @@ type Progress struct {
 	Finishing bool          // the finish is touched and being held; Elapsed has stopped
 	Fallen    bool          // see Fell
 
-	// Current marks the run that the player is most likely on: the one whose start
+	// Current is set for the run that the player is most likely on: the one whose start
 	// or checkpoint they passed last. Runs that share that zone all have it.
 	Current bool
 	// Checkpoint is the index of the latest one, if Reached is not 0.

@@ -61,7 +61,7 @@ type connection struct {
 	respawning bool // a teleport is sure to come
 	unsure     bool // it may lead to another world that looks the same
 	awaitedAt  int64
-	putAt      Vec           // by the latest teleport that was no rejection
+	putAt      Vec           // by the latest teleport between runs
 	own        []ownTeleport // oldest first
 	heardAt    int64         // all that the server sent before this has been stepped
 

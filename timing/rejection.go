@@ -16,7 +16,8 @@ const (
 // could be either is a rejection.
 func (p *Player) isRejection(r *run, to Vec) bool {
 	h, course := r.hold, r.course
-	if h.announced || p.ownTeleportTo(to) != nil || course.Start.Touches(to) || course.Finish.Touches(to) {
+	own := p.ownTeleportTo(to)
+	if h.announced || own != nil && !own.arrived || course.Start.Touches(to) || course.Finish.Touches(to) {
 		return false
 	}
 	// A run that is over at once may have been set back to its very beginning.

@@ -43,12 +43,10 @@ func (p *Player) place(to Vec) {
 	repeated := p.placed && p.landed && samePlace(to, p.pos)
 	from, own, ride := p.pos, p.ownTeleportTo(to), p.explainByRide(to)
 	p.pos, p.placed, p.landed, p.carried, p.grounded = to, true, true, false, false
-	rejected := false
 	for _, r := range p.runs {
 		switch {
 		case r.held():
 			p.judgeHold(r)
-			rejected = rejected || r.hold == nil
 		case !r.live():
 		case own != nil:
 			p.judgeOwnTeleport(r, own)
@@ -58,9 +56,9 @@ func (p *Player) place(to Vec) {
 		r.onFinish, r.placedAt = r.course.Finish.Touches(to), to
 	}
 	if own != nil {
-		own.changesWorld = false
+		own.arrived = true
 	}
-	if !rejected {
+	if !slices.ContainsFunc(p.runs, func(r *run) bool { return r.live() && r.underway }) {
 		p.putAt = to
 	}
 	p.record(sample{kind: sampleTeleport, at: p.now, pos: toGrid(to), placed: true})

@@ -168,9 +168,11 @@ func (t *travel) followPractice(s *players.Session, e timing.Event) {
 
 // checkPracticeAllowed follows an edit of the course.
 func (t *travel) checkPracticeAllowed(s *players.Session, _ time.Time) {
-	if p := players.State[traveller](s).practice; p == nil {
+	p := players.State[traveller](s).practice
+	if p == nil {
 		return
-	} else if c := s.Settings().Catalog.ByID(p.course.ID); c != nil && c.Practice {
+	}
+	if c := s.Settings().Catalog.ByID(p.course.ID); c != nil && c.Practice {
 		p.course = c
 	} else if !p.leaving {
 		t.leavePractice(s, p)

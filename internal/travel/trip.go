@@ -56,12 +56,14 @@ func (t *travel) sendNext(s *players.Session, own *traveller) {
 			here = s.Current()
 			s.Observe(time.Now(), timing.Event{Kind: timing.OwnTeleport, Course: next.course.ID, Pos: position(next.to), On: next.world != ""})
 		})
-		if !here {
-			return
+		var err error
+		if here {
+			err = t.server.Teleport(ctx, s.Conn.Name, next.world, next.to)
 		}
-		err := t.server.Teleport(ctx, s.Conn.Name, next.world, next.to)
 		s.Locked(func() {
-			next.report(s, err)
+			if here && s.Current() {
+				next.report(s, err)
+			}
 			t.sendNext(s, own)
 		})
 	})
@@ -69,7 +71,7 @@ func (t *travel) sendNext(s *players.Session, own *traveller) {
 
 func (t *trip) report(s *players.Session, err error) {
 	if err == nil {
-		if s.Current() && t.done != nil {
+		if t.done != nil {
 			t.done()
 		}
 		return
