@@ -173,13 +173,15 @@ func timeRun(ts *testscript.TestScript, _ bool, args []string) {
 	f := store.Finish{
 		Player: uuid.NewMD5(uuid.Nil, []byte(args[0])), Name: args[0], Course: "dash", Revision: "r1", At: began,
 		Time: result.Time, WallClock: result.WallClock, Ticks: result.Ticks, Counted: result.Counted,
-		Method: result.Method.String(), Protocol: 47, Rules: timing.RulesVersion, Trace: result.Trace,
+		Method: result.Method.String(), Protocol: 47, Rules: timing.RulesVersion, Trace: result.Trace, AtMost: result.AtMost,
 	}
 	switch args[len(args)-1] {
 	case "forged":
 		f.Time -= time.Second
 	case "damaged":
 		f.Trace = f.Trace[:len(f.Trace)/2]
+	case "translated":
+		f.ClientProtocol, f.Translator = 340, "ViaVersion"
 	case "untraced":
 		f.Trace = nil
 	}
