@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -55,6 +56,9 @@ func (d *database) migrate(ctx context.Context) error {
 			return err
 		}
 		defer func() { _ = unlock() }()
+		if d.dataDir != "" && !d.isLocal() {
+			slog.Info("upgrading the records to a newer format; finishes wait until that is done", "database", d.String())
+		}
 	}
 	if _, err := provider.Up(ctx); err != nil {
 		return err
@@ -63,6 +67,14 @@ func (d *database) migrate(ctx context.Context) error {
 		return d.nameLineage(ctx)
 	}
 	return nil
+}
+
+// isOlder reports whether an SQLite file can be read and awaits an upgrade.
+func (d *database) isOlder(ctx context.Context) bool {
+	steps, _ := fs.ReadDir(schemas, d.schema)
+	var found int
+	err := d.db().QueryRowContext(ctx, `SELECT MAX(version_id) FROM format_version`).Scan(&found)
+	return err == nil && 0 < found && found < len(steps)
 }
 
 // lockForUpgrade makes sure that the format does not change under an older sidecar.

@@ -140,6 +140,24 @@ func TestFinishesWaitForDamagedRecords(t *testing.T) {
 	equal(t, await(t, receipts, store.Saved).Rank, 1)
 }
 
+func TestASidecarStartsWithoutWaitingForTheUpgrade(t *testing.T) {
+	t.Parallel()
+	options := newOptions(t, "sqlite")
+	check(t, os.CopyFS(options.DataDir, os.DirFS("testdata/format1")))
+	unlock := must(store.Lock(options.DataDir))(t)
+	s := open(t, options)
+	equal(t, formatOf(t, filepath.Join(options.DataDir, store.RecordsFile)), 1)
+	checkFilled(t, s)
+	check(t, unlock())
+}
+
+func formatOf(t *testing.T, path string) (version int) {
+	db := must(sql.Open("sqlite", path))(t)
+	defer db.Close()
+	check(t, db.QueryRow(`SELECT MAX(version_id) FROM format_version`).Scan(&version))
+	return version
+}
+
 func TestTheFormatDoesNotChangeUnderARunningSidecar(t *testing.T) {
 	t.Parallel()
 	options := newOptions(t, "sqlite")
@@ -152,11 +170,7 @@ func TestTheFormatDoesNotChangeUnderARunningSidecar(t *testing.T) {
 	failsWith(t, second(s.TakeSuspended(t.Context())), "older format")
 	equal(t, must(s.Backup(t.Context(), filepath.Join(t.TempDir(), "before-upgrading.db")))(t), 6)
 	for _, name := range []string{store.RecordsFile, "local.db"} {
-		db := must(sql.Open("sqlite", filepath.Join(options.DataDir, name)))(t)
-		var version int
-		check(t, db.QueryRow(`SELECT MAX(version_id) FROM format_version`).Scan(&version))
-		check(t, db.Close())
-		equal(t, version, 1)
+		equal(t, formatOf(t, filepath.Join(options.DataDir, name)), 1)
 	}
 
 	check(t, running.Unlock())

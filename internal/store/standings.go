@@ -20,8 +20,8 @@ func (t *tx) eachEntry(visit func(entry), condition string, args ...any) {
 		var e entry
 		scan(&e.id, &e.ms, &e.at, &e.player, &e.season, &e.cleared, &e.revision, &e.imported, &e.struck, &e.hidden)
 		visit(e)
-	}, `SELECT r.id, r.ms, r.at, r.player, r.season, r.cleared, r.revision, r.imported, r.struck, p.hidden
-		FROM runs r JOIN players p ON p.id = r.player WHERE `+condition+` ORDER BY r.id`, args...)
+	}, `SELECT r.id, r.ms, r.at, r.player, r.season, r.cleared, r.revision, r.imported, r.struck,
+		r.player IN (SELECT id FROM players WHERE hidden) FROM runs r WHERE `+condition+` ORDER BY r.id`, args...)
 }
 
 // standing sums up a player's runs in a ranking. The zero value is no runs.

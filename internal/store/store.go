@@ -63,7 +63,8 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	}
 	records.dataDir, local.dataDir = options.DataDir, options.DataDir
 	s := &Store{records: records, local: local}
-	if !records.isPostgres() {
+	// Upgrading large records takes a while, so a sidecar leaves it to their first use and lets players in meanwhile.
+	if !records.isPostgres() && (!holdsLock(options.DataDir) || !records.isOlder(ctx)) {
 		err := records.ready(ctx)
 		if _, named := errors.AsType[*fault](err); err != nil && !named && !errors.Is(err, errOlderFormat) {
 			return nil, errors.Join(err, s.Close())

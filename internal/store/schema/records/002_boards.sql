@@ -31,6 +31,7 @@ ALTER TABLE counters ADD COLUMN rereads BIGINT NOT NULL DEFAULT 0; -- how often 
 ALTER TABLE counters ADD COLUMN bounded_run BIGINT NOT NULL DEFAULT 0; -- old runs up to this one have had their at_most_ms worked out
 
 ALTER TABLE players ADD COLUMN ghost TEXT NOT NULL DEFAULT '';
+CREATE INDEX players_hidden ON players (id) WHERE hidden;
 ALTER TABLE changes ADD COLUMN finish BOOLEAN NOT NULL DEFAULT FALSE;
 
 ALTER TABLE runs ADD COLUMN season INTEGER NOT NULL DEFAULT 1;
