@@ -42,7 +42,7 @@ func (s *Store) UndoImport(ctx context.Context, batch int64) (runs int, err erro
 		if t.exec(`UPDATE imports SET undone = TRUE WHERE id = CAST($1 AS BIGINT) AND NOT undone`, batch) == 0 {
 			t.fail(fmt.Errorf("import %d: %w", batch, ErrNotFound))
 		}
-		courses := collect(t, scanOne[string], `SELECT DISTINCT course FROM runs WHERE batch = $1`, batch)
+		courses := collect(t, scanOne[string], `SELECT DISTINCT course || '' FROM runs WHERE batch = $1`, batch)
 		t.exec(`DELETE FROM traces WHERE run IN (SELECT id FROM runs WHERE batch = $1)`, batch)
 		runs = t.exec(`DELETE FROM runs WHERE batch = $1`, batch)
 		for _, course := range courses {
@@ -65,9 +65,10 @@ type playerOnCourse struct {
 }
 
 // playersAndCourses lists each player and course among the runs that match a condition.
+// The columns are not bare, or SQLite would read all the runs in an index's order to save a sort.
 func (t *tx) playersAndCourses(condition string, args ...any) []playerOnCourse {
 	return collect(t, func(scan scanner) (one playerOnCourse) {
 		scan(&one.player, &one.course)
 		return one
-	}, `SELECT DISTINCT player, course FROM runs WHERE `+condition, args...)
+	}, `SELECT DISTINCT player || '', course || '' FROM runs WHERE `+condition, args...)
 }
