@@ -287,5 +287,5 @@ func TestABusyPortChangesNothing(t *testing.T) {
 	if f.wrap.Wait() == nil || strings.Contains(f.read("output"), "pid ") || f.read("server.properties") != f.properties {
 		t.Error("the server was started or changed")
 	}
-	f.await(f.address)
+	f.await(f.address + ": bind: address already in use; stop the program")
 }

@@ -96,6 +96,9 @@ func (l *changeList) addAddresses(cfg *config.Config, s *server) {
 	host, port, _ := net.SplitHostPort(cfg.Backend.Address)
 	switch ip, _ := netip.ParseAddr(s.ip); {
 	case isLoopback(s.ip):
+		backend, _ := netip.ParseAddr(host)
+		l.add(ip.IsLoopback() && backend.IsLoopback() && ip != backend, Change{topic: aboutPorts, Key: "server-ip", Value: host,
+			why: locale.T("the sidecar looks for the server there")})
 	case isLoopback(host):
 		l.add(true, Change{topic: aboutExposure, Key: "server-ip", Value: "127.0.0.1",
 			why: locale.T("otherwise players can go around the sidecar, and reach RCON too")})

@@ -23,8 +23,8 @@ const (
 type doctor struct {
 	out io.Writer
 	cfg *config.Config
-	// quiet leaves out what is not wrong.
-	quiet   bool
+	// wrapped leaves out what is not wrong, and advice for a sidecar that runs apart from its server.
+	wrapped bool
 	server  *server      // nil without the server's folder
 	version *gameVersion // nil if the server did not answer
 	counts  map[verdict]int
@@ -45,11 +45,11 @@ func Doctor(ctx context.Context, out io.Writer, cfg *config.Config) error {
 	return nil
 }
 
-// Problems runs Doctor's checks and returns only its warnings and failures. It
+// Problems runs Doctor's checks for wrap, and returns only its warnings and failures. It
 // leaves out the config's own warnings, which a running sidecar has logged.
 func Problems(ctx context.Context, cfg *config.Config) string {
 	var out strings.Builder
-	d := &doctor{out: &out, cfg: cfg, quiet: true, counts: map[verdict]int{}}
+	d := &doctor{out: &out, cfg: cfg, wrapped: true, counts: map[verdict]int{}}
 	d.check(ctx)
 	return out.String()
 }
@@ -67,7 +67,7 @@ func (d *doctor) check(ctx context.Context) {
 // report prints a finding, and below it the lines that say how to fix it.
 func (d *doctor) report(v verdict, subject, finding string, advice ...string) {
 	d.counts[v]++
-	if d.quiet && (v == passed || v == skipped) {
+	if d.wrapped && (v == passed || v == skipped) {
 		return
 	}
 	fmt.Fprintf(d.out, "%-4s  %s: %s\n", v, subject, finding)

@@ -13,7 +13,7 @@ func (d *doctor) checkServer(ctx context.Context) {
 	version, err := ping(ctx, address)
 	if err != nil {
 		advice := []string{locale.T("Start the server and wait until it is done. [backend] address must be its server-ip and server-port, and enable-status must not be false.")}
-		if inContainer {
+		if inContainer && !d.wrapped {
 			advice = append(advice, locale.T("In a container, 127.0.0.1 is that container alone. Share the server's network, or name its container (docs/hosts.md)."))
 		}
 		d.report(failed, subject, locale.T("no answer from %s: %v", address, err), advice...)

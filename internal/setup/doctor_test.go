@@ -211,6 +211,7 @@ func TestDoctorFindsEachFault(t *testing.T) {
 		`WARN  container: .*\n.*127.0.0.1 only`:                       paperSite.edited(t, files{propertiesFile: "server-ip=\nserver-port=25565", ".rcon-cli.env": ""}),
 		`FAIL  container: .*\n.*Leave server-ip empty`:                paperSite.edited(t, files{".rcon-cli.env": ""}),
 		`skip  ViaVersion: .*\n.*translator = true.*\n.*handle-pings`: paperSite.with(func(s *site) { s.config = "auth = {mode = 'upstream', upstreams = ['::1']}\n" }),
+		`FAIL .*\n.*\n.*\n  server-ip=127.0.0.1`:                      spigotSite.edited(t, files{propertiesFile: "server-ip=::1"}),
 		`skip  server files: .*\n.*--server-dir`:                      spigotSite.after(withoutFiles),
 	} {
 		out, err := s.examine(t)

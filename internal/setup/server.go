@@ -138,7 +138,7 @@ func readAnyServer(dir string) (*server, error) {
 }
 
 // keylessLine matches a line like "=======", which Java accepts and the parser does not.
-var keylessLine = regexp.MustCompile(`(?m)^[ \t]*[=:].*`)
+var keylessLine = regexp.MustCompile(`(?m)^[ \t]*[=:][^\r\n]*`)
 
 func (s *server) readProperties() error {
 	path := filepath.Join(s.dir, propertiesFile)

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net"
 	"os"
 	"os/signal"
 	"syscall"
@@ -85,6 +86,9 @@ func runBoth(ctx context.Context, dir string, o Options, prepared *setup.Prepare
 	}
 	// The sidecar comes first: a busy port then changes nothing, and the server asks it for keys as it starts.
 	sidecar, err := service.Open(ctx, o.ConfigPath)
+	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "listen" {
+		return 0, locale.Errorf("%w; stop the program that has this port, such as the server from an earlier start, or correct server-ip and server-port in server.properties", failed)
+	}
 	if err != nil {
 		return 0, err
 	}
