@@ -2,11 +2,15 @@
 const assert = require('assert')
 const nbt = require('prismarine-nbt')
 
+/** @returns {object} a text component, from JSON or NBT */
+function component (/** @type {string | object} */ text) {
+  return typeof text === 'string' ? JSON.parse(text) : nbt.simplify(text)
+}
+
 /** @returns {string} the text of a component in JSON or NBT, or of a string with § codes */
 function plain (/** @type {string | object} */ text) {
   if (typeof text === 'string' && text.startsWith('§')) return text.replace(/§./g, '')
-  const component = typeof text === 'string' ? JSON.parse(text) : nbt.simplify(text)
-  return component.text + (component.extra ?? []).map(span => span.text).join('')
+  return component(text).text + (component(text).extra ?? []).map(span => span.text).join('')
 }
 
 /**
@@ -49,6 +53,11 @@ function describe (data, name, p) {
       assert(!known || known[sound], `${sound} is not one of the game's sounds`)
       return `sound at ${place(8)} volume ${p.volume} pitch ${protocol < 210 ? p.pitch / 63 : p.pitch}`
     }
+    case 'chat':
+    case 'system_chat': {
+      const click = component(p.message ?? p.content).extra[0][protocol >= 770 ? 'click_event' : 'clickEvent']
+      return click && `${click.action} ${protocol >= 770 ? click.command : click.value}`
+    }
     case 'set_title_text':
       return `title "${plain(p.text)}"`
     case 'set_title_subtitle':
@@ -58,4 +67,4 @@ function describe (data, name, p) {
   }
 }
 
-module.exports = { describe }
+module.exports = { component, describe }

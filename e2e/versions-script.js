@@ -5,9 +5,8 @@ const { once } = require('events')
 const { setTimeout: sleep } = require('timers/promises')
 const mc = require('minecraft-protocol')
 const minecraftData = require('minecraft-data')
-const nbt = require('prismarine-nbt')
 const { report, obey } = require('./rig')
-const { describe } = require('./versions-scene')
+const { component, describe } = require('./versions-scene')
 
 const spawn = { x: 0.5, y: 64, z: 0.5 }
 // Validating the channels' schema would cost a third of a second for each connection.
@@ -16,17 +15,13 @@ const patience = 40_000
 const stride = 0.5
 const serversProbe = -7
 const ours = ['chat', 'system_chat', 'action_bar', 'transaction', 'ping', 'kick_disconnect', 'disconnect', 'declare_commands', 'tab_complete']
+const scenery = /^spawn_entity$|^entity_metadata$|sound_effect$|title/
 
 /** Gives up before the Go side does, so that the failure shows what had arrived. */
 async function until (/** @type {() => unknown} */ done) {
   for (const began = performance.now(); !done(); await sleep(10)) {
     assert(performance.now() - began < patience, `gave up waiting for ${done}`)
   }
-}
-
-/** @returns {object} a text component, from JSON or NBT */
-function component (/** @type {string | object} */ text) {
-  return typeof text === 'string' ? JSON.parse(text) : nbt.simplify(text)
 }
 
 /** @returns {string} */
@@ -56,6 +51,7 @@ class Stage {
       kicks: {},
       tree: [],
       completions: [],
+      scene: [],
       probes: 0,
       serverCommands: [],
       serverAnswers: [],
@@ -125,6 +121,7 @@ class Stage {
     client.on('packet', (packet, { name, state }, bytes) => {
       try {
         if (ours.includes(name)) this.checkWhole(name, state, packet, bytes)
+        if (scenery.test(name)) this.seen.scene.push(this.decode(bytes))
         this.receive(client, name, state, packet)
       } catch (error) {
         this.fail(error)
@@ -216,7 +213,7 @@ class Stage {
     this.run(runner, 1, 20)
     await until(() => seen.bars.length && seen.probes)
     this.run(runner, 21, 300)
-    await until(() => seen.hovers.length)
+    await until(() => seen.hovers.length && seen.scene.some(line => line.includes('自己ベスト')))
 
     this.type(runner, 'ta top', 3)
     this.type(runner, 'tell me', 0)

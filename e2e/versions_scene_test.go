@@ -15,7 +15,7 @@ type scenePacket struct {
 	meaning string
 }
 
-// scenePackets has one of each packet that ghosts, holograms, outlines, sounds and titles use.
+// scenePackets has one of each packet that ghosts, holograms, outlines, sounds and titles use, and a click.
 func scenePackets(v *protocol.Version) []scenePacket {
 	const id = -1500000000
 	pos := protocol.Position{X: -10.5, Y: 64.25, Z: 3000}
@@ -31,6 +31,7 @@ func scenePackets(v *protocol.Version) []scenePacket {
 		{v.AppendSubtitle(nil, text), `subtitle "塔 "{A}"`},
 		{v.AppendTitle(nil, text), `title "塔 "{A}"`},
 		{v.AppendTitle(nil, nil), `title ""`},
+		{v.AppendChat(nil, text.WithClick("/ta top 塔 2")), "run_command /ta top 塔 2"},
 	}
 	for _, name := range []string{
 		"block.note_block.pling", "entity.experience_orb.pickup", "entity.player.levelup",

@@ -32,6 +32,14 @@ id = "dash"
 name = "&b短距離"
 start = { from = [0, 64, -2], to = [2, 67, 2] }
 finish = { from = [22, 64, -2], to = [23, 67, 2] }
+
+[[hologram]]
+course = "dash"
+at = [150, 68, 5]
+
+[scene]
+sounds = true
+titles = true
 `
 	versionsTime   = "00:01.900"
 	versionsMillis = 1900
@@ -39,11 +47,11 @@ finish = { from = [22, 64, -2], to = [23, 67, 2] }
 
 // versionsSeen is what minecraft-protocol decoded, on the clients and on the server.
 type versionsSeen struct {
-	Chat, Hovers, Bars, Tree, Completions []string
-	Kicks                                 map[string]string
-	Probes                                int
-	ServerCommands                        []string
-	ServerAnswers, ServerAcknowledgements []int
+	Chat, Hovers, Bars, Tree, Completions, Scene []string
+	Kicks                                        map[string]string
+	Probes                                       int
+	ServerCommands                               []string
+	ServerAnswers, ServerAcknowledgements        []int
 }
 
 type versionsStage struct {
@@ -102,6 +110,9 @@ func (s versionsStage) check(t *testing.T, seen versionsSeen) {
 	holds("/ta top", seen.Chat, "Runner "+versionsTime)
 	holds("the hover", seen.Hovers, "ティック数: 38")
 	holds("the action bar", seen.Bars, "短距離 00:0")
+	holds("the hologram", seen.Scene, `"1位 Runner `+versionsTime+`" shown true invisible true marker true`)
+	holds("the title", seen.Scene, `title "`+versionsTime)
+	holds("the sound", seen.Scene, "sound at")
 	holds("the refusal", []string{seen.Kicks["login"]}, "not running")
 	holds("the kick in play", []string{seen.Kicks["play"]}, "restarting")
 	if s.protocol >= protocol.V1_20_2 {
