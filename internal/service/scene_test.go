@@ -2,6 +2,7 @@ package service
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,10 +10,9 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
-	"tasidecar/internal/outline"
-	"tasidecar/internal/players"
 	"tasidecar/internal/protocol"
 	"tasidecar/internal/scene/scenetest"
 	"tasidecar/internal/sim"
@@ -336,9 +336,26 @@ func TestEachFinishHasOneCue(t *testing.T) {
 func TestAnOutlineIsForOneAdmin(t *testing.T) {
 	w := newWorld(t, "[chat]\nadmins = [\"Ann\"]\n"+dash)
 	ann, bob := w.joinViewer("Ann"), w.joinViewer("Bob")
-	w.sidecar.roster.With(w.server.Player("Ann").UUID, func(s *players.Session) { outline.Show(s, &s.Settings().Catalog.ByID("dash").Course) })
+	must(t, ann.Type("/ta course show dash"))
 	w.eventually("particles", func() bool { return ann.Look().Particles > 200 })
 	if bob.ask("/ta help", "Time attack"); bob.Look().Particles > 0 {
 		t.Error("Bob saw the outline")
 	}
+}
+
+func TestAPartThatPanicsStartsAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+		defer cancel()
+		starts := 0
+		restartOnPanic(func(ctx context.Context) {
+			if starts++; starts == 1 {
+				panic("a fault")
+			}
+			<-ctx.Done()
+		})(ctx)
+		if starts != 2 {
+			t.Errorf("it started %d times", starts)
+		}
+	})
 }
