@@ -54,6 +54,7 @@ func (o observer) FromServer(at time.Time, kind protocol.Kind, body []byte) prox
 	if err := s.reader.FromServer(at, kind, body); err != nil {
 		s.fault(at, err)
 	}
+	s.Conn.ShowEntityMoves(s.reader.WantsEntityMoves())
 	s.notify(func(f *attached) {
 		if f.FromServer != nil {
 			f.FromServer(s, at, kind, body)
