@@ -39,7 +39,7 @@ func removeAll(t *testing.T, pattern string) {
 	}
 }
 
-// Early has a run from before the journal's week, and the backup has only that one.
+// Early has a run from before the journal's week, and the backup has only that one and one of Zed's.
 func TestFinishesOutlastTheLossOfTheRecordsFile(t *testing.T) {
 	for name, harm := range map[string]func(t *testing.T, path, backup string){
 		"deleted":              func(t *testing.T, path, _ string) { check(t, os.Remove(path)) },
@@ -54,7 +54,10 @@ func TestFinishesOutlastTheLossOfTheRecordsFile(t *testing.T) {
 			options, backup := newOptions(t, "sqlite"), filepath.Join(t.TempDir(), "backup.db")
 			s := open(t, options)
 			record(t, s, finish("Early", 1000, 0))
-			must(s.Backup(t.Context(), backup))(t)
+			other := open(t, newOptions(t, "sqlite"))
+			record(t, other, finish("Early", 1000, 0))
+			record(t, other, finish("Zed", 9000, 0))
+			must(other.Backup(t.Context(), backup))(t)
 			r := newRecorder(t, s)
 			r.SetCourses([]store.Course{dash})
 			await(t, submit(r, finish("Ann", 2000, 1)), store.Saved)
@@ -64,7 +67,11 @@ func TestFinishesOutlastTheLossOfTheRecordsFile(t *testing.T) {
 			equal(t, await(t, submit(r, finish("Bob", 3000, 2)), store.Saved).Rank, 3)
 
 			shell := open(t, options)
-			equal(t, top(t, shell, store.TopQuery{}), "1 Early 1000, 2 Ann 2000, 3 Bob 3000")
+			want := "1 Early 1000, 2 Ann 2000, 3 Bob 3000"
+			if !strings.HasPrefix(name, "deleted") {
+				want += ", 4 Zed 9000"
+			}
+			equal(t, top(t, shell, store.TopQuery{}), want)
 			equal(t, must(shell.Course(t.Context(), "dash"))(t).Course, dash)
 			equal(t, must(shell.Claim(t.Context(), "prize", "there"))(t), false)
 			check(t, r.Close(t.Context()))
