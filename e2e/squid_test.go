@@ -124,7 +124,7 @@ func TestBotRunsACourseOnFlyingSquid(t *testing.T) {
 }
 
 func TestBotFallsIsReturnedAndFinishesOnFlyingSquid(t *testing.T) {
-	course := squidCourse + "fall_below = 3\n"
+	course := squidCourse + "fall_below = 3\npractice = true\njoinable = true\n"
 	for _, version := range squidVersions {
 		t.Run(version, func(t *testing.T) {
 			s := startSquid(t, version, squidSpawn(), course)
@@ -140,6 +140,16 @@ func TestBotFallsIsReturnedAndFinishesOnFlyingSquid(t *testing.T) {
 			s.awaitScore("Alice", "ta.last.dash", millis)
 			bot.reads("message", "Falls: 1")
 			t.Logf("the bot counted %d ms, and so did the sidecar", millis)
+
+			bot.ask("/ta practice", "You are practising")
+			bot.reads("actionBar", "Practising Dash 塔")
+			bot.run(0, 24, 0)
+			bot.ask("/ta set", "Place kept")
+			bot.run(0, 28, 0)
+			bot.Order("chat", map[string]any{"text": "/ta back"})
+			bot.Await("teleported", func(e rig.Event) bool { return e["x"].(float64) > 24 && e["x"].(float64) < 28 })
+			bot.ask("/ta practice", "Practice is over")
+			bot.ask("/ta join dash", "You are at Dash 塔")
 		})
 	}
 }
