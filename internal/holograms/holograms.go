@@ -235,7 +235,7 @@ func (h *Holograms) all() ([]*hologram, *players.Settings) {
 	h.current, h.currentFor = nil, settings
 	for _, entry := range entries {
 		resolved := resolve(entry, settings)
-		if resolved.gone {
+		if resolved.gone && entry.Number > 0 { // the catalog has a note of the others
 			slog.Warn("a hologram is not shown: there is no such course or event", "name", resolved.name, "at", resolved.place())
 		}
 		h.current = append(h.current, resolved)

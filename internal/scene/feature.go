@@ -20,8 +20,11 @@ func Of(s *players.Session) *Scene {
 // Feature sends the scenes. It goes after the features that show things in them.
 func Feature() players.Feature {
 	return players.Feature{
-		Left:   func(s *players.Session, _ time.Time) { empty(s) },
-		Failed: empty,
+		Left: func(s *players.Session, _ time.Time) { empty(s) },
+		Failed: func(s *players.Session) {
+			Of(s).failed = true
+			empty(s)
+		},
 		FromServer: func(s *players.Session, _ time.Time, kind protocol.Kind, body []byte) {
 			switch kind {
 			case protocol.Respawn:

@@ -54,6 +54,8 @@ type Scene struct {
 	// unwanted holds the entities that the client is yet to be told to remove.
 	unwanted []int32
 	spawned  int32
+	// failed is set once nothing would send a change, or keep a hit from the server.
+	failed bool
 
 	budget  int
 	payload []byte // reused
@@ -80,7 +82,7 @@ type entity struct {
 func (sc *Scene) Show(key any, stands ...Stand) {
 	g := sc.groups[key]
 	switch {
-	case len(stands) == 0:
+	case len(stands) == 0 || sc.failed:
 		sc.Hide(key)
 		return
 	case g == nil:
@@ -96,7 +98,7 @@ func (sc *Scene) Show(key any, stands ...Stand) {
 // ShowNow is Show for a feature's Update: the change rides on that write, ahead of any others.
 func (sc *Scene) ShowNow(key any, stand Stand) {
 	sc.Show(key, stand)
-	if g := sc.groups[key]; g.unsent {
+	if g := sc.groups[key]; g != nil && g.unsent {
 		sc.budget = writeBudget
 		if sc.sendGroup(g) {
 			sc.unsent = slices.DeleteFunc(sc.unsent, func(other *group) bool { return other == g })

@@ -83,6 +83,7 @@ func TestOnlyTheDifferenceIsSent(t *testing.T) {
 		{"another chunk", func() { sc.resend(func(x, z int32) bool { return x == 0 && z == 1 }) }, 0},
 		{"its chunk", func() { sc.resend(func(x, z int32) bool { return x == -1 && z == 1 }) }, 6},
 		{"hiding", func() { sc.Hide(1) }, 2},
+		{"a ghost after a fault", func() { sc.failed = true; sc.ShowNow(2, Stand{}) }, 0},
 	} {
 		sent = 0
 		c.change()
