@@ -12,7 +12,7 @@ var (
 	FinishUnranked = define("finish_unranked", "&aFinished &f{course}&a in &e{time} {gap}", "&f{course}&a を &e{time}&a でゴール！ {gap}")
 	FinishWaiting  = define("finish_waiting", "&7Your time is saved. Its rank and scores follow when the database is back.", "&7タイムは保存されました。順位とスコアはデータベースの復旧後に反映されます。")
 	FinishNotSaved = define("finish_not_saved", "&eYour time of {time} on &f{course}&e is not saved yet. The timer keeps trying.", "&f{course}&e のタイム {time} はまだ保存されていません。保存を再試行しています。")
-	Hover          = define("hover", "&7Timed: &f{method}\n&7Ticks: &f{ticks}&7, of which counted: &f{counted}\n&7Ping: &f{ping} ms\n&7A wall clock would say: &f{wall}", "&7計測方法: &f{method}\n&7ティック数: &f{ticks}&7（うちカウント: &f{counted}&7）\n&7Ping: &f{ping} ms\n&7実時間で測った場合: &f{wall}")
+	Hover          = define("hover", "&7Timed: &f{method}\n&7Ticks: &f{ticks}&7, of which counted: &f{counted}\n&7Ping: &f{ping} ms\n&7A wall clock would say: &f{wall}", "&7計測方法: &f{method}\n&7ティック数: &f{ticks}&7（うちカウント: &f{counted}&7）\n&7Ping: &f{ping} ms\n&7ストップウォッチの値: &f{wall}")
 	HoverAtMost    = define("hover_at_most", "&7Proven to be at most: &f{time}", "&7確実な上限タイム: &f{time}")
 	Falls          = define("finish_falls", "&7Falls: &f{falls}", "&7落下: &f{falls} 回")
 	MedalEarned    = define("medal_earned", "&7Medal: {medal}&7. ", "&7メダル: {medal} ")

@@ -14,7 +14,7 @@ import (
 // listen opens the ports. The players' comes last, because it has no Close short of Shutdown.
 func (s *Service) listen(cfg *config.Config) (err error) {
 	if cfg.Web.Listen != "" {
-		if s.web, err = web.Listen(cfg.Web.Listen, web.Handler(s.store)); err != nil {
+		if s.web, err = web.Listen(cfg.Web.Listen, web.Handler(s.store, s.hasSecretRoute)); err != nil {
 			return fmt.Errorf("web.listen: %w", err)
 		}
 		s.onStop(s.web.Close)
@@ -48,4 +48,10 @@ func (s *Service) listen(cfg *config.Config) (err error) {
 		Join:    s.roster.Join,
 	})
 	return err
+}
+
+// hasSecretRoute is true of a course whose ghosts are off.
+func (s *Service) hasSecretRoute(id string) bool {
+	c := s.settings.Load().Catalog.ByID(id)
+	return c != nil && !c.Ghosts
 }

@@ -97,8 +97,11 @@ func TestInABrowser(t *testing.T) {
 	for i := range runsPerPage {
 		records.finish(fmt.Sprint("Runner_with_a_", i), "dash", 13000+i*150)
 	}
+	records.addCup()
+	records.addFalls()
+	records.finish("MWMWMWMW_Builder", "sky", 3_600_000)
 	// Under a path, as behind a reverse proxy.
-	server := httptest.NewServer(http.StripPrefix("/times", Handler(records.Store)))
+	server := httptest.NewServer(http.StripPrefix("/times", Handler(records.Store, noSecrets)))
 	defer server.Close()
 	site := server.URL + "/times/"
 	b := openTab(t)
@@ -124,7 +127,7 @@ func followLinks(b *tab, site string) {
 	b.visit(chromedp.Navigate(site + "?lang=en"))
 	b.visit(click("a[lang=ja]"))
 	b.expect(textOf("h1"), "コース一覧")
-	b.visit(click("h2 a[href*=dash]"))
+	b.visit(click(".cards h2 a[href*=dash]"))
 	b.expect("[...document.querySelectorAll('.rank')].slice(0, 4).map(e => e.textContent)", "1,1,3,4")
 	b.visit(click("a[rel=next]"))
 	b.expect(textOf(".rank"), "51")
@@ -134,10 +137,19 @@ func followLinks(b *tab, site string) {
 	b.expect(textOf("#path"), "上から見た経路")
 	b.expect("[...document.querySelectorAll('path.walked, path.lag')].map(e => e.getBBox().width > 300 && e.getBBox().height > 50)", "true,true")
 
-	b.visit(chromedp.SendKeys(chromedp.CSS("input[name=name]"), "alice\r"))
+	b.visit(chromedp.SendKeys(chromedp.CSS("input[name=name]"), "ａｌｉ\r"))
+	b.visit(click("#players a"))
 	b.expect(textOf("h1"), "Alice")
 	b.expect("[...document.querySelectorAll('#history .time')].map(e => e.textContent)", "00:11.000,00:09.900")
 	b.expect("document.documentElement.lang", "ja")
+
+	b.visit(chromedp.Navigate(site + "players/Runner_with_a_49/?lang=en"))
+	b.visit(click("#bests a[href*=player]"))
+	b.expect(textOf("#own .name"), "Runner_with_a_49")
+	b.expect(textOf(".pager span"), "Page 2 of 2")
+	b.visit(click("#own a.time"))
+	b.visit(chromedp.SendKeys(chromedp.CSS("input[name=vs]"), "3\r"))
+	b.expect(textOf(".comparison h2 bdi"), "Bob")
 }
 
 func hostileNamesStayText(b *tab, site string) {
@@ -148,8 +160,8 @@ func hostileNamesStayText(b *tab, site string) {
 		b.expect("document.querySelectorAll('script, main img').length", "0")
 	}
 	b.visit(chromedp.Navigate(site + "?lang=en"))
-	check("h2", plain)
-	b.visit(click("h2 a"))
+	check(".cards h2", plain)
+	b.visit(click(".cards h2 a"))
 	check("td.name", hostileName)
 	b.expect("document.title", plain+" · Time attack")
 	b.visit(click("td.name a"))
@@ -168,7 +180,7 @@ func pagesFitEachScreen(b *tab, site string) {
 		scheme, language, background string
 	}{
 		{1100, "light", "en", "rgb(244, 246, 248)"},
-		{340, "dark", "ja", "rgb(15, 20, 26)"},
+		{320, "dark", "ja", "rgb(15, 20, 26)"},
 	} {
 		must(b.t, chromedp.Do(b.ctx, chromedp.EmulateViewport(screen.width, 900)))
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
@@ -177,12 +189,20 @@ func pagesFitEachScreen(b *tab, site string) {
 		must(b.t, err)
 		for name, path := range map[string]string{
 			"courses": "", "ranking": "courses/dash", "player": "players/Alice", "run": "runs/1", "missing": "runs/0",
+			"overall": "overall", "events": "events", "event": "events/cup", "seasons": "seasons", "compared": "runs/2",
 			"hostile-ranking": "courses/" + url.PathEscape(hostileID), "hostile-player": "players/" + idOf(hostileName).String(), "hostile-run": "runs/4",
 		} {
 			b.visit(chromedp.Navigate(site + path + "?lang=" + screen.language))
 			b.expect("getComputedStyle(document.body).backgroundColor", screen.background)
 			b.expect("document.documentElement.scrollWidth - document.documentElement.clientWidth", "0")
 			b.expect("[...document.querySelectorAll('.card')].filter(e => e.scrollWidth > e.clientWidth).length", "0")
+			// A time, and a name on a card, stay on one line; the latter is whole on a desktop.
+			b.expect("[...document.querySelectorAll('.result, .cards .name a')].filter(e => e.getBoundingClientRect().height > 1.6 * parseFloat(getComputedStyle(e).fontSize)).length", "0")
+			if name == "courses" && screen.width > 1000 {
+				b.expect("[...document.querySelectorAll('.cards .name')].filter(e => e.textContent.length <= 16 && e.scrollWidth > e.clientWidth).length", "0")
+			} else if name == "ranking" {
+				b.expect("/(Imported|取り込み)[^]*\\+2\\.445|\\+2\\.445[^]*Imported/.test([...document.querySelectorAll('tr')].find(e => e.innerText.includes('Carol')).innerText)", "true")
+			}
 			picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
 			must(b.t, err)
 			must(b.t, os.WriteFile(filepath.Join(b.t.ArtifactDir(), fmt.Sprintf("%s-%d.png", name, screen.width)), picture, 0o644))

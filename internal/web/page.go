@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"reflect"
 	"strings"
 
 	"tasidecar/internal/chat"
@@ -16,20 +17,24 @@ import (
 //go:embed templates static
 var assets embed.FS
 
-var (
-	coursesPage = parse("courses")
-	rankingPage = parse("ranking")
-	playerPage  = parse("player")
-	runPage     = parse("run")
-	errorPage   = parse("error")
-)
+// templates has the page for each type of view. An int is the status of an error.
+var templates = map[reflect.Type]*template.Template{
+	reflect.TypeFor[courseList](): parse("courses"),
+	reflect.TypeFor[ranking]():    parse("ranking"),
+	reflect.TypeFor[history]():    parse("player"),
+	reflect.TypeFor[runDetail]():  parse("run"),
+	reflect.TypeFor[standings]():  parse("standings"),
+	reflect.TypeFor[eventList]():  parse("events"),
+	reflect.TypeFor[seasonList](): parse("seasons"),
+	reflect.TypeFor[found]():      parse("search"),
+	reflect.TypeFor[int]():        parse("error"),
+}
 
 func parse(name string) *template.Template {
 	return template.Must(template.New("layout.html").Funcs(template.FuncMap{
-		"drawPath": drawPath,
-		"drawLag":  drawLag,
-		"ordinal":  func(index int) int { return index + 1 },
-	}).ParseFS(assets, "templates/layout.html", "templates/"+name+".html"))
+		"drawRun": drawRun, "drawFalls": drawFalls, "drawLag": drawLag, "drawRecords": drawRecords,
+		"ordinal": func(index int) int { return index + 1 },
+	}).ParseFS(assets, "templates/layout.html", "templates/parts.html", "templates/"+name+".html"))
 }
 
 // page is what a template sees. Its links are relative, so that the site also
@@ -43,7 +48,7 @@ type page struct {
 	query  url.Values
 }
 
-func render(w http.ResponseWriter, r *http.Request, status int, layout *template.Template, data any) {
+func render(w http.ResponseWriter, r *http.Request, status int, data any) {
 	p := page{
 		Data:     data,
 		Language: languageOf(r),
@@ -52,7 +57,7 @@ func render(w http.ResponseWriter, r *http.Request, status int, layout *template
 		query:    r.URL.Query(),
 	}
 	var html bytes.Buffer
-	if err := layout.Execute(&html, p); err != nil {
+	if err := templates[reflect.TypeOf(data)].Execute(&html, p); err != nil {
 		slog.Error("cannot draw a web page", "error", err)
 		http.Error(w, "This page could not be drawn.", http.StatusInternalServerError)
 		return
@@ -66,25 +71,38 @@ func render(w http.ResponseWriter, r *http.Request, status int, layout *template
 // Say gives a wording in the visitor's language.
 func (p page) Say(key string, args ...any) (string, error) { return say(p.Language, key, args...) }
 
-// Home links to the list of courses.
-func (p page) Home() string { return p.link("") }
-
-// Link links to one of the courses, players or runs.
-func (p page) Link(kind string, id any) string {
-	return p.link(kind + "/" + url.PathEscape(fmt.Sprint(id)))
+// Of gives the page with other data, for a template that needs both.
+func (p page) Of(data any) page {
+	p.Data = data
+	return p
 }
 
-func (p page) link(path string) string {
+// Asked gives one of the request's parameters.
+func (p page) Asked(key string) string { return p.query.Get(key) }
+
+// To links to a page of the site, with parameters given as pairs. Empty ones are left out.
+func (p page) To(path string, pairs ...any) string {
+	query := url.Values{}
 	if p.Chosen {
-		path += "?lang=" + string(p.Language)
+		query.Set("lang", string(p.Language))
 	}
-	return p.Root + path
+	for i := 0; i+1 < len(pairs); i += 2 {
+		if value := fmt.Sprint(pairs[i+1]); value != "" {
+			query.Set(fmt.Sprint(pairs[i]), value)
+		}
+	}
+	return strings.TrimSuffix(p.Root+path+"?"+query.Encode(), "?")
+}
+
+// Link links to one of the courses, players, runs or events.
+func (p page) Link(kind string, id any, pairs ...any) string {
+	return p.To(kind+"/"+url.PathEscape(fmt.Sprint(id)), pairs...)
 }
 
 // With links to this page with one parameter changed.
 func (p page) With(key string, value any) string {
 	query := url.Values{}
-	for _, kept := range []string{"lang", "page", "name"} {
+	for _, kept := range []string{"lang", "page", "name", "season", "event", "player", "vs"} {
 		if p.query.Has(kept) {
 			query.Set(kept, p.query.Get(kept))
 		}

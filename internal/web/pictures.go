@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"time"
 
 	"tasidecar/timing"
 )
@@ -38,7 +39,7 @@ func thin(path []timing.Point) []point {
 	return points
 }
 
-// Both pictures are drawn in a box of this size; run.html has the same viewBox.
+// All pictures are drawn in a box of this size; the templates have the same viewBox.
 const pictureWidth, pictureHeight = 400, 260
 
 // spot is a place in a picture.
@@ -48,47 +49,20 @@ func spotAt(x, y float64) spot { return spot{math.Round(x*10) / 10, math.Round(y
 
 func (s spot) String() string { return fmt.Sprintf("%g %g", s.X, s.Y) }
 
-// pathPicture is a run seen from above, at one scale both ways.
-type pathPicture struct {
-	Walked, Teleports string // SVG path data
-	Start, Finish     spot
-	// The scale bar is BarWidth long and stands for BarBlocks.
-	BarBlocks, BarWidth float64
-}
-
-func drawPath(points []point) pathPicture {
-	const margin, barHeight, leastSpan = 20, 20, 10
-	west, east, north, south := points[0].X, points[0].X, points[0].Z, points[0].Z
-	for _, p := range points {
-		west, east, north, south = min(west, p.X), max(east, p.X), min(north, p.Z), max(south, p.Z)
-	}
-	scale := min((pictureWidth-2*margin)/max(east-west, leastSpan), (pictureHeight-barHeight-2*margin)/max(south-north, leastSpan))
-	place := func(p point) spot {
-		return spotAt(pictureWidth/2+(p.X-(west+east)/2)*scale, (pictureHeight-barHeight)/2+(p.Z-(north+south)/2)*scale)
-	}
-
-	var walked, teleports strings.Builder
-	fmt.Fprint(&walked, "M", place(points[0]))
-	for i, p := range points[1:] {
-		if p.Teleported {
-			fmt.Fprint(&teleports, "M", place(points[i]), "L", place(p))
-			fmt.Fprint(&walked, "M", place(p))
-		} else {
-			fmt.Fprint(&walked, "L", place(p))
-		}
-	}
-	blocks := roundUp(40 / scale)
-	return pathPicture{
-		Walked: walked.String(), Teleports: teleports.String(),
-		Start: place(points[0]), Finish: place(points[len(points)-1]),
-		BarBlocks: blocks, BarWidth: math.Round(blocks * scale),
-	}
-}
+// The edges of a chart's plot.
+const left, right, top, bottom = 62, pictureWidth - 20, 16, pictureHeight - 30
 
 // lagPicture is lag against the run's time.
 type lagPicture struct {
 	Line, Area, Grid string // SVG path data
 	Lags, Times      []label
+	Stalls           []band
+}
+
+// band marks a stall that did not pass. Its label is a key of words.
+type band struct {
+	X, Width float64
+	Label    string
 }
 
 type label struct {
@@ -96,8 +70,7 @@ type label struct {
 	Text string
 }
 
-func drawLag(points []point) lagPicture {
-	const left, right, top, bottom = 62, pictureWidth - 20, 16, pictureHeight - 30
+func drawLag(points []point, stalls []stall) lagPicture {
 	// Under a few ticks, lag is noise and should look like it.
 	worst, seconds := 100.0, 0.05
 	for _, p := range points {
@@ -121,12 +94,48 @@ func drawLag(points []point) lagPicture {
 	for second, step := 0.0, roundUp(max(1, seconds/5)); second <= seconds; second += step {
 		picture.Times = append(picture.Times, label{place(second, 0), fmt.Sprintf("%g s", second)})
 	}
+	for _, s := range stalls {
+		if s.Cause != timing.StallPassing.String() {
+			from := min(place(float64(s.Time)/1000, 0).X, right-2)
+			to := min(place(float64(s.Time+s.Length)/1000, 0).X, right)
+			picture.Stalls = append(picture.Stalls, band{from, math.Round(max(2, to-from)), "stall_" + s.Cause})
+		}
+	}
 	corners := make([]string, len(points))
 	for i, p := range points {
 		corners[i] = place(float64(p.TimeMS)/1000, float64(p.LagMS)).String()
 	}
 	picture.Line = "M" + strings.Join(corners, "L")
 	picture.Area = fmt.Sprint(picture.Line, "L", place(seconds, 0), "L", place(0, 0), "Z")
+	return picture
+}
+
+// recordsPicture is a course's record against the date, a step for each run that lowered it.
+type recordsPicture struct {
+	Line, Grid   string // SVG path data
+	Steps        []spot
+	Times, Dates []label
+}
+
+func drawRecords(records []run) (picture recordsPicture) {
+	first, last := records[0], records[len(records)-1]
+	place := func(at time.Time, ms millis) spot {
+		along := float64(at.UnixMilli()-first.At.UnixMilli()) / float64(max(1, last.At.UnixMilli()-first.At.UnixMilli()))
+		return spotAt(left+22+(right-left-22)*along, bottom-(bottom-top)*float64(ms-last.Time)/float64(max(1, first.Time-last.Time)))
+	}
+	for i, r := range records {
+		if i == 0 {
+			picture.Line = fmt.Sprint("M", place(r.At, r.Time))
+		} else {
+			picture.Line += fmt.Sprint("L", place(r.At, records[i-1].Time), "L", place(r.At, r.Time))
+		}
+		picture.Steps = append(picture.Steps, place(r.At, r.Time))
+	}
+	for _, r := range []run{first, last} {
+		picture.Grid += fmt.Sprint("M", place(first.At, r.Time), "L", place(last.At, r.Time))
+		picture.Times = append(picture.Times, label{place(first.At, r.Time), r.Time.String()})
+		picture.Dates = append(picture.Dates, label{place(r.At, last.Time), r.At.Local().Format(time.DateOnly)})
+	}
 	return picture
 }
 

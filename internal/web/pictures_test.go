@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"reflect"
 	"regexp"
 	"strconv"
 	"testing"
@@ -14,18 +15,18 @@ import (
 )
 
 func TestNorthIsUpAndTeleportsAreNotWalked(t *testing.T) {
-	got := drawPath([]point{{X: 0, Z: 0}, {X: 20, Z: 0}, {X: 20, Z: -20, Teleported: true}, {X: 10, Z: -20}})
-	want := pathPicture{
+	got := drawRun([]point{{X: 0, Z: 0}, {X: 20, Z: 0}, {X: 20, Z: -20, Teleported: true}, {X: 10, Z: -20}}, nil, nil)
+	want := mapPicture{
 		Walked: "M100 220L300 220M300 20L200 20", Teleports: "M300 220L300 20",
 		Start: spot{100, 220}, Finish: spot{200, 20}, BarBlocks: 5, BarWidth: 50,
 	}
-	if got != want {
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
 	}
 }
 
 func TestLagIsDrawnToScale(t *testing.T) {
-	got := drawLag([]point{{TimeMS: 0}, {TimeMS: 5000, LagMS: 400}, {TimeMS: 10000, LagMS: 200}})
+	got := drawLag([]point{{TimeMS: 0}, {TimeMS: 5000, LagMS: 400}, {TimeMS: 10000, LagMS: 200}}, nil)
 	if top, end := got.Lags[len(got.Lags)-1], got.Times[len(got.Times)-1]; got.Line != "M62 230L221 16L380 123" ||
 		top != (label{spot{62, 16}, "400 ms"}) || end != (label{spot{380, 230}, "10 s"}) {
 		t.Errorf("%+v", got)
@@ -54,8 +55,8 @@ func TestEveryPathFitsItsPicture(t *testing.T) {
 				TimeMS: rapid.Int64Range(0, 1e8).Draw(t, "time"), LagMS: rapid.Int64Range(0, 1e8).Draw(t, "lag"),
 			}
 		}), 1, 10).Draw(t, "points")
-		path, lag := drawPath(points), drawLag(points)
-		for _, match := range pair.FindAllStringSubmatch(fmt.Sprint(path.Walked, path.Teleports, lag.Area, lag.Grid), -1) {
+		path, lag := drawRun(points, points[len(points)/2:], nil), drawLag(points, nil)
+		for _, match := range pair.FindAllStringSubmatch(fmt.Sprint(path.Walked, path.Teleports, path.Other, lag.Area, lag.Grid), -1) {
 			x, xErr := strconv.ParseFloat(match[1], 64)
 			y, yErr := strconv.ParseFloat(match[2], 64)
 			if inside := x >= 0 && x <= pictureWidth && y >= 0 && y <= pictureHeight; !inside || xErr != nil || yErr != nil {

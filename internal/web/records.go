@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"log/slog"
 	"net/http"
+	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/google/uuid"
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
 
 	"tasidecar/internal/store"
-	"tasidecar/timing"
 )
 
 const (
@@ -18,13 +20,20 @@ const (
 	runsPerPage    = 50
 	podium         = 3
 	maxPage        = 1_000_000
+	// A course's page shows so many of its latest records, and of the blocks with the most falls.
+	recordsShown = 30
+	fallsShown   = 50
 )
 
 var errBadPage = errors.New("page must be a number from 1 to " + strconv.Itoa(maxPage))
 
 // records turns a request into a view. What is hidden is not found, exactly
 // like what never existed.
-type records struct{ store *store.Store }
+type records struct {
+	store *store.Store
+	// secret reports whether a course's route must not be shown.
+	secret func(course string) bool
+}
 
 func pageNumber(r *http.Request) (int, error) {
 	page, err := strconv.Atoi(cmp.Or(r.URL.Query().Get("page"), "1"))
@@ -34,117 +43,137 @@ func pageNumber(r *http.Request) (int, error) {
 	return page, nil
 }
 
-func (s records) courses(r *http.Request) (any, error) {
+// courseNames gives every course, by id.
+func (s records) courseNames(ctx context.Context) (map[string]course, error) {
+	all, err := s.store.Courses(ctx)
+	names := map[string]course{}
+	for _, c := range all {
+		names[c.ID] = courseOf(c.Course)
+	}
+	return names, err
+}
+
+func sortByName(courses []course) {
+	order := collate.New(language.Und, collate.Numeric, collate.IgnoreCase)
+	slices.SortFunc(courses, func(a, b course) int { return cmp.Or(order.CompareString(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
+}
+
+// coursesByID is the order that the API has promised.
+func (s records) coursesByID(r *http.Request) (any, error) { return s.courses(r, func([]course) {}) }
+
+func (s records) home(r *http.Request) (any, error) {
+	list, err := s.courses(r, sortByName)
+	if err == nil && list.Page == 1 && list.Season == "" {
+		list.Events, err = s.allEvents(r.Context())
+		list.Events = slices.DeleteFunc(list.Events, func(e event) bool { return e.State == "closed" })
+	}
+	return list, err
+}
+
+func (s records) courses(r *http.Request, sort func([]course)) (list courseList, err error) {
 	page, err := pageNumber(r)
 	if err != nil {
-		return nil, err
+		return list, err
 	}
-	all, err := s.store.Courses(r.Context())
+	stored, err := s.store.Courses(r.Context())
 	if err != nil {
-		return nil, err
+		return list, err
 	}
-	list := courseList{Courses: []courseCard{}, paging: pagingOf(page, coursesPerPage, len(all))}
+	var all []course
+	for _, c := range stored {
+		all = append(all, courseOf(c.Course))
+	}
+	sort(all)
+	list = courseList{Courses: []courseCard{}, Season: r.URL.Query().Get("season"), paging: pagingOf(page, coursesPerPage, len(all))}
 	for _, c := range all[min(len(all), (page-1)*coursesPerPage):min(len(all), page*coursesPerPage)] {
-		top, players, err := s.top(r.Context(), store.TopQuery{Course: c.ID, Limit: podium})
+		top, err := s.store.Board(r.Context(), store.BoardQuery{Board: store.Board{Course: c.ID, Season: list.Season}, Limit: podium})
 		if err != nil {
-			return nil, err
+			return list, err
 		}
-		list.Courses = append(list.Courses, courseCard{course: courseOf(c.Course), Players: players, Top: top})
+		list.Courses = append(list.Courses, courseCard{course: c, Players: top.Total, Top: runsOf(top.Rows)})
 	}
 	return list, nil
 }
 
+// boardPage reads the page that a request asks for: by its number, or else the one with ?player= on it.
+func (s records) boardPage(r *http.Request, board store.Board) (store.Page, paging, error) {
+	number, err := pageNumber(r)
+	if err != nil {
+		return store.Page{}, paging{}, err
+	}
+	query := store.BoardQuery{Board: board, Offset: (number - 1) * runsPerPage, Limit: runsPerPage}
+	query.Player, _ = uuid.Parse(r.URL.Query().Get("player"))
+	page, err := s.store.Board(r.Context(), query)
+	if own := page.Own; own != nil && own.Position > runsPerPage && !r.URL.Query().Has("page") {
+		number = (own.Position-1)/runsPerPage + 1
+		query.Offset = (number - 1) * runsPerPage
+		page, err = s.store.Board(r.Context(), query)
+	}
+	return page, pagingOf(number, runsPerPage, page.Total), err
+}
+
 func (s records) ranking(r *http.Request) (any, error) {
-	page, err := pageNumber(r)
+	ctx, query := r.Context(), r.URL.Query()
+	if _, err := pageNumber(r); err != nil {
+		return nil, err
+	}
+	c, err := s.store.Course(ctx, r.PathValue("id"))
 	if err != nil {
 		return nil, err
 	}
-	c, err := s.store.Course(r.Context(), r.PathValue("id"))
+	view := ranking{Course: courseOf(c.Course), Season: query.Get("season")}
+	board := store.Board{Course: c.ID, Season: view.Season}
+	if id := query.Get("event"); id != "" {
+		if view.Event, err = s.findEvent(ctx, id); err != nil {
+			return nil, err
+		}
+		view.Season, board = "", store.Board{Course: c.ID, Event: id}
+	}
+	page, paging, err := s.boardPage(r, board)
 	if err != nil {
 		return nil, err
 	}
-	runs, total, err := s.top(r.Context(), store.TopQuery{Course: c.ID, Offset: (page - 1) * runsPerPage, Limit: runsPerPage})
-	return ranking{Course: courseOf(c.Course), Record: millisOf(c.Record), Runs: runs, paging: pagingOf(page, runsPerPage, total)}, err
+	view.Runs, view.paging = runsOf(page.Rows), paging
+	record, found, err := s.leader(ctx, board, 0)
+	if err != nil || !found {
+		return view, err
+	}
+	if view.Record = millisOf(record.Time); paging.Page == 1 && view.Event == nil {
+		err = s.addStory(ctx, &view, record.ID)
+	}
+	return view, err
 }
 
-func (s records) top(ctx context.Context, query store.TopQuery) ([]run, int, error) {
-	bests, total, err := s.store.Top(ctx, query)
-	runs := make([]run, len(bests))
-	for i, best := range bests {
-		runs[i] = runOf(best.Run, best.Rank)
-	}
-	return runs, total, err
-}
-
-func (s records) player(r *http.Request) (any, error) {
-	ctx := r.Context()
-	page, err := pageNumber(r)
-	if err != nil {
-		return nil, err
-	}
-	who, err := s.store.FindPlayer(ctx, cmp.Or(r.PathValue("id"), strings.TrimSpace(r.URL.Query().Get("name"))))
-	if err != nil {
-		return nil, err
-	}
-	runs, total, err := s.store.History(ctx, store.HistoryQuery{Player: who.ID, Public: true, Offset: (page - 1) * runsPerPage, Limit: runsPerPage})
-	if err != nil {
-		return nil, err
-	}
-	if total == 0 { // hidden, or someone who only joined, which is nobody's business
-		return nil, store.ErrNotFound
-	}
-	bests, err := s.store.Bests(ctx, who.ID)
-	if err != nil {
-		return nil, err
-	}
-	all, err := s.store.Courses(ctx)
-	if err != nil {
-		return nil, err
-	}
-	courses := map[string]store.Course{}
-	for _, c := range all {
-		courses[c.ID] = c.Course
-	}
-	row := func(stored store.Run, rank int) run {
-		row := runOf(stored, rank)
-		row.Course = courseOf(store.Course{ID: stored.Course, Name: courses[stored.Course].Name})
-		return row
-	}
-
-	view := history{Player: player{who.ID, who.Name}, Bests: []run{}, Runs: []run{}, paging: pagingOf(page, runsPerPage, total)}
-	for _, best := range bests {
-		view.Bests = append(view.Bests, row(best.Run, best.Rank))
-	}
-	for _, stored := range runs {
-		view.Runs = append(view.Runs, row(stored, 0))
-	}
-	return view, nil
-}
-
-func (s records) run(r *http.Request) (any, error) {
-	id, err := strconv.ParseInt(r.PathValue("id"), 10, 64)
-	if err != nil {
-		return nil, store.ErrNotFound
-	}
-	stored, err := s.store.Run(r.Context(), id)
-	if err != nil {
-		return nil, err
-	}
-	if stored.Hidden || stored.Struck || stored.Cleared {
-		return nil, store.ErrNotFound
-	}
-	c, err := s.store.Course(r.Context(), stored.Course)
-	if err != nil {
-		return nil, err
-	}
-	view := runDetail{run: runOf(stored, 0), Measured: measuredOf(stored)}
-	view.Course = courseOf(c.Course)
-	if len(stored.Trace) > 0 {
-		if report, err := timing.Replay(stored.Trace); err == nil {
-			view.Path = thin(report.Path)
-		} else {
-			slog.Debug("a run's trace cannot be read, so its page has no pictures", "run", id, "error", err)
+// leader gives the best run on a board, apart from the one with the number but.
+func (s records) leader(ctx context.Context, board store.Board, but int64) (best store.Run, found bool, err error) {
+	page, err := s.store.Board(ctx, store.BoardQuery{Board: board, Limit: 2})
+	for _, row := range page.Rows {
+		if row.Best.ID != but {
+			return row.Best, true, nil
 		}
 	}
-	return view, nil
+	return best, false, err
+}
+
+// addStory adds how the record fell, and where runners do.
+func (s records) addStory(ctx context.Context, view *ranking, record int64) error {
+	history, err := s.store.RecordHistory(ctx, view.Course.ID, view.Season, recordsShown)
+	for _, stored := range history {
+		view.Records = append(view.Records, runOf(stored, 0))
+	}
+	if err != nil || view.Season != "" || s.secret(view.Course.ID) {
+		return err
+	}
+	spots, err := s.store.FallSpots(ctx, view.Course.ID, fallsShown)
+	if err != nil || len(spots) == 0 {
+		return err
+	}
+	for _, spot := range spots {
+		view.Falls = append(view.Falls, fallSpot{spot.Block[0], spot.Block[1], spot.Block[2], spot.Falls})
+	}
+	stored, err := s.store.Run(ctx, record)
+	if report := replay(stored); report != nil {
+		view.RecordPath = thin(report.Path)
+	}
+	return err
 }

@@ -1,16 +1,16 @@
 package web
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
 
 	"tasidecar/internal/chat"
-	"tasidecar/internal/protocol"
 	"tasidecar/internal/store"
 )
 
-// These types are all that a visitor can see, both as pages and as JSON.
+// A view is all that a visitor can see, both as a page and as JSON.
 // Version 1 of the API may gain fields, but never loses or changes one.
 
 // millis is a time: a number in JSON, and mm:ss.mmm on a page.
@@ -25,8 +25,14 @@ func (m millis) Behind(record millis) string {
 	if m <= record {
 		return ""
 	}
-	return chat.Gap(time.Duration(m-record) * time.Millisecond)
+	return m.Gap(record)
 }
+
+// Gap is the difference from another time, with its sign.
+func (m millis) Gap(other millis) string { return chat.Gap(time.Duration(m-other) * time.Millisecond) }
+
+// Seconds is for a short length of time.
+func (m millis) Seconds() string { return fmt.Sprintf("%.3f", float64(m)/1000) }
 
 type course struct {
 	ID     string    `json:"id"`
@@ -56,14 +62,35 @@ type run struct {
 	Time   millis    `json:"time_ms"`
 	Method string    `json:"method"`
 	At     time.Time `json:"at"`
+
+	AtMost millis `json:"at_most_ms,omitempty"`
+	Falls  int    `json:"falls,omitempty"`
+	// First marks the earliest among those who share a rank.
+	First bool `json:"first,omitempty"`
+	// OldLayout is set if the run no longer ranks because the course's zones have changed.
+	OldLayout bool   `json:"old_layout,omitempty"`
+	Season    string `json:"season,omitempty"`
 }
 
 func runOf(r store.Run, rank int) run {
-	method := r.Method
-	if r.Imported {
-		method = store.MethodImported // whatever the file claimed
+	view := run{
+		ID: r.ID, Rank: rank, Player: player{r.Player, r.Name}, Time: millisOf(r.Time), Method: r.Method, At: r.At.UTC(),
+		AtMost: millisOf(r.AtMost), Falls: r.Falls, OldLayout: r.OldRevision && !r.Ranks, Season: r.Season,
 	}
-	return run{ID: r.ID, Rank: rank, Player: player{r.Player, r.Name}, Time: millisOf(r.Time), Method: method, At: r.At.UTC()}
+	if r.Imported {
+		view.Method, view.AtMost = store.MethodImported, 0 // whatever the file claimed
+	}
+	return view
+}
+
+// runsOf gives the best runs on a page of one course's board.
+func runsOf(rows []store.Row) []run {
+	runs := make([]run, len(rows))
+	for i, row := range rows {
+		runs[i] = runOf(row.Best, row.Rank)
+		runs[i].First = row.First
+	}
+	return runs
 }
 
 type paging struct {
@@ -81,11 +108,16 @@ func pagingOf(page, size, total int) paging {
 // Previous is the number of the page before, or of the last if this one is past the end.
 func (p paging) Previous() int { return min(p.Page-1, p.last) }
 
+// Last is the number of the last page.
+func (p paging) Last() int { return p.last }
+
 // Next is the number of the page after.
 func (p paging) Next() int { return p.Page + 1 }
 
 type courseList struct {
 	Courses []courseCard `json:"courses"`
+	Season  string       `json:"season,omitempty"`
+	Events  []event      `json:"-"` // those that are not over
 	paging
 }
 
@@ -100,42 +132,18 @@ type ranking struct {
 	Record millis `json:"record_ms,omitempty"`
 	Runs   []run  `json:"runs"`
 	paging
+	Season string `json:"season,omitempty"`
+	Event  *event `json:"event,omitempty"`
+
+	// Only the first page has these.
+	Records    []run      `json:"records,omitempty"`
+	Falls      []fallSpot `json:"falls,omitempty"`
+	RecordPath []point    `json:"-"`
 }
 
-type history struct {
-	Player player `json:"player"`
-	Bests  []run  `json:"bests"`
-	Runs   []run  `json:"runs"`
-	paging
-}
-
-type runDetail struct {
-	run
-	Measured *measured `json:"measured,omitempty"` // nil for an imported run
-	Path     []point   `json:"path,omitempty"`
-}
-
-type measured struct {
-	Ticks     int      `json:"ticks"`
-	Counted   int      `json:"counted"`
-	WallClock millis   `json:"wall_clock_ms"`
-	PingMS    int64    `json:"ping_ms,omitempty"`
-	Version   string   `json:"version,omitempty"`
-	Splits    []millis `json:"splits_ms"`
-}
-
-func measuredOf(r store.Run) *measured {
-	if r.Imported {
-		return nil
-	}
-	m := &measured{Ticks: r.Ticks, Counted: r.Counted, WallClock: millisOf(r.WallClock), PingMS: r.Ping.Milliseconds(), Splits: []millis{}}
-	if version, known := protocol.Lookup(r.Protocol); known {
-		if m.Version = version.Name; version.First != version.Name {
-			m.Version = version.First + "–" + version.Name
-		}
-	}
-	for _, split := range r.Splits {
-		m.Splits = append(m.Splits, millisOf(split))
-	}
-	return m
+type fallSpot struct {
+	X     int `json:"x"`
+	Y     int `json:"y"`
+	Z     int `json:"z"`
+	Falls int `json:"falls"`
 }

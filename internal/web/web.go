@@ -6,10 +6,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"html/template"
 	"log/slog"
 	"net/http"
 	"path"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -40,28 +40,31 @@ type site struct {
 	complaints rate.Sometimes
 }
 
-// Handler serves the leaderboard of the records in a store.
-func Handler(from *store.Store) http.Handler {
+// Handler serves the leaderboard of the records in a store. secret reports
+// whether a course's route must not be shown.
+func Handler(from *store.Store, secret func(course string) bool) http.Handler {
 	s := &site{
 		limiter:    rate.NewLimiter(requestsPerSecond, requestBurst),
 		turns:      semaphore.NewWeighted(requestsAtOnce),
 		complaints: rate.Sometimes{Interval: time.Minute},
 	}
-	read := records{from}
+	read := records{from, secret}
 	missing := func(*http.Request) (any, error) { return nil, store.ErrNotFound }
 
 	mux := http.NewServeMux()
-	mux.Handle("GET /{$}", s.page(coursesPage, read.courses))
-	mux.Handle("GET /courses/{id}", s.page(rankingPage, read.ranking))
-	mux.Handle("GET /players", s.page(playerPage, read.player))
-	mux.Handle("GET /players/{id}", s.page(playerPage, read.player))
-	mux.Handle("GET /runs/{id}", s.page(runPage, read.run))
-	mux.Handle("GET /", s.page(errorPage, missing))
-	mux.Handle("GET /api/v1/courses", s.api(read.courses))
-	mux.Handle("GET /api/v1/courses/{id}", s.api(read.ranking))
-	mux.Handle("GET /api/v1/players/{id}", s.api(read.player))
-	mux.Handle("GET /api/v1/runs/{id}", s.api(read.run))
-	mux.Handle("GET /api/", s.api(missing))
+	for path, load := range map[string]loader{
+		"/courses/{id}": read.ranking, "/players/{id}": read.player, "/runs/{id}": read.run, "/search": read.search,
+		"/overall": read.overall, "/events": read.events, "/events/{id}": read.event, "/seasons": read.seasons,
+	} {
+		mux.Handle("GET "+path, s.page(load))
+		mux.Handle("GET /api/v1"+path, s.api(load))
+	}
+	mux.Handle("GET /{$}", s.page(read.home))
+	mux.Handle("GET /courses", s.page(read.home))
+	mux.Handle("GET /api/v1/courses", s.api(read.coursesByID))
+	mux.Handle("GET /players", s.page(read.playerOrSearch))
+	mux.Handle("GET /", withoutSlash(s.page(missing)))
+	mux.Handle("GET /api/", withoutSlash(s.api(missing)))
 	mux.HandleFunc("GET /static/style.css", serveAsset)
 	mux.HandleFunc("GET /static/icon.svg", serveAsset)
 
@@ -74,6 +77,20 @@ func Handler(from *store.Store) http.Handler {
 	})
 }
 
+// withoutSlash sends an address that ends in a slash to the same without it.
+func withoutSlash(otherwise http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		address := r.URL.EscapedPath()
+		if !strings.HasSuffix(address, "/") || address == "/api/" {
+			otherwise.ServeHTTP(w, r)
+			return
+		}
+		// Relative, which http.Redirect would undo, so that it works under a reverse proxy's path.
+		w.Header().Set("Location", strings.TrimSuffix("../"+path.Base(address)+"?"+r.URL.RawQuery, "?"))
+		w.WriteHeader(http.StatusMovedPermanently)
+	}
+}
+
 func serveAsset(w http.ResponseWriter, r *http.Request) {
 	// Not left to the system, whose table of types may be wrong on Windows.
 	w.Header().Set("Content-Type", map[string]string{".css": "text/css; charset=utf-8", ".svg": "image/svg+xml"}[path.Ext(r.URL.Path)])
@@ -81,15 +98,15 @@ func serveAsset(w http.ResponseWriter, r *http.Request) {
 	http.ServeFileFS(w, r, assets, r.URL.Path)
 }
 
-func (s *site) page(layout *template.Template, load loader) http.HandlerFunc {
+func (s *site) page(load loader) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		view, err := s.load(r, load)
 		if err != nil {
 			status, _ := s.refuse(w, r, err)
-			render(w, r, status, errorPage, status)
+			render(w, r, status, status)
 			return
 		}
-		render(w, r, http.StatusOK, layout, view)
+		render(w, r, http.StatusOK, view)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -43,7 +44,7 @@ func newBoard(t *testing.T) *board {
 	records, err := store.Open(t.Context(), store.Options{DataDir: t.TempDir()})
 	must(t, err)
 	t.Cleanup(func() { records.Close() })
-	server, err := Listen("127.0.0.1:0", Handler(records))
+	server, err := Listen("127.0.0.1:0", Handler(records, noSecrets))
 	must(t, err)
 	t.Cleanup(func() { server.Close() })
 	b := &board{Store: records, t: t, url: "http://" + server.Addr().String()}
@@ -70,6 +71,8 @@ func newBoard(t *testing.T) *board {
 	return b
 }
 
+func noSecrets(string) bool { return false }
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -79,16 +82,22 @@ func must(t *testing.T, err error) {
 
 // slalom times a run of 198 ticks, whose packets are held for 800 ms on the way.
 func slalom(t *testing.T) *timing.Result {
+	return slalomWith(t, func(tick int) int {
+		if tick >= 80 && tick < 96 {
+			return 96
+		}
+		return tick
+	})
+}
+
+func slalomWith(t *testing.T, arrivalOf func(tick int) int) *timing.Result {
 	across := func(x int) timing.Zone { return timing.Zone{{From: [3]int{x, 64, -20}, To: [3]int{x, 66, 20}}} }
 	runner := timing.NewPlayer(timing.NewCourses([]timing.Course{
 		{ID: "dash", Revision: "1", Start: across(0), Checkpoints: []timing.Zone{across(25)}, Finish: across(51)},
 	}))
 	runner.Step(noon, timing.Event{Kind: timing.Joined, Cadence: timing.EveryTick})
 	for tick := range 240 {
-		arrival := tick
-		if tick >= 80 && tick < 96 {
-			arrival = 96
-		}
+		arrival := arrivalOf(tick)
 		move := timing.Event{Kind: timing.Move, Ground: true, Pos: timing.Vec{X: 0.5 + float64(tick)/4, Y: 64, Z: 8 * math.Sin(float64(tick)/25)}}
 		for _, outcome := range runner.Step(noon.Add(time.Duration(arrival)*timing.Tick), move) {
 			if outcome.Kind == timing.Finished {
@@ -138,10 +147,34 @@ func TestAPIVersion1(t *testing.T) {
 	must(t, err)
 	for line := range strings.Lines(string(fixture)) {
 		path, want, _ := strings.Cut(line, " ")
-		if _, got := b.get(path); strings.TrimSpace(got) != strings.TrimSpace(want) {
+		_, got := b.get(path)
+		var was, is any
+		must(t, errors.Join(json.Unmarshal([]byte(want), &was), json.Unmarshal([]byte(got), &is)))
+		if !reflect.DeepEqual(withoutGains(is), was) {
 			t.Errorf("%s\ngot  %swant %s", path, got, want)
 		}
 	}
+}
+
+// withoutGains takes out the fields that the first answers lacked. They are named, so that no field is added unawares.
+func withoutGains(value any) any {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			withoutGains(item)
+		}
+	case map[string]any:
+		for _, gained := range []string{"first", "records", "comparison", "best_rank"} {
+			delete(value, gained)
+		}
+		if value["course"] != nil && value["method"] == "imported" { // a run's own answer has gained its rank
+			delete(value, "rank")
+		}
+		for _, item := range value {
+			withoutGains(item)
+		}
+	}
+	return value
 }
 
 func TestATracedRunHasItsPathAndLag(t *testing.T) {
@@ -289,7 +322,7 @@ func TestLanguage(t *testing.T) {
 		}
 	}
 	for _, method := range []string{timing.Counted.String(), timing.Estimated.String(), timing.ByClock.String(), store.MethodImported} {
-		if words[method].en == "" || words["about_"+method].en == "" {
+		if words[method].en == "" {
 			t.Errorf("no wording for the method %s", method)
 		}
 	}
@@ -297,7 +330,7 @@ func TestLanguage(t *testing.T) {
 
 func TestAFloodOfRequestsIsRefused(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		handler := Handler(nil)
+		handler := Handler(nil, noSecrets)
 		status := func() int {
 			recorder := httptest.NewRecorder()
 			handler.ServeHTTP(recorder, httptest.NewRequest(http.MethodGet, "/api/nothing", nil))
@@ -346,7 +379,7 @@ func TestConnectionsAreLimited(t *testing.T) {
 			return
 		}
 		if time.Now().After(deadline) {
-			t.Fatal("a closed connection did not make room")
+			t.Fatal("a closed connection did not free its place")
 		}
 	}
 }

@@ -1,0 +1,201 @@
+package web
+
+import (
+	"fmt"
+	"html"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"tasidecar/internal/store"
+	"tasidecar/timing"
+)
+
+// shows checks a page's text, without its markup, for each of wants in order.
+func (b *board) shows(path string, wants ...string) {
+	b.t.Helper()
+	status, body := b.get(path)
+	text := strings.Join(strings.Fields(html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(body, " "))), " ")
+	rest := text
+	for _, want := range wants {
+		var found bool
+		if _, rest, found = strings.Cut(rest, want); !found || status != http.StatusOK {
+			b.t.Errorf("%s gives %d, without %q in its place:\n%s", path, status, want, text)
+			return
+		}
+	}
+}
+
+func (b *board) addCup() {
+	must(b.t, b.SetEvents(b.t.Context(), []store.Event{
+		{ID: "cup", Name: "&6Spring Cup", Courses: []string{"dash", "sky"}, From: noon, To: time.Now().Add(time.Hour), Scoring: store.ByTime},
+	}))
+}
+
+func TestEventsSeasonsAndTheOverallRanking(t *testing.T) {
+	b := newBoard(t)
+	b.addCup()
+	b.finish("Bob", "sky", 20000)
+	b.shows("/", "Spring Cup Open now", "Courses")
+	b.shows("/events/cup", "1 Bob", "00:29.900", "2 Alice", "00:09.900")
+	b.shows("/courses/dash?event=cup", "Spring Cup", "1 Alice Was first", "1 Bob")
+	if cup := decode[standings](b, "/events/cup"); cup.Total != 2 || cup.Rows[0].Courses != 2 {
+		t.Errorf("an import counts, or Bob does not lead: %+v", cup)
+	}
+	b.shows("/overall", "1 Bob", "200", "Carol", "60")
+
+	_, err := b.EndSeason(t.Context(), "春 2026", time.Now())
+	must(t, err)
+	const season = "?season=%E6%98%A5+2026"
+	b.shows("/courses/dash", "No times yet")
+	b.shows("/seasons", "春 2026", "Players: 4", "Spring Cup")
+	b.shows("/"+season, "Season 春 2026", "Alice 00:09.900")
+	b.shows("/overall"+season, "1 Bob")
+	b.shows("/courses/dash"+season, "1 Alice")
+	b.shows("/runs/1", "Season 春 2026", "Rank 1")
+	b.shows("/players/Alice", "Season 春 2026")
+	for _, path := range []string{"/events/none", "/overall?season=none", "/?season=none", "/courses/dash?event=none", "/api/v1/events/none"} {
+		if status, _ := b.get(path); status != http.StatusNotFound {
+			t.Errorf("%s gives %d", path, status)
+		}
+	}
+}
+
+func TestSearchFindsBeginnings(t *testing.T) {
+	b := newBoard(t)
+	b.finish("Clean", "dash", 15000)
+	must(t, b.Seen(t.Context(), idOf("clean"), "clean"))
+	b.shows("/search?name=ｃ", "Players Carol Clean")
+	b.shows("/search?name=天", "Courses 天空の 塔")
+	b.shows("/players?name=da", "Courses Dash")
+	b.shows("/search?name=zed", "No player or course begins with “zed”")
+	for _, path := range []string{"/players/clean", "/players?name=ＣＬＥＡＮ"} {
+		b.shows(path, "Clean Best times")
+	}
+	if _, body := b.get("/search?name=zed"); !strings.Contains(body, `value="zed"`) {
+		t.Error("the box is empty again")
+	}
+}
+
+func TestFindingOnesWayAround(t *testing.T) {
+	b := newBoard(t)
+	must(t, b.SetCourses(t.Context(), []store.Course{{ID: "a", Name: "Level 10"}, {ID: "b", Name: "level 2"}, {ID: "dash", Name: "Dash", Revision: "1"}}))
+	for i := range runsPerPage {
+		b.finish(fmt.Sprint("Runner", i), "dash", 10000+i)
+	}
+	b.shows("/courses", "Dash", "level 2", "Level 10")
+	b.shows("/courses/dash/?page=2", "Page 2 of 2")
+	b.shows("/courses/", "level 2")
+	if _, body := b.get("/courses/dash?player=" + idOf("Carol").String()); !regexp.MustCompile(`id="own">\s*<td><span class="rank rank-53"`).MatchString(body) {
+		t.Errorf("Carol's row is not there:\n%s", body)
+	}
+}
+
+func TestARunOnAnOldLayoutSaysSo(t *testing.T) {
+	b := newBoard(t)
+	must(t, b.SetCourses(t.Context(), []store.Course{{ID: "dash", Name: "Dash", Revision: "2"}}))
+	b.shows("/players/Alice", "Dash Old layout")
+	b.shows("/runs/1", "it no longer ranks")
+}
+
+func TestEveryRunSaysWhetherLagHelped(t *testing.T) {
+	b := newBoard(t)
+	add := func(f store.Finish) string {
+		f.Player, f.Name, f.Course, f.Revision = idOf("Dan"), "Dan", "dash", "1"
+		placing, err := b.Record(t.Context(), f)
+		must(t, err)
+		return fmt.Sprint("/runs/", placing.Run)
+	}
+	b.shows("/runs/1", "Did lag help? No: every tick", "A stopwatch beside the server")
+	b.shows("/runs/5", "We cannot tell")
+	estimated := store.Finish{Method: "estimated", Time: 12 * time.Second, Ticks: 240, Counted: 200, Splits: []time.Duration{9 * time.Second, 4 * time.Second}}
+	b.shows(add(estimated), "cannot be proven: 00:10.000 was counted, and 2.000 s of the time was estimated", "Checkpoint 1 00:04.000 Checkpoint 2 00:09.000")
+	estimated.AtMost, estimated.Translator, estimated.ClientProtocol = 12100*time.Millisecond, "ViaVersion", 340
+	path := add(estimated)
+	b.shows(path, "By 0.100 s at most: the true time is proven to lie between 00:10.000 and 00:12.100", "1.12.2 (through ViaVersion)")
+	b.shows(path+"?lang=ja", "多くても 0.100 秒です")
+
+	frozen := slalomWith(t, func(tick int) int { return tick + 100*min(1, tick/80) })
+	path = add(store.Finish{Method: frozen.Method.String(), Time: frozen.Time, AtMost: frozen.AtMost, Ticks: frozen.Ticks, Counted: frozen.Counted, Trace: frozen.Trace})
+	b.shows(path, "because of a lasting delay or a freeze", "Lag over the run", "Lasting delay or freeze")
+	b.shows(path+"?lang=ja", "続く遅延またはフリーズ")
+	for key, word := range words {
+		if strings.Contains(word.ja, "時計") {
+			t.Errorf("%s has 時計, which can mean either clock", key)
+		}
+	}
+}
+
+func TestComparingRuns(t *testing.T) {
+	b := newBoard(t)
+	_, err := b.Record(t.Context(), store.Finish{
+		Player: idOf("Dan"), Name: "Dan", Course: "dash", Revision: "1", Method: "counted", Falls: 2,
+		Time: 10400 * time.Millisecond, Splits: []time.Duration{4500 * time.Millisecond},
+	})
+	must(t, err)
+	b.shows("/runs/6", "Rank 3 Falls 2", "Beside Alice", "To checkpoint 1 00:04.500 00:04.700 -0.200", "To the finish 00:05.900 00:05.200 +0.700", "+0.500")
+	b.shows("/runs/6?vs=%235", "Beside Carol", "Whole run 00:10.400 00:12.345 -1.945")
+	b.shows("/runs/2", "Their best is rank 1")
+	b.shows("/runs/6?vs=4", "No run on this course has that number")
+	_, err = b.SetStruck(t.Context(), 1, true)
+	must(t, err)
+	b.shows("/runs/6?vs=1", "No run on this course has that number")
+
+	// Without checkpoints: the other run is half as fast over the first half.
+	var own, other []point
+	for x := range int64(101) {
+		own, other = append(own, point{X: float64(x), TimeMS: 100 * x}), append(other, point{X: float64(x), TimeMS: 100 * (x + min(x, 50))})
+	}
+	c := comparison{Path: other}
+	c.divide(store.Run{Finish: store.Finish{Time: 10 * time.Second}}, store.Run{Finish: store.Finish{Time: 15 * time.Second}}, own)
+	if got := fmt.Sprintf("%d", c.Sections); got != "[{2500 5000} {2500 5000} {2500 2500} {2500 2500}]" {
+		t.Errorf("the sections are %s", got)
+	}
+}
+
+func (b *board) addFalls() {
+	recorder := store.NewRecorder(b.Store)
+	for _, x := range []int{30, 30, 12} {
+		recorder.Fell("dash", "1", [3]int{x, 64, 3})
+	}
+	must(b.t, recorder.Close(b.t.Context()))
+}
+
+func TestACoursesPageTellsItsStory(t *testing.T) {
+	b := newBoard(t)
+	b.addFalls()
+	b.finish("Dan", "dash", 9000)
+	b.shows("/courses/dash", "How the record fell", "Alice 00:09.900", "Dan 00:09.000", "Where runners fall", "2 from 30 64 3", "1 from 12 64 3")
+}
+
+func TestASecretRouteIsNotDrawn(t *testing.T) {
+	b := newBoard(t)
+	b.addFalls()
+	server := httptest.NewServer(Handler(b.Store, func(course string) bool { return course == "dash" }))
+	defer server.Close()
+	b.url = server.URL
+	b.shows("/runs/1", "Lag over the run", "The route of this course is a secret")
+	for _, path := range []string{"/runs/1", "/runs/2?vs=1", "/api/v1/runs/1", "/api/v1/runs/2?vs=1", "/courses/dash", "/api/v1/courses/dash"} {
+		if _, body := b.get(path); strings.Contains(body, `"x":`) || strings.Contains(body, `id="path"`) {
+			t.Errorf("%s gives the route away", path)
+		}
+	}
+}
+
+func TestAFarTeleportDoesNotShrinkThePath(t *testing.T) {
+	got := drawRun([]point{{X: 0}, {X: 40}, {X: 90000, Z: -50000, Teleported: true}, {X: 90040, Z: -50000}}, nil, nil)
+	if got.Walked != "M20 140L180 140M220 100L380 100" || !got.Shortened {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestEveryCauseOfAStallHasWords(t *testing.T) {
+	for _, cause := range []timing.StallCause{timing.StallLasting, timing.StallOffline} {
+		if words["stall_"+cause.String()].en == "" || words["cause_"+cause.String()].en == "" {
+			t.Errorf("no wording for %s", cause)
+		}
+	}
+}
