@@ -78,20 +78,28 @@ var colourCode = regexp.MustCompile(`§.`)
 
 func (c *Console) send(ctx context.Context, p priority, timeout time.Duration, command string) (string, error) {
 	if err := c.queue.enter(ctx, p); err != nil {
-		return "", fmt.Errorf("%w: %w", rcon.ErrNotSent, err)
+		return "", noReply{fmt.Errorf("%w: %w", rcon.ErrNotSent, err)}
 	}
 	defer c.queue.leave()
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	reply, err := c.client.Execute(limited, command)
-	switch {
-	case err == nil:
+	if err == nil {
 		c.answered.Store(true)
-	case ctx.Err() == nil && !errors.Is(err, rcon.ErrCommand):
+		return strings.TrimSpace(colourCode.ReplaceAllString(reply, "")), nil
+	}
+	if ctx.Err() == nil && !errors.Is(err, rcon.ErrCommand) {
 		c.answered.Store(false)
 		c.dialect.Store(nil) // it may be another server that comes back
 	}
-	return strings.TrimSpace(colourCode.ReplaceAllString(reply, "")), err
+	return "", noReply{err}
 }
+
+type noReply struct{ error }
+
+func (n noReply) Unwrap() error { return n.error }
+
+// Unanswered tells an error of RCON itself from one that comes of the server's reply.
+func Unanswered(err error) bool { return errors.As(err, new(noReply)) }
 
 func refusal(reply string) error { return fmt.Errorf("%w: it said %.200q", ErrRefused, reply) }

@@ -44,6 +44,9 @@ type objective struct {
 }
 
 func (o *objectives) update(ctx context.Context) error {
+	if !o.Console.Connected() { // the mirror keeps trying, and logs the outage
+		return nil
+	}
 	current, err := o.current(ctx, time.Now())
 	if err != nil || len(current) == 0 {
 		return err

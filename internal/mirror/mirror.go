@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net"
 	"sync"
 	"time"
 
@@ -31,13 +32,15 @@ const (
 	maxPause = 2 * time.Second
 	// roundTimeout gives up on a database connection that has died silently.
 	roundTimeout = time.Minute
+	// A server that starts along with the sidecar gets startupTime to open its RCON port before the log warns.
+	startupTime = 5 * time.Minute
 )
 
 // Options are what a Mirror needs.
 type Options struct {
 	Store   *store.Store
-	Console scoreboard.Console // a *console.Console
-	Logger  *slog.Logger       // the default logger if nil
+	Console *console.Console
+	Logger  *slog.Logger // the default logger if nil
 }
 
 // Course is a course whose scores belong on this server.
@@ -80,20 +83,18 @@ type Mirror struct {
 	payout       *payout                 // started, with commands still to send
 	lastPaid     map[uuid.UUID]time.Time // for players with rewards due
 	refusals     map[key]int
+	serverDue    time.Time // zero once the server has answered
+	warned       error     // the failure that the log last told of, while it lasts
 	nextCheck    time.Time
 	diskFailed   bool
 }
 
 // New returns a mirror. Call SetCourses before Run.
 func New(options Options) *Mirror {
-	server, ok := options.Console.(*console.Console)
-	if !ok {
-		server = console.New(options.Console)
-	}
 	m := &Mirror{
 		store:    options.Store,
-		console:  server,
-		board:    server.Scores(),
+		console:  options.Console,
+		board:    options.Console.Scores(),
 		log:      options.Logger,
 		nudged:   make(chan struct{}, 1),
 		online:   map[uuid.UUID]string{},
@@ -174,6 +175,7 @@ func (m *Mirror) Run(ctx context.Context) {
 		m.work = newWork(m.progress.Snapshots[n-1])
 	}
 	m.logInterruptedRewards(ctx)
+	m.serverDue = time.Now().Add(startupTime)
 
 	pause := pollEvery
 	for {
@@ -240,11 +242,22 @@ func (m *Mirror) report(err error) {
 	before := m.status
 	m.status = status
 	m.mu.Unlock()
+	if status.Connected {
+		m.serverDue = time.Time{}
+	}
+	network, _ := errors.AsType[*net.OpError](err)
 	switch {
-	case err != nil && (before.Err == nil || !errors.Is(cause(err), cause(before.Err))):
+	case err == nil:
+		if m.warned = nil; before.Err != nil {
+			m.log.Info("the scoreboard is being updated again")
+		}
+	case errors.Is(err, rcon.ErrNotSent) && network != nil && network.Op == "dial" && time.Now().Before(m.serverDue):
+		if before.Err == nil {
+			m.log.Info("waiting for the server to open its RCON port", "error", err)
+		}
+	case m.warned == nil || !errors.Is(cause(err), cause(m.warned)):
+		m.warned = err
 		m.log.Warn("cannot update the scoreboard; play goes on and the scores will catch up", "error", err)
-	case err == nil && before.Err != nil:
-		m.log.Info("the scoreboard is being updated again")
 	}
 }
 

@@ -238,6 +238,18 @@ func TestScoresCatchUpAfterRCONFails(t *testing.T) {
 	r.settle()
 }
 
+func TestAServerThatIsStillStartingIsNoWarning(t *testing.T) {
+	r := parallelRig(t)
+	r.server.Stop()
+	r.start()
+	r.until("the first try", func() bool { return r.logged("waiting for the server") })
+	r.check(r.server.Resume())
+	r.settle()
+	r.equal(r.logged("WARN"), false)
+	r.server.Stop()
+	r.until("the warning", func() bool { return r.logged("cannot update the scoreboard") })
+}
+
 func TestOneRefusedHolderDoesNotStopTheRest(t *testing.T) {
 	t.Parallel()
 	for _, refused := range []string{"p0", "p12", "p19"} { // a leader, one in the backlog, and the last of all

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"tasidecar/internal/config"
+	"tasidecar/internal/console"
 	"tasidecar/internal/store"
 	"tasidecar/scoreboard"
 )
@@ -178,7 +179,7 @@ func (m *Mirror) writeScores(ctx context.Context, holder string, scores []score)
 }
 
 func (m *Mirror) giveUp(k key, err error) bool {
-	if !m.console.Connected() {
+	if console.Unanswered(err) {
 		return false
 	}
 	if m.refusals[k]++; m.refusals[k] == maxRefusals {
