@@ -22,7 +22,7 @@ type explainCmd struct {
 }
 
 func (c *explainCmd) Help() string {
-	return "Fails if the trace does not give the stored time. docs/timing.md has the rules."
+	return "Fails if the trace does not give the stored time. docs/timing.md says how."
 }
 
 func (c *explainCmd) Run(ctx context.Context) error {
@@ -54,8 +54,11 @@ func (c *explainCmd) Run(ctx context.Context) error {
 	}
 	explainTrace(out, report)
 	if report.Time != run.Time {
-		return fmt.Errorf("the trace gives %s, not the stored %s (timed under rules version %d, replayed under %d)",
-			chat.Clock(report.Time), chat.Clock(run.Time), run.Rules, timing.RulesVersion)
+		return fmt.Errorf("the trace gives %s, not the stored %s (timed under rules version %d; the newest that this release knows is %d)",
+			chat.Clock(report.Time), chat.Clock(run.Time), report.Rules, timing.RulesVersion)
+	}
+	if run.AtMost > 0 && report.AtMost != run.AtMost {
+		return fmt.Errorf("the trace gives at most %s, not the stored %s", chat.Clock(report.AtMost), chat.Clock(run.AtMost))
 	}
 	fmt.Fprintln(out, "\nThe trace gives the stored time.")
 	return nil
@@ -63,7 +66,7 @@ func (c *explainCmd) Run(ctx context.Context) error {
 
 var methodMeanings = map[string]string{
 	timing.Counted.String():   "the client's packets prove every tick",
-	timing.Estimated.String(): "this client may send nothing while it is still, so such ticks are estimated",
+	timing.Estimated.String(): "this client, or a translator in front of it, may hide ticks, so those are estimated",
 	timing.ByClock.String():   "the client ran slow, left ticks out or was offline, so the sidecar's clock decided",
 }
 
@@ -71,6 +74,11 @@ func explainStored(out io.Writer, run store.Run) {
 	fmt.Fprintf(out, "Stored time\t%s\n", chat.Clock(run.Time))
 	if run.Imported {
 		return
+	}
+	if run.AtMost > 0 {
+		fmt.Fprintf(out, "At most\t%s (%s), the longest that it can truly have been\n", chat.Clock(run.AtMost), chat.Gap(run.AtMost-run.Time))
+	} else {
+		fmt.Fprintln(out, "At most\tnot known for this run")
 	}
 	fmt.Fprintf(out, "Ticks\t%d of 50 ms, %d of them counted\n", run.Ticks, run.Counted)
 	fmt.Fprintf(out, "Method\t%s: %s\n", run.Method, methodMeanings[run.Method])
@@ -82,9 +90,9 @@ func explainStored(out io.Writer, run store.Run) {
 		}
 		fmt.Fprintf(out, "Splits\t%s\n", strings.Join(splits, ", "))
 	}
-	client := fmt.Sprint("protocol ", run.Protocol)
-	if version, known := protocol.Lookup(run.Protocol); known {
-		client = version.Name
+	client := versionName(run.Protocol)
+	if run.Translator != "" {
+		client = fmt.Sprintf("%s, translated to %s by %s", versionName(run.ClientProtocol), client, translatorName(run.Translator))
 	}
 	if run.Ping > 0 {
 		client += fmt.Sprintf(", ping %d ms", run.Ping.Milliseconds())
@@ -93,11 +101,40 @@ func explainStored(out io.Writer, run store.Run) {
 	fmt.Fprintf(out, "Course revision\t%s\n", run.Revision)
 }
 
+func versionName(number int32) string {
+	if version, known := protocol.Lookup(number); known {
+		return version.Name
+	}
+	if number == 0 {
+		return "an unknown version"
+	}
+	return fmt.Sprint("protocol ", number)
+}
+
+func translatorName(stored string) string {
+	if stored == "unknown" {
+		return "a translator that gave no name"
+	}
+	return printable(stored)
+}
+
+var stallMeanings = map[timing.StallCause]string{
+	timing.StallPassing: "packets held up for %v",
+	timing.StallLasting: "%v behind for good: a lasting delay, a freeze or a death",
+	timing.StallOffline: "offline for %v",
+}
+
 func explainTrace(out io.Writer, report *timing.Report) {
 	fmt.Fprintf(out, "\nFrom the trace\t%s\n", chat.Clock(report.Time))
 	fmt.Fprintf(out, "Ticks counted\t%d\n", report.Counted)
 	fmt.Fprintf(out, "Ticks estimated\t%d\n", report.Estimated)
 	fmt.Fprintf(out, "Ticks by the clock\t%d\n", report.Clocked)
+	if report.AtMost > 0 {
+		fmt.Fprintf(out, "At most\t%s\n", chat.Clock(report.AtMost))
+	}
+	if report.Strict {
+		fmt.Fprintln(out, "Strict course\tthe time is the longest that it can truly have been")
+	}
 	if report.Offline > 0 {
 		fmt.Fprintf(out, "Offline\t%s, which counts\n", chat.Clock(report.Offline))
 	}
@@ -106,10 +143,14 @@ func explainTrace(out io.Writer, report *timing.Report) {
 	}
 	fmt.Fprintf(out, "Stalls\t%d\n", len(report.Stalls))
 	for _, stall := range report.Stalls {
-		fmt.Fprintf(out, "  at %s\tpackets held up for %v\n", chat.Clock(stall.Time), stall.Length.Round(time.Millisecond))
+		fmt.Fprintf(out, "  at %s\t"+stallMeanings[stall.Cause]+"\n", chat.Clock(stall.Time), stall.Length.Round(time.Millisecond))
 	}
 	fmt.Fprintf(out, "Teleports\t%d\n", len(report.Teleports))
 	for _, t := range report.Teleports {
 		fmt.Fprintf(out, "  at %s\tfrom %.1f %.1f %.1f to %.1f %.1f %.1f\n", chat.Clock(t.Time), t.From.X, t.From.Y, t.From.Z, t.To.X, t.To.Y, t.To.Z)
+	}
+	fmt.Fprintf(out, "Falls\t%d\n", report.Falls)
+	for _, fall := range report.FellAt {
+		fmt.Fprintf(out, "  at %s\t%.1f %.1f %.1f\n", chat.Clock(fall.Time), fall.Pos.X, fall.Pos.Y, fall.Pos.Z)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"text/tabwriter"
 	"time"
@@ -37,13 +39,9 @@ func MeasureSockets(ctx context.Context, out io.Writer, runs int, seed uint64) (
 	entries := sample(runs, seed)
 	fmt.Fprintf(out, "%d simulated runs through the real sidecar, over loopback sockets in real time: about %d s.\n",
 		len(entries), (len(entries)+atOnce-1)/atOnce*18)
-	var results []result
-	for batch := range slices.Chunk(entries, atOnce) {
-		finished, err := s.race(ctx, batch)
-		if err != nil {
-			return err
-		}
-		results = append(results, finished...)
+	results, err := s.raceInBatches(ctx, entries)
+	if err != nil {
+		return err
 	}
 
 	fmt.Fprint(out, "Each row covers the five links. Errors are in ticks; a negative one is faster than the truth.\n\n")
@@ -59,6 +57,67 @@ func MeasureSockets(ctx context.Context, out io.Writer, runs int, seed uint64) (
 		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\n", entries[first].client(), entries[first].stops, rowSize, ours.cells(), wallClock.cells())
 	}
 	return table.Flush()
+}
+
+// MeasureShaper prints the errors of 1.12.2 clients who move a delay from their
+// upload to their download in mid-run, on an ordinary course and on a strict one.
+func MeasureShaper(ctx context.Context, out io.Writer, runs int, seed uint64) (err error) {
+	s, err := openStage(ctx, sampleLength, "")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, s.close()) }()
+
+	fmt.Fprintf(out, "%d simulated runs through the real sidecar, over loopback sockets in real time: about %d s.\n",
+		2*runs, (runs+atOnce-1)/atOnce*36)
+	fmt.Fprint(out, "Errors are in ticks; a negative one is faster than the truth.\n\n")
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "COURSE\tRUNS\tEXACT\tFASTER\tSLOWER\tWORST")
+	for _, course := range []string{"ordinary", "strict"} {
+		if course == "strict" {
+			if err := s.makeStrict(); err != nil {
+				return err
+			}
+		}
+		seeds, entries := model.NewRand(seed), make([]entry, runs)
+		for i := range entries {
+			entries[i] = entry{fmt.Sprint(course, i), v1_12_2, model.Shaper, 3, seeds.Uint64()}
+		}
+		results, err := s.raceInBatches(ctx, entries)
+		if err != nil {
+			return err
+		}
+		var ours tally
+		for _, r := range results {
+			ours.add(r.told - r.True)
+		}
+		fmt.Fprintf(table, "%s\t%d\t%s\n", course, runs, ours.cells())
+	}
+	return table.Flush()
+}
+
+// makeStrict adds the rule to the course, which is the config's last table.
+func (s *stage) makeStrict() error {
+	path := filepath.Join(s.dir, "sidecar.toml")
+	config, err := os.ReadFile(path)
+	if err == nil {
+		err = os.WriteFile(path, append(config, "strict = true\n"...), 0o600)
+	}
+	if err != nil {
+		return err
+	}
+	return s.sidecar.Reload()
+}
+
+func (s *stage) raceInBatches(ctx context.Context, entries []entry) (results []result, err error) {
+	for batch := range slices.Chunk(entries, atOnce) {
+		finished, err := s.race(ctx, batch)
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, finished...)
+	}
+	return results, nil
 }
 
 // sample lists the runs, those of one row together.
@@ -81,6 +140,9 @@ type tally struct{ exact, faster, slower, least, most int }
 
 func (t *tally) add(miss time.Duration) {
 	ticks := int(miss.Round(timing.Tick) / timing.Tick)
+	if t.exact+t.faster+t.slower == 0 {
+		t.least, t.most = ticks, ticks
+	}
 	switch {
 	case ticks < 0:
 		t.faster++
