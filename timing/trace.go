@@ -78,7 +78,7 @@ func (l *timeline) cutIfLong() {
 }
 
 func (l *timeline) summarise() {
-	data := appendFields(nil, l.totals.fields()...)
+	data := appendFields(nil, l.fields()...)
 	for _, split := range l.splits {
 		data = binary.AppendVarint(data, split)
 	}
@@ -178,7 +178,7 @@ func parseTrace(data []byte, goesOn bool) (*parsedTrace, error) {
 // readSummary puts the timeline in the state that it had when it was cut.
 func (t *parsedTrace) readSummary(summary []byte) bool {
 	r := reader{rest: summary}
-	r.fields(t.totals.fields()...)
+	r.fields(t.fields()...)
 	for i := range t.splits {
 		t.splits[i] = r.signed()
 	}
