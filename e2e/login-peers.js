@@ -42,13 +42,13 @@ function profileKeys () {
   return { public: chatKey.publicKey, private: chatKey.privateKey, expiresOn, signature, signatureV2: signature }
 }
 
-function serve ({ version, notary }) {
-  serverAsks = notary || sessionURL()
+function serve ({ version, ownSessions }) {
+  serverAsks = ownSessions || sessionURL()
   const server = mc.createServer({
     host: '127.0.0.1',
     port: '0',
     version,
-    'online-mode': Boolean(notary),
+    'online-mode': Boolean(ownSessions),
     beforeLogin (client) {
       const [, , id, properties] = client.serverHost.split('\0')
       if (id) Object.assign(client, { uuid: dashed(id), profile: { properties: JSON.parse(properties) } })

@@ -52,12 +52,12 @@ func TestLoginOnlineWithEachForwarding(t *testing.T) {
 	for _, version := range []string{"1.8.8", "1.12.2", "1.19", "1.19.2", "1.20.4", "26.1"} {
 		for _, forwarding := range []string{"none", "bungeecord", "session"} {
 			name := version + " " + forwarding
-			backend, notary := fmt.Sprintf("forwarding = %q\n", forwarding), ""
+			backend, ownSessions := fmt.Sprintf("forwarding = %q\n", forwarding), ""
 			if forwarding == "session" {
 				address := loginFreeAddress(t)
-				backend, notary = backend+fmt.Sprintf("session_listen = %q\n", address), "http://"+address
+				backend, ownSessions = backend+fmt.Sprintf("session_listen = %q\n", address), "http://"+address
 			}
-			peers.Order("serve", map[string]any{"version": version, "notary": notary})
+			peers.Order("serve", map[string]any{"version": version, "ownSessions": ownSessions})
 			sidecar, _ := loginSidecar(t, backend+fmt.Sprintf("address = %q", peers.Await("serving", nil)["address"]), online)
 			join := func(accessToken string) (reason string) {
 				peers.Order("join", map[string]any{"version": version, "address": sidecar.Addr, "accessToken": accessToken})

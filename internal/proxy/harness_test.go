@@ -84,6 +84,8 @@ func (s *spy) FromClient(_ time.Time, kind protocol.Kind, body []byte) Verdict {
 		return Verdict{Drop: true}
 	case "grow":
 		return Verdict{Replace: append(s.Version.AppendID(nil, kind), make([]byte, 1000)...)}
+	case "slow":
+		time.Sleep(time.Millisecond)
 	case "panic":
 		panic("a bug")
 	}

@@ -12,10 +12,9 @@ import (
 )
 
 const (
-	// A round serves this many downloads, or as many as it served uploads.
-	// Moves that arrive meanwhile wait for the next round.
-	downloadsPerRound = 8
-	// encryptStep is the most of one write that is encrypted in a round.
+	// downloadBatch is how many downloads are served together. Moves that arrive meanwhile wait.
+	downloadBatch = 8
+	// encryptStep is the most of one write that is encrypted at a time.
 	encryptStep = 2 << 10
 	// mostEncrypting stops the serving of downloads, each of which may add a large buffer.
 	mostEncrypting = 2 * cfb8.Lanes
@@ -83,7 +82,7 @@ type loop struct {
 	sockets map[int32]*socket
 	// uploads and downloads have something to read or to flush, oldest first.
 	uploads, downloads []*pipe
-	// encrypting have a write that is too large to encrypt in one round, oldest first.
+	// encrypting have a write that is too large to encrypt at once, oldest first.
 	encrypting []*pipe
 
 	// These are reused by each round.
@@ -113,11 +112,11 @@ func (l *loop) run() {
 	defer close(l.done)
 	defer l.poller.close()
 	for l.poll() {
-		served := l.serveUploads()
-		served += l.serveDownloads(max(downloadsPerRound, served))
-		if waiting := len(l.encrypting); waiting > 0 &&
-			(served == 0 || waiting >= cfb8.Lanes || time.Since(l.encrypting[0].outSince) > laneWait) {
-			l.encryptMore()
+		began := time.Now()
+		l.serveUploads()
+		// Downloads get as long as uploads took, or a client that floods us could starve them.
+		until := time.Now().Add(time.Since(began))
+		for l.serveDownloads() && time.Now().Before(until) {
 		}
 	}
 }
@@ -193,8 +192,8 @@ func (l *loop) queueIfReady(p *pipe) {
 }
 
 // serveUploads reads every client that is ready before any other work, so that
-// the times of arrival are close to the truth. It returns how many there were.
-func (l *loop) serveUploads() int {
+// the times of arrival are close to the truth.
+func (l *loop) serveUploads() {
 	l.batch, l.uploads = l.uploads, l.batch[:0]
 	for _, p := range l.batch {
 		p.read()
@@ -203,18 +202,23 @@ func (l *loop) serveUploads() int {
 		l.process(p)
 	}
 	l.encryptAndWrite(l.batch)
-	return len(l.batch)
 }
 
-func (l *loop) serveDownloads(most int) (served int) {
-	for ; served < min(most, len(l.downloads)) && len(l.encrypting) < mostEncrypting; served++ {
+// serveDownloads does a little of the work that there is, and reports whether more is left.
+func (l *loop) serveDownloads() bool {
+	served := 0
+	for ; served < min(downloadBatch, len(l.downloads)) && len(l.encrypting) < mostEncrypting; served++ {
 		l.downloads[served].read()
 		l.process(l.downloads[served])
 	}
 	l.batch = append(l.batch[:0], l.downloads[:served]...)
 	l.downloads = slices.Delete(l.downloads, 0, served)
 	l.encryptAndWrite(l.batch)
-	return served
+	if waiting := len(l.encrypting); waiting > 0 &&
+		(served == 0 || waiting >= cfb8.Lanes || time.Since(l.encrypting[0].outSince) > laneWait) {
+		l.encryptMore()
+	}
+	return len(l.downloads)+len(l.encrypting) > 0
 }
 
 func (l *loop) process(p *pipe) {

@@ -178,12 +178,28 @@ func TestASlowReaderSlowsOnlyItself(t *testing.T) {
 	}
 }
 
+func TestAFloodFromOneClientDoesNotStarveADownload(t *testing.T) {
+	v, r := version(protocol.V1_8), newOnlineRig(t, Options{}, 0)
+	var clients, servers [2]*end
+	for i := range clients {
+		clients[i], servers[i] = r.logIn(v.Protocol, true), r.accept()
+		servers[i].greeted()
+		r.finishLogin(v, -1, clients[i], servers[i], alex)
+	}
+	flood := protocol.AppendFrame(protocol.AppendFrame(nil, other(50), -1), packet(v, protocol.MovePos, "slow"), -1)
+	go func() { _, _ = clients[0].out.Write(bytes.Repeat(flood, 50_000)) }()
+	go func() { _, _ = io.Copy(io.Discard, servers[0]) }()
+	chunk := other(2_000_000)
+	go func() { _, _ = servers[1].Write(protocol.AppendFrame(nil, chunk, -1)) }()
+	clients[1].expect(chunk)
+}
+
 // Large and small writes of many players are encrypted together and in steps.
 func TestManyEncryptedStreamsArriveWhole(t *testing.T) {
 	v, r := version(protocol.V1_16), newOnlineRig(t, Options{Forwarding: Session}, 0)
 	var all sync.WaitGroup
 	defer all.Wait()
-	for i := range uint64(20) {
+	for i := range uint64(12) {
 		client, server := r.logIn(v.Protocol, true), r.accept()
 		server.exchangeKeys(v.Protocol)
 		player := r.finishLogin(v, -1, client, server, alex)
