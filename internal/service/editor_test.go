@@ -142,7 +142,7 @@ func TestAnEditThatEmptiesARankingAsksFirst(t *testing.T) {
 	}
 	wantRanked("Alice")
 	w.edits(20.5, "finish sky_tower", "would no longer rank", "confirm", "are kept, but no longer rank", "undo", "Undone",
-		"remove sky_tower", "would remove all", "keep", "no times that it can keep", "confirm", "are removed", "undo", "ready to run")
+		"remove sky_tower", "would remove all", "keep", "no times that it can keep", "confirm", "are removed", "undo", "Undone: /ta course remove")
 	wantRanked("Alice")
 }
 
