@@ -8,7 +8,7 @@ import (
 )
 
 // Replace gives a file new text, whole or not at all. It keeps the file's mode and
-// owner, and a link to it. On return the text survives a power cut.
+// owner, and a link to it. On return the text is on the disk.
 func Replace(path, text string) error {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {

@@ -3,9 +3,12 @@ package setup
 import (
 	"cmp"
 	"crypto/rand"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 
 	"tasidecar/internal/config"
@@ -47,6 +50,7 @@ func Prepare(out io.Writer, dir, configPath string, newUUIDs bool) (*Prepared, e
 			return nil, err
 		}
 	}
+	before, _ := readText(configPath) // config.Load reports a failure
 	admins := &Admins{server: s, configPath: configPath}
 	if err := followServer(s, configPath); err != nil {
 		return nil, err
@@ -62,6 +66,8 @@ func Prepare(out io.Writer, dir, configPath string, newUUIDs bool) (*Prepared, e
 	changes := changesFor(cfg, s)
 	if first {
 		printWelcome(out, cfg, s)
+	} else {
+		printUpdates(out, configPath, string(before))
 	}
 	if err := checkHarmless(cfg, s, changes, newUUIDs); err != nil {
 		return nil, err
@@ -137,6 +143,18 @@ func checkHarmless(cfg *config.Config, s *server, changes changeList, newUUIDs b
 	return locale.Errorf("this set-up would give every player a new UUID, and so cost them their inventory and rights. %s To go ahead anyway, write: tasidecar wrap --new-uuids -- ...", advice)
 }
 
+// printUpdates keeps an owner who has edited an auto line from wondering why it has no effect.
+func printUpdates(out io.Writer, configPath, before string) {
+	after, _ := readText(configPath)
+	was, is := parseKeys(before), parseKeys(string(after))
+	updated := slices.DeleteFunc([]string{"listen", "backend.forwarding", "auth.mode", "auth.upstreams", adminsKey}, func(path string) bool {
+		return reflect.DeepEqual(was.get(path), is.get(path))
+	})
+	if was != nil && len(updated) > 0 {
+		fmt.Fprintln(out, locale.T("tasidecar: in %s, %s changed to follow the server. To set such a line yourself, delete its `# auto`.", configPath, strings.Join(updated, ", ")))
+	}
+}
+
 // printWelcome is for the first start. What is wrong is left to Problems, which runs at every start.
 func printWelcome(out io.Writer, cfg *config.Config, s *server) {
 	printParagraph(out, locale.T("Wrote %s. It holds secrets, so do not share it.", cfg.Path))
@@ -151,7 +169,7 @@ func printWelcome(out io.Writer, cfg *config.Config, s *server) {
 			locale.T(`To mark courses, write admins = ["YourName"] under [chat] in %s.`, cfg.Path))
 	} else {
 		printParagraph(out, locale.T("The server's operators are the timer's admins: type `op YourName` here, and /ta course in the game."),
-			locale.T("To choose others, edit admins under [chat] in %s.", cfg.Path))
+			locale.T("To choose others, edit admins under [chat] in %s, and delete its `# auto`.", cfg.Path))
 	}
 	printParagraph(out, locale.T("The server's settings are changed only while it runs. If they are ever left changed, `tasidecar unwrap` puts them back.")+"\n")
 }

@@ -43,8 +43,9 @@ func TestWrapsConfigFollowsTheServer(t *testing.T) {
 	}
 
 	files{"plugins/Geyser-Spigot.jar": ""}.write(t, dir)
-	if c := prepare(t, dir).Config; c.Backend.Forwarding != "session" {
-		t.Errorf("with Geyser: %+v", c)
+	var out strings.Builder
+	if p, err := Prepare(&out, dir, p.Config.Path, false); err != nil || p.Config.Backend.Forwarding != "session" || !strings.Contains(out.String(), "backend.forwarding changed") {
+		t.Errorf("with Geyser: %v, %s", err, &out)
 	}
 
 	edit(t, dir, "forwarding", `forwarding = "bungeecord"`)
