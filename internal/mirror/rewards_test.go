@@ -37,6 +37,10 @@ func TestRewardsFollowTheScores(t *testing.T) {
 	r.finish("Cheat", 50)
 	r.must(r.store.SetStruck(t.Context(), 103, true))
 	r.finish("Bob", 9500)
+	r.until("all four are due", func() bool {
+		due, _ := r.store.DueRewards(t.Context(), 10)
+		return len(due) == 4
+	})
 	r.start() // they are still due after a restart
 	r.check(r.server.Resume())
 	r.awaitRewards(`Ann dash 9000 00:09.000 1 {"other":1}`, "best Ann", "record Ann",
