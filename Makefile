@@ -3,7 +3,11 @@ GOLANGCI_LINT := .tools/golangci-lint
 NODE_MODULES := e2e/node_modules/.package-lock.json
 FUZZTIME ?= 5m
 
-.PHONY: test lint soak bench fuzz minestom dist
+.PHONY: quick test lint soak bench fuzz minestom dist
+
+quick:
+	scripts/need.sh postgres chromium systemd-analyze
+	go test -p 4 $$(go list ./... | grep -v /e2e)
 
 # Two packages at a time: several start servers, browsers and bots of their own.
 # No caching: Go cannot see that the end-to-end tests depend on the binary that they build.
