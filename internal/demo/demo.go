@@ -10,6 +10,8 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"tasidecar/internal/chat"
 	"tasidecar/internal/protocol"
 	"tasidecar/internal/sim/model"
@@ -33,7 +35,8 @@ var cast = []entry{
 }
 
 // Run times a few runners and prints the outcome, in about 15 s. With web, it
-// then serves their leaderboard on a loopback port until ctx ends.
+// then serves their leaderboard, with a second course and an event, on a
+// loopback port until ctx ends.
 func Run(ctx context.Context, out io.Writer, web bool) (err error) {
 	webAddress := ""
 	if web {
@@ -47,8 +50,12 @@ func Run(ctx context.Context, out io.Writer, web bool) (err error) {
 
 	fmt.Fprintf(out, "The server and the runners are simulated. The sidecar between them is the real one.\n"+
 		"%d runners are racing on good and bad links, which takes about 15 s...\n\n", len(cast))
+	var showcase errgroup.Group
+	if web {
+		showcase.Go(func() error { return s.runSpirals(ctx) })
+	}
 	results, err := s.race(ctx, cast)
-	if err != nil {
+	if err = errors.Join(err, showcase.Wait()); err != nil {
 		return err
 	}
 	if err := printTimes(out, results); err != nil {
@@ -107,7 +114,7 @@ func (s *stage) printScores(ctx context.Context, out io.Writer) error {
 
 // settledScores waits until the last finish is written, and the ranks that it changed.
 func settledScores(ctx context.Context, board *scoreboard.Board, objectives scoreboard.Objectives) ([]scores, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
 	for {
 		rows := make([]scores, len(cast))

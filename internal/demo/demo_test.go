@@ -30,17 +30,24 @@ func TestTheLeaderboardStaysUpAfterTheRuns(t *testing.T) {
 	if url == "" {
 		t.Fatalf("no address was printed: %v", <-done)
 	}
-	response, err := http.Get(url + "api/v1/courses/" + courseID)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer response.Body.Close()
-	page, _ := io.ReadAll(response.Body)
-	for _, e := range cast {
-		if !strings.Contains(string(page), e.name) {
-			t.Errorf("%s is not in %s", e.name, page)
+	shows := func(path string, wants ...string) {
+		response, err := http.Get(url + path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer response.Body.Close()
+		page, _ := io.ReadAll(response.Body)
+		for _, want := range wants {
+			if !strings.Contains(string(page), want) {
+				t.Errorf("%s is not in %s", want, page)
+			}
 		}
 	}
+	for _, e := range cast {
+		shows("api/v1/courses/"+courseID, e.name)
+	}
+	shows("api/v1/events/cup", `"state":"open"`, "Aoi", "Kai")
+	shows("api/v1/courses/"+spiralID, `"falls":1`, `"records":`, `"total":4`)
 
 	interrupt()
 	if err := <-done; err != nil {

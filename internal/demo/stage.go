@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -22,8 +23,8 @@ import (
 
 const (
 	courseID = "dash"
-	// patience is for what should take a moment, on a machine that may be busy.
-	patience = 30 * time.Second
+	// stepTimeout is for what should take a moment, on a machine that may be busy.
+	stepTimeout = 30 * time.Second
 
 	configTemplate = `
 listen = "127.0.0.1:0"
@@ -53,7 +54,7 @@ type stage struct {
 	dir      string
 }
 
-// openStage serves the leaderboard too, unless webAddress is empty.
+// openStage adds the leaderboard and what it shows off, unless webAddress is empty.
 func openStage(ctx context.Context, length int, webAddress string) (_ *stage, err error) {
 	s := &stage{password: rand.Text(), length: length}
 	defer func() {
@@ -69,7 +70,7 @@ func openStage(ctx context.Context, length int, webAddress string) (_ *stage, er
 	}
 	web := ""
 	if webAddress != "" {
-		web = fmt.Sprintf("web = { listen = %q }", webAddress)
+		web = showcaseConfig(webAddress)
 	}
 	path := filepath.Join(s.dir, "sidecar.toml")
 	config := fmt.Sprintf(configTemplate, s.server.Addr(), s.server.Console.Addr(), s.password, web, courseID, length, length+1)
@@ -89,7 +90,10 @@ func (s *stage) close() (err error) {
 	if s.server != nil {
 		s.server.Close()
 	}
-	return errors.Join(err, os.RemoveAll(s.dir))
+	if cleanUp := os.RemoveAll(s.dir); cleanUp != nil { // no fault of the runs
+		slog.Error("cannot remove the temporary folder", "folder", s.dir, "error", cleanUp)
+	}
+	return err
 }
 
 // entry is a runner and the run that they will make.
@@ -127,7 +131,7 @@ func (s *stage) race(ctx context.Context, entries []entry) ([]result, error) {
 }
 
 func (s *stage) run(ctx context.Context, e entry) (result, error) {
-	joining, cancel := context.WithTimeout(ctx, patience)
+	joining, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
 	client, err := sim.Dial(joining, s.sidecar.Addr().String(), e.name, e.protocol)
 	if err != nil {
@@ -138,7 +142,7 @@ func (s *stage) run(ctx context.Context, e entry) (result, error) {
 	if err != nil {
 		return result{}, fmt.Errorf("%s could not run: %w", e.name, err)
 	}
-	waiting, cancel := context.WithTimeout(ctx, patience)
+	waiting, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
 	message, err := client.Await(waiting, "Finished")
 	if err != nil {
