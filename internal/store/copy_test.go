@@ -34,7 +34,7 @@ func fill(t *testing.T, s *store.Store) {
 func checkFilled(t *testing.T, s *store.Store) {
 	t.Helper()
 	ctx := t.Context()
-	equal(t, top(t, s, store.TopQuery{}), "1 Ann 9000, 1 Old 9000, 3 Rob 9500")
+	equal(t, top(t, s, store.BoardQuery{}), "1 Ann 9000, 1 Old 9000, 3 Rob 9500")
 	traced := must(s.Run(ctx, 2))(t)
 	equal(t, []any{traced.Trace, traced.Splits}, []any{[]byte("trace"), []time.Duration{4 * time.Second}})
 	equal(t, must(s.FindPlayer(ctx, "rob"))(t).TimerOff, true)
@@ -115,7 +115,7 @@ func TestTwoServersPoolTheirRecords(t *testing.T) {
 	for _, options := range []store.Options{two, one} {
 		must(pooled.Merge(t.Context(), filepath.Join(options.DataDir, store.RecordsFile)))(t)
 	}
-	equal(t, top(t, pooled, store.TopQuery{}), "1 Rob 8000, 2 Ann 9000, 2 Old 9000")
+	equal(t, top(t, pooled, store.BoardQuery{}), "1 Rob 8000, 2 Ann 9000, 2 Old 9000")
 	equal(t, record(t, pooled, finish("Ann", 9999, 9)).Run, 10)
 
 	junk := filepath.Join(t.TempDir(), "times.csv")

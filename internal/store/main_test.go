@@ -76,15 +76,13 @@ func record(t testing.TB, s *store.Store, f store.Finish) store.Placing {
 	return must(s.Record(t.Context(), f))(t)
 }
 
-func top(t testing.TB, s *store.Store, q store.TopQuery) string {
+func top(t testing.TB, s *store.Store, q store.BoardQuery) string {
 	t.Helper()
 	if q.Course == "" {
 		q.Course = "dash"
 	}
-	page, _, err := s.Top(t.Context(), q)
-	check(t, err)
 	var rows []string
-	for _, b := range page {
+	for _, b := range must(s.Board(t.Context(), q))(t).Rows {
 		rows = append(rows, fmt.Sprint(b.Rank, " ", b.Name, " ", b.Time.Milliseconds()))
 	}
 	return strings.Join(rows, ", ")

@@ -120,8 +120,8 @@ func TestRankingsAndLogAgreeWithAModel(t *testing.T) {
 			rows, want := m.standings()
 			offset := random.IntN(len(rows) + 1)
 			page := strings.Join(rows[offset:min(offset+5, len(rows))], ", ")
-			equal(t, top(t, s, store.TopQuery{Offset: offset, Limit: 5}), page)
-			equal(t, top(t, s, store.TopQuery{Offset: offset, Limit: 5, From: noon}), page)
+			equal(t, top(t, s, store.BoardQuery{Offset: offset, Limit: 5}), page)
+			equal(t, top(t, s, store.BoardQuery{Offset: offset, Limit: 5, Board: store.Board{From: noon}}), page)
 
 			head := must(s.Head(ctx))(t).Number
 			for _, c := range must(s.Changes(ctx, seen, head, 1000))(t) {

@@ -107,5 +107,5 @@ func TestALongWriteInTheShellLosesNothing(t *testing.T) {
 	s := open(t, options)
 	check(t, long.Rollback())
 	check(t, store.NewRecorder(s).Close(t.Context()))
-	equal(t, top(t, s, store.TopQuery{}), "1 Ann 2000, 2 Bob 3000")
+	equal(t, top(t, s, store.BoardQuery{}), "1 Ann 2000, 2 Bob 3000")
 }

@@ -71,7 +71,7 @@ func TestFinishesOutlastTheLossOfTheRecordsFile(t *testing.T) {
 			if !strings.HasPrefix(name, "deleted") {
 				want += ", 4 Zed 9000"
 			}
-			equal(t, top(t, shell, store.TopQuery{}), want)
+			equal(t, top(t, shell, store.BoardQuery{}), want)
 			equal(t, must(shell.Course(t.Context(), "dash"))(t).Course, dash)
 			equal(t, must(shell.Claim(t.Context(), "prize", "there"))(t), false)
 			check(t, r.Close(t.Context()))
@@ -96,7 +96,7 @@ func TestTheJournalIsRecoveredAtAStart(t *testing.T) {
 
 	s = open(t, options)
 	check(t, store.NewRecorder(s).Close(t.Context()))
-	equal(t, top(t, s, store.TopQuery{}), "1 Ann 2000")
+	equal(t, top(t, s, store.BoardQuery{}), "1 Ann 2000")
 	equal(t, len(must(s.DueRewards(t.Context(), 10))(t)), 0)
 }
 

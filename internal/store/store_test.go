@@ -54,10 +54,10 @@ func TestPlacings(t *testing.T) {
 			step.want.Run = int64(i + 1)
 			equal(t, record(t, s, finish(step.name, step.ms, i)), step.want)
 		}
-		equal(t, top(t, s, store.TopQuery{}), "1 Cat 8000, 2 Ann 9000, 2 Bob 9000")
-		equal(t, top(t, s, store.TopQuery{Offset: 2}), "2 Bob 9000")
-		equal(t, top(t, s, store.TopQuery{Offset: math.MaxInt64 - 1, Limit: 5}), "")
-		equal(t, top(t, s, store.TopQuery{From: noon.Add(time.Minute), To: noon.Add(4 * time.Minute)}), "1 Bob 9000, 1 Ann 9000, 3 Cat 10000")
+		equal(t, top(t, s, store.BoardQuery{}), "1 Cat 8000, 2 Ann 9000, 2 Bob 9000")
+		equal(t, top(t, s, store.BoardQuery{Offset: 2}), "2 Bob 9000")
+		equal(t, top(t, s, store.BoardQuery{Offset: math.MaxInt64 - 1, Limit: 5}), "")
+		equal(t, top(t, s, store.BoardQuery{Board: store.Board{From: noon.Add(time.Minute), To: noon.Add(4 * time.Minute)}}), "1 Bob 9000, 1 Ann 9000, 3 Cat 10000")
 	})
 }
 
@@ -77,7 +77,7 @@ func TestWhatIsMissingOrUnfit(t *testing.T) {
 		failsWith(t, second(s.Record(ctx, finish("Ann", math.MaxInt32+1, 0))), "between 1 ms and 24 days")
 		failsWith(t, second(s.Record(ctx, finish(strings.Repeat("x", 257), 50, 0))), "at most 256")
 		record(t, s, finish("a\x00\xff", math.MaxInt32, 0))
-		equal(t, top(t, s, store.TopQuery{}), "1 a\uFFFD\uFFFD 2147483647")
+		equal(t, top(t, s, store.BoardQuery{}), "1 a\uFFFD\uFFFD 2147483647")
 	})
 }
 
@@ -167,12 +167,12 @@ func TestImport(t *testing.T) {
 		equal(t, len(allRuns(t, s)), 1)
 
 		equal(t, must(s.Import(ctx, rows, false))(t), want)
-		equal(t, top(t, s, store.TopQuery{}), "1 bob 3000, 2 Ann 4000")
+		equal(t, top(t, s, store.BoardQuery{}), "1 bob 3000, 2 Ann 4000")
 		imported := must(s.Run(ctx, 2))(t)
 		equal(t, []any{imported.Imported, imported.Method}, []any{true, store.MethodImported})
 
 		equal(t, record(t, s, finish("Bob", 3500, 5)).PreviousBest, 3*time.Second)
-		equal(t, top(t, s, store.TopQuery{}), "1 Bob 3000, 2 Ann 4000")
+		equal(t, top(t, s, store.BoardQuery{}), "1 Bob 3000, 2 Ann 4000")
 		equal(t, must(s.Scores(ctx, "dash", "bob"))(t).Finishes, 0)
 		check(t, s.Seen(ctx, id("Bob"), "Rob"))
 		equal(t, must(s.Import(ctx, rows, false))(t), store.ImportReport{Duplicates: 6})
@@ -180,10 +180,10 @@ func TestImport(t *testing.T) {
 
 		// One file can know a player by name in one row and by UUID in the next.
 		must(s.Import(ctx, []store.Finish{{Name: "cat", Course: "dash", Time: time.Second}, finish("Cat", 2000, 0)}, false))(t)
-		equal(t, top(t, s, store.TopQuery{}), "1 Cat 1000, 2 Rob 3000, 3 Ann 4000")
+		equal(t, top(t, s, store.BoardQuery{}), "1 Cat 1000, 2 Rob 3000, 3 Ann 4000")
 
 		check(t, s.SetCourses(ctx, []store.Course{{ID: "later", Revision: "first"}}))
-		equal(t, top(t, s, store.TopQuery{Course: "later"}), "1 Ann 1000")
+		equal(t, top(t, s, store.BoardQuery{Board: store.Board{Course: "later"}}), "1 Ann 1000")
 	})
 }
 
@@ -291,7 +291,7 @@ func TestAClockThatStepsBackChangesNoOrder(t *testing.T) {
 		must(s.Import(t.Context(), []store.Finish{finish("Ann", 3000, 0)}, false))(t)
 		for range 2 {
 			equal(t, must(s.Scores(t.Context(), "dash", "Ann"))(t).Last, 2*time.Second)
-			equal(t, top(t, s, store.TopQuery{}), "1 Ann 1000, 1 Bob 1000")
+			equal(t, top(t, s, store.BoardQuery{}), "1 Ann 1000, 1 Bob 1000")
 			must(s.Reset(t.Context(), "dash"))(t)
 			must(s.UndoReset(t.Context(), "dash"))(t)
 		}
