@@ -17,11 +17,10 @@ var (
 
 // The help. Each help_ message follows its verb's name.
 var (
-	Help       = define("help", "&6Time attack &7(/{command})\n{commands}", "&6タイムアタック &7(/{command})\n{commands}")
-	AdminHelp  = define("admin_help", "&6For admins &7(/{command})\n{commands}", "&6管理者用 &7(/{command})\n{commands}")
-	HelpLine   = define("help_line", "&e{command} {help}", "&e{command} {help}")
-	HelpCancel = define("help_cancel", "&7- give up the run", "&7- 計測をやめる")
-	HelpTimer  = define("help_timer", "[on|off]&7 - the live timer", "[on|off]&7 - タイマー表示の切り替え")
+	Help        = define("help", "&6Time attack &7(/{command})\n{commands}", "&6タイムアタック &7(/{command})\n{commands}")
+	AdminHelp   = define("admin_help", "&6For admins &7(/{command})\n{commands}", "&6管理者用 &7(/{command})\n{commands}")
+	HelpLine    = define("help_line", "&e{command} {help}", "&e{command} {help}")
+	HelpRestart = define("help_restart", "&7- back to the start", "&7- スタートに戻る")
+	HelpCancel  = define("help_cancel", "&7- give up the run", "&7- 計測をやめる")
+	HelpTimer   = define("help_timer", "[on|off]&7 - the live timer", "[on|off]&7 - タイマー表示の切り替え")
 )
-
-var HelpRestart = define("help_restart", "&7- back to the start", "&7- スタートに戻る")

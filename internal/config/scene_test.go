@@ -44,7 +44,7 @@ func TestSceneProblems(t *testing.T) {
 		[scene.sound]
 		finish = "ENTITY_PLAYER_LEVELUP" <- write it with dots
 		best = { name = "a.b", pitch = 3 } <- from 0.5 to 2
-		recrod = "a.b" <- did you mean "record"?
+		rekord = "a.b" <- did you mean "record"?
 		[[hologram]] <- overall = true
 		at = [0, 0, 0]
 		overall = false

@@ -13,6 +13,7 @@ import (
 	"tasidecar/internal/chat"
 	"tasidecar/internal/config"
 	"tasidecar/internal/players"
+	"tasidecar/internal/rankings"
 	"tasidecar/internal/store"
 )
 
@@ -54,10 +55,8 @@ func (e *Events) show(s *players.Session, _ time.Time, words []string) {
 	}
 	event, pageNumber := find(words), 1
 	if event == nil { // a name can end in a number too
-		last := len(words) - 1
-		if n, err := strconv.ParseUint(players.Fold(words[last:]), 10, 16); err == nil && n > 0 {
-			event, pageNumber = find(words[:last]), int(n)
-		}
+		words, pageNumber = rankings.CutPage(words)
+		event = find(words)
 	}
 	switch {
 	case event == nil:

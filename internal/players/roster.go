@@ -54,18 +54,17 @@ type Roster struct {
 
 // NewRoster returns an empty roster.
 func NewRoster(options Options) *Roster {
-	r := &Roster{options: options, players: map[uuid.UUID]*player{}}
+	r := &Roster{options: options, players: map[uuid.UUID]*player{}, verbs: ownVerbs()}
 	r.ctx, r.stop = context.WithCancel(context.Background())
 	return r
 }
 
-// Use sets the features, in the order of their hooks and their help. Call it before anyone joins.
+// Use adds features, in the order of their hooks and their help. Call it before anyone joins.
 func (r *Roster) Use(features []Feature) {
 	for _, feature := range features {
 		r.features = append(r.features, &feature)
 		r.verbs = append(r.verbs, feature.Verbs...)
 	}
-	r.verbs = append(r.verbs, ownVerbs()...)
 }
 
 // Close ends the work that players began, and waits for it. Every connection must have closed.

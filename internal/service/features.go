@@ -3,49 +3,73 @@ package service
 import (
 	"time"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/cues"
 	"tasidecar/internal/discord"
+	"tasidecar/internal/editor"
+	"tasidecar/internal/events"
+	"tasidecar/internal/ghosts"
+	"tasidecar/internal/holograms"
 	"tasidecar/internal/messages"
 	"tasidecar/internal/moderation"
+	"tasidecar/internal/outline"
 	"tasidecar/internal/players"
 	"tasidecar/internal/rankings"
+	"tasidecar/internal/scene"
 	"tasidecar/internal/store"
 	"tasidecar/internal/travel"
+	"tasidecar/internal/triggers"
 )
 
 // addFeatures is the one place that knows them all. A feature can have hooks
-// and verbs for each player, take saved finishes, and run a part of its own.
-func (s *Service) addFeatures(cfg *config.Config) error {
-	var webhook *discord.Webhook
-	if cfg.Discord.WebhookURL != "" {
-		webhook = discord.New(string(cfg.Discord.WebhookURL))
-	}
-	s.roster.Use(append([]players.Feature{
+// and verbs for each player, run a part of its own, and take saved finishes.
+func (s *Service) addFeatures() {
+	webhook := s.addDiscord()
+	tournaments := events.New(events.Options{
+		Store: s.store, Recorder: s.recorder, Console: s.console, Roster: s.roster, Discord: webhook,
+		Settings: s.settings.Load, DataDir: s.started.DataDir,
+	})
+	commands := triggers.New(s.console)
+	races := ghosts.New(s.store, s.recorder, s.roster)
+	leaderboards := holograms.New(s.store, s.roster, s.settings.Load)
+
+	s.roster.Use([]players.Feature{
 		messages.New(s.store),
-		moderation.New(s.store),
-		rankings.New(s.store),
-		s.events(webhook),
-		s.triggers(),
 		travel.New(s.console),
+		rankings.New(s.store),
+		tournaments.Feature(),
+		commands.Feature(),
 		messages.Timer(s.store, s.recorder),
-		s.editor(),
+		editor.New(editor.Options{Library: s.library, Store: s.store, Console: s.console, Changed: s.refreshCourses, Scan: s.scan, Reload: s.Reload}),
+		moderation.New(s.store),
 		{
 			Arrived: func(p *players.Session, _ time.Time) { s.mirror.SetOnline(p.Conn.UUID, p.Conn.Name, true) },
 			Left:    func(p *players.Session, _ time.Time) { s.mirror.SetOnline(p.Conn.UUID, p.Conn.Name, false) },
 		},
-	}, s.sceneFeatures()...))
+		cues.New(),
+		outline.New(),
+		races.Feature(),
+		leaderboards.Feature(),
+		scene.Feature(), // last, to send what the others have asked for
+	})
+	s.parts = append(s.parts, tournaments.Run, commands.Run, races.Run, leaderboards.Run, moderation.Teller{Store: s.store, Roster: s.roster}.Run)
+	s.onSaved = append(s.onSaved,
+		func(store.Finish, store.Placing) { s.mirror.Nudge() },
+		messages.NewAnnouncer(s.roster, s.settings.Load).Announce,
+	)
+}
 
-	s.parts = append(s.parts, moderation.Teller{Store: s.store, Roster: s.roster}.Run)
-	s.onSaved = append(s.onSaved, func(store.Finish, store.Placing) { s.mirror.Nudge() })
-	s.onSaved = append(s.onSaved, messages.NewAnnouncer(s.roster, s.settings.Load).Announce)
-	if webhook != nil {
-		s.parts = append(s.parts, webhook.Run)
-		s.onSaved = append(s.onSaved, func(finish store.Finish, placing store.Placing) {
-			if placing.Record && placing.Rank > 0 {
-				name := s.settings.Load().CourseName(finish.Course).Plain()
-				webhook.Announce(discord.Record{Course: name, Player: finish.Name, Time: finish.Time, Previous: placing.PreviousRecord})
-			}
-		})
+// addDiscord gives nil while there is no webhook.
+func (s *Service) addDiscord() *discord.Webhook {
+	if s.started.Discord.WebhookURL == "" {
+		return nil
 	}
-	return nil
+	webhook := discord.New(string(s.started.Discord.WebhookURL))
+	s.parts = append(s.parts, webhook.Run)
+	s.onSaved = append(s.onSaved, func(finish store.Finish, placing store.Placing) {
+		if placing.Record {
+			name := s.settings.Load().CourseName(finish.Course).Plain()
+			webhook.Announce(discord.Record{Course: name, Player: finish.Name, Time: finish.Time, Previous: placing.PreviousRecord})
+		}
+	})
+	return webhook
 }

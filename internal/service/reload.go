@@ -1,10 +1,12 @@
 package service
 
 import (
+	"context"
 	"errors"
 	"log/slog"
 	"reflect"
 	"slices"
+	"time"
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/players"
@@ -38,6 +40,21 @@ func (s *Service) Reload() error {
 	}
 	slog.Info("reloaded", "courses", len(s.library.Catalog().All()))
 	return nil
+}
+
+// followCourses takes up, within a second, the courses that a shell command has saved.
+func (s *Service) followCourses(ctx context.Context) {
+	for ticks := time.Tick(time.Second); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+		}
+		if err := s.library.Refresh(); err != nil {
+			slog.Error("cannot read the marked courses again; those in use stay", "error", err)
+		}
+		s.refreshCourses()
+	}
 }
 
 // refreshCourses applies the library's courses if they have changed.

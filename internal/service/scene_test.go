@@ -2,7 +2,6 @@ package service
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,7 +9,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"tasidecar/internal/protocol"
@@ -341,21 +339,4 @@ func TestAnOutlineIsForOneAdmin(t *testing.T) {
 	if bob.ask("/ta help", "Time attack"); bob.Look().Particles > 0 {
 		t.Error("Bob saw the outline")
 	}
-}
-
-func TestAPartThatPanicsStartsAgain(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
-		defer cancel()
-		starts := 0
-		restartOnPanic(func(ctx context.Context) {
-			if starts++; starts == 1 {
-				panic("a fault")
-			}
-			<-ctx.Done()
-		})(ctx)
-		if starts != 2 {
-			t.Errorf("it started %d times", starts)
-		}
-	})
 }

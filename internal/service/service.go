@@ -123,9 +123,7 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 	s.onStop(s.roster.Close)
 	s.apply(cfg)
 	s.schedule(cfg)
-	if err := s.addFeatures(cfg); err != nil {
-		return err
-	}
+	s.addFeatures()
 	if err := s.listen(cfg); err != nil {
 		return err
 	}
@@ -144,8 +142,8 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 // Run serves until ctx ends. Then it tells the players, saves their runs, and
 // waits for every part and every job to stop.
 func (s *Service) Run(ctx context.Context) error {
-	for _, part := range append(s.parts, s.mirror.Run, s.warnOfRunsLeftBehind) {
-		s.running.Go(func() { part(s.ctx) })
+	for _, part := range append(s.parts, s.mirror.Run, s.followCourses, s.warnOfRunsLeftBehind) {
+		s.running.Go(func() { supervise(s.ctx, part) })
 	}
 	s.running.Go(s.scanJob)
 	s.running.Go(s.proxy.Serve)
