@@ -150,13 +150,14 @@ func (t *traffic) runClient(address string, index int) error {
 	if err := t.logIn(w, namePrefix+strconv.Itoa(index)); err != nil {
 		return err
 	}
+	ghostMove, _ := protocol.SplitPayload(v.AppendMoveEntity(nil, 0, protocol.Position{}, 0))
 	for {
 		payload, err := w.next()
 		if err != nil {
 			return err
 		}
 		id, body := protocol.SplitPayload(payload)
-		if id == v.ID(protocol.EntityTeleport) {
+		if id == ghostMove {
 			p.sawGhostAt.Store(t.now())
 		}
 		switch v.Clientbound(id) {

@@ -20,6 +20,9 @@ const (
 	mostEncrypting = 2 * cfb8.Lanes
 	// laneWait is how long a large write may wait for others to be encrypted with, if the loop is busy.
 	laneWait = 10 * time.Millisecond
+	// yieldInterval keeps Go from preempting the loop, as it would every 10 ms.
+	// After each time, the runtime's monitor thread polls rapidly for a while.
+	yieldInterval = 4 * time.Millisecond
 )
 
 // loopDriver shares the connections among event loops. The libraries for such
@@ -111,12 +114,16 @@ func (l *loop) interrupt() {
 func (l *loop) run() {
 	defer close(l.done)
 	defer l.poller.close()
-	for l.poll() {
+	for yielded := time.Now(); l.poll(); {
 		began := time.Now()
 		l.serveUploads()
 		// Downloads get as long as uploads took, or a client that floods us could starve them.
 		until := time.Now().Add(time.Since(began))
 		for l.serveDownloads() && time.Now().Before(until) {
+		}
+		if began.Sub(yielded) > yieldInterval {
+			yielded = began
+			runtime.Gosched()
 		}
 	}
 }
