@@ -64,12 +64,16 @@ func (t *traffic) serve(w *wire) error {
 	}
 	w.send(sim.JoinGame(v, sim.PlayerEntity, "minecraft:overworld", timing.Adventure),
 		sim.Teleport(v, protocol.Target{ID: 1, Pos: protocol.Position(model.Spawn.Pos)}))
-	index, err := strconv.Atoi(strings.TrimPrefix(start.Name, namePrefix))
-	if err != nil { // a pacer, who leaves at the finish
+	number, isRunner := strings.CutPrefix(start.Name, namePrefix)
+	if !isRunner { // a pacer, who leaves at the finish
 		_, _ = io.Copy(io.Discard, w.conn)
 		w.conn.Close()
 		<-t.ctx.Done() // returning would end the traffic
 		return nil
+	}
+	index, err := strconv.Atoi(number)
+	if err != nil {
+		return err
 	}
 	for range t.joinChunks {
 		if _, err := w.conn.Write(t.chunk); err != nil {

@@ -63,7 +63,7 @@ func (v *Version) readJoinGame(r *Reader) Spawn {
 	switch {
 	case v.Protocol >= V1_20_2:
 		skipStrings(r) // all the worlds
-		for range 3 {   // players, view distance, simulation distance
+		for range 3 {  // players, view distance, simulation distance
 			r.VarInt()
 		}
 		r.Skip(3) // debug info, death screen, limited crafting

@@ -147,8 +147,10 @@ func (c *Conn) lostFraming(s *stream, err error) {
 	if s.state.unreadable(serverSide, err); s.ended {
 		return
 	}
+	now := time.Now()
+	c.watcher.close(now) // without the server's teleports no time could be trusted
+	c.addOwnPackets(now) // the last chance to take our entities away
 	s.state = nil
-	c.watcher.close(time.Now()) // without the server's teleports no time could be trusted
 	c.login.server.logLimited(slog.LevelWarn, "cannot follow the server's packets; the player stays but is not timed",
 		"player", c.Name, "error", err)
 }

@@ -49,6 +49,9 @@ type copier struct {
 	// core is held for each call into the Conn, and never across I/O. Both directions share it.
 	core *sync.Mutex
 
+	// timedOut is when the last read began, if it was for a CatchUp and found nothing.
+	timedOut time.Time
+
 	flushing atomic.Bool // a goroutine is on its way to flush
 	// writing keeps the writes in order. It is held across them, and locks before core.
 	writing sync.Mutex
@@ -88,12 +91,24 @@ func (p *copier) copyOnce(space []byte) (n int, open bool) {
 	if err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
 		return 0, false
 	}
+	// A read that starts late times out without trying the socket, so one timeout proves nothing.
+	var drainedAt time.Time
+	switch {
+	case !polling || n == len(space):
+		p.timedOut = time.Time{}
+	case n > 0:
+		drainedAt, p.timedOut = began, time.Time{}
+	case p.timedOut.IsZero():
+		p.timedOut = began
+	default:
+		drainedAt, p.timedOut = p.timedOut, time.Time{}
+	}
 	p.step(func() {
 		if n > 0 {
 			p.stream.receive(at, p.from.decrypted(space[:n]))
 		}
-		if polling && n < len(space) {
-			c.serverDrained(began)
+		if !drainedAt.IsZero() {
+			c.serverDrained(drainedAt)
 		}
 	})
 	return n, true

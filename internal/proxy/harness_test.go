@@ -12,6 +12,7 @@ import (
 	"net"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -72,6 +73,8 @@ type spy struct {
 	chunks chan string
 	heard  chan time.Time
 	closed chan struct{}
+	// lastWords is queued by Closed.
+	lastWords atomic.Pointer[[]byte]
 }
 
 func (s *spy) FromClient(_ time.Time, kind protocol.Kind, body []byte) Verdict {
@@ -106,7 +109,12 @@ func (s *spy) Fault(err error) {
 	default:
 	}
 }
-func (s *spy) Closed(time.Time) { close(s.closed) }
+func (s *spy) Closed(time.Time) {
+	if last := s.lastWords.Load(); last != nil {
+		s.Queue(*last)
+	}
+	close(s.closed)
+}
 
 func newSpy(c *Conn) *spy {
 	return &spy{Conn: c, seen: make(chan protocol.Kind, 100), faults: make(chan error, 10), chunks: make(chan string, 10), heard: make(chan time.Time, 10), closed: make(chan struct{})}

@@ -110,7 +110,9 @@ func TestAPanicOrAnUnreadablePacketKeepsTheConnection(t *testing.T) {
 		t.Error(err)
 	}
 	beyondTheGame := []byte{0xFF, 0xFF, 0xFF, 0x01, 1, 2, 3}
+	player.lastWords.Store(new(other(5)))
 	server.raw(beyondTheGame)
+	client.expect(other(5))
 	client.expectRaw(beyondTheGame)
 	await(t, player.closed)
 	pass(client, server, other(1))
