@@ -302,6 +302,8 @@ var japanese = pairs(
 	"サーバーは HAProxy や TCPShield からの PROXY ヘッダーを前提にしています。%s の [auth] proxy_protocol_from に、そのアドレスを書いてください",
 	`the server is behind Velocity or BungeeCord, which %s would lock out; set [auth] mode = "upstream" there`,
 	`サーバーは Velocity か BungeeCord の後ろにありますが、%s の設定ではそこから接続できなくなります。[auth] mode = "upstream" にしてください`,
+	"accounts were checked at the last start, but server.properties now has online-mode=false, as a copy made while wrap ran may have. Set it to true again. If you do want unchecked names and new UUIDs, write once: tasidecar wrap --new-uuids -- ...",
+	"前回はアカウントを確認していましたが、server.properties が online-mode=false になっています（wrap の実行中に取ったコピーかもしれません）。true に戻してください。アカウントを確認せず、UUID も変えてよい場合は、一度だけ次のように実行してください: tasidecar wrap --new-uuids -- ...",
 	"Correct mode and forwarding in %s, or delete that file.",
 	"%s の mode と forwarding を直すか、このファイルを削除してください。",
 	"A vanilla server before 1.16 cannot be told who a player is. Move to Spigot or Paper first.",

@@ -35,7 +35,7 @@ func (a *Admins) Update() (changed bool, err error) {
 	}
 	text, err := readText(filepath.Join(a.server.dir, "ops.json"))
 	if !errors.Is(err, fs.ErrNotExist) && json.Unmarshal(text, &operators) != nil {
-		return false, nil // the server is writing it
+		return false, nil //nolint:nilerr // The server is writing it.
 	}
 	var admins []string
 	for _, operator := range operators {

@@ -51,6 +51,9 @@ func Prepare(out io.Writer, dir, configPath string, newUUIDs bool) (*Prepared, e
 		}
 	}
 	before, _ := readText(configPath) // config.Load reports a failure
+	if !newUUIDs && stopsCheckingAccounts(s, string(before)) {
+		return nil, locale.Errorf("accounts were checked at the last start, but server.properties now has online-mode=false, as a copy made while wrap ran may have. Set it to true again. If you do want unchecked names and new UUIDs, write once: tasidecar wrap --new-uuids -- ...")
+	}
 	admins := &Admins{server: s, configPath: configPath}
 	if err := followServer(s, configPath); err != nil {
 		return nil, err
@@ -107,6 +110,12 @@ func followServer(s *server, configPath string) error {
 		return values
 	})
 	return err
+}
+
+// stopsCheckingAccounts says whether following the server would turn the config's mode to offline.
+func stopsCheckingAccounts(s *server, text string) bool {
+	last := config.AuthMode(parseKeys(text).text("auth.mode"))
+	return (last == config.AuthOnline || last == config.AuthUpstream) && ownersKeys(text).get("auth.mode") == nil && chooseMode(s) == config.AuthOffline
 }
 
 // editConfig writes the config only if an auto line has to change.

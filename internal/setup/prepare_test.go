@@ -100,6 +100,20 @@ func TestWrapRefusesWhatWouldHurtPlayers(t *testing.T) {
 	}
 }
 
+func TestWrapDoesNotFollowTheServerIntoOfflineMode(t *testing.T) {
+	dir := paperWith(nil).write(t, t.TempDir())
+	path := prepare(t, dir).Config.Path
+	files{propertiesFile: modern + "online-mode=false\n"}.write(t, dir) // a backup from while it was wrapped
+	for range 2 {
+		if _, err := Prepare(io.Discard, dir, path, false); err == nil || !strings.Contains(err.Error(), "--new-uuids") {
+			t.Fatalf("error = %v", err)
+		}
+	}
+	if _, err := Prepare(io.Discard, dir, path, true); err != nil || prepare(t, dir).Config.Auth.Mode != "offline" {
+		t.Errorf("once the owner has asked for it: %v", err)
+	}
+}
+
 func TestOperatorsBecomeAdmins(t *testing.T) {
 	const alice = "00000000-0000-4000-8000-000000000001"
 	ops := files{"ops.json": `[{"uuid":"` + alice + `","name":"Alice","level":4},
