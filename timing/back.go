@@ -52,13 +52,41 @@ func (p *Player) judgeOwnTeleport(r *run, own *ownTeleport) {
 	switch {
 	case r.course.Start.Touches(p.pos) && !r.kept():
 		p.end(r, ReasonSentToStart)
-	case r.hasReached(p.pos):
+	case r.goesOnAt(p.pos):
 		r.sentBack, r.explainBy = true, 0
 		r.arrive(p.pos)
-	case own.course == r.course.ID:
+	case own.course == r.course.ID && !r.hasReached(p.pos):
 		p.end(r, ReasonSentToStart)
 	default:
 		p.setAside(r)
+	}
+}
+
+// goesOnAt reports whether a teleport of ours to a place saves the runner nothing. Ground from
+// before the latest checkpoint will not do: on the way back from it, that would be a shortcut.
+func (r *run) goesOnAt(pos Vec) bool {
+	if !r.hasReached(pos) || r.reached == 0 {
+		return r.hasReached(pos)
+	}
+	atCheckpoint := !r.setBack && r.course.Checkpoints[r.checkpoint].distance(pos) <= visitedReach
+	return atCheckpoint || samePlace(pos, r.back.Pos) || r.sinceCheckpoint.has(pos) || r.sinceCheckpoint.has(Vec{pos.X, pos.Y + 1, pos.Z})
+}
+
+// noteSetback follows the server's teleport to earlier ground. Just after a checkpoint it may
+// reject the moves that led there, and we must not carry the runner over them.
+func (p *Player) noteSetback(r *run) {
+	if r.reached > 0 && (p.now-r.checkpointAt <= holdMillis || p.backlogged()) && r.course.Checkpoints[r.checkpoint].distance(p.pos) > visitedReach {
+		r.setBack, r.sinceCheckpoint = true, visited{}
+		r.back, r.stood = p.here(), p.here()
+	}
+}
+
+// cover gives a run the line between two places.
+func (r *run) cover(from, to Vec) {
+	r.visited.addLine(from, to)
+	if r.reached > 0 {
+		r.sinceCheckpoint.addLine(from, to)
+		r.setBack = r.setBack && !r.inLastCheckpoint(to)
 	}
 }
 
@@ -71,11 +99,11 @@ func (p *Player) setAside(r *run) {
 	}
 }
 
-// Reached reports whether the run on a course has been at a place, or has
-// passed a checkpoint that holds it. An [OwnTeleport] there lets it go on.
+// Reached reports whether the run on a course has been at a place since its
+// latest checkpoint, or the place is at that checkpoint. An [OwnTeleport] there lets it go on.
 func (p *Player) Reached(course string, pos Vec) bool {
 	return pos.valid() && slices.ContainsFunc(p.runs, func(r *run) bool {
-		return r.hold == nil && r.course.ID == course && r.hasReached(pos)
+		return r.hold == nil && r.course.ID == course && r.goesOnAt(pos)
 	})
 }
 
@@ -113,7 +141,7 @@ func (r *run) inLastCheckpoint(pos Vec) bool {
 // keepWayBack chooses where a checkpoint that was just reached leads back to,
 // until the runner stands in it.
 func (p *Player) keepWayBack(r *run) {
-	r.back = r.stood
+	r.back, r.checkpointAt, r.setBack, r.sinceCheckpoint = r.stood, p.now, false, visited{}
 	if p.active&(Riding|Gliding) != 0 || p.pos.minus(r.stood.Pos).length() > takeOffReach || r.course.Start.Touches(r.stood.Pos) {
 		r.back = p.here()
 	}

@@ -104,9 +104,9 @@ const (
 	// that is being held stands.
 	GiveUp
 	// OwnTeleport announces a teleport that the caller is about to ask for: Pos,
-	// Course, and On if it leads to another world. A run that has reached the
-	// target goes on, whatever its course says of teleports. If it has not, the
-	// run on Course is reset, and any other waits.
+	// Course, and On if it leads to another world. A run goes on if
+	// [Player.Reached] is true of the target, whatever its course says of teleports.
+	// The run on Course is reset if it has never been there, and any other run waits.
 	OwnTeleport
 	// Carried is the server's word on a vehicle that the player rides and does
 	// not steer: Pos is its step, or with On its position. It is not a tick.

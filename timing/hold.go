@@ -32,8 +32,8 @@ type hold struct {
 	ending     Reason // why the run cannot go on if the finish is rejected, or 0
 }
 
-func (p *Player) holdFinish(r *run) {
-	r.hold = &hold{since: p.now, until: p.now + holdMillis, place: p.pos}
+func (p *Player) holdFinish(r *run, from Vec) {
+	r.hold = &hold{since: p.now, until: p.now + holdMillis, place: p.pos, before: []gridPos{toGrid(from)}}
 	r.hold.elapsed = duration(r.timeline.elapsed(p.now-r.base, p.counter.silent()))
 	for age, ticks := 1, int32(0); age < p.recent.size && ticks < rejectTicks; age++ {
 		s := p.recent.back(age)

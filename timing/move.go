@@ -103,7 +103,7 @@ func (p *Player) follow(r *run, from Vec) {
 	if p.active&Riding != 0 {
 		r.stood = p.here()
 	}
-	r.visited.addLine(from, p.pos)
+	r.cover(from, p.pos)
 	r.underway = r.underway || r.nearerToGoal(p.pos)
 	p.passCheckpoints(r, from, p.pos)
 	p.passFinish(r, from)
@@ -150,7 +150,7 @@ func (p *Player) passFinish(r *run, from Vec) {
 	case !finish.reached(from, p.pos):
 		r.toldMissed = false
 	case r.reached == len(r.course.Checkpoints):
-		p.holdFinish(r)
+		p.holdFinish(r, from)
 	case r.underway && !r.toldMissed:
 		r.toldMissed = true
 		p.emit(r, Outcome{Kind: Missed, Checkpoint: slices.Index(r.timeline.splits, notReached), Reached: r.reached})

@@ -40,7 +40,10 @@ func (r *run) resumesAt(pos Vec) bool {
 	if r.course.Start.Touches(pos) && !r.kept() {
 		return false
 	}
-	return r.hasReached(pos) || !r.setAside && r.near(pos)
+	if r.setAside {
+		return r.goesOnAt(pos)
+	}
+	return r.hasReached(pos) || r.near(pos)
 }
 
 // resumeRuns lets the waiting runs go on whose player is back at a place that

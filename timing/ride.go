@@ -17,6 +17,8 @@ const (
 	// a minecart on a diagonal, and the fastest horse.
 	minecartSpeed = 0.57
 	mountSpeed    = 0.75
+	// A server reports a vehicle that moves within 3 s. One that it does not report is a seat.
+	longestUnreported = 100 // ticks
 
 	// Where walking is forbidden, a driver on foot has this long, in ms, to be
 	// seated again, and may drift this many blocks meanwhile.
@@ -67,7 +69,7 @@ func (r *ride) leavingReach() float64 {
 	if r.mount == MountMinecart {
 		speed = minecartSpeed
 	}
-	return exitReach + r.step + speed*float64(r.unreported)
+	return exitReach + r.step + speed*float64(min(r.unreported, longestUnreported))
 }
 
 // vehiclePos is where the player's vehicle is, as far as is known.
@@ -145,7 +147,7 @@ func (p *Player) explainByRide(to Vec) (e rideExplanation) {
 // its checkpoints. It cannot finish there, since the tick is not known.
 func (p *Player) coverRide(r *run, from, to Vec) {
 	if r.zonesOn() {
-		r.visited.addLine(from, to)
+		r.cover(from, to)
 		r.underway = r.underway || r.nearerToGoal(to)
 		p.passCheckpoints(r, from, to)
 	}

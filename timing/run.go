@@ -25,6 +25,10 @@ type run struct {
 	checkpoint int   // the latest of them
 	advancedAt int64 // the player's count of moves then, or at the start
 
+	checkpointAt    int64
+	sinceCheckpoint visited
+	setBack         bool // the server may have rejected the way to that checkpoint
+
 	stood  Spot // where the runner last stood or rode
 	back   Spot // see Progress.Back
 	fallen bool
@@ -43,7 +47,7 @@ type run struct {
 	placedAt           Vec // where they got off, or were last put
 
 	waiting    bool  // offline, or not yet back on the course
-	setAside   bool  // by a teleport of ours, so that it resumes with no leeway
+	setAside   bool  // by a teleport of ours, so that it resumes only where one could go on
 	told       bool  // that it is waiting
 	leftAt     int64 // when the wait began
 	graceUntil int64 // until then, being sent away makes it wait again

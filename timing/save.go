@@ -54,9 +54,9 @@ func (p *Player) Save(at time.Time) []byte {
 }
 
 // appendProgress writes whether the run is under way, whether the runner has
-// fallen, the latest checkpoint, where the run started, and the way back.
+// fallen, been set aside or been set back, the latest checkpoint, where the run started, and the way back.
 func appendProgress(dst []byte, r *run) []byte {
-	for _, flag := range []bool{r.underway, r.fallen} {
+	for _, flag := range []bool{r.underway, r.fallen, r.setAside, r.setBack} {
 		if flag {
 			dst = append(dst, 1)
 		} else {
@@ -72,6 +72,7 @@ func appendProgress(dst []byte, r *run) []byte {
 
 func readProgress(r *reader, restored *run) {
 	restored.underway, restored.fallen = r.number(1) == 1, r.number(1) == 1
+	restored.setAside, restored.setBack = r.number(1) == 1, r.number(1) == 1
 	restored.checkpoint = int(r.number(int64(max(0, len(restored.timeline.splits)-1))))
 	restored.startedAt = gridPos(r.triple()).vec()
 	float := func() float64 { return math.Float64frombits(r.bits()) }
@@ -149,7 +150,7 @@ func (p *Player) Restore(at time.Time, saved []byte) ([]Outcome, error) {
 
 // readRun gives nil if the run is damaged.
 func readRun(r *reader, savedAt int64) *run {
-	restored := &run{waiting: true, visited: visited{}}
+	restored := &run{waiting: true, visited: visited{}, sinceCheckpoint: visited{}}
 	restored.base, restored.leftAt = savedAt-r.number(unknown), savedAt-r.number(unknown)
 	trace, err := resumeTimeline(r.block())
 	if err != nil {

@@ -90,6 +90,8 @@ func (p *Player) judgeTeleport(r *run, from Vec, ride rideExplanation) {
 	case !inStart && !strayed && (allowed || justJoined && known):
 		if ride.possible && ride.unreported {
 			p.coverRide(r, ride.from, p.pos)
+		} else if known {
+			p.noteSetback(r)
 		}
 		r.arrive(p.pos)
 	case justJoined:
@@ -113,7 +115,7 @@ func (p *Player) justFinished(course *Course) bool {
 
 // arrive lets a run go on from the target of a teleport.
 func (r *run) arrive(at Vec) {
-	r.visited.add(at)
+	r.cover(at, at)
 	r.fallen = r.fallen && r.course.isFall(at, at)
 }
 

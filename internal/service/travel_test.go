@@ -244,14 +244,28 @@ func TestNoCommandsGiveATimeFasterThanTheGroundAllows(t *testing.T) {
 	w.start()
 	// From the start's edge to the finish's is 36.4 blocks, and a spawn gives 1.8 of its checkpoint.
 	const fastest = 35 * timing.Tick
-	bests, _, err := w.sidecar.store.Top(w.ctx, store.TopQuery{Course: "dash", Limit: len(runners)})
+	page, err := w.sidecar.store.Board(w.ctx, store.BoardQuery{Board: store.Board{Course: "dash"}})
 	must(t, err)
 	var runs []time.Duration
-	for _, best := range bests {
+	for _, best := range page.Rows {
 		runs = append(runs, best.Time)
 	}
 	t.Log(runs)
 	if len(runs) < 3 || slices.Min(runs) < fastest {
 		t.Errorf("the best times are %v; want several, and none under %v", runs, fastest)
 	}
+}
+
+func TestAPlaceThatTheServerRejectsIsNotKept(t *testing.T) {
+	w := newWorld(t, parkour)
+	alice := w.join("Alice", v1_21)
+	alice.walkTo(6)
+	alice.ask("/ta practice", "You are practising Dash")
+	alice.isSent("/ta back", 5.75)
+	alice.strides(14, 22, 22)
+	must(t, alice.Type("/ta set"))
+	must(t, alice.Type("/ta back"))
+	alice.hears("Place kept")
+	alice.teleport(7) // the server's setback
+	alice.landsAt(5.75)
 }

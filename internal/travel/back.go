@@ -12,7 +12,7 @@ import (
 
 func (t *travel) back(s *players.Session, at time.Time, _ []string) {
 	if p := players.State[traveller](s).practice; p != nil {
-		t.sendInPractice(s, p.place)
+		t.sendInPractice(s, &p.place)
 		return
 	}
 	run, running := currentRun(s, at)
@@ -50,6 +50,18 @@ func (t *travel) sendBack(s *players.Session, run timing.Progress, down chat.Key
 		to = *spawn
 	}
 	t.sendOnCourse(s, c, to, down)
+	players.State[traveller](s).goingBack = &run
+}
+
+// sendBackAgain is for a run that waits because its way back changed while the teleport was under way.
+func (t *travel) sendBackAgain(s *players.Session, at time.Time, id string) {
+	asked := players.State[traveller](s).goingBack
+	for _, run := range s.Runs(at) {
+		if asked != nil && asked.Course == id && run.Course == id && run.Back != asked.Back {
+			t.sendBack(s, run, chat.TeleportDown)
+			return
+		}
+	}
 }
 
 // sendOnCourse leaves the player on the course, so that they can restart from there.
@@ -64,7 +76,7 @@ func (t *travel) restart(s *players.Session, at time.Time, _ []string) {
 	p := players.State[traveller](s).practice
 	switch c := courseUnderfoot(s, at); {
 	case p != nil && p.course.Spawn != nil:
-		t.sendInPractice(s, *p.course.Spawn)
+		t.sendInPractice(s, p.course.Spawn)
 	case p != nil:
 		s.Tell(chat.RestartOff, chat.Args{"course": chat.Parse(p.course.Name)})
 	case c == nil:

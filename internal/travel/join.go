@@ -11,7 +11,7 @@ import (
 func offerJoinable(s *players.Session) (ids []string) {
 	for _, c := range s.Settings().Catalog.All() {
 		if c.Joinable && c.Spawn != nil {
-			ids = append(ids, c.ID)
+			ids = append(ids, c.Typed())
 		}
 	}
 	return ids

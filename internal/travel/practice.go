@@ -22,6 +22,9 @@ const (
 	// A player who is this near to where they began needs no teleport to leave.
 	beginReach = 1
 
+	// A server that rejects a move sets the player back within this time. Until then a place is only their word.
+	setbackTime = 500 * time.Millisecond
+
 	// The client fades an action bar after 2 s.
 	reminderInterval = time.Second
 )
@@ -32,6 +35,10 @@ type practice struct {
 	world        string
 	area         area
 	began, place course.Spawn
+
+	// setAt is when place was set. before is the one that it replaced, or nil if it is where they began.
+	setAt  time.Time
+	before *course.Spawn
 
 	fallen  bool // and not yet teleported
 	leaving bool // it ends once they are where they began
@@ -65,7 +72,7 @@ func beginPractice(s *players.Session, at time.Time) {
 	case !standing:
 		s.Tell(chat.NotStanding, nil)
 	default:
-		p := &practice{course: c, began: spawnAt(spot), place: spawnAt(spot)}
+		p := &practice{course: c, began: spawnAt(spot), place: spawnAt(spot), setAt: at}
 		p.world, _, _ = s.Timer().Position()
 		p.area = areaOf(c.Spawn, append([]timing.Zone{c.Start, c.Finish}, c.Checkpoints...)...)
 		if p.area.distance(spot.Pos) > practiceReach { // A run goes on wherever the player walks.
@@ -107,7 +114,7 @@ func (t *travel) leavePractice(s *players.Session, p *practice) {
 		return
 	}
 	p.leaving = true
-	t.send(s, trip{course: p.course, to: p.began, down: chat.PracticeLeaveDown})
+	t.send(s, trip{course: p.course, notBefore: p.setAt.Add(setbackTime), place: func() course.Spawn { return p.began }, down: chat.PracticeLeaveDown})
 }
 
 func (p *practice) isWhereItBegan(pos timing.Vec) bool {
@@ -120,7 +127,7 @@ func endPractice(s *players.Session, message chat.Key) {
 	own.practice, s.Timer().Paused = nil, false
 }
 
-func setPlace(s *players.Session, _ time.Time, _ []string) {
+func setPlace(s *players.Session, at time.Time, _ []string) {
 	p := players.State[traveller](s).practice
 	switch spot, standing := s.Timer().Standing(); {
 	case p == nil:
@@ -128,25 +135,46 @@ func setPlace(s *players.Session, _ time.Time, _ []string) {
 	case !standing || p.isFall(spot.Pos):
 		s.Tell(chat.NotStanding, nil)
 	default:
-		p.place = spawnAt(spot)
+		if at.Sub(p.setAt) >= setbackTime {
+			p.before = new(p.place)
+		}
+		p.place, p.setAt = spawnAt(spot), at
 		s.Tell(chat.PlaceSet, chat.Args{"command": command(s, "back")})
 	}
 }
 
-func (t *travel) sendInPractice(s *players.Session, to course.Spawn) {
+// sendInPractice goes to a place that a setback may yet correct.
+func (t *travel) sendInPractice(s *players.Session, to *course.Spawn) {
 	p := players.State[traveller](s).practice
 	p.leaving = false
-	t.send(s, trip{course: p.course, to: to, down: chat.TeleportDown})
+	t.send(s, trip{course: p.course, notBefore: p.setAt.Add(setbackTime), place: func() course.Spawn { return *to }, down: chat.TeleportDown})
+}
+
+// followSetback gives up a place that the server may just have rejected, or we would teleport the player through walls.
+func (p *practice) followSetback(at time.Time, e timing.Event, pos timing.Vec) {
+	if e.Kind != timing.Teleported || at.Sub(p.setAt) >= setbackTime {
+		return
+	}
+	if p.before != nil {
+		p.place = *p.before
+		return
+	}
+	if e.On {
+		pos = e.Pos
+	}
+	p.began = course.Spawn{X: pos.X, Y: pos.Y, Z: pos.Z}
+	p.place = p.began
 }
 
 func (p *practice) isFall(pos timing.Vec) bool {
 	return p.course.FallBelow != nil && pos.Y < *p.course.FallBelow || p.course.FallZones.Touches(pos)
 }
 
-func (t *travel) followPractice(s *players.Session, e timing.Event) {
+func (t *travel) followPractice(s *players.Session, at time.Time, e timing.Event) {
 	own := players.State[traveller](s)
 	p := own.practice
 	world, pos, known := s.Timer().Position()
+	p.followSetback(at, e, pos)
 	if !known || e.Kind != timing.Move && e.Kind != timing.VehicleMove && e.Kind != timing.TeleportAnswered {
 		return
 	}
@@ -162,7 +190,7 @@ func (t *travel) followPractice(s *players.Session, e timing.Event) {
 		p.fallen = p.fallen && e.Kind != timing.TeleportAnswered && !e.Ground
 	case !p.fallen && !p.leaving:
 		p.fallen = true
-		t.sendInPractice(s, p.place)
+		t.sendInPractice(s, &p.place)
 	}
 }
 

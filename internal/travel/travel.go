@@ -31,6 +31,8 @@ type traveller struct {
 	// One teleport is with the console at a time. Of those asked for meanwhile, the latest is next.
 	sending bool
 	next    *trip
+	// goingBack is the run, as it then stood, if the latest teleport is to its checkpoint.
+	goingBack *timing.Progress
 }
 
 // New gives the verbs and their hooks.
@@ -64,6 +66,8 @@ func (t *travel) outcome(s *players.Session, at time.Time, o timing.Outcome) {
 		}
 	case timing.Fell:
 		t.fell(s, at, o.Course)
+	case timing.Waiting:
+		t.sendBackAgain(s, at, o.Course)
 	case timing.Missed:
 		tellMissed(s, at, o)
 	}
@@ -72,7 +76,7 @@ func (t *travel) outcome(s *players.Session, at time.Time, o timing.Outcome) {
 func (t *travel) event(s *players.Session, at time.Time, e timing.Event) {
 	switch own := players.State[traveller](s); {
 	case own.practice != nil:
-		t.followPractice(s, e)
+		t.followPractice(s, at, e)
 	case e.Kind == timing.Move || e.Kind == timing.VehicleMove:
 		own.lastRan.follow(s, at)
 	}

@@ -19,6 +19,10 @@ type trip struct {
 	course *course.Course
 	to     course.Spawn
 	world  string // empty for the one that the player is in
+	from   string // the world that they asked in
+	// notBefore may hold it up, and place, if set, then gives its target anew.
+	notBefore time.Time
+	place     func() course.Spawn
 	// down is what to say if the console cannot be reached.
 	down chat.Key
 	// done, if set, runs under the player's lock once the server has agreed.
@@ -39,7 +43,8 @@ func spawnAt(spot timing.Spot) course.Spawn {
 // send asks for a teleport. It steps no event itself, so an Outcome hook may call it.
 func (t *travel) send(s *players.Session, next trip) {
 	own := players.State[traveller](s)
-	if own.next = &next; !own.sending {
+	next.from, _, _ = s.Timer().Position()
+	if own.next, own.goingBack = &next, nil; !own.sending {
 		t.sendNext(s, own)
 	}
 }
@@ -51,9 +56,17 @@ func (t *travel) sendNext(s *players.Session, own *traveller) {
 		return
 	}
 	s.Background(players.QueryTimeout, func(ctx context.Context) {
+		time.Sleep(time.Until(next.notBefore))
 		var here bool
 		s.Locked(func() {
-			here = s.Current()
+			// In another world, the same numbers could be rock or lava.
+			world, _, _ := s.Timer().Position()
+			if here = s.Current() && (next.world != "" || world == next.from); !here {
+				return
+			}
+			if next.place != nil {
+				next.to = next.place()
+			}
 			s.Observe(time.Now(), timing.Event{Kind: timing.OwnTeleport, Course: next.course.ID, Pos: position(next.to), On: next.world != ""})
 		})
 		var err error
@@ -63,6 +76,10 @@ func (t *travel) sendNext(s *players.Session, own *traveller) {
 		s.Locked(func() {
 			if here && s.Current() {
 				next.report(s, err)
+			}
+			// The server's reply can come before the packet that tells us of the new world.
+			if next.world != "" && err == nil && own.next != nil && own.next.world == "" {
+				own.next = nil
 			}
 			t.sendNext(s, own)
 		})
