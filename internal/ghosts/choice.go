@@ -30,10 +30,12 @@ func (g *Ghosts) choose(s *players.Session, _ time.Time, words []string) {
 	case "off":
 		choice = off
 	}
+	if len(words) > 0 {
+		r.commands++
+	}
 	confirm := func(key chat.Key, args chat.Args, stored string) {
 		s.Tell(key, args)
 		if len(words) > 0 {
-			r.commands++
 			g.setChoice(s, stored)
 		}
 	}

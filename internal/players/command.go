@@ -15,6 +15,8 @@ import (
 const (
 	commandsPerSecond = 4
 	commandBurst      = 20
+	// maxCommandBytes holds the 256 characters of the chat box. The server deals with a longer line.
+	maxCommandBytes = 1 << 10
 	// ListLength is the most rows or names in one answer.
 	ListLength = 10
 )
@@ -22,6 +24,9 @@ const (
 // typed takes our command out of the stream, and leaves any other alone.
 func (s *Session) typed(at time.Time, body []byte) proxy.Verdict {
 	command, err := s.Conn.Version.ReadCommand(body)
+	if len(command.Line) > maxCommandBytes {
+		return proxy.Verdict{}
+	}
 	// Fields also splits at the full-width space that a Japanese keyboard types.
 	words := strings.Fields(command.Line)
 	if err != nil || !command.Swallowable || len(words) == 0 || !strings.EqualFold(words[0], s.Settings().Chat.Command) {
@@ -33,7 +38,10 @@ func (s *Session) typed(at time.Time, body []byte) proxy.Verdict {
 
 func (s *Session) command(at time.Time, words []string) {
 	if !s.commandRate.AllowN(at, 1) {
-		s.Tell(chat.TooFast, nil)
+		if at.Sub(s.toldTooFast) >= time.Second {
+			s.toldTooFast = at
+			s.Tell(chat.TooFast, nil)
+		}
 		return
 	}
 	if !s.Current() {

@@ -52,12 +52,15 @@ func (s *Session) patchTree(body []byte) proxy.Verdict {
 
 // complete answers an older client's request to complete our command.
 func (s *Session) complete(body []byte) proxy.Verdict {
+	if len(body) > maxCommandBytes {
+		return proxy.Verdict{}
+	}
 	typed, err := protocol.ReadTabRequest(body)
 	typed = strings.ToLower(typed)
 	name := "/" + s.Settings().Chat.Command
 	s.completingName = err == nil && typed != "" && strings.HasPrefix(name, typed)
 	rest, ours := strings.CutPrefix(typed, name+" ")
-	if !ours {
+	if !ours || !s.commandRate.Allow() { // a flood is left to the server's own checks
 		return proxy.Verdict{}
 	}
 	var matches []string

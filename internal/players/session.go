@@ -36,6 +36,7 @@ type Session struct {
 	// lastCourse is the course of the latest news of any run.
 	lastCourse  string
 	commandRate *rate.Limiter
+	toldTooFast time.Time
 	// completingName is set while the server owes the client a list of commands that ours belongs in.
 	completingName bool
 }

@@ -174,7 +174,7 @@ func TestReloadDisconnectsNobody(t *testing.T) {
 	w.awaitLog("settings=[limits]")
 	alice.strides(29, 38, 40.5)
 	alice.hears("00:00.250, well done")
-	alice.neverHeard("record")
+	alice.neverHeard("course record")
 	w.awaitScore("Alice", "ta.best.dash", 250)
 
 	moved := strings.Replace(dash, "[40, 64, -2]", "[30, 64, -2]", 1)

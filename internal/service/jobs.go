@@ -1,6 +1,7 @@
 package service
 
 import (
+	"context"
 	"log/slog"
 	"time"
 
@@ -25,15 +26,15 @@ func (s *Service) schedule(cfg *config.Config) {
 		}
 	}
 	add(cfg.Runs.ExpirySchedule, s.roster.Expire)
-	add(cfg.Pads.Schedule, s.scanJob)
+	add(cfg.Pads.Schedule, func() { s.scanJob(s.ctx) })
 	add("@hourly", s.pruneTraces)
 }
 
-func (s *Service) scanJob() {
+func (s *Service) scanJob(ctx context.Context) {
 	if len(s.settings.Load().Pads.Worlds) == 0 {
 		return
 	}
-	if _, err := s.scan(s.ctx); err != nil && s.ctx.Err() == nil {
+	if _, err := s.scan(ctx); err != nil && ctx.Err() == nil {
 		slog.Warn("cannot scan for pads", "error", err)
 	}
 }

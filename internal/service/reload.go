@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/players"
 	"tasidecar/internal/store"
 )
@@ -32,7 +33,7 @@ func (s *Service) Reload() error {
 	s.apply(cfg)
 	s.schedule(cfg)
 	if !slices.Equal(before.Pads.Worlds, cfg.Pads.Worlds) {
-		s.running.Go(s.scanJob)
+		s.running.Go(func() { supervise(s.ctx, s.scanJob) })
 	}
 	s.warn(cfg)
 	if stale := needRestart(s.started, cfg); len(stale) > 0 {
@@ -69,21 +70,24 @@ func (s *Service) refreshCourses() {
 // apply puts a config and the library's courses to use. It needs s.mu, or to run alone.
 func (s *Service) apply(cfg *config.Config) {
 	catalog := s.library.Catalog()
-	var stored []store.Course
-	for _, c := range catalog.All() {
-		stored = append(stored, store.Course{ID: c.ID, Name: c.Name, Revision: c.Revision, RankOldTimes: c.RankOldTimes, Medals: store.Medals(c.Medals)})
-	}
 	var events []store.Event
 	for _, e := range catalog.Events() {
 		events = append(events, store.Event{ID: e.ID, Name: e.Name, Courses: e.Courses, From: e.From, To: e.To, Scoring: store.Scoring(e.Scoring)})
 	}
 	// The store hears of a course before anyone can finish it.
-	s.recorder.SetCourses(stored)
+	s.recorder.SetCourses(storedCourses(catalog))
 	s.recorder.SetEvents(events)
 	s.mirror.Configure(catalog, cfg.Commands)
 
 	s.settings.Store(&players.Settings{Config: cfg, Catalog: catalog})
 	s.roster.ApplySettings()
+}
+
+func storedCourses(catalog *course.Catalog) (stored []store.Course) {
+	for _, c := range catalog.All() {
+		stored = append(stored, store.Course{ID: c.ID, Name: c.Name, Revision: c.Revision, RankOldTimes: c.RankOldTimes, Medals: store.Medals(c.Medals)})
+	}
+	return stored
 }
 
 func needRestart(a, b *config.Config) (settings []string) {

@@ -106,7 +106,8 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 		return nil
 	})
 
-	s.recorder = store.NewRecorder(s.store)
+	// The courses come first, so that finishes which are recovered from the journal keep their medals.
+	s.recorder = store.NewRecorder(s.store, storedCourses(s.library.Catalog())...)
 	s.onStop(within(drainTime, s.recorder.Close))
 	s.mirror = mirror.New(mirror.Options{Store: s.store, Console: s.console})
 	s.metrics = metrics.New(metrics.Sources{
@@ -142,10 +143,9 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 // Run serves until ctx ends. Then it tells the players, saves their runs, and
 // waits for every part and every job to stop.
 func (s *Service) Run(ctx context.Context) error {
-	for _, part := range append(s.parts, s.mirror.Run, s.followCourses, s.warnOfRunsLeftBehind) {
+	for _, part := range append(s.parts, s.mirror.Run, s.followCourses, s.scanJob, s.warnOfRunsLeftBehind) {
 		s.running.Go(func() { supervise(s.ctx, part) })
 	}
-	s.running.Go(s.scanJob)
 	s.running.Go(s.proxy.Serve)
 	s.jobs.Start()
 	<-ctx.Done()

@@ -9,7 +9,7 @@ func TestAWrongCommandSaysWhatWasWrong(t *testing.T) {
 	w := newWorld(t, admins+dash)
 	alice, bob := w.join("Alice", v1_8), w.join("Bob", v1_21)
 	alice.ask("/ta tpo", `/ta has no "tpo"`)
-	alice.ask("/ta course strat tower", `/ta course has no "strat"`)
+	alice.ask("/ta course begin tower", `/ta course has no "begin"`)
 	alice.ask("/ta timer maybe", `/ta timer does not take "maybe"`)
 	alice.ask("/ta ＴＩＭＥＲ ｏｆｆ", "The live timer is off")
 	alice.ask("/ta allow-teleport", `/ta has no "allow-teleport"`)
@@ -37,4 +37,12 @@ func TestHelpListsWhatThePlayerMayType(t *testing.T) {
 	if help := bob.hears("だけ"); help != "/ta top だけ" {
 		t.Errorf("an owner's own help became %q", help)
 	}
+}
+
+func TestALineLongerThanTheChatBoxIsLeftToTheServer(t *testing.T) {
+	w := newWorld(t, dash)
+	alice := w.join("Alice", v1_8)
+	must(t, alice.Type("/ta "+strings.Repeat("É", 5000)))
+	w.eventually("the server to get it", func() bool { return len(w.server.Player("Alice").Commands()) == 1 })
+	alice.neverHeard("has no")
 }

@@ -56,7 +56,7 @@ func (l *league) counts(b store.Board, r leagueRun) (store.Course, bool) {
 		counts = slices.Contains(e.Courses, r.Course) && !r.imported && !r.At.Before(e.From) && r.At.Before(e.To) && (!r.cleared || e.frozen != nil)
 	}
 	counts = counts && !r.struck && !l.hidden[r.Name] && (course.RankOldTimes || course.Revision == r.Revision) &&
-		!r.At.Before(b.From) && !(b.NoImports && r.imported) && (b.Method == "" || b.Method == r.Method && !r.imported)
+		!r.At.Before(b.From) && (!b.NoImports || !r.imported) && (b.Method == "" || b.Method == r.Method && !r.imported)
 	if b.AllSeasons {
 		course = l.current().courses[r.Course]
 	}

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"time"
 
 	"github.com/google/uuid"
 )
@@ -12,25 +11,6 @@ type Best struct {
 	Run
 	Rank     int
 	Finishes int // the player's ranking runs on the course
-}
-
-// TopQuery picks a page of a course's ranking.
-type TopQuery struct {
-	Course        string
-	From, To      time.Time // only runs with From <= At < To; a zero time leaves that end open
-	Offset, Limit int       // a Limit of 0 is no limit
-}
-
-// Top is Board for one course of the current season.
-func (s *Store) Top(ctx context.Context, q TopQuery) (bests []Best, total int, err error) {
-	if q.Course == "" {
-		return nil, 0, nil
-	}
-	page, err := s.Board(ctx, BoardQuery{Board: Board{Course: q.Course, From: q.From, To: q.To}, Offset: q.Offset, Limit: q.Limit})
-	for _, row := range page.Rows {
-		bests = append(bests, Best{Run: row.Best, Rank: row.Rank, Finishes: row.Finishes})
-	}
-	return bests, page.Total, err
 }
 
 // Bests returns a player's best on each course in the current season, with its splits and rank, by course id.

@@ -73,7 +73,8 @@ type submission struct {
 }
 
 // NewRecorder starts a recorder, which first delivers whatever an earlier process left waiting.
-func NewRecorder(s *Store) *Recorder {
+// Any courses are declared before that, as by SetCourses.
+func NewRecorder(s *Store, courses ...Course) *Recorder {
 	ctx, stop := context.WithCancel(context.Background())
 	r := &Recorder{
 		store:        s,
@@ -82,6 +83,9 @@ func NewRecorder(s *Store) *Recorder {
 		stop:         stop,
 		counts:       newCounts(),
 		unsaved:      map[uuid.UUID]*submission{},
+	}
+	if len(courses) > 0 {
+		r.SetCourses(courses)
 	}
 	var err error
 	if r.inherited, err = s.countWaiting(ctx); err != nil {

@@ -73,7 +73,7 @@ func (r *Recorder) catchUp(ctx context.Context) error {
 	if err == nil && (lacks || opened > 1) {
 		recovered, err = r.store.recoverJournal(ctx)
 	}
-	if err != nil && r.store.local.fault.Load() == nil {
+	if err != nil && (r.store.local.fault.Load() == nil || records.fault.Load() != nil) {
 		return err // a journal that cannot be read must not hold up new finishes
 	}
 	if recovered > 0 {
