@@ -66,15 +66,16 @@ func (b *bench) measure(s scenario, start func(s scenario, backend string) (*pro
 	if len(delays) == 0 {
 		return result{}, errors.New("no move reached the server")
 	}
-	if err := t.checkPlayers(); proxy.metrics != "" && err != nil {
-		return result{}, fmt.Errorf("%w\n%s", err, proxy.log())
-	}
 	slices.Sort(delays)
-	return result{
+	r := result{
 		cores:                float64(after.cpu-before.cpu) / float64(after.at.Sub(before.at)),
 		median:               delays[len(delays)/2],
 		slow:                 delays[len(delays)*99/100],
 		kibPerPlayer:         float64(after.residentKiB-idle.residentKiB) / float64(s.players),
 		allocationsPerPacket: (after.allocations - before.allocations) / float64(packets),
-	}, nil
+	}
+	if err := t.checkPlayers(); proxy.metrics != "" && err != nil {
+		return result{}, fmt.Errorf("%w (%v)\n%s", err, r, proxy.log())
+	}
+	return r, nil
 }
