@@ -17,7 +17,7 @@ func named(t *testing.T, name string) []Case {
 }
 
 // The full sample is "tasidecar bench accuracy". This one is too small to judge
-// a share of a percent, so it takes the cases whose targets leave room.
+// a share of a percent, so it takes the cases whose targets are not close.
 func TestTargetsHoldOnASmallSample(t *testing.T) {
 	var cases []Case
 	for _, c := range Cases() {

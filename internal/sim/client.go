@@ -238,7 +238,7 @@ func (c *Client) await(ctx context.Context, what string, ready func() bool) erro
 	}
 }
 
-// Send writes payloads in one piece.
+// Send writes payloads together.
 func (c *Client) Send(payloads ...[]byte) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()

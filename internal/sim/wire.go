@@ -23,7 +23,7 @@ func (w *wire) read() ([]byte, error) {
 	return protocol.ReadPayload(w.reader, w.threshold, protocol.MaxInflated)
 }
 
-// write sends the payloads in one piece.
+// write sends the payloads together.
 func (w *wire) write(payloads ...[]byte) error {
 	var frames []byte
 	for _, payload := range payloads {
