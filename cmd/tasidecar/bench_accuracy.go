@@ -28,7 +28,11 @@ func (c *benchAccuracyCmd) Run(ctx context.Context) error {
 		return fmt.Errorf("no case has %q in its name; see the names with --runs 1", c.Case)
 	}
 	fmt.Printf("Simulated clients and links, on fake time: %d runs for each case and link, seed %d.\n\n", c.Runs, c.Seed)
-	rows, err := accuracy.Measure(ctx, cases, c.Runs, c.Seed)
+	var rows []accuracy.Row
+	err := simulate(ctx, func() (err error) {
+		rows, err = accuracy.Measure(ctx, cases, c.Runs, c.Seed)
+		return err
+	})
 	if err != nil {
 		return err
 	}
