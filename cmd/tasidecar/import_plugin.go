@@ -101,6 +101,11 @@ func (p *pluginCourse) explain(command string, dryRun bool) {
 	} else if dryRun {
 		state = "would be added"
 	}
+	if p.refusal == nil && !p.existed {
+		c := p.ours.Commands
+		state += fmt.Sprintf(" with %s and %s", countOf(len(p.Checkpoints), "checkpoint"),
+			countOf(len(slices.Concat(c.OnStart, c.OnCheckpoint, c.OnFirst, c.OnFinish, c.OnBest, c.OnRecord)), "reward command"))
+	}
 	switch {
 	case p.refusal != nil:
 		state = fmt.Sprintf("not added: %v. Make it by hand under that name", p.refusal)

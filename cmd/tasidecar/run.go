@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -19,7 +20,7 @@ type runCmd struct {
 }
 
 func (c *runCmd) Run(ctx context.Context) error {
-	defer logging.Start(os.Stderr, &logLevel)()
+	defer beginServing()()
 	reloads := make(chan os.Signal, 1)
 	signal.Notify(reloads, syscall.SIGHUP)
 	defer signal.Stop(reloads)
@@ -33,6 +34,15 @@ func (c *runCmd) Run(ctx context.Context) error {
 	}
 	go answerSystem(ctx, sidecar, reloads, watchdog)
 	return sidecar.Run(ctx)
+}
+
+// beginServing prepares the process to carry players, and returns what to call before it exits.
+func beginServing() (end func()) {
+	// The relay makes no garbage, so collecting sooner costs little, and frees what a burst of logins leaves.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(35)
+	}
+	return logging.Start(os.Stderr, &logLevel)
 }
 
 // answerSystem reloads on a signal, and keeps systemd informed.

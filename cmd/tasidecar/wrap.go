@@ -6,7 +6,6 @@ import (
 	"os"
 
 	"tasidecar/internal/locale"
-	"tasidecar/internal/logging"
 	"tasidecar/internal/wrap"
 )
 
@@ -33,7 +32,7 @@ func (c *wrapCmd) Run(ctx context.Context, flags *cli) error {
 	if flags.LogLevel == nil {
 		logLevel.Set(slog.LevelWarn) // the terminal is the server's
 	}
-	defer logging.Start(os.Stderr, &logLevel)()
+	defer beginServing()()
 	status, err := wrap.Run(ctx, wrap.Options{Command: c.Command, ConfigPath: c.Config, NewUUIDs: c.NewUUIDs, Out: os.Stderr})
 	if err == nil && status != 0 {
 		return exitStatus(status)

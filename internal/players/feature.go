@@ -50,26 +50,29 @@ type attached struct {
 }
 
 // notify calls a hook of each feature.
-func (s *Session) notify(call func(*attached)) {
-	for i := range s.features {
+func (s *Session) notify(call func(*attached)) { s.notifyFrom(0, call) }
+
+// notifyFrom has one guard for all the features, since it runs several times for each move.
+func (s *Session) notifyFrom(i int, call func(*attached)) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.player.logPanic(cause)
+			s.switchOff(&s.features[i])
+			s.notifyFrom(i+1, call)
+		}
+	}()
+	for ; i < len(s.features); i++ {
 		if f := &s.features[i]; !f.broken {
-			s.guard(f, call)
+			call(f)
 		}
 	}
 }
 
-func (s *Session) guard(f *attached, call func(*attached)) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			f.broken = true
-			s.player.logPanic(cause)
-			if f.Failed != nil {
-				defer s.player.recoverPanic()
-				f.Failed(s)
-			}
-		}
-	}()
-	call(f)
+func (s *Session) switchOff(f *attached) {
+	defer s.player.recoverPanic()
+	if f.broken = true; f.Failed != nil {
+		f.Failed(s)
+	}
 }
 
 // State gives a feature's own state for one connection, which starts as the zero T.

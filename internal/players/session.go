@@ -47,8 +47,9 @@ func newSession(p *player, conn *proxy.Conn) *Session {
 	if auth := p.roster.options.Auth; auth.Mode == config.AuthUpstream {
 		s.reader.BehindProxy(auth.Translator)
 	}
-	for _, feature := range p.roster.features {
-		s.features = append(s.features, attached{Feature: feature})
+	s.features = make([]attached, len(p.roster.features))
+	for i, feature := range p.roster.features {
+		s.features[i].Feature = feature
 	}
 	return s
 }
