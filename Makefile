@@ -5,9 +5,10 @@ FUZZTIME ?= 5m
 
 .PHONY: quick test lint soak bench fuzz minestom dist
 
+# service goes first, because its tests mostly wait.
 quick:
-	scripts/need.sh postgres chromium systemd-analyze
-	go test -p 4 $$(go list ./... | grep -v /e2e)
+	scripts/need.sh postgres systemd-analyze
+	go test -short -p 4 ./internal/service $$(go list ./... | grep -v /e2e)
 
 # Two packages at a time: several start servers, browsers and bots of their own.
 # No caching: Go cannot see that the end-to-end tests depend on the binary that they build.

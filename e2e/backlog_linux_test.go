@@ -20,7 +20,7 @@ func TestAFinishWaitsForWhatIsBehindASlowDownload(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), rig.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), rig.WaitLimit)
 	defer cancel()
 	server, err := sim.StartServer(sim.ServerOptions{Password: "secret"})
 	check(err)

@@ -39,7 +39,7 @@ func TestABrokenLogHoldsNothingUp(t *testing.T) {
 			if err := command.Start(); err != nil {
 				t.Fatal(err)
 			}
-			_ = reader.SetReadDeadline(time.Now().Add(rig.Patience))
+			_ = reader.SetReadDeadline(time.Now().Add(rig.WaitLimit))
 			addresses := map[string]string{}
 			for lines := bufio.NewScanner(reader); addresses["listening"] == "" && lines.Scan(); {
 				if match := regexp.MustCompile(`(metrics|listening)"? address=(\S+)`).FindStringSubmatch(lines.Text()); match != nil {

@@ -125,7 +125,7 @@ func minestomLogIn(t *testing.T, address string) (*minestomClient, error) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { conn.Close() })
-	_ = conn.SetDeadline(time.Now().Add(rig.Patience))
+	_ = conn.SetDeadline(time.Now().Add(rig.WaitLimit))
 	v, _ := protocol.Lookup(minestomProtocol)
 	c := &minestomClient{t: t, v: v, in: conn, out: conn, threshold: protocol.NoCompression}
 	// The header gives the player an address that Minestom can learn only by forwarding.

@@ -16,7 +16,7 @@ import (
 )
 
 func processWorld(t *testing.T) (ctx context.Context, server *sim.Server, configPath string) {
-	ctx, cancel := context.WithTimeout(t.Context(), rig.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), rig.WaitLimit)
 	t.Cleanup(cancel)
 	server, err := sim.StartServer(sim.ServerOptions{Password: "secret"})
 	if err != nil {
@@ -72,7 +72,7 @@ func TestTheLifeOfASystemdService(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer systemd.Close()
-	_ = systemd.SetReadDeadline(time.Now().Add(rig.Patience))
+	_ = systemd.SetReadDeadline(time.Now().Add(rig.WaitLimit))
 	notified := func(state string) {
 		t.Helper()
 		for buffer := make([]byte, 100); ; {

@@ -11,7 +11,7 @@ const { component, describe } = require('./versions-scene')
 const spawn = { x: 0.5, y: 64, z: 0.5 }
 // Validating the channels' schema would cost a third of a second for each connection.
 const common = { host: '127.0.0.1', keepAlive: false, validateChannelProtocol: false }
-const patience = 40_000
+const waitLimit = 40_000
 const stride = 0.5
 const serversProbe = -7
 const ours = ['chat', 'system_chat', 'action_bar', 'transaction', 'ping', 'kick_disconnect', 'disconnect', 'declare_commands', 'tab_complete']
@@ -20,7 +20,7 @@ const scenery = /^spawn_entity$|^entity_metadata$|sound_effect$|title/
 /** Gives up before the Go side does, so that the failure shows what had arrived. */
 async function until (/** @type {() => unknown} */ done) {
   for (const began = performance.now(); !done(); await sleep(10)) {
-    assert(performance.now() - began < patience, `gave up waiting for ${done}`)
+    assert(performance.now() - began < waitLimit, `gave up waiting for ${done}`)
   }
 }
 

@@ -18,6 +18,9 @@ func strictDash() timing.Course {
 }
 
 func TestNoLinkFrameRateOrPathPutsTheBoundBelowTheTruth(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	runs, tight := 0, 0
 	property.Check(t, func(t *rapid.T) {
 		setUp := searchSetUp{

@@ -7,5 +7,8 @@ import (
 )
 
 func TestDemo(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	testscript.Run(t, testscript.Params{Dir: "testdata/demo"})
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // importHeap makes the garbage collector work harder, so that the largest import stays under 150 MiB.
-const importHeap = 80 << 20
+const importHeap = 50 << 20
 
 // maxSpellings is how many ways of naming a course are remembered, to spare looking each row's up.
 const maxSpellings = 10_000
@@ -73,7 +73,7 @@ func (c *importCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("nothing was imported: %w", err)
 	}
-	times.describe(ctx)
+	times.describe()
 	explain()
 	verb := "Added"
 	if c.DryRun {

@@ -123,17 +123,15 @@ func (t *importedTimes) store(ctx context.Context, source string, dryRun bool) (
 }
 
 // describe gives each course's fastest time, where a wrong unit shows first.
-func (t *importedTimes) describe(ctx context.Context) {
+func (t *importedTimes) describe() {
 	for _, id := range slices.Sorted(maps.Keys(t.courses)) {
 		c := t.courses[id]
 		fmt.Printf("%s: %s, the fastest %s by %s\n", printable(id), countOf(c.rows, "row"), chat.Clock(c.fastest.Time), printable(c.fastest.Name))
 		if _, known := t.records.findCourse(id); !known && !t.coming[id] {
 			fmt.Fprintf(os.Stderr, "warning: there is no course %s here; its times reach the scoreboard once there is\n", printable(id))
 		}
-		// The import is done, so an error here only costs the warning.
-		page, _ := t.records.Board(ctx, store.BoardQuery{Board: store.Board{Course: id, NoImports: true}, Limit: 1})
-		if len(page.Rows) > 0 && (c.fastest.Time*3 < page.Rows[0].Time || c.fastest.Time > page.Rows[0].Time*15) {
-			fmt.Fprintf(os.Stderr, "warning: the best time measured here on %s is %s; is the file's unit right? See --unit\n", id, chat.Clock(page.Rows[0].Time))
+		if record := t.records.stored[id].Record; record > 0 && (c.fastest.Time*3 < record || c.fastest.Time > record*15) {
+			fmt.Fprintf(os.Stderr, "warning: the record on %s was %s; is the file's unit right? See --unit\n", printable(id), chat.Clock(record))
 		} else if c.fastest.Time > 6*time.Hour {
 			fmt.Fprintf(os.Stderr, "warning: no time on %s is under 6 hours; is the file's unit right? See --unit\n", printable(id))
 		}

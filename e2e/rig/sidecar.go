@@ -14,9 +14,9 @@ import (
 	"time"
 )
 
-// Patience is how long a test waits for something that should happen at once.
+// WaitLimit is how long a test waits for something that should happen at once.
 // It is long, so that a busy machine fails no test.
-const Patience = 60 * time.Second
+const WaitLimit = 60 * time.Second
 
 // Binary is the path of the sidecar that Main built.
 var Binary string
@@ -41,7 +41,7 @@ func Main(m *testing.M, buildFlags ...string) int {
 // Eventually waits until done says so, and fails the test if it never does.
 func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !done(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(WaitLimit); !done(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}

@@ -161,7 +161,7 @@ func (s *soak) withoutLog(breakLog func(*rig.PipedSidecar)) {
 // slowDownload has a bot finish with 2 MiB waiting for it, which it reads only
 // when the usual wait for a rejection is over. It tries until it gets that far.
 func (s *saboteur) slowDownload(reject bool) {
-	ctx, cancel := context.WithTimeout(s.Context(), rig.Patience)
+	ctx, cancel := context.WithTimeout(s.Context(), rig.WaitLimit)
 	defer cancel()
 	for !s.slow.session(ctx, func(client *sim.Client, player *sim.Player) bool {
 		resume, err := s.slow.link.BackUp(player)

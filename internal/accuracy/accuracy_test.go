@@ -19,6 +19,9 @@ func named(t *testing.T, name string) []Case {
 // The full sample is "tasidecar bench accuracy". This one is too small to judge
 // a share of a percent, so it takes the cases whose targets are not close.
 func TestTargetsHoldOnASmallSample(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	var cases []Case
 	for _, c := range Cases() {
 		if strings.HasSuffix(c.Name, "no stops") || strings.HasSuffix(c.Name, "three stops") || strings.HasSuffix(c.Name, "ladder") {
@@ -64,6 +67,9 @@ func TestAShaperBeatsTheEstimateButNotTheBound(t *testing.T) {
 }
 
 func TestNoTranslatorMakesATimeFaster(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	rows, err := Measure(t.Context(), translatedCases(), 50, 2)
 	if err != nil {
 		t.Fatal(err)

@@ -12,6 +12,9 @@ import (
 )
 
 func TestTheLeaderboardStaysUpAfterTheRuns(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	temp := t.TempDir()
 	t.Setenv("TMPDIR", temp)
 	ctx, interrupt := context.WithCancel(t.Context())

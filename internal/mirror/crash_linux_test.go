@@ -114,6 +114,9 @@ func (r *rig) storedTimes() (times []int) {
 }
 
 func TestKill9LosesNoFinishAndRepeatsNoReward(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	r := parallelRig(t)
 	random, ms := rand.New(rand.NewPCG(3, 4)), 10_000
 	var told []int

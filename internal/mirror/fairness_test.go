@@ -25,6 +25,9 @@ func (s oneCommandATick) Execute(_ context.Context, command string) (string, err
 }
 
 func TestFarmersOnSlowRCONDelayOnlyTheirOwnRewards(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	t.Parallel()
 	var mu sync.Mutex
 	var paid []string

@@ -160,6 +160,9 @@ func TestFreshFinishesThenOnlinePlayersThenTheBacklog(t *testing.T) {
 // The server goes back before each command in turn: to its autosave from before the finishes with
 // the connection up, and to one from two commands earlier in a real crash.
 func TestARollbackAtAnyPointOfOurWrites(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	t.Parallel()
 	for _, crash := range []bool{false, true} {
 		t.Run(fmt.Sprint("crash=", crash), func(t *testing.T) {

@@ -24,7 +24,7 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 const (
-	patience = 30 * time.Second
+	waitLimit = 30 * time.Second
 	// v1_8 clients report every tick, so the tests' instant steps are counted exactly.
 	v1_8   = 47
 	v1_21  = 769
@@ -55,7 +55,7 @@ type testWorld struct {
 }
 
 func newWorld(t *testing.T, config string) *testWorld {
-	ctx, cancel := context.WithTimeout(t.Context(), 2*patience)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*waitLimit)
 	t.Cleanup(cancel)
 	server, err := sim.StartServer(sim.ServerOptions{Password: "rcon-secret", Dialect: console.New})
 	must(t, err)
@@ -114,7 +114,7 @@ func (w *testWorld) stop() {
 
 func (w *testWorld) eventually(what string, done func() bool) {
 	w.t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(waitLimit); !done(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			w.t.Fatalf("gave up waiting for %s", what)
 		}
@@ -153,7 +153,7 @@ func at(x float64) timing.Vec { return timing.Vec{X: x, Y: 64, Z: 0.5} }
 
 func (r runner) hears(text string) string {
 	r.w.t.Helper()
-	ctx, cancel := context.WithTimeout(r.w.ctx, patience)
+	ctx, cancel := context.WithTimeout(r.w.ctx, waitLimit)
 	defer cancel()
 	message, err := r.Await(ctx, text)
 	if err != nil {

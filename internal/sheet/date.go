@@ -32,6 +32,12 @@ var (
 
 // Parse reads a date with or without a time of day, and says which it was.
 func (d Dates) Parse(cell string) (at time.Time, hasClock bool, err error) {
+	// The forms that programs write, and so large files have, need none of the work below.
+	for _, layout := range []string{time.DateTime, "2006-01-02 15:04", time.RFC3339} {
+		if at, err := time.ParseInLocation(layout, cell, d.Zone); err == nil {
+			return at, true, nil
+		}
+	}
 	text := strings.TrimRight(dateMarks.Replace(strings.ToUpper(narrow(cell))), " :")
 	if unixTime.MatchString(text) {
 		ms, err := strconv.ParseInt((text + "000")[:13], 10, 64)

@@ -255,6 +255,9 @@ func (l *league) step(t *testing.T, s *store.Store, random *rand.Rand) {
 }
 
 func TestBoardsAgreeWithARecount(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	onBoth(t, func(t *testing.T, s *store.Store) {
 		random, courses := rand.New(rand.NewPCG(3, 4)), map[string]store.Course{}
 		for _, course := range leagueCourses {

@@ -19,7 +19,7 @@ const MethodImported = "imported"
 
 const (
 	// What an import holds in memory, whatever its size.
-	importCacheKiB      = 24 << 10
+	importCacheKiB      = 40 << 10
 	importPlayersCached = 50_000
 	importPlayersAtOnce = 5_000
 )

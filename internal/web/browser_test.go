@@ -93,6 +93,9 @@ func click(selector string) chromedp.Action[chromedp.Void] {
 }
 
 func TestInABrowser(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	records := newBoard(t)
 	for i := range runsPerPage {
 		records.finish(fmt.Sprint("Runner_with_a_", i), "dash", 13000+i*150)

@@ -36,6 +36,9 @@ type Postgres struct {
 
 // StartPostgres starts a server that ends with the test.
 func StartPostgres(t testing.TB) *Postgres {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	t.Helper()
 	p, err := NewPostgres()
 	if err != nil {
