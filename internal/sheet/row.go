@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -72,10 +73,24 @@ func (r *rowReader) add(cells []string) error {
 	return nil
 }
 
-// isRemoved takes anything but a plain no in the removed column for yes: some timers put a date there.
+// isRemoved takes a date in the removed column for yes, since some timers note when.
 func (r *rowReader) isRemoved() bool {
-	return slices.Contains([]string{"struck", "reset", "hidden", "removed", "deleted"}, strings.ToLower(r.cell("status"))) ||
-		!slices.Contains([]string{"", "0", "false", "f", "no", "n", "null", `\n`, "-", "いいえ"}, strings.ToLower(narrow(r.cell("removed"))))
+	if slices.Contains([]string{"struck", "reset", "hidden", "removed", "deleted"}, strings.ToLower(r.cell("status"))) {
+		return true
+	}
+	text := strings.ToLower(narrow(r.cell("removed")))
+	if slices.Contains([]string{"", "false", "f", "no", "n", "null", `\n`, "-", "いいえ"}, text) {
+		return false
+	}
+	if n, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err == nil && n >= 0 && !math.IsInf(n, 0) {
+		return n > 0
+	}
+	if _, _, err := r.options.Dates.Parse(text); err == nil || errors.Is(err, ErrDateOrder) ||
+		slices.Contains([]string{"true", "t", "yes", "y", "はい"}, text) {
+		return true
+	}
+	r.fail(fmt.Errorf("%.40q does not say whether the row is removed; write 1 or 0", r.cell("removed")))
+	return false
 }
 
 func (r *rowReader) fail(err error) { r.err = cmp.Or(r.err, err) }

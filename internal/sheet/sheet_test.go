@@ -255,6 +255,8 @@ func TestOtherTimersFiles(t *testing.T) {
 		{text: "player_id,name,time\n17,Alice,61250\n", want: "Alice dash 61250"},
 		{text: "trackId,uuid,time,isRemoved\n3," + alice + ",61250,0\n3," + bob + ",3050,1\n", want: "0000000a dash 61250"},
 		{text: "player,time,deleted_at\nAlice,61250,NULL\nBob,3050,2026-01-01\n", want: "Alice dash 61250"},
+		{text: "player,time,removed\nAlice,61250,0.0\nBob,3050,1.0E+00\nCat,3050,TRUE\n", want: "Alice dash 61250"},
+		{text: "player,time,removed\nAlice,61250,n/a\n", want: "write 1 or 0"},
 		{text: "trackId,player,time\n3,Alice,61250\n4,Bob,3050\n", want: "--map 3=COURSE --map 4=COURSE", change: func(o *Options) { o.SkipBadRows = true }},
 		{text: "player,time\nAlice,61250\nBob,4500000000\n", want: "Alice dash 61250", change: func(o *Options) { o.SkipBadRows = true }},
 		{text: "player,time\n\"Alice,61250\nBob,61250\n", want: "a quote is out of place", change: func(o *Options) { o.SkipBadRows = true }},
