@@ -180,6 +180,10 @@ func (c *Client) handle(payload []byte) error {
 		message, err := v.ReadMessage(body)
 		c.show(message)
 		return err
+	case protocol.TabReply: // shown in chat, as old clients do
+		matches, err := protocol.ReadTabReply(body)
+		c.show(protocol.Message{Text: "[" + strings.Join(matches, ", ") + "]"})
+		return err
 	case protocol.ActionBar:
 		text, err := v.ReadText(body)
 		c.show(protocol.Message{Text: text, ActionBar: true})
