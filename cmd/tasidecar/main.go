@@ -79,11 +79,11 @@ func main() {
 		logLevel.Set(*flags.LogLevel)
 	}
 	err := command.Run(&flags)
-	if ctx.Err() != nil {
-		time.AfterFunc(time.Second, func() { os.Exit(1) }) // told to stop: do not wait for a stuck terminal
-	}
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		os.Exit(int(status))
+	}
+	if err != nil && ctx.Err() != nil {
+		time.AfterFunc(time.Second, func() { os.Exit(1) }) // told to stop: do not wait for a stuck terminal
 	}
 	command.FatalIfErrorf(err)
 }
