@@ -174,7 +174,7 @@ func TestBotsUseEveryCommandInBothLanguages(t *testing.T) {
 			bob.ask("/ta reload", "Only the timer's admins")
 			bob.ask("/ta restart", "only while you are on a course")
 			squidTour(t, s, alice, bob, [...]string{
-				"タイムアタック", "まだ記録がありません", "スタート！ Dash 塔", "チェックポイント 1/1: 00:0", "Dash 塔 を %s でゴール！（1位）", "実時間で測った場合",
+				"タイムアタック", "まだ記録がありません", "スタート！ Dash 塔", "チェックポイント 1/1: 00:0", "Dash 塔 を %s でゴール！（1位）", "ストップウォッチの値",
 				"コースレコード更新！", "Alice set the record on Dash 塔: %s", "1位 Alice %s", "Dash 塔 の自己ベスト: %s（1位）",
 				"オフにしました", "オンにしました", "キャンセルされました", "計測中のコースはありません",
 				"まだゴールがありません", "チェックポイントが必要です", "削除しました", "再読み込みしました", "[pads] にワールド",

@@ -112,7 +112,7 @@ func TestTwoSidecarsShareRecordsOverACrashOfPostgres(t *testing.T) {
 	postgres.Kill()
 	alice := processRun(ctx, t, second, "follow when the database is back", 1, 5, 10, 14, 23, 30.5)
 	storageCheck(t, postgres.Restart())
-	_, err := alice.Await(ctx, "00:00.200 (rank 1) +0.050")
+	_, err := alice.Await(ctx, "00:00.200 +0.050 (your best is rank 1)")
 	storageCheck(t, err)
 	for _, server := range []*sim.Server{here, there} {
 		storageAwaitScore(t, server, "ta.runs.dash", 2)
