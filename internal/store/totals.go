@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -68,15 +69,22 @@ func (t *tx) saveRankings() {
 	for r := range t.stalePoints {
 		t.awardPoints(r, gains)
 	}
+	type boardGain struct {
+		board
+		points int
+	}
+	gainers := map[boardGain][]uuid.UUID{}
 	for of, gain := range gains {
-		if t.staleTotals[of] {
-			continue
+		if key := (boardGain{of.board, gain}); !t.staleTotals[of] {
+			gainers[key] = append(gainers[key], of.player)
 		}
+	}
+	for gain, players := range gainers {
 		scoreGain := 0
-		if of.board.scoring == ByPoints {
-			scoreGain = gain
+		if gain.scoring == ByPoints {
+			scoreGain = gain.points
 		}
-		t.exec(`UPDATE totals SET points = points + $3, score = score - $4 WHERE player = $1 AND board = $2`, of.player, of.board.id, gain, scoreGain)
+		t.execForPlayers(`UPDATE totals SET points = points + $1, score = score - $2 WHERE board = $3`, players, gain.points, scoreGain, gain.id)
 	}
 	medals := map[int64]map[string]Medals{}
 	for of := range t.staleTotals {
@@ -96,7 +104,7 @@ func (t *tx) awardPoints(r ranking, gains map[totalOf]int) {
 			SELECT best_ms FROM (SELECT best_ms FROM standings WHERE board = $1 AND course = $2 ORDER BY best_ms LIMIT $3) leaders
 			UNION ALL SELECT MAX(best_ms) FROM standings WHERE board = $1 AND course = $2 AND points > 1
 		) ends`, r.id, r.course, len(pointsByRank))
-	corrected := map[uuid.UUID]int{}
+	gainers := map[int][]uuid.UUID{}
 	var position, rank int
 	var previousMS int64
 	t.each(func(scan scanner) {
@@ -107,13 +115,23 @@ func (t *tx) awardPoints(r ranking, gains map[totalOf]int) {
 		if position++; ms != previousMS {
 			rank, previousMS = position, ms
 		}
-		if points != Points(rank) {
-			corrected[player] = Points(rank)
-			gains[totalOf{r.board, player}] += Points(rank) - points
+		if gain := Points(rank) - points; gain != 0 {
+			gainers[gain] = append(gainers[gain], player)
+			gains[totalOf{r.board, player}] += gain
 		}
 	}, `SELECT player, best_ms, points FROM standings WHERE board = $1 AND course = $2 AND best_ms <= $3 ORDER BY best_ms`, r.id, r.course, cutoff)
-	for player, points := range corrected {
-		t.exec(`UPDATE standings SET points = $4 WHERE player = $1 AND course = $2 AND board = $3`, player, r.course, r.id, points)
+	for gain, players := range gainers {
+		t.execForPlayers(`UPDATE standings SET points = points + $1 WHERE course = $2 AND board = $3`, players, gain, r.course, r.id)
+	}
+}
+
+// execForPlayers adds the players to a statement's condition. A new record moves
+// 29 of them by only a few different amounts, and each statement is a round trip.
+func (t *tx) execForPlayers(statement string, players []uuid.UUID, first ...any) {
+	for some := range slices.Chunk(players, idsPerQuery) {
+		args := arguments(slices.Clone(first))
+		list := addEach(&args, some, func(player uuid.UUID) any { return player })
+		t.exec(statement+` AND player IN `+list, args...)
 	}
 }
 
