@@ -14,6 +14,9 @@ import (
 // Whatever the commands do comes down to giving up, pausing, and announced
 // teleports. Here those lead anywhere at all, and arrive late.
 func TestNoOwnTeleportsBeatTheGroundCovered(t *testing.T) {
+	if testing.Short() {
+		t.Skip("rapid's short run has too few finishes to show anything")
+	}
 	const step = 0.5
 	below := 60.0
 	courses := []timing.Course{
