@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/course"
@@ -57,16 +55,12 @@ func (c *scanCmd) Run(ctx context.Context) error {
 }
 
 func scanWithBar(ctx context.Context, library *course.Library) (course.Report, error) {
-	if !term.IsTerminal(int(os.Stderr.Fd())) {
-		return library.Scan(ctx, nil)
-	}
 	var bar *progressbar.ProgressBar
 	return library.Scan(ctx, func(done, total int) {
 		if bar == nil {
-			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("Region files"),
-				progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+			bar = newProgress("Region files", total)
 		}
-		_ = bar.Set(done) // A bar that cannot be drawn is no reason to stop.
+		_ = bar.Set(done)
 	})
 }
 
