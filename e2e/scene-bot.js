@@ -1,21 +1,8 @@
-// An unmodified mineflayer bot that runs east, and reports the armour stands that it sees.
-const mineflayer = require('mineflayer')
+// A bot that runs east, and reports the armour stands that it sees.
+const bot = require('./bot')
 const { options, report, obey } = require('./rig')
 
-const bot = mineflayer.createBot({ host: '127.0.0.1', port: options.port, username: options.name, version: options.version, auth: 'offline' })
-let teleports = 0
-bot.on('forcedMove', () => report('teleported', { count: ++teleports }))
-bot.once('spawn', async () => {
-  await bot.waitForChunksToLoad()
-  // flying-squid places the player a second time, once they have looked around.
-  for (let yaw = 1; teleports < 2; yaw++) { // eslint-disable-line no-unmodified-loop-condition
-    await bot.look(yaw, 0, true)
-    await bot.waitForTicks(7)
-  }
-  report('spawned')
-})
 bot.on('message', message => report('message', { text: message.toString() }))
-bot.on('error', error => console.error(error))
 
 const ChatMessage = require('prismarine-chat')(options.version)
 
