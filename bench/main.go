@@ -1,3 +1,5 @@
+//go:build linux
+
 // Command bench puts the same game traffic through the sidecar and through
 // HAProxy in TCP mode, on loopback, and compares what they cost. It reads
 // /proc, so it needs Linux. Run it from the top of the checkout:

@@ -1,6 +1,9 @@
+//go:build linux
+
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -11,7 +14,6 @@ import (
 
 	"tasidecar/internal/auth"
 	"tasidecar/internal/protocol"
-	"tasidecar/timing"
 )
 
 const (
@@ -36,7 +38,10 @@ type traffic struct {
 	runners   []*player
 	epoch     time.Time
 	ticks
-	chunk []byte
+	chunk       []byte
+	ghostMoveID int32
+	// uploads has the server's ends of the connections in play, and downloads the players'.
+	uploads, downloads *poller
 
 	ctx     context.Context
 	fail    context.CancelCauseFunc
@@ -52,8 +57,9 @@ type ticks struct{ tick, tickWithChunk []byte }
 
 // player is what both ends know of one connection. Times count from the epoch.
 type player struct {
-	// serverSide is set once the player is in play.
-	serverSide             atomic.Pointer[wire]
+	// The two ends are set once the player is in play.
+	serverSide, clientSide atomic.Pointer[wire]
+	tick                   int // the latest that runClients has sent
 	movedAt                [rememberedMoves]atomic.Int64
 	sawTimerAt, sawGhostAt atomic.Int64
 	stands                 atomic.Int64 // how many have been spawned
@@ -70,6 +76,11 @@ func newTraffic(s scenario) (*traffic, error) {
 			return nil, err
 		}
 	}
+	var downloadsErr error
+	t.uploads, err = newPoller()
+	if t.downloads, downloadsErr = newPoller(); err != nil || downloadsErr != nil {
+		return nil, cmp.Or(err, downloadsErr)
+	}
 	t.version, _ = protocol.Lookup(s.protocol)
 	t.ctx, t.fail = context.WithCancelCause(context.Background())
 	for range s.players {
@@ -77,7 +88,10 @@ func newTraffic(s scenario) (*traffic, error) {
 	}
 	t.tick, t.chunk = entityFrames(t.version), chunkFrame(t.version)
 	t.tickWithChunk = append(append([]byte{}, t.tick...), t.chunk...)
+	t.ghostMoveID, _ = protocol.SplitPayload(t.version.AppendMoveEntity(nil, 0, protocol.Position{}, 0))
 	t.running.Go(t.accept)
+	t.running.Go(t.receiveMoves)
+	t.running.Go(t.runClients)
 	return t, nil
 }
 
@@ -116,33 +130,10 @@ func chunkFrame(v *protocol.Version) (frame []byte) {
 	return frame
 }
 
-// runTicks writes to every player in one go, as a server's main thread does.
-func (t *traffic) runTicks() {
-	ticker := time.NewTicker(timing.Tick)
-	defer ticker.Stop()
-	for n := 0; t.ctx.Err() == nil; n++ {
-		<-ticker.C
-		for i, p := range t.runners {
-			w := p.serverSide.Load()
-			if w == nil {
-				continue
-			}
-			frames, count := w.tick, int64(entityPackets)
-			if (n+i)%ticksPerChunk == 0 {
-				frames, count = w.tickWithChunk, count+1
-			}
-			if _, err := w.conn.Write(frames); err != nil {
-				t.fail(err)
-			}
-			t.packets.Add(count)
-		}
-	}
-}
-
 // join spreads the logins over a time, and returns when all are in play or one has failed.
 func (t *traffic) join(address string, over time.Duration) {
 	for i := range t.runners {
-		t.running.Go(func() { t.fail(t.runClient(address, i)) })
+		t.running.Go(func() { t.check(t.connect(address, i)) })
 		time.Sleep(over / time.Duration(len(t.runners)))
 	}
 	for _, p := range t.runners {
@@ -176,10 +167,19 @@ func (t *traffic) checkPlayers() error {
 	return nil
 }
 
+// check ends the traffic at the first error.
+func (t *traffic) check(err error) {
+	if err != nil {
+		t.fail(err)
+	}
+}
+
 func (t *traffic) failure() error { return context.Cause(t.ctx) }
 
 func (t *traffic) stop() {
 	t.fail(nil)
 	t.listener.Close()
 	t.running.Wait()
+	t.uploads.close()
+	t.downloads.close()
 }

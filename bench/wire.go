@@ -1,17 +1,19 @@
+//go:build linux
+
 package main
 
 import (
 	"context"
 	"crypto/cipher"
+	"io"
 	"net"
-	"sync"
 
 	"tasidecar/internal/protocol"
 )
 
 // wire is one end of a connection.
 type wire struct {
-	conn             net.Conn
+	conn             io.ReadWriteCloser
 	threshold        int
 	decrypt          cipher.Stream
 	buffer, inflated []byte
@@ -19,10 +21,8 @@ type wire struct {
 	unread    []byte
 	decrypted int
 	ticks     // on the server's side
-
-	mu      sync.Mutex // guards the fields below, and is held across the write
-	encrypt cipher.Stream
-	frames  []byte
+	encrypt   cipher.Stream
+	frames    []byte
 }
 
 func (t *traffic) newWire(conn net.Conn, bufferSize int) *wire {
@@ -32,8 +32,6 @@ func (t *traffic) newWire(conn net.Conn, bufferSize int) *wire {
 
 // send leaves a failure for next to find.
 func (w *wire) send(payloads ...[]byte) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
 	w.frames = w.frames[:0]
 	for _, payload := range payloads {
 		w.frames = protocol.AppendFrame(w.frames, payload, w.threshold)
@@ -44,32 +42,55 @@ func (w *wire) send(payloads ...[]byte) {
 	_, _ = w.conn.Write(w.frames)
 }
 
-// next returns the next payload, valid until the call after. It skips chunks.
+// next waits for the next payload, which is valid until the call after.
 func (w *wire) next() ([]byte, error) {
+	for {
+		if payload, err := w.buffered(); payload != nil || err != nil {
+			return payload, err
+		}
+		if err := w.fill(); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// readOnce gives handle each packet that one read completes.
+func (w *wire) readOnce(handle func(id int32, body []byte) error) error {
+	err := w.fill()
+	for err == nil {
+		var payload []byte
+		if payload, err = w.buffered(); payload == nil {
+			break
+		}
+		err = handle(protocol.SplitPayload(payload))
+	}
+	return err
+}
+
+func (w *wire) fill() error {
+	kept := copy(w.buffer, w.unread)
+	n, err := w.conn.Read(w.buffer[kept:])
+	w.unread = w.buffer[:kept+n]
+	return err
+}
+
+// buffered gives the next payload, or nil if it has not all been read. It skips chunks.
+func (w *wire) buffered() ([]byte, error) {
 	const prefixSize, cipherState = 3, 16
 	for {
 		w.decryptTo(prefixSize)
 		frame, err := protocol.NextFrame(w.unread)
-		if err != nil {
+		if err != nil || !frame.Whole() {
 			return nil, err
 		}
-		if frame.Whole() {
-			if frame.Size >= chunkSize {
-				// CFB8 needs only the last bytes of a chunk to go on after it.
-				w.decrypted = max(w.decrypted, frame.Size-cipherState)
-			}
-			w.decryptTo(frame.Size)
-			if w.unread, w.decrypted = w.unread[frame.Size:], w.decrypted-frame.Size; frame.Size < chunkSize {
-				return frame.Payload(w.threshold, protocol.MaxInflated, &w.inflated)
-			}
-			continue
+		if frame.Size >= chunkSize {
+			// CFB8 needs only the last bytes of a chunk to go on after it.
+			w.decrypted = max(w.decrypted, frame.Size-cipherState)
 		}
-		kept := copy(w.buffer, w.unread)
-		n, err := w.conn.Read(w.buffer[kept:])
-		if err != nil {
-			return nil, err
+		w.decryptTo(frame.Size)
+		if w.unread, w.decrypted = w.unread[frame.Size:], w.decrypted-frame.Size; frame.Size < chunkSize {
+			return frame.Payload(w.threshold, protocol.MaxInflated, &w.inflated)
 		}
-		w.unread = w.buffer[:kept+n]
 	}
 }
 
