@@ -18,6 +18,7 @@ var (
 	JoinOff          = define("join_off", "&cThere is no teleport to &f{course}&c.", "&f{course}&c へはテレポートできません。")
 	JoinOtherWorld   = define("join_other_world", "&f{course}&c is in another world, which this server's commands cannot reach. Go to that world first.", "&f{course}&c は別のワールドにあり、このサーバーのコマンドでは移動できません。先にそのワールドへ移動してください。")
 	TeleportRefused  = define("teleport_refused", "&cThe server refused to teleport you. Please tell an admin.", "&cサーバーがテレポートを拒否しました。管理者に連絡してください。")
+	TeleportBadName  = define("teleport_bad_name", "&cYour name cannot be used in the server's commands, so you cannot be teleported.", "&cあなたの名前はサーバーのコマンドで使えないため、テレポートできません。")
 	TeleportDown     = define("teleport_down", "&cTeleports are not working just now. Try again in a moment.", "&c現在テレポートできません。しばらくしてからもう一度お試しください。")
 	FellDown         = define("fell_down", "&cYou fell, but teleports are not working just now. Walk back to your last checkpoint or the start, or try &f{command}&c in a moment.", "&c落下しましたが、現在テレポートできません。最後のチェックポイントかスタートまで歩いて戻るか、しばらくしてから &f{command}&c をお試しください。")
 )

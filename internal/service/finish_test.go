@@ -125,7 +125,7 @@ func TestANameThatIsASelectorNeverReachesRCON(t *testing.T) {
 	for _, name := range []string{"@a", "**"} {
 		everyone := w.join(name, v1_8)
 		everyone.hears("Finished Dash in " + everyone.dash(50))
-		everyone.ask("/ta restart", "Teleports are not work")
+		everyone.ask("/ta restart", "Your name cannot be used")
 	}
 	alice := w.join("Alice", v1_8)
 	alice.dash(60)

@@ -96,6 +96,8 @@ func (t *trip) report(s *players.Session, err error) {
 	slog.Warn("cannot teleport a player", "player", s.Conn.Name, "course", t.course.ID, "error", err)
 	args := chat.Args{"course": chat.Parse(t.course.Name), "command": command(s, "back")}
 	switch {
+	case !console.SafeName(s.Conn.Name):
+		s.Tell(chat.TeleportBadName, nil)
 	case errors.Is(err, console.ErrOtherWorld):
 		s.Tell(chat.JoinOtherWorld, args)
 	case errors.Is(err, console.ErrRefused):
