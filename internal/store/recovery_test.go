@@ -100,6 +100,22 @@ func TestTheJournalIsRecoveredAtAStart(t *testing.T) {
 	equal(t, len(must(s.DueRewards(t.Context(), 10))(t)), 0)
 }
 
+func TestARecoveredFinishEarnsTheMedalOfTheRecordersCourses(t *testing.T) {
+	t.Parallel()
+	options, course := newOptions(t, "sqlite"), dash
+	course.Medals.Gold = 3 * time.Second
+	s := open(t, options)
+	r := store.NewRecorder(s, course)
+	await(t, submit(r, finish("Ann", 2000, 0)), store.Saved)
+	check(t, r.Close(t.Context()))
+	check(t, s.Close())
+	removeAll(t, filepath.Join(options.DataDir, store.RecordsFile+"*"))
+
+	s = open(t, options)
+	check(t, store.NewRecorder(s, course).Close(t.Context()))
+	equal(t, must(s.Run(t.Context(), 1))(t).Then.Medal, 3)
+}
+
 func TestALockedJournalIsNamedAndStopsNoFinish(t *testing.T) {
 	t.Parallel()
 	options := newOptions(t, "sqlite")
