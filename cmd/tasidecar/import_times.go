@@ -114,7 +114,7 @@ func (t *importedTimes) store(ctx context.Context, source string, dryRun bool) (
 			}
 		}
 	}
-	return t.records.ImportRuns(ctx, runs, store.ImportOptions{Source: source, DryRun: dryRun, Ranking: func(done, total int) {
+	return t.records.Import(ctx, runs, store.ImportOptions{Source: source, DryRun: dryRun, Ranking: func(done, total int) {
 		if done == 1 {
 			bar = newProgress("Ranking players", total)
 		}

@@ -21,6 +21,7 @@ import (
 	"tasidecar/internal/mirror"
 	sim "tasidecar/internal/sim/console"
 	"tasidecar/internal/store"
+	"tasidecar/internal/store/storetest"
 	"tasidecar/rcon"
 	"tasidecar/scoreboard"
 )
@@ -152,7 +153,7 @@ func (r *rig) importPlayers(course string, count int) {
 		f.Course = course
 		finishes = append(finishes, f)
 	}
-	_, err := r.store.Import(r.Context(), finishes, false)
+	_, err := r.store.Import(r.Context(), storetest.Runs(finishes...), store.ImportOptions{})
 	r.check(err)
 }
 

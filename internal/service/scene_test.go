@@ -15,6 +15,7 @@ import (
 	"tasidecar/internal/scene/scenetest"
 	"tasidecar/internal/sim"
 	"tasidecar/internal/store"
+	"tasidecar/internal/store/storetest"
 	"tasidecar/timing"
 )
 
@@ -155,7 +156,7 @@ func TestHiddenStruckAndImportedTimesHaveNoGhost(t *testing.T) {
 	must(t, err)
 	bob.sees()
 
-	_, err = records.Import(w.ctx, []store.Finish{{Name: "Dave", Course: "dash", Time: time.Second}}, false)
+	_, err = records.Import(w.ctx, storetest.Runs(store.Finish{Name: "Dave", Course: "dash", Time: time.Second}), store.ImportOptions{})
 	must(t, err)
 	bob.setsOff()
 	bob.hears("that time was imported")

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"tasidecar/internal/store"
+	"tasidecar/internal/store/storetest"
 )
 
 // league is the rules of the boards, done the slow and obvious way.
@@ -190,7 +191,7 @@ func (l *league) importRuns(t *testing.T, s *store.Store, random *rand.Rand, cou
 		r.imported, r.At = true, noon.AddDate(0, 0, -len(l.runs))
 		l.runs, finishes = append(l.runs, r), append(finishes, r.Finish)
 	}
-	equal(t, must(s.Import(t.Context(), finishes, false))(t).Added, count)
+	equal(t, must(s.Import(t.Context(), storetest.Runs(finishes...), store.ImportOptions{}))(t).Added, count)
 }
 
 func (l *league) declare(t *testing.T, s *store.Store) {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tasidecar/internal/store"
+	"tasidecar/internal/store/storetest"
 )
 
 // fill gives a store one of everything.
@@ -26,7 +27,7 @@ func fill(t *testing.T, s *store.Store) {
 	record(t, s, finish("Bob", 9500, 3))
 	record(t, s, finish("Cheat", 50, 4))
 	must(s.SetHidden(ctx, id("Cheat"), true))(t)
-	must(s.Import(ctx, []store.Finish{{Name: "Old", Course: "dash", Time: 9 * time.Second, At: noon}}, false))(t)
+	must(s.Import(ctx, storetest.Runs(store.Finish{Name: "Old", Course: "dash", Time: 9 * time.Second, At: noon}), store.ImportOptions{}))(t)
 	check(t, s.Seen(ctx, id("Bob"), "Rob"))
 	check(t, s.SetTimerOff(ctx, id("Bob"), true))
 }

@@ -44,20 +44,7 @@ type ImportReport struct {
 	Batch      int64 // for UndoImport; 0 if nothing was added
 }
 
-// Import is ImportRuns for a few finishes of the current season. Its report has no Batch.
-func (s *Store) Import(ctx context.Context, finishes []Finish, dryRun bool) (ImportReport, error) {
-	report, err := s.ImportRuns(ctx, func(yield func(Run, error) bool) {
-		for _, f := range finishes {
-			if !yield(Run{Finish: f}, nil) {
-				return
-			}
-		}
-	}, ImportOptions{DryRun: dryRun})
-	report.Batch = 0
-	return report, err
-}
-
-// ImportRuns adds runs from elsewhere, all or none, marked as imported. They earn no rewards and
+// Import adds runs from elsewhere, all or none, marked as imported. They earn no rewards and
 // rename nobody. It reads each one's Finish and Season. Only Name, Course and Time are required:
 //
 //   - Without a Player, the name means the player who has it now, or else the first to join with it.
@@ -67,7 +54,7 @@ func (s *Store) Import(ctx context.Context, finishes []Finish, dryRun bool) (Imp
 //
 // A run is a duplicate if its Key is stored, or if the player already has that time on that
 // course within a minute of At (spreadsheets drop seconds), or at any date when At is zero.
-func (s *Store) ImportRuns(ctx context.Context, runs iter.Seq2[Run, error], options ImportOptions) (ImportReport, error) {
+func (s *Store) Import(ctx context.Context, runs iter.Seq2[Run, error], options ImportOptions) (ImportReport, error) {
 	in := &importer{ImportOptions: options, ctx: ctx, players: map[importedAs]knownPlayer{}, seasons: map[string]int64{}, courses: map[string]bool{}}
 	transact := s.records.write
 	if options.DryRun {

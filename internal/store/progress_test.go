@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 
 	"tasidecar/internal/store"
+	"tasidecar/internal/store/storetest"
 	"tasidecar/timing"
 )
 
@@ -37,7 +38,7 @@ func TestAFirstFinishAndAMedalAreEarnedOnce(t *testing.T) {
 		// Another timer has paid for a first finish. Only one of ours has paid for medals.
 		exported := finish("Cat", 3500, 0)
 		exported.Method = "counted"
-		must(s.Import(ctx, []store.Finish{finish("Bob", 1000, 0), exported}, false))(t)
+		must(s.Import(ctx, storetest.Runs(finish("Bob", 1000, 0), exported), store.ImportOptions{}))(t)
 		earns("Bob", 3000, false, 0, 3)
 		earns("Cat", 3000, false, 2, 3)
 	})

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tasidecar/internal/store"
+	"tasidecar/internal/store/storetest"
 )
 
 func TestAFinishComesBackWhole(t *testing.T) {
@@ -162,11 +163,12 @@ func TestImport(t *testing.T) {
 			{Name: "OldAnn", Player: id("Ann"), Course: "later", Time: time.Second},
 		}
 		want := store.ImportReport{Added: 4, Duplicates: 2}
-		equal(t, must(s.Import(ctx, rows, true))(t), want)
-		failsWith(t, second(s.Import(ctx, append(rows[:6:6], store.Finish{Name: "Cat", Course: "dash"}), false)), "finish 7")
+		equal(t, must(s.Import(ctx, storetest.Runs(rows...), store.ImportOptions{DryRun: true}))(t), want)
+		failsWith(t, second(s.Import(ctx, storetest.Runs(append(rows[:6:6], store.Finish{Name: "Cat", Course: "dash"})...), store.ImportOptions{})), "finish 7")
 		equal(t, len(allRuns(t, s)), 1)
 
-		equal(t, must(s.Import(ctx, rows, false))(t), want)
+		want.Batch = 1
+		equal(t, must(s.Import(ctx, storetest.Runs(rows...), store.ImportOptions{}))(t), want)
 		equal(t, top(t, s, store.BoardQuery{}), "1 bob 3000, 2 Ann 4000")
 		imported := must(s.Run(ctx, 2))(t)
 		equal(t, []any{imported.Imported, imported.Method}, []any{true, store.MethodImported})
@@ -175,11 +177,11 @@ func TestImport(t *testing.T) {
 		equal(t, top(t, s, store.BoardQuery{}), "1 Bob 3000, 2 Ann 4000")
 		equal(t, must(s.Scores(ctx, "dash", "bob"))(t).Finishes, 0)
 		check(t, s.Seen(ctx, id("Bob"), "Rob"))
-		equal(t, must(s.Import(ctx, rows, false))(t), store.ImportReport{Duplicates: 6})
+		equal(t, must(s.Import(ctx, storetest.Runs(rows...), store.ImportOptions{}))(t), store.ImportReport{Duplicates: 6})
 		failsWith(t, second(s.FindPlayer(ctx, "Bob")), "not found")
 
 		// One file can know a player by name in one row and by UUID in the next.
-		must(s.Import(ctx, []store.Finish{{Name: "cat", Course: "dash", Time: time.Second}, finish("Cat", 2000, 0)}, false))(t)
+		must(s.Import(ctx, storetest.Runs(store.Finish{Name: "cat", Course: "dash", Time: time.Second}, finish("Cat", 2000, 0)), store.ImportOptions{}))(t)
 		equal(t, top(t, s, store.BoardQuery{}), "1 Cat 1000, 2 Rob 3000, 3 Ann 4000")
 
 		check(t, s.SetCourses(ctx, []store.Course{{ID: "later", Revision: "first"}}))
@@ -194,7 +196,7 @@ func TestAnImportIsLoggedInTheOrderOfItsRows(t *testing.T) {
 		for _, name := range names {
 			rows = append(rows, finish(name, 1000, 0))
 		}
-		must(s.Import(t.Context(), rows, false))(t)
+		must(s.Import(t.Context(), storetest.Runs(rows...), store.ImportOptions{}))(t)
 		var logged []string
 		for _, change := range must(s.Changes(t.Context(), 0, math.MaxInt64, 100))(t) {
 			logged = append(logged, change.Holder)
@@ -288,7 +290,7 @@ func TestAClockThatStepsBackChangesNoOrder(t *testing.T) {
 		record(t, s, finish("Ann", 1000, 20))
 		record(t, s, finish("Ann", 2000, 10))
 		equal(t, must(s.Scores(t.Context(), "dash", "Ann"))(t).Last, 2*time.Second)
-		must(s.Import(t.Context(), []store.Finish{finish("Ann", 3000, 0)}, false))(t)
+		must(s.Import(t.Context(), storetest.Runs(finish("Ann", 3000, 0)), store.ImportOptions{}))(t)
 		for range 2 {
 			equal(t, must(s.Scores(t.Context(), "dash", "Ann"))(t).Last, 2*time.Second)
 			equal(t, top(t, s, store.BoardQuery{}), "1 Ann 1000, 1 Bob 1000")

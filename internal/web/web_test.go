@@ -19,6 +19,7 @@ import (
 	"github.com/google/uuid"
 
 	"tasidecar/internal/store"
+	"tasidecar/internal/store/storetest"
 	"tasidecar/timing"
 )
 
@@ -64,9 +65,9 @@ func newBoard(t *testing.T) *board {
 	b.finish("Alice", "dash", 11000)
 	b.finish("Bob", "dash", 9900)
 	b.finish(hostileName, hostileID, 3_723_450)
-	_, err = records.Import(t.Context(), []store.Finish{
-		{Player: idOf("Carol"), Name: "Carol", Course: "dash", Time: 12345 * time.Millisecond, Method: "counted", At: noon},
-	}, false)
+	_, err = records.Import(t.Context(), storetest.Runs(
+		store.Finish{Player: idOf("Carol"), Name: "Carol", Course: "dash", Time: 12345 * time.Millisecond, Method: "counted", At: noon},
+	), store.ImportOptions{})
 	must(t, err)
 	return b
 }
@@ -232,7 +233,7 @@ func TestPagesHoldEveryRowOnce(t *testing.T) {
 			store.Finish{Player: idOf(name), Name: name, Course: "sky", Time: at},
 			store.Finish{Player: idOf("Dan"), Name: "Dan", Course: fmt.Sprint("c", i), Time: at})
 	}
-	_, err := b.Import(t.Context(), finishes, false)
+	_, err := b.Import(t.Context(), storetest.Runs(finishes...), store.ImportOptions{})
 	must(t, err)
 
 	for path, want := range map[string]int{"/courses/sky": 100, "/players/Dan": 100, "/courses": 103} {

@@ -1,6 +1,6 @@
 //go:build unix
 
-// Package storetest starts a real PostgreSQL for tests.
+// Package storetest has what tests of the records share: a real PostgreSQL, and runs to import.
 package storetest
 
 import (
