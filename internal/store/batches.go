@@ -46,7 +46,7 @@ func (s *Store) UndoImport(ctx context.Context, batch int64) (runs int, err erro
 		t.exec(`DELETE FROM traces WHERE run IN (SELECT id FROM runs WHERE batch = $1)`, batch)
 		runs = t.exec(`DELETE FROM runs WHERE batch = $1`, batch)
 		for _, course := range courses {
-			t.restandCourse(course)
+			t.rebuildCourse(course)
 		}
 		// Players and seasons that only an import brought go with their last runs.
 		t.exec(`DELETE FROM players WHERE named_at = 0 AND NOT hidden AND NOT EXISTS (SELECT 1 FROM runs WHERE player = players.id)

@@ -77,6 +77,14 @@ func (t *tx) rankings(rest string, args ...any) []ranking {
 
 func (t *tx) rankingsOf(course string) []ranking { return t.rankings(`WHERE c.course = $1`, course) }
 
+func (t *tx) rankingsByCourse(courses ...string) map[string][]ranking {
+	rankings := map[string][]ranking{}
+	for _, course := range courses {
+		rankings[course] = t.rankingsOf(course)
+	}
+	return rankings
+}
+
 func (t *tx) saveRanking(r ranking) {
 	t.exec(`INSERT INTO board_courses (course, board, revision, rank_old, gold, silver, bronze) VALUES ($1, $2, $3, $4, $5, $6, $7)
 		ON CONFLICT (course, board) DO UPDATE SET revision = $3, rank_old = $4, gold = $5, silver = $6, bronze = $7`,

@@ -86,7 +86,7 @@ func (t *tx) declare(old, c Course) {
 func (t *tx) reviseRanking(was, next ranking) {
 	t.saveRanking(next)
 	if was.rankOld != next.rankOld || was.revision != next.revision && !next.rankOld {
-		t.restandRanking(next)
+		t.rebuildRanking(next)
 	}
 	if was.medals != next.medals {
 		for _, player := range collect(t, scanOne[uuid.UUID], `SELECT player FROM standings WHERE board = $1 AND course = $2`, next.id, next.course) {

@@ -58,7 +58,7 @@ func (t *tx) declareEvent(e Event) {
 				course, b.opens, b.closes)(&r.revision)
 		}
 		t.saveRanking(r)
-		t.restandRanking(r)
+		t.rebuildRanking(r)
 	}
 }
 

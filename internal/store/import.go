@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"iter"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -131,7 +132,7 @@ func (in *importer) add(f Finish, season string) {
 	as := importedAs{f.Player, f.Name}
 	player := in.findPlayer(as)
 	f.Player = player.id
-	if in.number(`SELECT 1 FROM runs WHERE run_key = $1`, f.Key) == 1 || player.hasRuns && in.hasTime(f) {
+	if in.hasRun(f.Key) || player.hasRuns && in.hasTime(f) {
 		return
 	}
 	if in.DryRun {
@@ -230,10 +231,7 @@ func (in *importer) rank() {
 	in.exec(`CREATE TEMP TABLE imported AS SELECT MIN(id) AS first_run, player FROM runs WHERE id > ` + strconv.FormatInt(in.lastRun, 10) + ` GROUP BY player`)
 	in.exec(`CREATE INDEX imported_in_order ON imported (first_run)`)
 	total := int(in.number(`SELECT COUNT(*) FROM imported`))
-	rankings := map[string][]ranking{}
-	for course := range in.courses {
-		rankings[course] = in.rankingsOf(course)
-	}
+	rankings := in.rankingsByCourse(slices.Collect(maps.Keys(in.courses))...)
 	var after int64
 	for done := 0; done < total && in.err == nil; {
 		for _, player := range collect(in.tx, func(scan scanner) (player uuid.UUID) {
@@ -241,7 +239,7 @@ func (in *importer) rank() {
 			return player
 		}, `SELECT first_run, player FROM imported WHERE first_run > $1 ORDER BY first_run LIMIT $2`, after, importPlayersAtOnce) {
 			in.fail(in.ctx.Err())
-			in.restandOn(player, rankings)
+			in.rebuildStandings(player, rankings)
 			if done++; in.Ranking != nil {
 				in.Ranking(done, total)
 			}
@@ -249,37 +247,4 @@ func (in *importer) rank() {
 		in.saveRankings()
 	}
 	in.exec(`DROP TABLE imported`)
-}
-
-// restandOn is restand for one player on many courses, in two reads.
-func (t *tx) restandOn(player uuid.UUID, rankings map[string][]ranking) {
-	type on struct {
-		course string
-		board  int64
-	}
-	old, next := map[on]standing{}, map[on]standing{}
-	t.each(func(scan scanner) {
-		var where on
-		var s standing
-		scan(append(s.fields(), &where.course, &where.board)...)
-		old[where] = s
-	}, `SELECT `+standingColumns+`, course, board FROM standings WHERE player = $1`, player)
-	var changed []ranking
-	t.each(func(scan scanner) {
-		var course string
-		e := entry{player: player}
-		scan(&course, &e.id, &e.ms, &e.at, &e.season, &e.cleared, &e.revision, &e.imported, &e.struck, &e.hidden)
-		for _, r := range rankings[course] {
-			if where := (on{course, r.id}); r.counts(e) {
-				if next[where].finishes == 0 {
-					changed = append(changed, r)
-				}
-				next[where] = next[where].with(e)
-			}
-		}
-	}, `SELECT r.course, r.id, r.ms, r.at, r.season, r.cleared, r.revision, r.imported, r.struck, p.hidden
-		FROM runs r JOIN players p ON p.id = r.player WHERE r.player = $1 ORDER BY r.id + 0`, player)
-	for _, r := range changed {
-		t.replaceStanding(r, player, old[on{r.course, r.id}], next[on{r.course, r.id}])
-	}
 }

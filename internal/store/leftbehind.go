@@ -29,9 +29,7 @@ func (s *Store) LeftBehind(ctx context.Context) (left bool, err error) {
 	if err != nil || !newest.Valid {
 		return false, err
 	}
-	err = s.records.read(ctx, func(t *tx) {
-		left = t.number(`SELECT 1 FROM runs WHERE run_key = $1`, newest.UUID) == 0
-	})
+	err = s.records.read(ctx, func(t *tx) { left = !t.hasRun(newest.UUID) })
 	return left && err == nil, err
 }
 

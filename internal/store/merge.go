@@ -81,7 +81,7 @@ func merge(ctx context.Context, target, source *database) (report ImportReport, 
 			}, `SELECT claim, owner FROM claims`)
 			for _, c := range courses {
 				to.exec(`UPDATE runs SET revision = (SELECT revision FROM courses WHERE id = $1) WHERE course = $1 AND revision = ''`, c.ID)
-				to.restandCourse(c.ID)
+				to.rebuildCourse(c.ID)
 			}
 			to.fail(from.err)
 		}))
@@ -122,7 +122,7 @@ func (t *tx) mergePlayers(from *tx) map[uuid.UUID]uuid.UUID {
 		}
 		if p.Hidden || p.TimerOff {
 			t.exec(`UPDATE players SET hidden = hidden OR $2, timer_off = timer_off OR $3 WHERE id = $1`, id, p.Hidden, p.TimerOff)
-			t.restandPlayer(id)
+			t.rebuildPlayer(id)
 		}
 	}, `SELECT id, name, hidden, timer_off, ghost, folded, named_at, holder IS NOT NULL FROM players ORDER BY named_at DESC, id`)
 	return ids
@@ -162,7 +162,7 @@ func (m *merger) mergeRuns() (report ImportReport) {
 		}
 		for _, r := range page {
 			after = r.ID
-			if base > 0 && m.to.hasRun(r.Finish) {
+			if base > 0 && m.to.hasRun(r.Key) {
 				report.Duplicates++
 				continue
 			}

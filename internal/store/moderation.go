@@ -14,7 +14,7 @@ func (s *Store) SetStruck(ctx context.Context, run int64, struck bool) (changed 
 		r := t.run(run)
 		if changed = r.Struck != struck; changed {
 			t.exec(`UPDATE runs SET struck = $2 WHERE id = $1`, r.ID, struck)
-			t.restand(r.Player, r.Course)
+			t.rebuildStandings(r.Player, t.rankingsByCourse(r.Course))
 			t.logAction(Action{Kind: Struck, Undo: !struck, Subject: r.Course, Player: r.Player, Run: r.ID})
 		}
 	})
@@ -31,7 +31,7 @@ func (s *Store) SetHidden(ctx context.Context, player uuid.UUID, hidden bool) (c
 		}
 		if changed = p.Hidden != hidden; changed {
 			t.exec(`UPDATE players SET hidden = $2 WHERE id = $1`, player, hidden)
-			t.restandPlayer(player)
+			t.rebuildPlayer(player)
 			t.logAction(Action{Kind: Hid, Undo: !hidden, Player: player})
 		}
 	})
@@ -44,7 +44,7 @@ func (s *Store) Reset(ctx context.Context, course string) (runs int, err error) 
 		id := t.course(course).ID
 		stamp := max(time.Now().UnixMilli(), t.latestReset(id)+1)
 		if runs = t.exec(`UPDATE runs SET cleared = $2 WHERE course = $1 AND cleared = 0 AND season = `+currentSeason, id, stamp); runs > 0 {
-			t.restandCourse(id)
+			t.rebuildCourse(id)
 			t.logAction(Action{Kind: WasReset, Subject: id})
 		}
 	})
@@ -58,7 +58,7 @@ func (s *Store) UndoReset(ctx context.Context, course string) (runs int, err err
 		id := t.course(course).ID
 		if stamp := t.latestReset(id); stamp != 0 {
 			runs = t.exec(`UPDATE runs SET cleared = 0 WHERE course = $1 AND cleared = $2 AND season = `+currentSeason, id, stamp)
-			t.restandCourse(id)
+			t.rebuildCourse(id)
 			t.logAction(Action{Kind: WasReset, Undo: true, Subject: id})
 		}
 	})

@@ -85,10 +85,7 @@ func (s *Store) Board(ctx context.Context, q BoardQuery) (page Page, err error) 
 	}
 	q.Course, q.Method, q.Offset = storable(q.Course), storable(q.Method), max(0, q.Offset)
 	err = s.records.read(ctx, func(t *tx) {
-		b := t.season(q.Season)
-		if q.Event != "" {
-			b = t.event(q.Event)
-		}
+		b := t.seasonOrEvent(q.Board)
 		switch {
 		case q.AllSeasons || q.NoImports || q.Method != "" || !q.From.IsZero() || !q.To.IsZero():
 			page = t.recount(b, q)
@@ -112,6 +109,13 @@ func (s *Store) Board(ctx context.Context, q BoardQuery) (page Page, err error) 
 		}
 	})
 	return page, err
+}
+
+func (t *tx) seasonOrEvent(b Board) board {
+	if b.Event != "" {
+		return t.event(b.Event)
+	}
+	return t.season(b.Season)
 }
 
 // tie is the players who share a score.

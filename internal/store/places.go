@@ -18,10 +18,7 @@ type Place struct {
 // Places is Page.Own for many players at once, on a board with no filters.
 func (s *Store) Places(ctx context.Context, b Board, players []uuid.UUID) (places map[uuid.UUID]Place, err error) {
 	err = s.records.read(ctx, func(t *tx) {
-		board := t.season(b.Season).id
-		if b.Event != "" {
-			board = t.event(b.Event).id
-		}
+		board := t.seasonOrEvent(b).id
 		places = map[uuid.UUID]Place{}
 		scores := map[uuid.UUID]int64{}
 		var sorted []int64

@@ -128,7 +128,7 @@ func (t *tx) adoptImports(player uuid.UUID, name string) {
 	t.exec(`UPDATE runs SET player = $1 WHERE player = $2`, player, placeholder.ID)
 	t.exec(`UPDATE actions SET player = $1 WHERE player = $2`, player, placeholder.ID)
 	t.exec(`UPDATE players SET hidden = hidden OR $2 WHERE id = $1`, player, placeholder.Hidden)
-	t.restandPlayer(placeholder.ID)
-	t.restandPlayer(player)
+	t.rebuildPlayer(placeholder.ID)
+	t.rebuildPlayer(player)
 	t.exec(`DELETE FROM players WHERE id = $1`, placeholder.ID)
 }

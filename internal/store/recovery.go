@@ -12,7 +12,7 @@ func (s *Store) lacksNewestFinish(ctx context.Context) (lacks bool, err error) {
 	if err != nil || len(newest) == 0 {
 		return false, err
 	}
-	err = s.records.read(ctx, func(t *tx) { lacks = !t.hasRun(newest[0]) })
+	err = s.records.read(ctx, func(t *tx) { lacks = !t.hasRun(newest[0].Key) })
 	return lacks, err
 }
 
@@ -26,7 +26,7 @@ func (s *Store) recoverJournal(ctx context.Context) (recovered int, err error) {
 	for some := range slices.Chunk(finishes, 500) {
 		err := s.records.write(ctx, func(t *tx) {
 			for _, f := range some {
-				if !t.hasRun(f) {
+				if !t.hasRun(f.Key) {
 					t.record(f)
 					recovered++
 				}
@@ -38,10 +38,6 @@ func (s *Store) recoverJournal(ctx context.Context) (recovered int, err error) {
 		}
 	}
 	return recovered, nil
-}
-
-func (t *tx) hasRun(f Finish) bool {
-	return t.number(`SELECT 1 FROM runs WHERE run_key = $1`, f.Key) == 1
 }
 
 // catchUp prepares a records file that has just been opened, which may be new or older than the journal.

@@ -126,3 +126,7 @@ func (s *Store) Export(ctx context.Context, course string, visit func(Run) error
 		}, selectRuns+`WHERE $1 IN ('', r.course) ORDER BY r.id`, storable(course))
 	})
 }
+
+func (t *tx) hasRun(key uuid.UUID) bool {
+	return t.number(`SELECT 1 FROM runs WHERE run_key = $1`, key) == 1
+}

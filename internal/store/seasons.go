@@ -149,7 +149,7 @@ func (s *Store) UndoSeasonEnd(ctx context.Context, name string) (reopened Season
 			t.reviseRanking(was, next)
 		}
 		for _, one := range moved {
-			t.restand(one.player, one.course)
+			t.rebuildStandings(one.player, t.rankingsByCourse(one.course))
 		}
 		t.logAction(Action{Kind: SeasonEnded, Undo: true, Subject: old.name})
 	})

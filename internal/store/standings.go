@@ -82,43 +82,62 @@ func (t *tx) replaceStanding(r ranking, player uuid.UUID, old, next standing) {
 	}
 }
 
-// restand derives a player's standings on a course from the runs again.
-func (t *tx) restand(player uuid.UUID, course string) {
-	var entries []entry
-	t.eachEntry(func(e entry) { entries = append(entries, e) }, `r.player = $1 AND r.course = $2`, player, course)
-	old := map[int64]standing{}
+// rebuildStandings derives a player's standings from the runs again, in two reads. The rankings are by course.
+func (t *tx) rebuildStandings(player uuid.UUID, rankings map[string][]ranking) {
+	args, where := arguments{player}, ` WHERE player = $1`
+	if len(rankings) == 1 { // the player's other runs need not be read
+		for course := range rankings {
+			where += ` AND course = ` + args.add(course)
+		}
+	}
+	var affected []ranking
+	old, next := map[ranking]standing{}, map[ranking]standing{}
 	t.each(func(scan scanner) {
+		var course string
+		e := entry{player: player}
+		scan(&course, &e.id, &e.ms, &e.at, &e.season, &e.cleared, &e.revision, &e.imported, &e.struck, &e.hidden)
+		for _, r := range rankings[course] {
+			if !r.counts(e) {
+				continue
+			}
+			if next[r].finishes == 0 {
+				affected = append(affected, r)
+			}
+			next[r] = next[r].with(e)
+		}
+	}, `SELECT r.course, r.id, r.ms, r.at, r.season, r.cleared, r.revision, r.imported, r.struck, p.hidden
+		FROM runs r JOIN players p ON p.id = r.player`+where+` ORDER BY r.id + 0`, args...)
+	t.each(func(scan scanner) {
+		var course string
 		var board int64
 		var s standing
-		scan(append(s.fields(), &board)...)
-		old[board] = s
-	}, `SELECT `+standingColumns+`, board FROM standings WHERE player = $1 AND course = $2`, player, course)
-	for _, r := range t.rankingsOf(course) {
-		var next standing
-		for _, e := range entries {
-			if r.counts(e) {
-				next = next.with(e)
+		scan(append(s.fields(), &course, &board)...)
+		for _, r := range rankings[course] {
+			if r.id != board {
+				continue
+			}
+			if old[r] = s; next[r].finishes == 0 {
+				affected = append(affected, r)
 			}
 		}
-		t.replaceStanding(r, player, old[r.id], next)
+	}, `SELECT `+standingColumns+`, course, board FROM standings`+where, args...)
+	for _, r := range affected {
+		t.replaceStanding(r, player, old[r], next[r])
 	}
 }
 
-func (t *tx) restandPlayer(player uuid.UUID) {
-	for _, course := range collect(t, scanOne[string], `SELECT course FROM runs WHERE player = $1
-		UNION SELECT course FROM standings WHERE player = $1`, player) {
-		t.restand(player, course)
-	}
+func (t *tx) rebuildPlayer(player uuid.UUID) {
+	courses := collect(t, scanOne[string], `SELECT course FROM runs WHERE player = $1 UNION SELECT course FROM standings WHERE player = $1`, player)
+	t.rebuildStandings(player, t.rankingsByCourse(courses...))
 }
 
-// restandCourse is restand for everybody.
-func (t *tx) restandCourse(course string) {
+func (t *tx) rebuildCourse(course string) {
 	for _, r := range t.rankingsOf(course) {
-		t.restandRanking(r)
+		t.rebuildRanking(r)
 	}
 }
 
-func (t *tx) restandRanking(r ranking) {
+func (t *tx) rebuildRanking(r ranking) {
 	var players []uuid.UUID
 	old, next := map[uuid.UUID]standing{}, map[uuid.UUID]standing{}
 	t.each(func(scan scanner) {
