@@ -17,7 +17,7 @@ type Actor struct{ Name, Reason string }
 
 type actorKey struct{}
 
-// WithActor makes the strikes, hidings, resets, season ends and undoings done with the context go down as the actor's.
+// WithActor has the actions done with the context logged under the actor's name.
 func WithActor(ctx context.Context, actor Actor) context.Context {
 	return context.WithValue(ctx, actorKey{}, actor)
 }
@@ -54,7 +54,7 @@ func (t *tx) logAction(a Action) {
 		t.fail(fmt.Errorf("a reason can have at most %d characters", MaxReason))
 	}
 	a.At = time.Now()
-	// A strike that is undone before the player has heard of it is no news.
+	// The player is not told of a strike that is undone before they have heard of it.
 	untold := a.Kind == Struck && t.exec(`UPDATE actions SET untold = FALSE WHERE untold AND run = $1`, a.Run) == 0
 	t.insertAction(a, untold)
 }

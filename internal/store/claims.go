@@ -8,7 +8,7 @@ type claim struct{ key, owner string }
 // Asking again gives the same answer, so it is safe to repeat after an error.
 func (s *Store) Claim(ctx context.Context, key, owner string) (bool, error) {
 	c := claim{storable(key), storable(owner)}
-	// The local copy speaks for records that were replaced by older ones. The claim stands without it.
+	// A local copy keeps the claim if the records are replaced by older ones. Its errors do not matter: the records decide.
 	first := c
 	_ = s.local.read(ctx, func(t *tx) { t.row(`SELECT owner FROM claims WHERE claim = $1`, c.key)(&first.owner) })
 	err := s.records.write(ctx, func(t *tx) {

@@ -97,7 +97,7 @@ func (t *tx) reviseRanking(was, next ranking) {
 
 func (t *tx) ensureCourse(id string) {
 	if t.exec(`INSERT INTO courses (id, name, revision, rank_old) VALUES ($1, $1, '', FALSE) ON CONFLICT DO NOTHING`, id) > 0 {
-		t.fileCourse(id, t.currentSeason())
+		t.ensureInSeason(id, t.currentSeason())
 	}
 }
 
@@ -106,14 +106,14 @@ type courseInSeason struct {
 	season int64
 }
 
-// fileCourse makes sure that a season has a course, and returns its revision there.
+// ensureInSeason makes sure that a season has a course, and returns its revision there.
 // In a past season that lacked it, runs on any revision rank.
-func (t *tx) fileCourse(course string, season int64) string {
-	revision, known := t.filed[courseInSeason{course, season}]
+func (t *tx) ensureInSeason(course string, season int64) string {
+	revision, known := t.revisions[courseInSeason{course, season}]
 	if !known && !t.row(`SELECT revision FROM board_courses WHERE course = $1 AND board = $2`, course, season)(&revision) {
 		t.saveRanking(ranking{board: board{id: season}, course: course})
 	}
-	t.filed[courseInSeason{course, season}] = revision
+	t.revisions[courseInSeason{course, season}] = revision
 	return revision
 }
 

@@ -29,7 +29,7 @@ type database struct {
 	pool   atomic.Pointer[sql.DB] // another once the file has been replaced
 	path   string                 // empty for PostgreSQL
 	schema string
-	// dataDir is whose lock an upgrade needs. It is empty for a private copy.
+	// dataDir is the folder that an upgrade must lock. It is empty for a private copy.
 	dataDir string
 
 	// turn is held for the whole of a migration or a write, so that this process's writers queue
@@ -114,7 +114,7 @@ func (d *database) isLocal() bool { return d.schema == localSchema }
 func (d *database) db() *sql.DB   { return d.pool.Load() }
 
 func (d *database) close() error {
-	// A reopening would outlast this.
+	// Wait for any reopening, whose new pool would otherwise stay open.
 	_ = d.turn.Acquire(context.Background(), 1)
 	defer d.turn.Release(1)
 	d.forgetFile()
@@ -140,7 +140,7 @@ func (d *database) ready(ctx context.Context) error {
 	return d.prepare(ctx)
 }
 
-// prepare is ready for a holder of d.turn.
+// prepare does the work of ready. It needs d.turn.
 func (d *database) prepare(ctx context.Context) error {
 	if state := d.fileState(ctx); state != intact {
 		if err := d.reopen(ctx, state); err != nil {
@@ -188,7 +188,7 @@ func (d *database) write(ctx context.Context, f func(*tx)) error {
 		return err
 	}
 	if d.isLocal() && d.isDamaged() {
-		return d.fault.Load() // it might take a finish and never give it back
+		return d.fault.Load() // a finish might be written and then be unreadable
 	}
 	begun, err := d.begin(ctx)
 	if err != nil {

@@ -14,17 +14,17 @@ import (
 // SQLite goes on writing to a file that has been deleted or replaced, and those writes are lost when
 // it closes. So the file is looked at before each transaction, and opened again if it is another.
 
-// settleTime is how long a replacement must have been left alone, since it may still be being copied.
-const settleTime = time.Second
+// quietTime is how long a replacement must have been left alone, since it may still be being copied.
+const quietTime = time.Second
 
-// companions are the endings of the files that SQLite keeps beside a database.
-var companions = []string{"-wal", "-shm"}
+// sideFiles are the endings of the files that SQLite keeps beside a database.
+var sideFiles = []string{"-wal", "-shm"}
 
 // openFile is what a database knows of the SQLite file that it has open.
 type openFile struct {
-	info       fs.FileInfo
-	companions map[string]fs.FileInfo
-	contents   contents
+	info      fs.FileInfo
+	sideFiles map[string]fs.FileInfo
+	contents  contents
 	// anchor keeps the file readable after it is deleted. It is nil if the file could not be read.
 	anchor *sql.Conn
 }
@@ -50,7 +50,7 @@ func (d *database) remember(ctx context.Context) {
 	if err != nil {
 		return
 	}
-	file := &openFile{info: info, companions: map[string]fs.FileInfo{}}
+	file := &openFile{info: info, sideFiles: map[string]fs.FileInfo{}}
 	if d.migrated.Load() {
 		if file.anchor, err = d.db().Conn(ctx); err == nil {
 			// This also puts a new schema into the file itself, for readContents.
@@ -58,8 +58,8 @@ func (d *database) remember(ctx context.Context) {
 		}
 		file.contents, _ = d.readContents(ctx)
 	}
-	for _, ending := range companions {
-		file.companions[ending], _ = os.Stat(d.path + ending)
+	for _, ending := range sideFiles {
+		file.sideFiles[ending], _ = os.Stat(d.path + ending)
 	}
 	d.fileMu.Lock()
 	defer d.fileMu.Unlock()
@@ -112,7 +112,7 @@ func (d *database) fileState(ctx context.Context) fileState {
 
 // reopen lets go of a file that is no longer the one at the path, and keeps what it can of it. It needs d.turn.
 func (d *database) reopen(ctx context.Context, state fileState) error {
-	if info, err := os.Stat(d.path); err == nil && time.Since(info.ModTime()).Abs() < settleTime {
+	if info, err := os.Stat(d.path); err == nil && time.Since(info.ModTime()).Abs() < quietTime {
 		return &fault{errChanging, d.path + " " + errChanging.Error()}
 	}
 	if err := makeDataDir(d.dataDir); err != nil {
@@ -127,7 +127,7 @@ func (d *database) reopen(ctx context.Context, state fileState) error {
 	} else if rescued = d.path + ".rescued-" + time.Now().Format("20060102-150405"); !d.rescue(ctx, rescued) {
 		rescued = ""
 	}
-	for ending, ours := range d.file.companions {
+	for ending, ours := range d.file.sideFiles {
 		if info, err := os.Stat(d.path + ending); err == nil && ours != nil && os.SameFile(ours, info) {
 			if err := os.Remove(d.path + ending); err != nil {
 				return err

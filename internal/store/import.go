@@ -106,7 +106,7 @@ func (in *importer) run(runs iter.Seq2[Run, error]) {
 		row++
 		in.fail(err)
 		in.fail(in.ctx.Err())
-		if err := r.tidy(); err != nil {
+		if err := r.normalise(); err != nil {
 			in.fail(fmt.Errorf("finish %d: %w", row, err))
 		}
 		if in.err != nil {
@@ -157,7 +157,7 @@ func (in *importer) add(f Finish, season string) {
 		in.seasons[season] = in.seasonForImport(season).id
 	}
 	f.fillIn()
-	if revision := in.fileCourse(f.Course, in.seasons[season]); f.Revision == "" {
+	if revision := in.ensureInSeason(f.Course, in.seasons[season]); f.Revision == "" {
 		f.Revision = revision
 	}
 	if f.Method == "" {
@@ -175,7 +175,7 @@ func importKey(f Finish) uuid.UUID {
 	return uuid.NewSHA1(importSpace, fmt.Appendf(nil, "run %q %q %d %d", who, f.Course, f.Time.Milliseconds(), f.At.UnixMilli()))
 }
 
-// importedPlayer takes a placeholder for no UUID: an export may be older than the adoption of its times.
+// importedPlayer finds a row's player. A placeholder's id counts as none, since the real player may have joined after the export.
 func (t *tx) importedPlayer(f Finish) uuid.UUID {
 	placeholder := placeholderID(f.Name)
 	if f.Player != uuid.Nil && f.Player != placeholder {

@@ -209,18 +209,18 @@ func (m *merger) mergeCounts(another bool) {
 
 func (m *merger) mergeActions() {
 	there := map[Action]bool{}
-	sameness := func(a Action) Action {
+	identity := func(a Action) Action {
 		return Action{At: a.At, By: a.By, Kind: a.Kind, Undo: a.Undo, Subject: a.Subject, Run: a.Run}
 	}
 	for _, a := range m.to.actions(``) {
-		there[sameness(a)] = true
+		there[identity(a)] = true
 	}
 	untold := collect(m.from, scanOne[int64], `SELECT id FROM actions WHERE untold`)
 	for _, a := range m.from.actions(`ORDER BY a.id`) {
 		var key uuid.UUID
 		m.from.row(`SELECT run_key FROM runs WHERE id = $1`, a.Run)(&key)
 		a.Run, a.Player = m.to.number(`SELECT id FROM runs WHERE run_key = $1`, key), m.players[a.Player]
-		if !there[sameness(a)] {
+		if !there[identity(a)] {
 			m.to.insertAction(a, slices.Contains(untold, a.ID))
 		}
 	}

@@ -64,7 +64,7 @@ func (d *database) migrate(ctx context.Context) error {
 		return err
 	}
 	if !d.isLocal() {
-		return d.nameLineage(ctx)
+		return d.ensureLineage(ctx)
 	}
 	return nil
 }
@@ -93,8 +93,8 @@ func (d *database) lockForUpgrade() (unlock func() error, err error) {
 	return unlock, err
 }
 
-// nameLineage reads before it writes, so that opening never waits for another process's long write.
-func (d *database) nameLineage(ctx context.Context) error {
+// ensureLineage reads before it writes, so that opening never waits for another process's long write.
+func (d *database) ensureLineage(ctx context.Context) error {
 	var lineage string
 	err := d.db().QueryRowContext(ctx, `SELECT lineage FROM counters`).Scan(&lineage)
 	if err == nil && lineage == "" {

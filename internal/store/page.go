@@ -3,9 +3,7 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -217,9 +215,6 @@ func (t *tx) totalsPage(b board, q BoardQuery) (page Page) {
 	return page
 }
 
-// idsPerQuery keeps a list of parameters well within both databases' limits.
-const idsPerQuery = 200
-
 func (t *tx) fillInNames(rows []*Row) {
 	type names struct{ name, holder string }
 	for some := range slices.Chunk(rows, idsPerQuery) {
@@ -250,13 +245,4 @@ func (t *tx) fillInBests(rows []*Row) {
 			row.Best, row.Points = found[row.Best.ID], Points(max(1, row.Rank))
 		}
 	}
-}
-
-// addEach adds a parameter for each item, and returns them as a list for IN.
-func addEach[T any](args *arguments, items []T, value func(T) any) string {
-	list := make([]string, len(items))
-	for i, item := range items {
-		list[i] = args.add(value(item))
-	}
-	return fmt.Sprintf("(%s)", strings.Join(list, ", "))
 }

@@ -60,13 +60,6 @@ func (t *tx) playerNamed(name string) (Player, bool) {
 		ORDER BY COALESCE(holder = $2, FALSE) DESC, holder IS NULL, named_at DESC LIMIT 1`, strings.ToLower(name), name))
 }
 
-func first[T any](all []T) (value T, found bool) {
-	if len(all) == 0 {
-		return value, false
-	}
-	return all[0], true
-}
-
 // Seen notes that a player has just joined under a name. If it is a new one, the scores move to it.
 func (s *Store) Seen(ctx context.Context, player uuid.UUID, name string) error {
 	return s.records.write(ctx, func(t *tx) { t.name(player, storable(name), time.Now(), true) })
@@ -77,7 +70,7 @@ func (s *Store) SetTimerOff(ctx context.Context, player uuid.UUID, off bool) err
 	return s.records.write(ctx, func(t *tx) { t.exec(`UPDATE players SET timer_off = $2 WHERE id = $1`, player, off) })
 }
 
-// SetGhost keeps the choice of ghost of a player who has been seen. The store does not read it.
+// SetGhost keeps the choice of ghost of a player who has been seen. The store does not interpret it.
 func (s *Store) SetGhost(ctx context.Context, player uuid.UUID, choice string) error {
 	return s.records.write(ctx, func(t *tx) { t.exec(`UPDATE players SET ghost = $2 WHERE id = $1`, player, storable(choice)) })
 }

@@ -60,13 +60,13 @@ type Placing struct {
 	PreviousMedal int  // the best that the player had ever earned on the course; only if there is a Medal
 }
 
-func (p *Placing) judge(finished time.Duration) {
+func (p *Placing) markBests(finished time.Duration) {
 	p.PersonalBest = p.Rank > 0 && (p.PreviousBest == 0 || finished < p.PreviousBest)
 	p.Record = p.Rank > 0 && (p.PreviousRecord == 0 || finished < p.PreviousRecord)
 }
 
-// tidy makes f what the database will hold, or says why it cannot be held.
-func (f *Finish) tidy() error {
+// normalise makes f what the database will hold, or says why it cannot be held.
+func (f *Finish) normalise() error {
 	f.Name, f.Course, f.Revision, f.Method = storable(f.Name), storable(f.Course), storable(f.Revision), storable(f.Method)
 	f.Translator = storable(f.Translator)
 	f.Time = f.Time.Truncate(time.Millisecond)
@@ -92,7 +92,7 @@ func (f *Finish) fillIn() {
 
 // Record stores a finish now, or fails, and earns no rewards. The service uses a Recorder instead.
 func (s *Store) Record(ctx context.Context, f Finish) (placing Placing, err error) {
-	if err := f.tidy(); err != nil {
+	if err := f.normalise(); err != nil {
 		return Placing{}, err
 	}
 	f.fillIn()
@@ -114,7 +114,7 @@ func (t *tx) record(f Finish) Placing {
 		id: p.Run, ms: f.Time.Milliseconds(), at: f.At.UnixMilli(), player: f.Player,
 		season: t.seasonAt(f.At), revision: f.Revision, hidden: player.Hidden,
 	}
-	t.fileCourse(f.Course, e.season)
+	t.ensureInSeason(f.Course, e.season)
 
 	t.recording = true
 	for _, r := range t.rankingsOf(f.Course) {
@@ -136,7 +136,7 @@ func (t *tx) record(f Finish) Placing {
 		}
 	}
 	t.recording = false
-	p.judge(f.Time)
+	p.markBests(f.Time)
 	t.insertRun(Run{ID: p.Run, Finish: f, Then: p, seasonID: e.season})
 	return p
 }
@@ -158,7 +158,7 @@ func (t *tx) insertRun(r Run) {
 	if r.seasonID == 0 {
 		r.seasonID = t.currentSeason()
 	}
-	t.fileCourse(r.Course, r.seasonID)
+	t.ensureInSeason(r.Course, r.seasonID)
 	splits := make([]int64, len(r.Splits))
 	for i, split := range r.Splits {
 		splits[i] = split.Milliseconds()

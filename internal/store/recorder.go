@@ -151,7 +151,7 @@ func (r *Recorder) Submit(f Finish, tell func(Receipt)) {
 		tell = func(Receipt) {}
 	}
 	f.fillIn()
-	err := f.tidy()
+	err := f.normalise()
 	if err == nil {
 		err = r.hold(&submission{finish: f, tell: tell, since: time.Now()})
 	}
@@ -193,7 +193,7 @@ func (r *Recorder) writeJournal(ctx context.Context) error {
 	err := local.write(ctx, func(*tx) {})
 	if opened := local.reopenings.Load(); opened != r.journalSeen || local.isDamaged() {
 		r.journalSeen = opened
-		r.takeBack(ctx)
+		r.requeue(ctx)
 	}
 
 	r.mu.Lock()
@@ -219,7 +219,7 @@ func (r *Recorder) writeJournal(ctx context.Context) error {
 	}
 	r.tellDelayed(false)
 	if f := local.fault.Load(); err == nil && f != nil {
-		return f // somebody else's write met it
+		return f // another goroutine's write found the fault
 	}
 	return err
 }
@@ -243,8 +243,8 @@ func (r *Recorder) tellDelayed(all bool) {
 		if s.journalled {
 			state = Waiting
 		}
-		hopeless := r.away && (s.journalled || r.diskFailing)
-		if state > s.state && (all || hopeless || time.Since(s.since) > receiptDelay) {
+		stuck := r.away && (s.journalled || r.diskFailing)
+		if state > s.state && (all || stuck || time.Since(s.since) > receiptDelay) {
 			s.state = state
 			calls = append(calls, func() { s.tell(Receipt{State: state}) })
 		}

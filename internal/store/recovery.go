@@ -69,8 +69,9 @@ func (r *Recorder) catchUp(ctx context.Context) error {
 	if err == nil && (lacks || opened > 1) {
 		recovered, err = r.store.recoverJournal(ctx)
 	}
-	if err != nil && (r.store.local.fault.Load() == nil || records.fault.Load() != nil) {
-		return err // a journal that cannot be read must not hold up new finishes
+	// A journal that cannot be read must not hold up new finishes. Any other failure is tried again.
+	if onlyJournalFails := r.store.local.fault.Load() != nil && records.fault.Load() == nil; err != nil && !onlyJournalFails {
+		return err
 	}
 	if recovered > 0 {
 		slog.Warn("the records lacked finishes of the last week, which have been stored again from "+localFile+
@@ -81,8 +82,8 @@ func (r *Recorder) catchUp(ctx context.Context) error {
 	return nil
 }
 
-// takeBack holds in memory again the unsaved finishes that were left to a journal that is now damaged or gone.
-func (r *Recorder) takeBack(ctx context.Context) {
+// requeue holds in memory again the unsaved finishes that were left to a journal that is now damaged or gone.
+func (r *Recorder) requeue(ctx context.Context) {
 	waiting, _ := r.store.countWaiting(ctx) // none, if it cannot be read
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -132,7 +132,7 @@ func (s *Store) restoreFile(ctx context.Context, source *database, aside string)
 	if err = errors.Join(err, s.Close()); err != nil {
 		return err
 	}
-	for _, ending := range append([]string{""}, companions...) {
+	for _, ending := range append([]string{""}, sideFiles...) {
 		if empty {
 			err = os.RemoveAll(s.records.path + ending)
 		} else {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/google/uuid"
@@ -21,7 +20,7 @@ type Run struct {
 	Struck      bool
 	Cleared     bool // by a reset of the course
 	OldRevision bool // made before the course's zones last changed
-	Hidden      bool // the player is
+	Hidden      bool // the player is hidden
 	Ranks       bool // nothing above keeps it out of the ranking of its season
 	HasTrace    bool
 
@@ -50,7 +49,7 @@ func (t *tx) scanRun(scan scanner) (r Run) {
 	}
 	r.Cleared = r.clearedAt != 0
 	r.Then.Run = r.ID
-	r.Then.judge(r.Time)
+	r.Then.markBests(r.Time)
 	return r
 }
 
@@ -106,13 +105,6 @@ func (s *Store) History(ctx context.Context, q HistoryQuery) (runs []Run, total 
 		runs = t.runs(where+` ORDER BY r.at DESC, r.id DESC`+page, args...)
 	})
 	return runs, total, err
-}
-
-func (a *arguments) page(offset, limit int) string {
-	if limit <= 0 {
-		limit = math.MaxInt32
-	}
-	return ` LIMIT ` + a.add(limit) + ` OFFSET ` + a.add(max(0, offset))
 }
 
 // Export visits every run of a course (or of all, if course is empty) in the order stored, from one

@@ -9,8 +9,8 @@ import (
 // isPublic is the condition for a player p to be shown to everyone: somebody who only joined is nobody's business.
 const isPublic = `NOT p.hidden AND EXISTS (SELECT 1 FROM runs r WHERE r.player = p.id AND NOT r.struck AND r.cleared = 0)`
 
-// PublicPlayers finds the players with a finish to show whose name, in any case, is the text, or unless
-// whole is set begins with it. The name as typed comes first, and before a former holder its present one.
+// PublicPlayers finds the players with a finish to show whose name begins with the text, in any case, or
+// equals it if whole is set. An exact match comes first, and a name's present holder before its former ones.
 func (s *Store) PublicPlayers(ctx context.Context, text string, whole bool, limit int) (players []Player, err error) {
 	text = storable(text)
 	folded := strings.ToLower(text)

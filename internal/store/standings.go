@@ -131,6 +131,7 @@ func (t *tx) rebuildPlayer(player uuid.UUID) {
 	t.rebuildStandings(player, t.rankingsByCourse(courses...))
 }
 
+// rebuildCourse derives every player's standings on a course again.
 func (t *tx) rebuildCourse(course string) {
 	for _, r := range t.rankingsOf(course) {
 		t.rebuildRanking(r)

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -26,15 +25,15 @@ type tx struct {
 
 	// recording is set while the changes that are logged come from a finish.
 	recording bool
-	// filed has the courses that are known to be in a season, with their revisions there.
-	filed map[courseInSeason]string
+	// revisions caches the revision of each course that is known to be in a season.
+	revisions map[courseInSeason]string
 }
 
 func (d *database) run(ctx context.Context, begun *sql.Tx, f func(*tx)) error {
 	defer func() { _ = begun.Rollback() }()
 	t := &tx{
 		ctx: ctx, sql: begun,
-		tallies: map[bandOf]int{}, stalePoints: map[ranking]bool{}, staleTotals: map[totalOf]bool{}, filed: map[courseInSeason]string{},
+		tallies: map[bandOf]int{}, stalePoints: map[ranking]bool{}, staleTotals: map[totalOf]bool{}, revisions: map[courseInSeason]string{},
 	}
 	if !d.isPostgres() {
 		t.prepared = map[string]*sql.Stmt{}
@@ -131,17 +130,16 @@ func collect[T any](t *tx, read func(scanner) T, query string, args ...any) []T 
 	return all
 }
 
+func first[T any](all []T) (value T, found bool) {
+	if len(all) == 0 {
+		return value, false
+	}
+	return all[0], true
+}
+
 func scanOne[T any](scan scanner) (value T) {
 	scan(&value)
 	return value
-}
-
-// arguments numbers the parameters of a query that is put together from parts.
-type arguments []any
-
-func (a *arguments) add(value any) string {
-	*a = append(*a, value)
-	return "$" + strconv.Itoa(len(*a))
 }
 
 // millis scans a count of milliseconds into a duration.
