@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/user"
-	"text/tabwriter"
 	"time"
 
 	"github.com/google/uuid"
@@ -65,7 +64,7 @@ func (c *actionsCmd) Run(ctx context.Context) error {
 		fmt.Println("Nothing has been struck, hidden or reset.")
 		return nil
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	table := newTable()
 	fmt.Fprintln(table, "DATE\tBY\tACTION")
 	for _, a := range actions {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", localMinute(a.At), printable(a.By.Name), describeAction(a))

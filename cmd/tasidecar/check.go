@@ -22,11 +22,7 @@ func (c *checkCmd) Help() string {
 }
 
 func (c *checkCmd) Run(context.Context) error {
-	cfg, err := config.Load(c.Config)
-	if err != nil {
-		return err
-	}
-	library, err := course.Open(cfg)
+	cfg, library, err := c.openCourses(config.Load)
 	if err != nil {
 		return err
 	}

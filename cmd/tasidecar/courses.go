@@ -2,11 +2,9 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
-	"text/tabwriter"
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/course"
@@ -23,11 +21,7 @@ func (c *coursesCmd) Help() string {
 }
 
 func (c *coursesCmd) Run(context.Context) error {
-	cfg, err := config.LoadForShell(c.Config)
-	if err != nil {
-		return err
-	}
-	library, err := course.Open(cfg)
+	_, library, err := c.openCourses(config.LoadForShell)
 	if err != nil {
 		return err
 	}
@@ -35,45 +29,53 @@ func (c *coursesCmd) Run(context.Context) error {
 	warnOfCourses(catalog)
 	switch {
 	case c.JSON:
-		return printCoursesJSON(catalog.All())
+		return printJSONList(catalog.All(), newCourseJSON)
 	case len(catalog.All()) == 0:
 		fmt.Println(`No courses yet. Mark one in the game, add a [[course]] to the config, or build pads and run "tasidecar scan"; see docs/courses.md.`)
 		return nil
 	}
 	// The name comes last, since wide characters would put later columns out of line.
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	table := newTable()
 	fmt.Fprintln(table, "ID\tOBJECTIVES\tWORLD\tFROM\tREVISION\tNAME")
 	for _, each := range catalog.All() {
-		names := scoreboard.For(each.Short)
-		objectives := []string{names.Last, names.Best, names.Rank, names.Runs}
-		if hasMedals(each) {
-			objectives = append(objectives, scoreboard.Medal(each.Short))
-		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n",
-			each.ID, strings.Join(objectives, " "), each.World, each.Source, each.Revision, each.PlainName())
+			each.ID, strings.Join(objectivesOf(each), " "), each.World, each.Source, each.Revision, each.PlainName())
 	}
 	return table.Flush()
 }
 
-func printCoursesJSON(courses []*course.Course) error {
-	rows := []map[string]any{}
-	for _, each := range courses {
-		names := scoreboard.For(each.Short)
-		objectives := map[string]string{"last": names.Last, "best": names.Best, "rank": names.Rank, "runs": names.Runs}
-		if hasMedals(each) {
-			objectives["medal"] = scoreboard.Medal(each.Short)
-		}
-		rows = append(rows, map[string]any{
-			"id": each.ID, "name": each.PlainName(), "world": each.World, "from": each.Source.String(),
-			"revision": each.Revision, "checkpoints": len(each.Checkpoints), "objectives": objectives,
-		})
+func newCourseJSON(c *course.Course) map[string]any {
+	names := scoreboard.For(c.Short)
+	objectives := map[string]string{"last": names.Last, "best": names.Best, "rank": names.Rank, "runs": names.Runs}
+	if hasMedals(c) {
+		objectives["medal"] = scoreboard.Medal(c.Short)
 	}
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(rows)
+	return map[string]any{
+		"id": c.ID, "name": c.PlainName(), "world": c.World, "from": c.Source.String(),
+		"revision": c.Revision, "checkpoints": len(c.Checkpoints), "objectives": objectives,
+	}
+}
+
+func objectivesOf(c *course.Course) []string {
+	names := scoreboard.For(c.Short)
+	objectives := []string{names.Last, names.Best, names.Rank, names.Runs}
+	if hasMedals(c) {
+		objectives = append(objectives, scoreboard.Medal(c.Short))
+	}
+	return objectives
 }
 
 func hasMedals(c *course.Course) bool { return c.Medals != config.Medals{} }
+
+// openCourses reads the config, with config.Load or config.LoadForShell, and the courses of all sources.
+func (f configFlag) openCourses(load func(path string) (*config.Config, error)) (*config.Config, *course.Library, error) {
+	cfg, err := load(f.Config)
+	if err != nil {
+		return nil, nil, err
+	}
+	library, err := course.Open(cfg)
+	return cfg, library, err
+}
 
 func warnOfCourses(catalog *course.Catalog) {
 	for _, note := range catalog.Notes() {

@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"tasidecar/internal/chat"
@@ -36,7 +34,7 @@ func (c *explainCmd) Run(ctx context.Context) error {
 		return err
 	}
 	fmt.Printf("Run %d: %s on %s, %s (%s)\n\n", run.ID, printable(run.Name), printable(run.Course), localMinute(run.At), sheet.Status(run))
-	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	out := newTable()
 	defer out.Flush()
 	explainStored(out, run)
 	switch {

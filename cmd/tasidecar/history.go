@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
-	"text/tabwriter"
 
 	"tasidecar/internal/chat"
 	"tasidecar/internal/sheet"
@@ -60,7 +58,7 @@ func (c *historyCmd) Run(ctx context.Context) error {
 	if total == 0 {
 		return nil
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	table := newTable()
 	fmt.Fprintln(table, "RUN\tDATE\tTIME\tMETHOD\tSTATUS\tCOURSE")
 	for _, run := range runs {
 		status := sheet.Status(run)
@@ -68,7 +66,7 @@ func (c *historyCmd) Run(ctx context.Context) error {
 			status = "season " + printable(run.Season)
 		}
 		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\n",
-			run.ID, localMinute(run.At), chat.Clock(run.Time), knownBy(run), status, printable(run.Course))
+			run.ID, localMinute(run.At), chat.Clock(run.Time), methodOf(run), status, printable(run.Course))
 	}
 	return table.Flush()
 }

@@ -34,11 +34,7 @@ func (c *importCmd) readPlugin(ctx context.Context, records *records, times *imp
 	if _, err := source.Times(ctx, func(store.Finish) error { return nil }); err != nil {
 		return nil, fmt.Errorf("cannot read %s's times: %w", source.Plugin, err)
 	}
-	cfg, err := config.LoadForShell(c.Config)
-	if err != nil {
-		return nil, err
-	}
-	library, err := course.Open(cfg)
+	cfg, library, err := c.openCourses(config.LoadForShell)
 	if err != nil {
 		return nil, err
 	}

@@ -2,14 +2,10 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/google/uuid"
 
@@ -35,11 +31,7 @@ func storeOptions(cfg *config.Config) store.Options {
 }
 
 func (f configFlag) openRecords(ctx context.Context) (*records, error) {
-	cfg, err := config.LoadForShell(f.Config)
-	if err != nil {
-		return nil, err
-	}
-	library, err := course.Open(cfg)
+	cfg, library, err := f.openCourses(config.LoadForShell)
 	if err != nil {
 		return nil, err
 	}
@@ -157,49 +149,10 @@ func newRunJSON(run store.Run) runJSON {
 	return row
 }
 
-// printJSONList prints an array, also of no items.
-func printJSONList[T, J any](items []T, convert func(T) J) error {
-	list := make([]J, len(items))
-	for i, item := range items {
-		list[i] = convert(item)
-	}
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(list)
-}
-
-// knownBy marks an imported time as such, whatever its file claimed.
-func knownBy(run store.Run) string {
+// methodOf marks an imported time as such, whatever its file claimed.
+func methodOf(run store.Run) string {
 	if run.Imported {
 		return store.MethodImported
 	}
 	return run.Method
-}
-
-func localMinute(at time.Time) string {
-	if at.IsZero() {
-		return "-"
-	}
-	return at.Local().Format("2006-01-02 15:04")
-}
-
-// printable keeps a name from acting on the terminal.
-func printable(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
-		return strconv.Quote(text)
-	}
-	return text
-}
-
-func countOf(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
-func noteMore(shown, total int) {
-	if shown < total {
-		fmt.Fprintf(os.Stderr, "Showing %d of %d; --limit 0 shows all.\n", shown, total)
-	}
 }

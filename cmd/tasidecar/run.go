@@ -32,7 +32,7 @@ func (c *runCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	go answerSystem(ctx, sidecar, reloads, watchdog)
+	go handleSignals(ctx, sidecar, reloads, watchdog)
 	return sidecar.Run(ctx)
 }
 
@@ -45,8 +45,8 @@ func beginServing() (end func()) {
 	return logging.Start(os.Stderr, &logLevel)
 }
 
-// answerSystem reloads on a signal, and keeps systemd informed.
-func answerSystem(ctx context.Context, sidecar *service.Service, reloads <-chan os.Signal, watchdog time.Duration) {
+// handleSignals reloads on a signal, and keeps systemd informed.
+func handleSignals(ctx context.Context, sidecar *service.Service, reloads <-chan os.Signal, watchdog time.Duration) {
 	notify(daemon.SdNotifyReady)
 	heartbeat := time.Tick(watchdog / 3) // never ticks without a watchdog
 	for {

@@ -23,11 +23,7 @@ func (c *scanCmd) Help() string {
 }
 
 func (c *scanCmd) Run(ctx context.Context) error {
-	cfg, err := config.LoadForShell(c.Config)
-	if err != nil {
-		return err
-	}
-	library, err := course.Open(cfg)
+	_, library, err := c.openCourses(config.LoadForShell)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,6 @@ import (
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/console"
-	"tasidecar/internal/course"
 	"tasidecar/internal/mirror"
 	"tasidecar/internal/store"
 	"tasidecar/rcon"
@@ -30,11 +29,7 @@ func (c *purgeCmd) Help() string {
 }
 
 func (c *purgeCmd) Run(ctx context.Context) error {
-	cfg, err := config.Load(c.Config)
-	if err != nil {
-		return err
-	}
-	library, err := course.Open(cfg)
+	cfg, library, err := c.openCourses(config.Load)
 	if err != nil {
 		return err
 	}
@@ -57,11 +52,7 @@ func (c *purgeCmd) Run(ctx context.Context) error {
 
 	// From 1.13 the list has only display names, which an owner may have changed.
 	for _, each := range library.Catalog().All() {
-		objectives := scoreboard.For(each.Short)
-		names = append(names, objectives.Last, objectives.Best, objectives.Rank, objectives.Runs)
-		if each.Medals != (config.Medals{}) {
-			names = append(names, scoreboard.Medal(each.Short))
-		}
+		names = append(names, objectivesOf(each)...)
 	}
 	for _, event := range library.Catalog().Events() {
 		names = append(names, scoreboard.Event(scoreboard.Short(event.ID)))

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"text/tabwriter"
 	"time"
 
 	"tasidecar/internal/store"
@@ -44,7 +42,7 @@ func (c *seasonListCmd) Run(ctx context.Context) error {
 		fmt.Println(`No season has ended. "tasidecar season end NAME" ends the first.`)
 		return nil
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	table := newTable()
 	fmt.Fprintln(table, "FROM\tTO\tPLAYERS\tSEASON")
 	for _, s := range seasons {
 		fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", localMinute(s.From), localMinute(s.To), s.Players, printable(s.Name))

@@ -23,14 +23,14 @@ func (f configFlag) AfterRun() error {
 	if err != nil {
 		return nil //nolint:nilerr // The command has reported it, and made nothing.
 	}
-	if err := handBack(cfg.DataDir); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := chownToOwner(cfg.DataDir); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("the service may be unable to open files in %s; give them to that folder's owner with chown: %w", cfg.DataDir, err)
 	}
 	return nil
 }
 
-// handBack leaves links alone, so that nothing outside dir changes hands.
-func handBack(dir string) error {
+// chownToOwner leaves links alone, so that nothing outside dir changes hands.
+func chownToOwner(dir string) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/google/uuid"
@@ -67,7 +65,7 @@ func (c *topCmd) Run(ctx context.Context) error {
 		return nil
 	}
 	// The name comes last, since wide characters would put later columns out of line.
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	table := newTable()
 	switch {
 	case board.Course != "":
 		printBests(table, page.Rows)
@@ -106,7 +104,7 @@ func (c *topCmd) board(ctx context.Context, records *records) (board store.Board
 func printBests(table io.Writer, rows []store.Row) {
 	fmt.Fprintln(table, "RANK\tTIME\tRUN\tDATE\tMETHOD\tFINISHES\tPLAYER")
 	for _, r := range rows {
-		fmt.Fprintf(table, "%d\t%s\t%d\t%s\t%s\t%d\t%s\n", r.Rank, chat.Clock(r.Time), r.Best.ID, localMinute(r.At), knownBy(r.Best), r.Finishes, nameIn(r))
+		fmt.Fprintf(table, "%d\t%s\t%d\t%s\t%s\t%d\t%s\n", r.Rank, chat.Clock(r.Time), r.Best.ID, localMinute(r.At), methodOf(r.Best), r.Finishes, nameIn(r))
 	}
 }
 
