@@ -57,9 +57,9 @@ func Report(w io.Writer, rows []Row) error {
 	return table.Flush()
 }
 
-func (s Score) worst() string   { return fmt.Sprintf("%d to %+d", s.least(), s.most()) }
-func (s Score) typical() string { return fmt.Sprintf("%+d (%s)", s.median(), s.worst()) }
+func (s histogram) worst() string   { return fmt.Sprintf("%d to %+d", s.least(), s.most()) }
+func (s histogram) typical() string { return fmt.Sprintf("%+d (%s)", s.median(), s.worst()) }
 
-func (s Score) brief() string {
+func (s histogram) brief() string {
 	return fmt.Sprintf("%.0f / %.0f / %.0f (%s)", s.exact(), s.faster(), s.slower(), s.worst())
 }

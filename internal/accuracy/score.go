@@ -14,22 +14,22 @@ import (
 	"tasidecar/timing"
 )
 
-// Score has how many runs had each error, in ticks. A negative error is a time
+// histogram has how many runs had each error, in ticks. A negative error is a time
 // faster than the truth.
-type Score map[int]int
+type histogram map[int]int
 
-func (s *Score) add(miss int) { s.merge(Score{miss: 1}) }
+func (s *histogram) add(miss int) { s.merge(histogram{miss: 1}) }
 
-func (s *Score) merge(other Score) {
+func (s *histogram) merge(other histogram) {
 	if *s == nil {
-		*s = Score{}
+		*s = histogram{}
 	}
 	for miss, runs := range other {
 		(*s)[miss] += runs
 	}
 }
 
-func (s Score) count(matches func(miss int) bool) (runs int) {
+func (s histogram) count(matches func(miss int) bool) (runs int) {
 	for miss, n := range s {
 		if matches(miss) {
 			runs += n
@@ -38,20 +38,20 @@ func (s Score) count(matches func(miss int) bool) (runs int) {
 	return runs
 }
 
-func (s Score) runs() int { return s.count(func(int) bool { return true }) }
+func (s histogram) runs() int { return s.count(func(int) bool { return true }) }
 
-func (s Score) percent(matches func(miss int) bool) float64 {
+func (s histogram) percent(matches func(miss int) bool) float64 {
 	return 100 * float64(s.count(matches)) / float64(s.runs())
 }
 
-func (s Score) exact() float64  { return s.percent(func(miss int) bool { return miss == 0 }) }
-func (s Score) faster() float64 { return s.percent(func(miss int) bool { return miss < 0 }) }
-func (s Score) slower() float64 { return s.percent(func(miss int) bool { return miss > 0 }) }
+func (s histogram) exact() float64  { return s.percent(func(miss int) bool { return miss == 0 }) }
+func (s histogram) faster() float64 { return s.percent(func(miss int) bool { return miss < 0 }) }
+func (s histogram) slower() float64 { return s.percent(func(miss int) bool { return miss > 0 }) }
 
-func (s Score) least() int { return slices.Min(slices.Collect(maps.Keys(s))) }
-func (s Score) most() int  { return slices.Max(slices.Collect(maps.Keys(s))) }
+func (s histogram) least() int { return slices.Min(slices.Collect(maps.Keys(s))) }
+func (s histogram) most() int  { return slices.Max(slices.Collect(maps.Keys(s))) }
 
-func (s Score) median() int {
+func (s histogram) median() int {
 	median := s.least()
 	for s.percent(func(miss int) bool { return miss <= median }) <= 50 {
 		median++
@@ -61,13 +61,13 @@ func (s Score) median() int {
 
 // Scores are those of each method, on the same runs.
 type Scores struct {
-	Ours     Score
-	Counted  Score // those of Ours that were called counted
-	AtMost   Score // the bound that comes with Ours
-	Strict   Score // the time on a strict course
-	Healthy  Score // a wall clock on a healthy server
-	Lagging  Score // a wall clock on a server at 13 TPS
-	LessPing Score // a wall clock corrected by half the ping at each end
+	Ours     histogram
+	Counted  histogram // those of Ours that were called counted
+	AtMost   histogram // the bound that comes with Ours
+	Strict   histogram // the time on a strict course
+	Healthy  histogram // a wall clock on a healthy server
+	Lagging  histogram // a wall clock on a server at 13 TPS
+	LessPing histogram // a wall clock corrected by half the ping at each end
 }
 
 func (s *Scores) merge(o Scores) {

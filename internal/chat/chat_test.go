@@ -93,7 +93,7 @@ func TestCheck(t *testing.T) {
 		{Finish, "{tme}", "unknown placeholder {tme}; this message takes {course}, {gap}, {rank}, {time}"},
 		{Finish, "{time", "a brace has no partner"},
 		{ServerDown, "{time}", "takes no placeholders"},
-		{Finish, strings.Repeat("あ", MaxTemplate+1), "shorten it to 500"},
+		{Finish, strings.Repeat("あ", maxTemplate+1), "shorten it to 500"},
 	} {
 		if err := Check(c.key, c.template); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("Check(%s, %.20q) = %v, want %q", c.key, c.template, err, c.want)

@@ -36,8 +36,8 @@ type Args map[string]Text
 // Messages holds the owner's overrides. A nil value gives the built-in wording.
 type Messages map[Language]map[Key]string
 
-// MaxTemplate is the longest override, in characters.
-const MaxTemplate = 500
+// maxTemplate is the longest override, in characters.
+const maxTemplate = 500
 
 var placeholder = regexp.MustCompile(`\{([^{}]*)\}`)
 
@@ -81,8 +81,8 @@ func Check(key Key, template string) error {
 	if !known {
 		return fmt.Errorf("there is no message named %q; docs/messages.md lists them", key)
 	}
-	if n := utf8.RuneCountInString(template); n > MaxTemplate {
-		return fmt.Errorf("the message has %d characters; shorten it to %d", n, MaxTemplate)
+	if n := utf8.RuneCountInString(template); n > maxTemplate {
+		return fmt.Errorf("the message has %d characters; shorten it to %d", n, maxTemplate)
 	}
 	allowed := placeholder.FindAllString(message.en, -1)
 	slices.Sort(allowed)

@@ -51,7 +51,8 @@ func (v value) endpoint(example string, isDefault bool) endpoint {
 	return endpoint{value: v}
 }
 
-func isLoopback(host string) bool {
+// IsLoopback reports whether a host can only be this machine.
+func IsLoopback(host string) bool {
 	ip, err := netip.ParseAddr(host)
 	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
 }
@@ -75,7 +76,7 @@ func sameSocket(a, b endpoint, bothLocal bool) bool {
 	}
 	canonical := func(host string) string { return strings.Replace(strings.ToLower(host), "localhost", "127.0.0.1", 1) }
 	covers := func(wide, other string) bool {
-		return isWildcard(wide) && (bothLocal || isLoopback(other) || isWildcard(other))
+		return isWildcard(wide) && (bothLocal || IsLoopback(other) || isWildcard(other))
 	}
 	return canonical(a.host) == canonical(b.host) || covers(a.host, b.host) || covers(b.host, a.host)
 }
@@ -109,5 +110,5 @@ func (v value) sources() []netip.Prefix {
 // isSafeURL accepts https, and http to this machine.
 func isSafeURL(text string) bool {
 	u, err := url.Parse(text)
-	return err == nil && u.Hostname() != "" && (u.Scheme == "https" || u.Scheme == "http" && isLoopback(u.Hostname()))
+	return err == nil && u.Hostname() != "" && (u.Scheme == "https" || u.Scheme == "http" && IsLoopback(u.Hostname()))
 }

@@ -57,6 +57,23 @@ func load(path string, allSecrets bool) (*Config, error) {
 	return config, nil
 }
 
+// read fills in the config from the whole file.
+func (c *Config) read(root *table) {
+	c.DataDir = cmp.Or(root.get("data_dir").path(), root.child("data_dir", "", "data").path())
+	c.readNetwork(root)
+	c.readLimits(root.section("limits"))
+	c.readRuns(root.section("runs"))
+	c.readChat(root.section("chat"))
+	c.readMessages(root.section("messages"))
+	c.readPads(root.section("pads"))
+	c.Commands = readCommands(root.section("commands"))
+	c.readDatabase(root.section("database"))
+	c.readDiscord(root.section("discord"))
+	c.readCourses(root)
+	c.readEvents(root)
+	c.Scene = readScene(root)
+}
+
 func byLine(problems []Problem) []Problem {
 	slices.SortStableFunc(problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
 	return problems

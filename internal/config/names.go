@@ -17,7 +17,7 @@ import (
 
 // Limits on a course, from any source.
 const (
-	MaxID          = 32
+	maxID          = 32
 	MaxName        = 200
 	MaxCheckpoints = 200
 )
@@ -29,8 +29,8 @@ var (
 
 // CheckID says why id cannot be an id. Ids go into console commands and URLs as they are.
 func CheckID(id string) error {
-	if len(id) > MaxID || !validID.MatchString(id) {
-		return fmt.Errorf("an id is up to %d of a-z, 0-9, _ and -, starting with a letter or digit; other text goes in the course's name", MaxID)
+	if len(id) > maxID || !validID.MatchString(id) {
+		return fmt.Errorf("an id is up to %d of a-z, 0-9, _ and -, starting with a letter or digit; other text goes in the course's name", maxID)
 	}
 	return nil
 }

@@ -8,23 +8,6 @@ import (
 
 const mojangSessionServer = "https://sessionserver.mojang.com"
 
-// read fills in the config from the whole file.
-func (c *Config) read(root *table) {
-	c.DataDir = cmp.Or(root.get("data_dir").path(), root.child("data_dir", "", "data").path())
-	c.readNetwork(root)
-	c.readLimits(root.section("limits"))
-	c.readRuns(root.section("runs"))
-	c.readChat(root.section("chat"))
-	c.readMessages(root.section("messages"))
-	c.readPads(root.section("pads"))
-	c.Commands = readCommands(root.section("commands"))
-	c.readDatabase(root.section("database"))
-	c.readDiscord(root.section("discord"))
-	c.readCourses(root)
-	c.readEvents(root)
-	c.Scene = readScene(root)
-}
-
 func (c *Config) readNetwork(root *table) {
 	listen := root.get("listen").endpoint("0.0.0.0:25565", true)
 	c.readAuth(root.section("auth"))
@@ -95,7 +78,7 @@ func (c *Config) readBackend(t *table) (address, session endpoint) {
 	if !forwarding.isSet() {
 		c.Backend.Forwarding = ForwardNone
 	}
-	if session.port != "" && !isLoopback(session.host) {
+	if session.port != "" && !IsLoopback(session.host) {
 		session.problem(`vouches for players, so only this machine may reach it; write a loopback address, like "127.0.0.1:25567"`)
 	}
 	if isPublic(address.host) {

@@ -64,12 +64,12 @@ type Hologram struct {
 const (
 	MaxHolograms    = 200
 	DefaultRows     = 10
-	MaxHologramRows = 20
+	maxHologramRows = 20
 )
 
 // Valid reports whether the place and the rows are within their limits.
 func (h Hologram) Valid() bool {
-	return h.Rows >= 1 && h.Rows <= MaxHologramRows && max(math.Abs(h.At[0]), math.Abs(h.At[1]), math.Abs(h.At[2])) <= worldEdge
+	return h.Rows >= 1 && h.Rows <= maxHologramRows && max(math.Abs(h.At[0]), math.Abs(h.At[1]), math.Abs(h.At[2])) <= worldEdge
 }
 
 func readScene(root *table) Scene {
@@ -115,7 +115,7 @@ func readHologram(t *table) Hologram {
 	if name := t.get("world").title("world_nether"); name != "" {
 		h.World = world.Name(name)
 	}
-	if rows, ok := t.get("rows").integer(1, MaxHologramRows); ok {
+	if rows, ok := t.get("rows").integer(1, maxHologramRows); ok {
 		h.Rows = rows
 	}
 	at := t.get("at")

@@ -75,7 +75,7 @@ func (e *Events) showPage(ctx context.Context, s *players.Session, event config.
 		s.Failed(err)
 		return
 	}
-	pages := max(1, (page.Total+players.ListLength-1)/players.ListLength)
+	pages := rankings.PageOf(page.Total)
 	if number > pages {
 		e.showPage(ctx, s, event, pages)
 		return

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// FileName is the file in data_dir that holds the holograms placed in the game.
-	FileName    = "marked-holograms.json"
+	// fileName is the file in data_dir that holds the holograms placed in the game.
+	fileName    = "marked-holograms.json"
 	fileVersion = 1
 )
 

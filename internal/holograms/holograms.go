@@ -79,7 +79,7 @@ type drawing struct {
 
 // New returns the feature, whose Run must be running.
 func New(records *store.Store, roster *players.Roster, settings func() *players.Settings) *Holograms {
-	return &Holograms{store: records, roster: roster, settings: settings, path: filepath.Join(settings().DataDir, FileName)}
+	return &Holograms{store: records, roster: roster, settings: settings, path: filepath.Join(settings().DataDir, fileName)}
 }
 
 // Feature gives the verbs and the hooks.

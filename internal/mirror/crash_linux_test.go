@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"tasidecar/internal/config"
 	"tasidecar/internal/console"
 	"tasidecar/internal/mirror"
 	sim "tasidecar/internal/sim/console"
@@ -44,7 +45,7 @@ func runSidecar(options store.Options, address string) {
 	recorder := store.NewRecorder(s)
 	m := mirror.New(mirror.Options{Store: s, Console: console.New(rcon.New(address, "pw"))})
 	m.SetCourses([]mirror.Course{{ID: "dash", Short: "dash"}})
-	m.SetCommands(mirror.Commands{OnFinish: []string{"pay {ms}"}})
+	m.SetCommands(config.Commands{OnFinish: []string{"pay {ms}"}})
 	go m.Run(context.Background())
 	for {
 		var ms int

@@ -49,7 +49,7 @@ type Course struct {
 	Short    string // the id as it stands in the objectives' names
 	Name     string
 	Medals   config.Medals
-	Commands *Commands // nil for those of SetCommands
+	Commands *config.Commands // nil for those of SetCommands
 }
 
 // Status is how the mirror is doing.
@@ -71,7 +71,7 @@ type Mirror struct {
 	mu       sync.Mutex
 	courses  []Course
 	online   map[uuid.UUID]string
-	commands Commands
+	commands config.Commands
 	status   Status
 
 	// The rest belongs to Run.
@@ -116,7 +116,7 @@ func (m *Mirror) SetCourses(courses []Course) {
 }
 
 // Configure sets the courses and their commands. general is for finishes on a course that has since been removed.
-func (m *Mirror) Configure(catalog *course.Catalog, general Commands) {
+func (m *Mirror) Configure(catalog *course.Catalog, general config.Commands) {
 	var courses []Course
 	for _, c := range catalog.All() {
 		courses = append(courses, Course{ID: c.ID, Short: c.Short, Name: c.Name, Medals: c.Medals, Commands: &c.Commands})
@@ -126,7 +126,7 @@ func (m *Mirror) Configure(catalog *course.Catalog, general Commands) {
 }
 
 // SetCommands sets the reward commands of courses that have none of their own.
-func (m *Mirror) SetCommands(commands Commands) {
+func (m *Mirror) SetCommands(commands config.Commands) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.commands = commands
@@ -158,7 +158,7 @@ func (m *Mirror) Status() Status {
 	return m.status
 }
 
-func (m *Mirror) settings() (courses []Course, online map[string]bool, commands Commands) {
+func (m *Mirror) settings() (courses []Course, online map[string]bool, commands config.Commands) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	online = make(map[string]bool, len(m.online))

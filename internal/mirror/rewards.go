@@ -18,9 +18,6 @@ import (
 
 const rewardsPerRound = 64
 
-// Commands are the reward commands.
-type Commands = config.Commands
-
 // payout is what one finish has earned.
 type payout struct {
 	reward store.Reward
@@ -30,7 +27,7 @@ type payout struct {
 }
 
 // earnedBy gives a finish's commands. A first gold also pays the medals below it that the player never had.
-func earnedBy(r store.Reward, c Commands, course Course) (commands []string) {
+func earnedBy(r store.Reward, c config.Commands, course Course) (commands []string) {
 	add := func(earned bool, templates []string, medal config.Medal) {
 		if !earned {
 			return
@@ -53,7 +50,7 @@ func earnedBy(r store.Reward, c Commands, course Course) (commands []string) {
 
 // planPayouts works out what each reward pays, and closes those that pay nothing. Players take turns,
 // so that one who finishes again and again delays only their own rewards.
-func (m *Mirror) planPayouts(ctx context.Context, due []store.Reward, courses []Course, general Commands) ([]*payout, error) {
+func (m *Mirror) planPayouts(ctx context.Context, due []store.Reward, courses []Course, general config.Commands) ([]*payout, error) {
 	var payouts []*payout
 	var skipped []uuid.UUID
 	withheld, turns, scored := map[int]string{}, map[uuid.UUID]int{}, map[uuid.UUID]bool{}

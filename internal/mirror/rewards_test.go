@@ -24,7 +24,7 @@ func (r *rig) awaitRewards(want ...string) {
 
 func TestRewardsFollowTheScores(t *testing.T) {
 	r := parallelRig(t)
-	r.commands = mirror.Commands{
+	r.commands = config.Commands{
 		OnFinish: []string{`pay {player} {course} {ms} {time} {rank} {"other":1}`},
 		OnBest:   []string{"pay best {player}"},
 		OnRecord: []string{"pay record {player}"},
@@ -98,7 +98,7 @@ func TestAFirstFinishAndEachMedalArePaidOnce(t *testing.T) {
 	r := parallelRig(t)
 	r.courses[0].Medals = medals
 	r.check(r.store.SetCourses(t.Context(), []store.Course{{ID: "dash", Medals: store.Medals(medals)}}))
-	r.courses[0].Commands = &mirror.Commands{
+	r.courses[0].Commands = &config.Commands{
 		OnFirst: []string{"pay first {player}"}, OnMedal: []string{"pay {medal} {player}"}, OnFinish: []string{"pay run {runs}: {medal}"},
 	}
 	r.start()

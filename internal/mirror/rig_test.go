@@ -17,6 +17,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"tasidecar/internal/config"
 	"tasidecar/internal/console"
 	"tasidecar/internal/mirror"
 	sim "tasidecar/internal/sim/console"
@@ -37,7 +38,7 @@ type rig struct {
 	mirror   *mirror.Mirror
 	stop     func()
 	courses  []mirror.Course
-	commands mirror.Commands
+	commands config.Commands
 	online   map[string]bool
 
 	killDuringReward atomic.Pointer[func()]

@@ -29,11 +29,11 @@ const longestRun = 24 * time.Hour
 
 // The reasons that a time is left out.
 var (
-	ErrCourseDeleted = errors.New("the course was deleted")
-	ErrRemoved       = errors.New("it was removed there")
-	ErrTooLong       = errors.New("it is longer than 24 hours")
-	ErrTooShort      = errors.New("it is shorter than a tick")
-	ErrNoPlayer      = errors.New("it names no player")
+	errCourseDeleted = errors.New("the course was deleted")
+	errRemoved       = errors.New("it was removed there")
+	errTooLong       = errors.New("it is longer than 24 hours")
+	errTooShort      = errors.New("it is shorter than a tick")
+	errNoPlayer      = errors.New("it names no player")
 )
 
 // Source is another timer's data.
@@ -157,15 +157,15 @@ func (s *Source) Times(ctx context.Context, take func(store.Finish) error) (left
 		f.At, _, _ = sheet.Dates{Zone: time.UTC}.Parse(date) // old files have none, and the import dates them
 		switch {
 		case !known[f.Course]:
-			leftOut[ErrCourseDeleted]++
+			leftOut[errCourseDeleted]++
 		case removed:
-			leftOut[ErrRemoved]++
+			leftOut[errRemoved]++
 		case ms > longestRun.Milliseconds():
-			leftOut[ErrTooLong]++
+			leftOut[errTooLong]++
 		case ms < timing.Tick.Milliseconds():
-			leftOut[ErrTooShort]++
+			leftOut[errTooShort]++
 		case f.Name == "":
-			leftOut[ErrNoPlayer]++
+			leftOut[errNoPlayer]++
 		default:
 			return take(f)
 		}

@@ -104,7 +104,7 @@ func TestEveryVersionOfParkour(t *testing.T) {
 			}
 			s, times, leftOut := read(t, filepath.Join(server(t, files), "plugins", "Parkour"))
 			equal(t, times, c.want)
-			equal(t, leftOut, map[error]int{ErrTooLong: 1, ErrCourseDeleted: 2, ErrTooShort: 1})
+			equal(t, leftOut, map[error]int{errTooLong: 1, errCourseDeleted: 2, errTooShort: 1})
 			equal(t, len(s.Courses), 1)
 			tower := s.Courses[0]
 			equal(t, []any{tower.Name, tower.World, tower.Spawn.Yaw, len(tower.Finish)}, []any{"tower", "pk", 90.0, 0})
@@ -144,7 +144,7 @@ func TestTimingSystem(t *testing.T) {
 	}
 	s, times, leftOut := read(t, dir)
 	equal(t, times, "1 Alice 0000000a 1m1.25s 2023-11-14 22:13:20 0;")
-	equal(t, leftOut, map[error]int{ErrRemoved: 1, ErrCourseDeleted: 1})
+	equal(t, leftOut, map[error]int{errRemoved: 1, errCourseDeleted: 1})
 	equal(t, len(s.Courses), 1)
 	lap := s.Courses[0]
 	equal(t, []any{lap.Name, lap.Finish, lap.Rules["mounts"]}, []any{"Ice Ring", timing.Zone{box(0, 64, -5, 1, 66, 5)}, []any{"boat"}})

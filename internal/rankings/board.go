@@ -8,20 +8,20 @@ import (
 	"tasidecar/internal/store"
 )
 
-// View is one page of a board, as a player asked for it.
-type View struct {
-	Board store.Board
-	Title chat.Text
-	// Page counts from 1.
-	Page int
-	// Command is the verb and the words that show this board, such as "top dash". The pager adds "page 2".
-	Command string
+// listing is one page of a board or another list, as a player asked for it.
+type listing struct {
+	board store.Board
+	title chat.Text
+	// page counts from 1.
+	page int
+	// command is the verb and the words that show this board, such as "top dash". The pager adds "page 2".
+	command string
 }
 
-// Show sends a page of a board, with the player's own row if it is on another page. It is for background work.
-func Show(ctx context.Context, s *players.Session, records *store.Store, view View) error {
+// showBoard sends a page of a board, with the player's own row if it is on another page. It is for background work.
+func showBoard(ctx context.Context, s *players.Session, records *store.Store, view listing) error {
 	page, err := records.Board(ctx, store.BoardQuery{
-		Board: view.Board, Offset: (view.Page - 1) * players.ListLength, Limit: players.ListLength, Player: s.Conn.UUID,
+		Board: view.board, Offset: (view.page - 1) * players.ListLength, Limit: players.ListLength, Player: s.Conn.UUID,
 	})
 	if err != nil {
 		return err
@@ -29,14 +29,14 @@ func Show(ctx context.Context, s *players.Session, records *store.Store, view Vi
 	s.Locked(func() {
 		var rows []chat.Text
 		for _, row := range page.Rows {
-			rows = append(rows, boardRow(s, view.Board, page.Scoring, row))
+			rows = append(rows, boardRow(s, view.board, page.Scoring, row))
 		}
 		if page.Total == 0 {
 			rows = append(rows, s.Render(chat.NoTimes, nil))
 		}
-		if own := page.Own; own != nil && pageOf(own.Position) != view.Page {
-			row := s.Render(chat.OwnRow, chat.Args{"row": boardRow(s, view.Board, page.Scoring, *own)})
-			rows = append(rows, s.Clickable(row, view.pageCommand(pageOf(own.Position))))
+		if own := page.Own; own != nil && PageOf(own.Position) != view.page {
+			row := s.Render(chat.OwnRow, chat.Args{"row": boardRow(s, view.board, page.Scoring, *own)})
+			rows = append(rows, s.Clickable(row, view.pageCommand(PageOf(own.Position))))
 		}
 		sendPage(s, view, rows, page.Total)
 	})

@@ -81,7 +81,7 @@ func (r rankings) list(s *players.Session, _ time.Time, words []string) {
 		for _, c := range onPage(all, page) {
 			rows = append(rows, own.courseRow(s, c))
 		}
-		sendPage(s, View{Title: s.Render(chat.ListTitle, nil), Page: page, Command: "list"}, rows, len(all))
+		sendPage(s, listing{title: s.Render(chat.ListTitle, nil), page: page, command: "list"}, rows, len(all))
 	})
 }
 

@@ -32,41 +32,41 @@ func onlyPage(s *players.Session, verb string, words []string) (page int, ok boo
 	return page, len(words) == 0
 }
 
-// pageOf gives the page of a position in a list. Both count from 1.
-func pageOf(position int) int { return (max(position, 1)-1)/players.ListLength + 1 }
+// PageOf gives the page of a position in a list. Both count from 1.
+func PageOf(position int) int { return (max(position, 1)-1)/players.ListLength + 1 }
 
 func onPage[T any](all []T, page int) []T {
 	return all[min(len(all), (page-1)*players.ListLength):min(len(all), page*players.ListLength)]
 }
 
-func (v View) pageCommand(page int) string {
-	command := v.Command + " page " + strconv.Itoa(page)
-	if v.Board.Season != "" {
-		command += " season " + v.Board.Season
+func (v listing) pageCommand(page int) string {
+	command := v.command + " page " + strconv.Itoa(page)
+	if v.board.Season != "" {
+		command += " season " + v.board.Season
 	}
 	return command
 }
 
 // sendPage sends a title, the rows, and a pager if total rows make several pages.
-func sendPage(s *players.Session, view View, rows []chat.Text, total int) {
-	pages := pageOf(total)
-	if view.Page > pages {
+func sendPage(s *players.Session, view listing, rows []chat.Text, total int) {
+	pages := PageOf(total)
+	if view.page > pages {
 		s.Send(s.Clickable(s.Render(chat.NoSuchPage, chat.Args{"pages": chat.Number(pages)}), view.pageCommand(pages)))
 		return
 	}
-	s.Send(view.Title)
+	s.Send(view.title)
 	for _, row := range rows {
 		s.Send(row)
 	}
 	if pages == 1 {
 		return
 	}
-	args := chat.Args{"page": chat.Number(view.Page), "pages": chat.Number(pages)}
-	if view.Page > 1 {
-		args["previous"] = s.Clickable(s.Render(chat.PreviousPage, nil), view.pageCommand(view.Page-1))
+	args := chat.Args{"page": chat.Number(view.page), "pages": chat.Number(pages)}
+	if view.page > 1 {
+		args["previous"] = s.Clickable(s.Render(chat.PreviousPage, nil), view.pageCommand(view.page-1))
 	}
-	if view.Page < pages {
-		args["next"] = s.Clickable(s.Render(chat.NextPage, nil), view.pageCommand(view.Page+1))
+	if view.page < pages {
+		args["next"] = s.Clickable(s.Render(chat.NextPage, nil), view.pageCommand(view.page+1))
 	}
 	s.Tell(chat.Pager, args)
 }

@@ -40,7 +40,7 @@ func (r rankings) top(s *players.Session, _ time.Time, words []string) {
 	}
 	if c := s.FindCourse(words); c != nil {
 		title := s.Render(chat.TopTitle, chat.Args{"course": chat.Parse(c.Name)})
-		r.show(s, View{Board: store.Board{Course: c.ID, Season: season}, Title: title, Page: page, Command: "top " + c.ID})
+		r.show(s, listing{board: store.Board{Course: c.ID, Season: season}, title: title, page: page, command: "top " + c.ID})
 	}
 }
 
@@ -48,7 +48,7 @@ func (r rankings) top(s *players.Session, _ time.Time, words []string) {
 func (r rankings) overall(s *players.Session, _ time.Time, words []string) {
 	words, season := cutSeason(words)
 	if page, ok := onlyPage(s, "overall", words); ok {
-		r.show(s, View{Board: store.Board{Season: season}, Title: s.Render(chat.OverallTitle, nil), Page: page, Command: "overall"})
+		r.show(s, listing{board: store.Board{Season: season}, title: s.Render(chat.OverallTitle, nil), page: page, command: "overall"})
 	}
 }
 
@@ -60,13 +60,13 @@ func cutSeason(words []string) (before []string, season string) {
 	return words[:i], strings.Join(words[i+1:], " ")
 }
 
-func (r rankings) show(s *players.Session, view View) {
-	season := chat.Literal(view.Board.Season)
-	if view.Board.Season != "" {
-		view.Title = append(view.Title, s.Render(chat.InSeason, chat.Args{"season": season})...)
+func (r rankings) show(s *players.Session, view listing) {
+	season := chat.Literal(view.board.Season)
+	if view.board.Season != "" {
+		view.title = append(view.title, s.Render(chat.InSeason, chat.Args{"season": season})...)
 	}
 	s.Background(players.QueryTimeout, func(ctx context.Context) {
-		if err := Show(ctx, s, r.store, view); errors.Is(err, store.ErrNotFound) {
+		if err := showBoard(ctx, s, r.store, view); errors.Is(err, store.ErrNotFound) {
 			s.Reply(chat.NoSuchSeason, chat.Args{"season": season, "command": chat.Literal(s.Command("seasons"))})
 		} else if err != nil {
 			s.Failed(err)
@@ -95,7 +95,7 @@ func (r rankings) seasons(s *players.Session, _ time.Time, words []string) {
 				row := s.Render(chat.SeasonRow, chat.Args{"season": chat.Literal(season.Name), "players": chat.Number(season.Players)})
 				rows = append(rows, s.Clickable(row, "overall season", season.Name))
 			}
-			sendPage(s, View{Title: s.Render(chat.SeasonsTitle, nil), Page: page, Command: "seasons"}, rows, len(seasons))
+			sendPage(s, listing{title: s.Render(chat.SeasonsTitle, nil), page: page, command: "seasons"}, rows, len(seasons))
 		})
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"net/netip"
 	"slices"
 	"strconv"
-	"strings"
 
 	"tasidecar/internal/auth"
 	"tasidecar/internal/config"
@@ -95,11 +94,11 @@ func changesFor(cfg *config.Config, s *server) changeList {
 func (l *changeList) addAddresses(cfg *config.Config, s *server) {
 	host, port, _ := net.SplitHostPort(cfg.Backend.Address)
 	switch ip, _ := netip.ParseAddr(s.ip); {
-	case isLoopback(s.ip):
+	case config.IsLoopback(s.ip):
 		backend, _ := netip.ParseAddr(host)
 		l.add(ip.IsLoopback() && backend.IsLoopback() && ip != backend, Change{topic: aboutPorts, Key: "server-ip", Value: host,
 			why: locale.T("the sidecar looks for the server there")})
-	case isLoopback(host):
+	case config.IsLoopback(host):
 		l.add(true, Change{topic: aboutExposure, Key: "server-ip", Value: "127.0.0.1",
 			why: locale.T("otherwise players can go around the sidecar, and reach RCON too")})
 	default:
@@ -112,7 +111,7 @@ func (l *changeList) addAddresses(cfg *config.Config, s *server) {
 
 func (l *changeList) addRCON(cfg *config.Config, s *server) {
 	host, port, _ := net.SplitHostPort(cfg.RCON.Address)
-	l.add(s.rconExposed && isLoopback(host), Change{topic: aboutExposure, Key: "rcon.ip", Value: "127.0.0.1",
+	l.add(s.rconExposed && config.IsLoopback(host), Change{topic: aboutExposure, Key: "rcon.ip", Value: "127.0.0.1",
 		why: locale.T("on Paper it overrides server-ip, and leaves RCON open to other machines")})
 	l.add(!s.rconEnabled, Change{topic: aboutRCON, Key: "enable-rcon", Value: "true",
 		why: locale.T("the sidecar writes scores over RCON")})
@@ -161,11 +160,6 @@ func (l *changeList) addForwarding(cfg *config.Config, s *server) {
 		l.add(p.velocity.Secret != string(cfg.Backend.Secret), Change{topic: aboutForwarding, File: p.file, Key: p.velocityKey + ".secret",
 			Value: string(cfg.Backend.Secret), secretKey: "[backend] secret", why: locale.T("it proves that a login came through the sidecar")})
 	}
-}
-
-func isLoopback(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
 }
 
 // sessionFlags point a server at the sidecar's session service. Each version

@@ -20,7 +20,7 @@ func (s *server) inItzgImage() bool { return s.has(".rcon-cli.env") }
 func (s *server) hasOwnNetwork(cfg *config.Config) bool {
 	host, _, _ := net.SplitHostPort(cfg.Backend.Address)
 	if inContainer {
-		return !isLoopback(host)
+		return !config.IsLoopback(host)
 	}
 	return s.inItzgImage()
 }

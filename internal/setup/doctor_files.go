@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"tasidecar/internal/config"
 	"tasidecar/internal/locale"
 	"tasidecar/internal/protocol"
 )
@@ -58,7 +59,7 @@ func (d *doctor) reportChanges(changes changeList, fine, wrong string) {
 func (d *doctor) checkContainer() {
 	_, port, _ := net.SplitHostPort(d.cfg.Backend.Address)
 	subject := locale.T("container")
-	if isLoopback(d.server.ip) {
+	if config.IsLoopback(d.server.ip) {
 		d.report(failed, subject, locale.T("with server-ip=%s, nothing outside the server's container can reach it", d.server.ip),
 			locale.T("Leave server-ip empty, or run the sidecar in that container's network (docs/hosts.md)."))
 		return

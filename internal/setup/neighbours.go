@@ -48,7 +48,7 @@ func (s *server) mindsForwarding() bool {
 func publicAddress(cfg *config.Config) (host, port string, hidden bool) {
 	host, port, _ = net.SplitHostPort(cfg.Listen)
 	backend, _, _ := net.SplitHostPort(cfg.Backend.Address)
-	return cmp.Or(host, "0.0.0.0"), port, !isLoopback(host) && isLoopback(backend)
+	return cmp.Or(host, "0.0.0.0"), port, !config.IsLoopback(host) && config.IsLoopback(backend)
 }
 
 // addPlugins keeps plugins where they are that would follow server-ip or server-port.
@@ -110,7 +110,7 @@ func noticesFor(cfg *config.Config, s *server) []notice {
 	add(hidden && s.query, warned, "query",
 		locale.T("The query port follows server-ip, so server lists that use it get no answer. The usual ping still works."),
 		locale.T("It has no address setting of its own. Set enable-query=false if nothing on this machine uses it."))
-	add(hidden && s.rconEnabled && (!isLoopback(s.ip) || s.rconExposed), passed, "RCON",
+	add(hidden && s.rconEnabled && (!config.IsLoopback(s.ip) || s.rconExposed), passed, "RCON",
 		locale.T("RCON will answer on this machine only."), locale.T("A tool elsewhere that uses it needs a tunnel, such as ssh -L."))
 	add(!upstream && !usesProxySettings(cfg) && s.bansAddresses(), warned, locale.T("IP bans"),
 		locale.T("The bans in banned-ips.json keep nobody out, since the server sees every player as 127.0.0.1."),

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"tasidecar/internal/config"
 	"tasidecar/internal/locale"
 )
 
@@ -182,7 +183,7 @@ func (s *server) readProperties() error {
 	s.online = flag("online-mode", true)
 	s.secureProfile = flag("enforce-secure-profile", false)
 	s.query = flag("enable-query", false)
-	s.rconExposed = has("rcon.ip") && !isLoopback(strings.TrimSpace(values["rcon.ip"]))
+	s.rconExposed = has("rcon.ip") && !config.IsLoopback(strings.TrimSpace(values["rcon.ip"]))
 	s.rconEnabled = flag("enable-rcon", false)
 	s.rconPort = port("rcon.port", 25575)
 	s.rconPassword = values["rcon.password"]

@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// ErrDateOrder is wrapped by the error for a date such as 01/02/2026.
-var ErrDateOrder = errors.New("its day and month could be in more than one order")
+// errDateOrder is wrapped by the error for a date such as 01/02/2026.
+var errDateOrder = errors.New("its day and month could be in more than one order")
 
 // Dates says how to read what a date leaves open.
 type Dates struct {
@@ -53,7 +53,7 @@ func (d Dates) Parse(cell string) (at time.Time, hasClock bool, err error) {
 	}
 	days := d.readings(compactDay.ReplaceAllString(match[1], "$1-$2-$3"))
 	if len(days) > 1 {
-		return at, false, fmt.Errorf("the date %.40q is unclear: %w", cell, ErrDateOrder)
+		return at, false, fmt.Errorf("the date %.40q is unclear: %w", cell, errDateOrder)
 	}
 	clock := strings.ReplaceAll(match[2], " ", "")
 	for _, day := range days {

@@ -111,7 +111,7 @@ func Read(file io.Reader, options Options, take func(store.Run) error) (*Notes, 
 
 // needsAnOption tells the problems of the whole file from those of a row. Skipping them would drop good times.
 func needsAnOption(err error) bool {
-	return errors.Is(err, ErrDateOrder) || errors.Is(err, errUnit) || errors.Is(err, errSeveralCourses)
+	return errors.Is(err, errDateOrder) || errors.Is(err, errUnit) || errors.Is(err, errSeveralCourses)
 }
 
 // isFiller reports whether a row is empty, a comment, or the header again, as in files joined end to end.

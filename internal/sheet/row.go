@@ -85,7 +85,7 @@ func (r *rowReader) isRemoved() bool {
 	if n, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err == nil && n >= 0 && !math.IsInf(n, 0) {
 		return n > 0
 	}
-	if _, _, err := r.options.Dates.Parse(text); err == nil || errors.Is(err, ErrDateOrder) ||
+	if _, _, err := r.options.Dates.Parse(text); err == nil || errors.Is(err, errDateOrder) ||
 		slices.Contains([]string{"true", "t", "yes", "y", "はい"}, text) {
 		return true
 	}
@@ -197,7 +197,7 @@ func (r *rowReader) date() time.Time {
 	}
 	at, _, err := r.options.Dates.Parse(text)
 	switch {
-	case errors.Is(err, ErrDateOrder):
+	case errors.Is(err, errDateOrder):
 		r.fail(fmt.Errorf("%w; give --date-order dmy, mdy or ymd", err))
 	case err != nil:
 		r.fail(err)

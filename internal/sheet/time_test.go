@@ -111,7 +111,7 @@ func TestDates(t *testing.T) {
 
 func TestAnUnclearDateNeedsItsOrder(t *testing.T) {
 	for _, cell := range []string{"01/02/2026", "01/02/26", "26/03/14"} {
-		if got, _, err := (Dates{Zone: tokyo}).Parse(cell); !errors.Is(err, ErrDateOrder) {
+		if got, _, err := (Dates{Zone: tokyo}).Parse(cell); !errors.Is(err, errDateOrder) {
 			t.Errorf("%q: got %v, %v", cell, got, err)
 		}
 	}

@@ -29,7 +29,7 @@ func (t *travel) join(s *players.Session, at time.Time, words []string) {
 	}
 	next := trip{course: c, to: *c.Spawn, down: chat.TeleportDown}
 	world, _, _ := s.Timer().Position()
-	if !c.IsIn(world) {
+	if !s.Settings().Catalog.IsIn(c, world) {
 		next.world, world = c.World, c.World
 	}
 	next.done = func() {

@@ -101,7 +101,7 @@ func courseToPractise(s *players.Session, at time.Time) *course.Course {
 	found, least := underfoot, float64(startReach)
 	for _, c := range s.Settings().Catalog.All() {
 		start := areaOf(c.Spawn, c.Start)
-		if distance := start.distance(pos); known && c.IsIn(world) && distance < least {
+		if distance := start.distance(pos); known && s.Settings().Catalog.IsIn(c, world) && distance < least {
 			found, least = c, distance
 		}
 	}

@@ -43,8 +43,8 @@ const (
 	Paper
 )
 
-// PluginReply is the answer to a command that a plugin has taken.
-const PluginReply = "A plugin has taken this command."
+// pluginReply is the answer to a command that a plugin has taken.
+const pluginReply = "A plugin has taken this command."
 
 // Options describe the server.
 type Options struct {
@@ -168,7 +168,7 @@ func (s *Server) resolveNames(words []string) (reply string, stopped bool) {
 			return s.board.unknown(words), true
 		}
 		if hasPlugins && slices.Contains(s.taken, word) {
-			return PluginReply, true
+			return pluginReply, true
 		}
 		words[i] = name
 	}
