@@ -48,13 +48,13 @@ func readPads(dir string, folders []string) ([]world.Region, error) {
 	if errors.Is(err, errDamaged) {
 		return nil, nil
 	}
-	respell(saved.Regions, folders)
+	rebasePaths(saved.Regions, folders)
 	return saved.Regions, err
 }
 
-// respell gives regions the paths by which folders reach them. The process that
+// rebasePaths gives regions the paths by which folders reach them. The process that
 // saved them may have come to the same worlds another way, as through a link.
-func respell(regions []world.Region, folders []string) {
+func rebasePaths(regions []world.Region, folders []string) {
 	listed := map[string]string{}
 	for i, region := range regions {
 		if listed[region.Folder] == "" {

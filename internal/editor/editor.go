@@ -125,7 +125,7 @@ func (e *editor) verb(name string, help chat.Key, maxWords int, run func(*reques
 				<-earlier
 			}
 			r.ctx = ctx
-			refused(s, run(r))
+			tellError(s, run(r))
 		})
 	}}
 }

@@ -52,8 +52,8 @@ var refusals = map[error]message{
 	course.ErrTooMany:    {chat.TooManyMarks, chat.Args{"checkpoints": chat.Number(config.MaxCheckpoints), "courses": chat.Number(course.MaxMarked)}},
 }
 
-// refused tells an admin of an error, if there is one. It is for background work.
-func refused(s *players.Session, err error) bool {
+// tellError tells an admin of an error, and reports whether there was one. It is for background work.
+func tellError(s *players.Session, err error) bool {
 	if err == nil {
 		return false
 	}

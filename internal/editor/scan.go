@@ -13,7 +13,7 @@ const scanTimeout = time.Hour
 
 func (e *editor) reload(s *players.Session, _ time.Time, _ []string) {
 	s.Background(players.QueryTimeout, func(context.Context) {
-		if !refused(s, e.Reload()) {
+		if !tellError(s, e.Reload()) {
 			s.Reply(chat.Reloaded, nil)
 		}
 	})
@@ -21,7 +21,7 @@ func (e *editor) reload(s *players.Session, _ time.Time, _ []string) {
 
 func (e *editor) scan(s *players.Session, _ time.Time, _ []string) {
 	s.Tell(chat.Scanning, nil)
-	s.Background(scanTimeout, func(ctx context.Context) { refused(s, e.saveAndScan(ctx, s)) })
+	s.Background(scanTimeout, func(ctx context.Context) { tellError(s, e.saveAndScan(ctx, s)) })
 }
 
 func (e *editor) saveAndScan(ctx context.Context, s *players.Session) error {

@@ -42,18 +42,18 @@ func (e *Events) announceOpening(ctx context.Context, event config.Event, anybod
 	return nil
 }
 
-// closing names a result by its instant, because an event that is extended after its close gets another.
-func closing(event config.Event) string { return fmt.Sprint(event.ID, " closed ", event.To.Unix()) }
+// resultClaim has the closing time in it, because an event that is extended after its close gets another.
+func resultClaim(event config.Event) string { return fmt.Sprint(event.ID, " closed ", event.To.Unix()) }
 
 func (e *Events) announceResult(ctx context.Context, event config.Event, anybodyOnline bool) error {
-	if !anybodyOnline || e.claimed[e.here(closing(event))] {
+	if !anybodyOnline || e.claimed[e.here(resultClaim(event))] {
 		return nil
 	}
 	page, err := e.standings(ctx, event, 0, 0, uuid.Nil)
 	if err != nil {
 		return err
 	}
-	if won, err := e.claimHere(ctx, closing(event)); !won {
+	if won, err := e.claimHere(ctx, resultClaim(event)); !won {
 		return err
 	}
 	slog.Info("announcing the result of an event", "event", event.ID, "players", page.Total)
@@ -73,7 +73,7 @@ func (e *Events) announceResult(ctx context.Context, event config.Event, anybody
 
 // postResult is done by one sidecar of a network.
 func (e *Events) postResult(ctx context.Context, event config.Event) error {
-	name := closing(event) + " on Discord"
+	name := resultClaim(event) + " on Discord"
 	if e.Discord == nil || e.claimed[name] {
 		return nil
 	}

@@ -28,9 +28,9 @@ const (
 	pollTimeout = time.Minute
 	// resultDelay lets the last finishes reach the records, from other sidecars too.
 	resultDelay = 5 * time.Second
-	// A result is announced within newsLife of the close. Prizes are paid, and the objective is kept, for prizeLife.
-	newsLife  = 24 * time.Hour
-	prizeLife = 30 * 24 * time.Hour
+	// A result is announced within announceLife of the close. Prizes are paid, and the objective is kept, for prizeLife.
+	announceLife = 24 * time.Hour
+	prizeLife    = 30 * 24 * time.Hour
 )
 
 // Options are the other parts of the service.
@@ -106,7 +106,7 @@ func (e *Events) update(ctx context.Context) error {
 		// A finish that still waits on this sidecar's disk may change the result.
 		case now.Sub(event.To) >= resultDelay && e.Recorder.Unsaved() == 0:
 			final = append(final, event)
-			if now.Sub(event.To) < newsLife {
+			if now.Sub(event.To) < announceLife {
 				err = errors.Join(err, e.announceResult(ctx, event, len(online) > 0), e.postResult(ctx, event))
 			}
 		}

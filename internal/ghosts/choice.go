@@ -55,7 +55,7 @@ func (g *Ghosts) choose(s *players.Session, _ time.Time, words []string) {
 			s.Failed(err)
 		default:
 			s.Locked(func() {
-				if r.commands == typed { // or a later choice has overtaken this one
+				if r.commands == typed { // otherwise a later choice has replaced this one
 					confirm(chat.GhostPlayer, chat.Args{"player": chat.OneLine(rival.Name)}, rival.ID.String())
 				}
 			})
@@ -65,7 +65,7 @@ func (g *Ghosts) choose(s *players.Session, _ time.Time, words []string) {
 
 func (g *Ghosts) setChoice(s *players.Session, choice string) {
 	r := players.State[runner](s)
-	r.choice, r.known, r.excused, r.latest = choice, true, nil, nil
+	r.choice, r.known, r.toldWhyNone, r.latest = choice, true, nil, nil
 	g.recorder.SetGhost(s.Conn.UUID, choice)
 	endRaces(s)
 	g.followRuns(s, time.Now())
@@ -80,8 +80,8 @@ func (g *Ghosts) setChoice(s *players.Session, choice string) {
 		return
 	}
 	s.Background(players.QueryTimeout, func(ctx context.Context) {
-		if _, excuse, err := g.findRun(ctx, c, choice, s.Conn.UUID); err == nil && excuse != "" {
-			s.Reply(excuse, chat.Args{"course": chat.Parse(c.Name)})
+		if _, whyNone, err := g.findRun(ctx, c, choice, s.Conn.UUID); err == nil && whyNone != "" {
+			s.Reply(whyNone, chat.Args{"course": chat.Parse(c.Name)})
 		}
 	})
 }

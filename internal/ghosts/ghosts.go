@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// A ghost goes beyond hideBeyond blocks, where the client may have no chunk to
-	// move it in, and comes back within showWithin.
+	// A ghost is hidden beyond hideBeyond blocks, where the client may have no chunk to
+	// move it in, and shown again within showWithin.
 	showWithin, hideBeyond = 56, 64
 	// maxPing is the most of a round trip that the ghost runs ahead to make up for.
 	maxPing = 500 * time.Millisecond
@@ -51,8 +51,8 @@ type runner struct {
 	// latest keeps a path in memory between attempts.
 	latest     *path
 	lastCourse string
-	// excused holds why each course has no ghost, so that the player is told once.
-	excused map[string]chat.Key
+	// toldWhyNone holds why each course has no ghost, so that the player is told once.
+	toldWhyNone map[string]chat.Key
 
 	lookingUp bool
 	lookUps   *rate.Limiter

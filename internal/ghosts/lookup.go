@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// Each start asks the store afresh, so that a run that was just struck never
-	// sets off. These bound what a client that starts without end can cost.
+	// Each start asks the store afresh, so that a run that was just struck is never
+	// shown. These bound the cost of a client that starts over and over.
 	lookUpsPerSecond, lookUpBurst = 4, 20
 
 	checkInterval = time.Second
@@ -77,7 +77,7 @@ func (g *Ghosts) lookUp(ctx context.Context, s *players.Session, r *runner) erro
 	if race == nil {
 		return nil
 	}
-	found, excuse, err := g.findGhost(ctx, s.Settings().Catalog.ByID(id), choice, s.Conn.UUID)
+	found, whyNone, err := g.findGhost(ctx, s.Settings().Catalog.ByID(id), choice, s.Conn.UUID)
 	if err != nil {
 		return err
 	}
@@ -86,13 +86,13 @@ func (g *Ghosts) lookUp(ctx context.Context, s *players.Session, r *runner) erro
 			return // that run is over
 		}
 		race.answered, race.ghost, r.latest = true, found, found.path
-		if excuse != "" && excuse != r.excused[id] {
-			s.Tell(excuse, chat.Args{"course": s.Settings().CourseName(id)})
+		if whyNone != "" && whyNone != r.toldWhyNone[id] {
+			s.Tell(whyNone, chat.Args{"course": s.Settings().CourseName(id)})
 		}
-		if r.excused == nil {
-			r.excused = map[string]chat.Key{}
+		if r.toldWhyNone == nil {
+			r.toldWhyNone = map[string]chat.Key{}
 		}
-		r.excused[id] = excuse
+		r.toldWhyNone[id] = whyNone
 	})
 	return nil
 }
@@ -113,7 +113,7 @@ func (g *Ghosts) readChoice(ctx context.Context, s *players.Session, r *runner) 
 }
 
 // findRun gives the run that a choice means on a course, or the message that says why there is none.
-func (g *Ghosts) findRun(ctx context.Context, c *course.Course, choice string, player uuid.UUID) (run store.Run, excuse chat.Key, err error) {
+func (g *Ghosts) findRun(ctx context.Context, c *course.Course, choice string, player uuid.UUID) (run store.Run, whyNone chat.Key, err error) {
 	if c == nil || !c.Ghosts {
 		return run, chat.GhostSecret, nil
 	}
@@ -140,9 +140,9 @@ func (g *Ghosts) findRun(ctx context.Context, c *course.Course, choice string, p
 }
 
 func (g *Ghosts) findGhost(ctx context.Context, c *course.Course, choice string, player uuid.UUID) (ghost, chat.Key, error) {
-	run, excuse, err := g.findRun(ctx, c, choice, player)
-	if err != nil || excuse != "" {
-		return ghost{}, excuse, err
+	run, whyNone, err := g.findRun(ctx, c, choice, player)
+	if err != nil || whyNone != "" {
+		return ghost{}, whyNone, err
 	}
 	p, err := g.readPath(ctx, run)
 	if p == nil {

@@ -97,7 +97,7 @@ func (all *boards) followChanges(ctx context.Context, records *store.Store) erro
 	if err != nil {
 		return err
 	}
-	// The log tells the whole story only if it has an entry for every number.
+	// A number with no entry is a change that the log does not describe, which may be to any board.
 	complete := head.Lineage == all.head.Lineage && int64(len(changes)) == head.Number-all.head.Number
 	for id, b := range all.byBoard {
 		b.stale = b.stale || !complete || slices.ContainsFunc(changes, func(c store.Change) bool {

@@ -60,7 +60,7 @@ type viewer struct {
 	failed bool
 }
 
-// key is a hologram's in the scene. One that a reload leaves alone keeps it.
+// key identifies a hologram in the scene. It stays the same over a reload that leaves the hologram alone.
 type key config.Hologram
 
 // view is what a viewer has been shown of a hologram.
@@ -128,7 +128,7 @@ func (h *Holograms) Run(ctx context.Context) {
 func (h *Holograms) refresh(ctx context.Context, all []*hologram, settings *players.Settings) {
 	audiences := map[store.Board]*audience{}
 	h.roster.Each(func(s *players.Session) {
-		for _, view := range look(s, all) {
+		for _, view := range updateViews(s, all) {
 			a := audiences[view.board]
 			if a == nil {
 				a = new(audience)
@@ -147,8 +147,8 @@ func (h *Holograms) refresh(ctx context.Context, all []*hologram, settings *play
 	}
 }
 
-// look brings up to date which holograms the player is near.
-func look(s *players.Session, all []*hologram) map[key]*view {
+// updateViews brings up to date which holograms the player is near.
+func updateViews(s *players.Session, all []*hologram) map[key]*view {
 	v := players.State[viewer](s)
 	world, pos, known := s.Timer().Position()
 	if v.failed || !known {

@@ -41,8 +41,8 @@ func (h *Holograms) verbs() []players.Verb {
 	}
 }
 
-// standOn puts a hologram where the player is. It reports false while that is unknown.
-func standOn(s *players.Session, h *config.Hologram) bool {
+// placeAtPlayer puts a hologram where the player is. It reports false while that is unknown.
+func placeAtPlayer(s *players.Session, h *config.Hologram) bool {
 	world, pos, known := s.Timer().Position()
 	h.World, h.At = world, [3]float64{pos.X, pos.Y + footRoom + lineHeight*float64(h.Rows+1), pos.Z}
 	if !known || !h.Valid() {
@@ -72,7 +72,7 @@ func (h *Holograms) add(s *players.Session, _ time.Time, words []string) {
 		}
 		entry.Course = c.ID
 	}
-	if !standOn(s, &entry.Hologram) {
+	if !placeAtPlayer(s, &entry.Hologram) {
 		return
 	}
 	s.Background(players.QueryTimeout, func(context.Context) {
@@ -93,7 +93,7 @@ func (h *Holograms) add(s *players.Session, _ time.Time, words []string) {
 
 func (h *Holograms) move(s *players.Session, _ time.Time, words []string) {
 	here := config.Hologram{Rows: config.DefaultRows}
-	if standOn(s, &here) {
+	if placeAtPlayer(s, &here) {
 		h.change(s, words, chat.HologramMoved, func(entries []placed, i int) []placed {
 			entries[i].World, entries[i].At = here.World, here.At
 			return entries
@@ -165,13 +165,13 @@ func (h *Holograms) list(s *players.Session, _ time.Time, words []string) {
 		s.Locked(func() {
 			s.Tell(chat.HologramList, chat.Args{"page": chat.Number(page), "pages": chat.Number(len(pages))})
 			for _, one := range pages[page-1] {
-				one.tellOf(s)
+				one.tellRow(s)
 			}
 		})
 	})
 }
 
-func (h *hologram) tellOf(s *players.Session) {
+func (h *hologram) tellRow(s *players.Session) {
 	board := chat.Parse(h.name)
 	if h.gone {
 		board = s.Render(chat.HologramListGone, chat.Args{"board": chat.Literal(h.name)})

@@ -60,7 +60,7 @@ func (m *Mirror) hasLostObjective(ctx context.Context, id string) (bool, error) 
 			if set {
 				continue
 			}
-			// A script may clear a score once it has acted on it, and must not be fed it again and again.
+			// A script may clear a score once it has acted on it, so only a missing objective counts as a loss.
 			if created, err := m.console.CreateObjective(ctx, objective); created || err != nil {
 				return created, err
 			}

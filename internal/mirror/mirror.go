@@ -225,7 +225,7 @@ func (m *Mirror) step(ctx context.Context) (busy bool, err error) {
 			return false, err
 		}
 	}
-	m.adopt(courses)
+	m.syncCourses(courses)
 	if err := m.follow(ctx, online); err != nil {
 		return false, err
 	}

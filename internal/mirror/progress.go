@@ -45,7 +45,7 @@ type snapshot struct {
 type courseProgress struct {
 	Short  string        `json:"short"`
 	Medals config.Medals `json:"medals,omitzero"`
-	Since  int32         `json:"since"` // the first snapshot that speaks for this course
+	Since  int32         `json:"since"` // the first snapshot that covers this course
 	// Ranks has every holder who has a rank on the server, or would after a rollback.
 	// The change log cannot tell: ranks change with other people's runs, and with who is online.
 	Ranks map[string]writtenRank `json:"ranks"`
@@ -59,11 +59,11 @@ type writtenRank struct {
 func (m *Mirror) loadProgress(ctx context.Context) *progress {
 	saved, err := m.store.MirrorState(ctx)
 	m.noteDisk(err)
-	var l progress
-	if json.Unmarshal(saved, &l) != nil || l.Version != progressVersion {
+	var p progress
+	if json.Unmarshal(saved, &p) != nil || p.Version != progressVersion {
 		return &progress{}
 	}
-	return &l
+	return &p
 }
 
 func (m *Mirror) saveProgress(ctx context.Context) {
@@ -80,44 +80,44 @@ func newProgress(head store.Head) *progress {
 	return &progress{Version: progressVersion, Lineage: head.Lineage, Season: head.Season, Serial: 1 + rand.Int32N(1<<30), Courses: map[string]*courseProgress{}}
 }
 
-func (l *progress) knows(serial int32) bool {
-	return len(l.Snapshots) > 0 && serial >= l.Snapshots[0].Serial && serial <= l.Serial
+func (p *progress) knows(serial int32) bool {
+	return len(p.Snapshots) > 0 && serial >= p.Snapshots[0].Serial && serial <= p.Serial
 }
 
 // rewind forgets all that came after a serial that it knows, and returns the snapshot to go on from.
-func (l *progress) rewind(serial int32) snapshot {
-	l.Snapshots = slices.DeleteFunc(l.Snapshots, func(k snapshot) bool { return k.Serial > serial })
-	for _, course := range l.Courses {
+func (p *progress) rewind(serial int32) snapshot {
+	p.Snapshots = slices.DeleteFunc(p.Snapshots, func(s snapshot) bool { return s.Serial > serial })
+	for _, course := range p.Courses {
 		for holder, rank := range course.Ranks {
 			if rank.After >= serial {
-				course.Ranks[holder] = writtenRank{unknownRank, l.Serial}
+				course.Ranks[holder] = writtenRank{unknownRank, p.Serial}
 			}
 		}
 	}
-	return l.Snapshots[len(l.Snapshots)-1]
+	return p.Snapshots[len(p.Snapshots)-1]
 }
 
-// add gives k the next serial, and drops what no rollback can need any more.
-func (l *progress) add(k snapshot) {
-	l.Serial++
-	k.Serial = l.Serial
-	l.Snapshots = append(l.Snapshots, k)
-	for len(l.Snapshots) > 2 && k.At.Sub(l.Snapshots[1].At) > snapshotLife {
-		l.Snapshots = l.Snapshots[1:]
+// add gives s the next serial, and drops what no rollback can need any more.
+func (p *progress) add(s snapshot) {
+	p.Serial++
+	s.Serial = p.Serial
+	p.Snapshots = append(p.Snapshots, s)
+	for len(p.Snapshots) > 2 && s.At.Sub(p.Snapshots[1].At) > snapshotLife {
+		p.Snapshots = p.Snapshots[1:]
 	}
-	if len(l.Snapshots) > maxSnapshots {
+	if len(p.Snapshots) > maxSnapshots {
 		closest := 1
-		gap := func(i int) time.Duration { return l.Snapshots[i+1].At.Sub(l.Snapshots[i-1].At) }
+		gap := func(i int) time.Duration { return p.Snapshots[i+1].At.Sub(p.Snapshots[i-1].At) }
 		for i := 2; i < maxSnapshots-10; i++ {
 			if gap(i) < gap(closest) {
 				closest = i
 			}
 		}
-		l.Snapshots = slices.Delete(l.Snapshots, closest, closest+1)
+		p.Snapshots = slices.Delete(p.Snapshots, closest, closest+1)
 	}
-	for _, course := range l.Courses {
+	for _, course := range p.Courses {
 		maps.DeleteFunc(course.Ranks, func(_ string, rank writtenRank) bool {
-			return rank.Value == noRank && rank.After < l.Snapshots[0].Serial
+			return rank.Value == noRank && rank.After < p.Snapshots[0].Serial
 		})
 	}
 }

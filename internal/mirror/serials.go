@@ -10,7 +10,7 @@ import (
 // A server that crashes goes back to its last autosave and says nothing. So before each round of
 // writes a rising serial goes on the scoreboard, and a snapshot notes what it stands for.
 //
-// One holder would not do: a rollback just before it is written would be painted over. Two take
+// One holder would not do: writing it would hide a rollback that came just before. Two take
 // turns, and after writing one we read the other. If that is not as we left it, the server has gone
 // back, and the lower of the two says how far. This misses only an autosave and a rollback that both
 // fall between two serials, and a server cannot crash and restart in that time without a command failing.
@@ -33,33 +33,33 @@ func (m *Mirror) readSerial(ctx context.Context, which int) (int32, error) {
 
 // resume reads the server's serials, and plans to write whatever came after them.
 func (m *Mirror) resume(ctx context.Context, head store.Head) (err error) {
-	var p serverSerials
-	for which := range p.serials {
-		if p.serials[which], err = m.readSerial(ctx, which); err != nil {
+	var server serverSerials
+	for which := range server.serials {
+		if server.serials[which], err = m.readSerial(ctx, which); err != nil {
 			return err
 		}
 	}
 	lower, higher := 0, 1
-	if p.serials[0] > p.serials[1] {
+	if server.serials[0] > server.serials[1] {
 		lower, higher = 1, 0
 	}
 	// Consecutive serials are just what writeSerial checks for, so then the higher one is good.
-	if p.trusted = lower; p.serials[higher] == p.serials[lower]+1 {
-		p.trusted = higher
+	if server.trusted = lower; server.serials[higher] == server.serials[lower]+1 {
+		server.trusted = higher
 	}
-	m.server = &p
+	m.server = &server
 
-	l := m.progress
-	if l.Lineage == head.Lineage && l.knows(p.serials[0]) && l.knows(p.serials[1]) {
-		if k := l.rewind(p.serials[p.trusted]); k.Seen <= head.Number {
-			l.Season = head.Season // the first release did not save it
-			m.work = newWork(k)
+	saved := m.progress
+	if saved.Lineage == head.Lineage && saved.knows(server.serials[0]) && saved.knows(server.serials[1]) {
+		if from := saved.rewind(server.serials[server.trusted]); from.Seen <= head.Number {
+			saved.Season = head.Season // the first release did not save it
+			m.work = newWork(from)
 			m.work.head = head.Number
-			m.work.addCoursesSince(k.Serial+1, l)
+			m.work.addCoursesSince(from.Serial+1, saved)
 			return nil
 		}
 	}
-	if l.Season != 0 && l.Season != head.Season {
+	if saved.Season != 0 && saved.Season != head.Season {
 		if err := m.clearScores(ctx); err != nil {
 			return err
 		}

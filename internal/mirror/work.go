@@ -61,7 +61,7 @@ type work struct {
 	nextRanking time.Time
 
 	toCreate    map[string]bool // courses whose objectives may not exist
-	toSpotCheck []string        // courses still to be looked at in this lap
+	toSpotCheck []string        // courses still to be looked at in this pass
 }
 
 func newWork(from snapshot) work {
@@ -116,9 +116,9 @@ func (w *work) addSpan(s span) {
 }
 
 // addCoursesSince plans to write in full the courses that were added at a snapshot or later.
-func (w *work) addCoursesSince(serial int32, l *progress) {
+func (w *work) addCoursesSince(serial int32, p *progress) {
 	added := false
-	for id, course := range l.Courses {
+	for id, course := range p.Courses {
 		if course.Since >= serial {
 			added, w.toCreate[id] = true, true
 			maps.DeleteFunc(w.written, func(k key, _ int64) bool { return k.course == id })
@@ -138,15 +138,15 @@ func (m *Mirror) owes(k key, number int64) bool {
 	return number > w.seen || w.fresh[k] != 0 || slices.ContainsFunc(w.backlog, func(s span) bool { return s.covers(number, course) })
 }
 
-// adopt brings the courses being tracked in line with the configured ones.
-func (m *Mirror) adopt(courses []Course) {
-	l, w := m.progress, &m.work
+// syncCourses brings the courses being tracked in line with the configured ones.
+func (m *Mirror) syncCourses(courses []Course) {
+	p, w := m.progress, &m.work
 	kept := make(map[string]*courseProgress, len(courses))
 	added := false
 	for _, c := range courses {
-		kept[c.ID] = l.Courses[c.ID]
+		kept[c.ID] = p.Courses[c.ID]
 		if kept[c.ID] == nil || kept[c.ID].Short != c.Short || kept[c.ID].Medals != c.Medals {
-			kept[c.ID] = &courseProgress{Short: c.Short, Medals: c.Medals, Since: l.Serial + 1, Ranks: map[string]writtenRank{}}
+			kept[c.ID] = &courseProgress{Short: c.Short, Medals: c.Medals, Since: p.Serial + 1, Ranks: map[string]writtenRank{}}
 			added = true
 			delete(w.leaders, c.ID)
 		}
@@ -154,9 +154,9 @@ func (m *Mirror) adopt(courses []Course) {
 			w.staleRanks[c.ID] = true
 		}
 	}
-	l.Courses = kept
+	p.Courses = kept
 	if added {
-		w.addCoursesSince(l.Serial+1, l)
+		w.addCoursesSince(p.Serial+1, p)
 	}
 	for _, keys := range []map[key]int64{w.fresh, w.corrected, w.wrongRanks} {
 		maps.DeleteFunc(keys, func(k key, _ int64) bool { return kept[k.course] == nil })
@@ -279,7 +279,7 @@ func (w *work) addWrongRank(k key) {
 	}
 }
 
-// deservesRank reports whether a holder's rank is one that is kept current.
-func (w *work) deservesRank(k key) bool {
+// keepsRank reports whether a holder's rank is one that is kept current.
+func (w *work) keepsRank(k key) bool {
 	return w.online[k.holder] || w.leaders[k.course][k.holder] != 0
 }

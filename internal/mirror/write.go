@@ -85,7 +85,7 @@ func (m *Mirror) do(ctx context.Context, r *round, j job) (commands int, err err
 func (m *Mirror) noteRanks(keys []key) {
 	for _, k := range keys {
 		ranks := m.progress.Courses[k.course].Ranks
-		if m.work.deservesRank(k) || ranks[k.holder].Value != noRank {
+		if m.work.keepsRank(k) || ranks[k.holder].Value != noRank {
 			ranks[k.holder] = writtenRank{unknownRank, m.progress.Serial + 1}
 			m.work.addWrongRank(k)
 		}
@@ -102,7 +102,7 @@ func (m *Mirror) writeKey(ctx context.Context, r *round, k key) (commands int, e
 	if err != nil {
 		return 0, err
 	}
-	if !w.deservesRank(k) {
+	if !w.keepsRank(k) {
 		scores.Rank = noRank
 	}
 	values := []score{{scoreboard.For(course.Short).Rank, int64(scores.Rank)}}

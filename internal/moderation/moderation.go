@@ -17,7 +17,7 @@ import (
 
 type verbs struct{ store *store.Store }
 
-// New gives the verbs, and the hook that Teller needs.
+// New gives the verbs, and the hook that Notifier needs.
 func New(records *store.Store) players.Feature {
 	v := verbs{records}
 	return players.Feature{

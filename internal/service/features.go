@@ -51,7 +51,7 @@ func (s *Service) addFeatures() {
 		leaderboards.Feature(),
 		scene.Feature(), // last, to send what the others have asked for
 	})
-	s.parts = append(s.parts, tournaments.Run, commands.Run, races.Run, leaderboards.Run, moderation.Teller{Store: s.store, Roster: s.roster}.Run)
+	s.parts = append(s.parts, tournaments.Run, commands.Run, races.Run, leaderboards.Run, moderation.Notifier{Store: s.store, Roster: s.roster}.Run)
 	s.onSaved = append(s.onSaved,
 		func(store.Finish, store.Placing) { s.mirror.Nudge() },
 		messages.NewAnnouncer(s.roster, s.settings.Load).Announce,

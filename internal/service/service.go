@@ -28,9 +28,9 @@ import (
 
 // The steps of stopping that can wait. Together they stay under 5 s.
 const (
-	farewellTime = time.Second
-	suspendTime  = time.Second
-	drainTime    = 1500 * time.Millisecond
+	disconnectTime = time.Second
+	suspendTime    = time.Second
+	drainTime      = 1500 * time.Millisecond
 )
 
 // Service is a sidecar.
@@ -119,7 +119,7 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 		Fault:   s.recorder.Fault,
 	})
 	s.roster = players.NewRoster(players.Options{
-		Store: s.store, Recorder: s.recorder, Metrics: s.metrics, Auth: cfg.Auth, Settings: s.settings.Load, Saved: s.handOut,
+		Store: s.store, Recorder: s.recorder, Metrics: s.metrics, Auth: cfg.Auth, Settings: s.settings.Load, Saved: s.publish,
 	})
 	s.onStop(s.roster.Close)
 	s.apply(cfg)
@@ -133,7 +133,7 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 		slog.Warn("cannot resume the runs that were in progress", "error", err)
 	}
 	s.onStop(within(suspendTime, s.roster.Suspend))
-	s.onStop(within(farewellTime, func(ctx context.Context) error {
+	s.onStop(within(disconnectTime, func(ctx context.Context) error {
 		s.proxy.Shutdown(ctx)
 		return nil
 	}))
@@ -174,8 +174,8 @@ func within(limit time.Duration, work func(context.Context) error) func() error 
 	}
 }
 
-// handOut gives a saved finish to whoever wants it.
-func (s *Service) handOut(finish store.Finish, placing store.Placing) {
+// publish gives a saved finish to whoever wants it.
+func (s *Service) publish(finish store.Finish, placing store.Placing) {
 	for _, take := range s.onSaved {
 		take(finish, placing)
 	}
@@ -199,6 +199,6 @@ func (s *Service) WebAddr() net.Addr {
 	return s.web.Addr()
 }
 
-// Online counts the players in the game. It takes each one's lock, so that it
-// returns is a sign of life.
+// Online counts the players in the game. It takes each one's lock, so a watchdog
+// can call it to detect a deadlock.
 func (s *Service) Online() int { return s.roster.Online() }

@@ -75,7 +75,7 @@ func (d *doctor) checkForwarding(ctx context.Context) {
 		return
 	}
 
-	// A name is held back where a healthy server would let it into the world, if the files show online-mode instead.
+	// Sending a name to a server before 1.20.2 could put a made-up player in its world, so there we rely on its files if we can.
 	sendName := want == config.ForwardSession || want == config.ForwardVelocity || d.version.Protocol >= protocol.V1_20_2 || d.server == nil
 	got := askForwarding(ctx, d.cfg.Backend.Address, d.version.Protocol, sendName)
 	does, _ := expectation(got)

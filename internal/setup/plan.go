@@ -40,7 +40,7 @@ func plan(s *server, c choices) *config.Config {
 		cfg.Auth.Upstreams = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32"), netip.MustParsePrefix("::1/128")}
 	}
 
-	// Nobody looks over wrap's ports, so they keep clear of the next ones up, where a stopped server may be at home.
+	// The owner does not review wrap's ports, so they avoid the next ones up, which a stopped server may use.
 	step, rconPort := 1, s.rconPort
 	if c.wrapped {
 		step, rconPort = 1000, s.port+3000
@@ -77,8 +77,8 @@ func chooseMode(s *server) config.AuthMode {
 
 func chooseForwarding(s *server, mode config.AuthMode, wrapped bool) config.Forwarding {
 	session := mode == config.AuthOnline && !s.before116
-	// A modded server may have kept Spigot's and Paper's files from an earlier life, and would ignore them.
-	avoidProxySettings := s.mindsForwarding() || s.modded
+	// A modded server may have kept Spigot's and Paper's files from before it had mods, and would ignore them.
+	avoidProxySettings := s.breaksWithForwarding() || s.modded
 	switch {
 	case mode == config.AuthUpstream, mode == config.AuthOffline && avoidProxySettings:
 		return config.ForwardNone

@@ -16,7 +16,7 @@ func (t *travel) back(s *players.Session, at time.Time, _ []string) {
 		return
 	}
 	run, running := currentRun(s, at)
-	switch c := courseUnderfoot(s, at); {
+	switch c := currentCourse(s, at); {
 	case c == nil:
 		s.Tell(chat.BackElsewhere, nil)
 	case running && (run.Reached > 0 || run.Course == c.ID):
@@ -38,7 +38,7 @@ func (t *travel) fell(s *players.Session, at time.Time, id string) {
 	}
 }
 
-func (t *travel) sendBack(s *players.Session, run timing.Progress, down chat.Key) {
+func (t *travel) sendBack(s *players.Session, run timing.Progress, ifDown chat.Key) {
 	c := s.Settings().Catalog.ByID(run.Course)
 	if c == nil {
 		return
@@ -49,7 +49,7 @@ func (t *travel) sendBack(s *players.Session, run timing.Progress, down chat.Key
 	} else if spawn := c.CheckpointSpawn(run.Checkpoint); run.Reached > 0 && spawn != nil && s.Timer().Reached(c.ID, position(*spawn)) {
 		to = *spawn
 	}
-	t.sendOnCourse(s, c, to, down)
+	t.sendOnCourse(s, c, to, ifDown)
 	players.State[traveller](s).goingBack = &run
 }
 
@@ -65,16 +65,16 @@ func (t *travel) sendBackAgain(s *players.Session, at time.Time, id string) {
 }
 
 // sendOnCourse leaves the player on the course, so that they can restart from there.
-func (t *travel) sendOnCourse(s *players.Session, c *course.Course, to course.Spawn, down chat.Key) {
+func (t *travel) sendOnCourse(s *players.Session, c *course.Course, to course.Spawn, ifDown chat.Key) {
 	world, _, _ := s.Timer().Position()
-	t.send(s, trip{course: c, to: to, down: down, done: func() {
-		players.State[traveller](s).lastRan = footprint{c.ID, world, position(to)}
+	t.send(s, trip{course: c, to: to, ifDown: ifDown, done: func() {
+		players.State[traveller](s).lastRan = placeOnCourse{c.ID, world, position(to)}
 	}})
 }
 
 func (t *travel) restart(s *players.Session, at time.Time, _ []string) {
 	p := players.State[traveller](s).practice
-	switch c := courseUnderfoot(s, at); {
+	switch c := currentCourse(s, at); {
 	case p != nil && p.course.Spawn != nil:
 		t.sendInPractice(s, p.course.Spawn)
 	case p != nil:

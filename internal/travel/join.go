@@ -27,14 +27,14 @@ func (t *travel) join(s *players.Session, at time.Time, words []string) {
 		s.Tell(chat.JoinOff, args)
 		return
 	}
-	next := trip{course: c, to: *c.Spawn, down: chat.TeleportDown}
+	next := trip{course: c, to: *c.Spawn, ifDown: chat.TeleportDown}
 	world, _, _ := s.Timer().Position()
 	if !s.Settings().Catalog.IsIn(c, world) {
 		next.world, world = c.World, c.World
 	}
 	next.done = func() {
 		own := players.State[traveller](s)
-		own.lastRan = footprint{c.ID, world, position(*c.Spawn)}
+		own.lastRan = placeOnCourse{c.ID, world, position(*c.Spawn)}
 		if own.practice != nil {
 			endPractice(s, chat.PracticeOver)
 		}

@@ -17,19 +17,19 @@ import (
 const (
 	// Practice can begin this far from a course's start or spawn, with no run.
 	startReach = 8
-	// It ends this far outside the course, or its teleports would lead home from anywhere.
+	// It ends this far outside the course, or it would be a free teleport from anywhere.
 	practiceReach = 64
 	// A player who is this near to where they began needs no teleport to leave.
 	beginReach = 1
 
-	// A server that rejects a move sets the player back within this time. Until then a place is only their word.
+	// A server that rejects a move sets the player back within this time. Until then their position is not trusted.
 	setbackTime = 500 * time.Millisecond
 
 	// The client fades an action bar after 2 s.
 	reminderInterval = time.Second
 )
 
-// practice is a player's time off the clock.
+// practice is the state of a player who is practising, and so is not timed.
 type practice struct {
 	course       *course.Course
 	world        string
@@ -46,14 +46,14 @@ type practice struct {
 }
 
 func (t *travel) switchPractice(s *players.Session, at time.Time, words []string) {
-	switch p, wish := players.State[traveller](s).practice, players.Fold(words); {
-	case wish != "" && wish != "on" && wish != "off":
+	switch p, word := players.State[traveller](s).practice, players.Fold(words); {
+	case word != "" && word != "on" && word != "off":
 		s.RefuseWords("practice", words)
-	case p == nil && wish == "off":
+	case p == nil && word == "off":
 		s.Tell(chat.NotPractising, chat.Args{"command": command(s, "practice")})
 	case p == nil:
 		beginPractice(s, at)
-	case wish == "on":
+	case word == "on":
 		p.leaving = false
 		tellPractice(s, p)
 	default:
@@ -93,12 +93,12 @@ func tellPractice(s *players.Session, p *practice) {
 
 // courseToPractise is the course being run, or else the one whose start is nearest.
 func courseToPractise(s *players.Session, at time.Time) *course.Course {
-	underfoot := courseUnderfoot(s, at)
-	if run, ok := currentRun(s, at); ok && underfoot != nil && run.Course == underfoot.ID {
-		return underfoot
+	current := currentCourse(s, at)
+	if run, ok := currentRun(s, at); ok && current != nil && run.Course == current.ID {
+		return current
 	}
 	world, pos, known := s.Timer().Position()
-	found, least := underfoot, float64(startReach)
+	found, least := current, float64(startReach)
 	for _, c := range s.Settings().Catalog.All() {
 		start := areaOf(c.Spawn, c.Start)
 		if distance := start.distance(pos); known && s.Settings().Catalog.IsIn(c, world) && distance < least {
@@ -114,7 +114,7 @@ func (t *travel) leavePractice(s *players.Session, p *practice) {
 		return
 	}
 	p.leaving = true
-	t.send(s, trip{course: p.course, notBefore: p.setAt.Add(setbackTime), place: func() course.Spawn { return p.began }, down: chat.PracticeLeaveDown})
+	t.send(s, trip{course: p.course, notBefore: p.setAt.Add(setbackTime), place: func() course.Spawn { return p.began }, ifDown: chat.PracticeLeaveDown})
 }
 
 func (p *practice) isWhereItBegan(pos timing.Vec) bool {
@@ -147,7 +147,7 @@ func setPlace(s *players.Session, at time.Time, _ []string) {
 func (t *travel) sendInPractice(s *players.Session, to *course.Spawn) {
 	p := players.State[traveller](s).practice
 	p.leaving = false
-	t.send(s, trip{course: p.course, notBefore: p.setAt.Add(setbackTime), place: func() course.Spawn { return *to }, down: chat.TeleportDown})
+	t.send(s, trip{course: p.course, notBefore: p.setAt.Add(setbackTime), place: func() course.Spawn { return *to }, ifDown: chat.TeleportDown})
 }
 
 // followSetback gives up a place that the server may just have rejected, or we would teleport the player through walls.
@@ -183,7 +183,7 @@ func (t *travel) followPractice(s *players.Session, at time.Time, e timing.Event
 		own.next = nil
 		endPractice(s, chat.PracticeLeftCourse)
 	case p.leaving && p.isWhereItBegan(pos):
-		own.lastRan = footprint{p.course.ID, world, pos}
+		own.lastRan = placeOnCourse{p.course.ID, world, pos}
 		endPractice(s, chat.PracticeOver)
 	case !p.isFall(pos):
 		// Below a thin fall zone the player is still falling.
@@ -207,7 +207,7 @@ func (t *travel) checkPracticeAllowed(s *players.Session, _ time.Time) {
 	}
 }
 
-// keepPractice makes logging out no way to leave practice without being returned.
+// keepPractice keeps practice over a logout, which would otherwise end it without the teleport back.
 func (t *travel) keepPractice(s *players.Session, at time.Time) {
 	own := players.State[traveller](s)
 	if own.practice == nil {

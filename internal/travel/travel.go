@@ -24,7 +24,7 @@ type travel struct {
 
 // traveller is one connection's state.
 type traveller struct {
-	lastRan  footprint
+	lastRan  placeOnCourse
 	fellAt   time.Time
 	practice *practice // nil while being timed
 
@@ -59,10 +59,10 @@ func New(server *console.Console) players.Feature {
 func (t *travel) outcome(s *players.Session, at time.Time, o timing.Outcome) {
 	switch own := players.State[traveller](s); o.Kind {
 	case timing.Started, timing.Split, timing.Resumed:
-		own.lastRan = footprint{o.Course, o.World, o.Place}
+		own.lastRan = placeOnCourse{o.Course, o.World, o.Place}
 	case timing.Reset:
 		if c := s.Settings().Catalog.ByID(o.Course); c != nil && o.Reason == timing.ReasonSentToStart && c.Start.Touches(o.Place) {
-			own.lastRan = footprint{o.Course, o.World, o.Place}
+			own.lastRan = placeOnCourse{o.Course, o.World, o.Place}
 		}
 	case timing.Fell:
 		t.fell(s, at, o.Course)

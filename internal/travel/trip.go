@@ -20,18 +20,18 @@ type trip struct {
 	to     course.Spawn
 	world  string // empty for the one that the player is in
 	from   string // the world that they asked in
-	// notBefore may hold it up, and place, if set, then gives its target anew.
+	// It is not sent before notBefore. place, if set, is asked for the target then, in place of to.
 	notBefore time.Time
 	place     func() course.Spawn
-	// down is what to say if the console cannot be reached.
-	down chat.Key
+	// ifDown is what to say if the console cannot be reached.
+	ifDown chat.Key
 	// done, if set, runs under the player's lock once the server has agreed.
 	done func()
 }
 
 func position(spawn course.Spawn) timing.Vec { return timing.Vec{X: spawn.X, Y: spawn.Y, Z: spawn.Z} }
 
-// spawnAt keeps the facing only if it is a number: it is the client's word.
+// spawnAt keeps the facing only if it is valid, since a client can send anything.
 func spawnAt(spot timing.Spot) course.Spawn {
 	spawn := course.Spawn{X: spot.Pos.X, Y: spot.Pos.Y, Z: spot.Pos.Z}
 	if yaw, pitch := math.Remainder(float64(spot.Yaw), 360), float64(spot.Pitch); !math.IsNaN(yaw) && math.Abs(pitch) <= 90 {
@@ -40,7 +40,7 @@ func spawnAt(spot timing.Spot) course.Spawn {
 	return spawn
 }
 
-// send asks for a teleport. It steps no event itself, so an Outcome hook may call it.
+// send asks for a teleport. It gives the timer no event before it returns, so an Outcome hook may call it.
 func (t *travel) send(s *players.Session, next trip) {
 	own := players.State[traveller](s)
 	next.from, _, _ = s.Timer().Position()
@@ -103,7 +103,7 @@ func (t *trip) report(s *players.Session, err error) {
 	case errors.Is(err, console.ErrRefused):
 		s.Tell(chat.TeleportRefused, args)
 	default:
-		s.Tell(t.down, args)
+		s.Tell(t.ifDown, args)
 	}
 }
 

@@ -47,7 +47,7 @@ func (s records) findPlayer(ctx context.Context, text string) (store.Player, err
 
 func (s records) player(r *http.Request) (any, error) { return s.history(r, r.PathValue("id")) }
 
-// playerOrSearch goes straight to the player with a whole name.
+// playerOrSearch shows the player with exactly that name, or else searches.
 func (s records) playerOrSearch(r *http.Request) (any, error) {
 	view, err := s.history(r, typed(r.URL.Query().Get("name")))
 	if errors.Is(err, store.ErrNotFound) && r.URL.Query().Has("name") {

@@ -139,24 +139,24 @@ func (s records) ranking(r *http.Request) (any, error) {
 		return view, err
 	}
 	if view.Record = millisOf(record.Time); paging.Page == 1 && view.Event == nil {
-		err = s.addStory(ctx, &view, record.ID)
+		err = s.addRecordsAndFalls(ctx, &view, record.ID)
 	}
 	return view, err
 }
 
-// leader gives the best run on a board, apart from the one with the number but.
-func (s records) leader(ctx context.Context, board store.Board, but int64) (best store.Run, found bool, err error) {
+// leader gives the best run on a board, other than the run numbered except.
+func (s records) leader(ctx context.Context, board store.Board, except int64) (best store.Run, found bool, err error) {
 	page, err := s.store.Board(ctx, store.BoardQuery{Board: board, Limit: 2})
 	for _, row := range page.Rows {
-		if row.Best.ID != but {
+		if row.Best.ID != except {
 			return row.Best, true, nil
 		}
 	}
 	return best, false, err
 }
 
-// addStory adds how the record fell, and where runners do.
-func (s records) addStory(ctx context.Context, view *ranking, record int64) error {
+// addRecordsAndFalls adds the history of the record, and the blocks that runners fall from.
+func (s records) addRecordsAndFalls(ctx context.Context, view *ranking, record int64) error {
 	history, err := s.store.RecordHistory(ctx, view.Course.ID, view.Season, recordsShown)
 	for _, stored := range history {
 		view.Records = append(view.Records, runOf(stored, 0))

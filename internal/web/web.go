@@ -35,18 +35,18 @@ var errTooMany = errors.New("too many requests; try again in a second")
 type loader func(*http.Request) (any, error)
 
 type site struct {
-	limiter    *rate.Limiter
-	turns      *semaphore.Weighted
-	complaints rate.Sometimes
+	limiter *rate.Limiter
+	turns   *semaphore.Weighted
+	warning rate.Sometimes
 }
 
 // Handler serves the leaderboard of the records in a store. secret reports
 // whether a course's route must not be shown.
 func Handler(from *store.Store, secret func(course string) bool) http.Handler {
 	s := &site{
-		limiter:    rate.NewLimiter(requestsPerSecond, requestBurst),
-		turns:      semaphore.NewWeighted(requestsAtOnce),
-		complaints: rate.Sometimes{Interval: time.Minute},
+		limiter: rate.NewLimiter(requestsPerSecond, requestBurst),
+		turns:   semaphore.NewWeighted(requestsAtOnce),
+		warning: rate.Sometimes{Interval: time.Minute},
 	}
 	read := records{from, secret}
 	missing := func(*http.Request) (any, error) { return nil, store.ErrNotFound }
@@ -151,7 +151,7 @@ func (s *site) refuse(w http.ResponseWriter, r *http.Request, err error) (status
 		return http.StatusTooManyRequests, errTooMany.Error()
 	}
 	if r.Context().Err() == nil {
-		s.complaints.Do(func() { slog.Warn("the web leaderboard cannot read the records", "error", err) })
+		s.warning.Do(func() { slog.Warn("the web leaderboard cannot read the records", "error", err) })
 	}
 	return http.StatusServiceUnavailable, "the records cannot be read right now"
 }

@@ -60,14 +60,14 @@ func restore(ctx context.Context, out io.Writer, dir string) (restored bool, err
 	if j == nil {
 		return false, err
 	}
-	if err := stopSurvivor(ctx, out, dir, j.RCON); err != nil {
+	if err := stopOrphan(ctx, out, dir, j.RCON); err != nil {
 		return false, err
 	}
 	return true, j.undo(dir)
 }
 
-// stopSurvivor stops a server that has outlived the script that started it, or its wrap.
-func stopSurvivor(ctx context.Context, out io.Writer, dir string, console remoteConsole) error {
+// stopOrphan stops a server that has outlived the script that started it, or its wrap.
+func stopOrphan(ctx context.Context, out io.Writer, dir string, console remoteConsole) error {
 	if serverIsGone(dir) {
 		return nil
 	}

@@ -11,47 +11,47 @@ import (
 
 const (
 	// The store is asked, because a strike may come from the shell or from another sidecar.
-	lookEvery = time.Second
+	pollEvery = time.Second
 	// A client needs a moment after joining to say which language it speaks.
 	afterArrival = time.Second
 )
 
 type arrival struct{ at time.Time }
 
-// Teller tells players of their struck runs, at once or when they next join.
-type Teller struct {
+// Notifier tells players of their struck runs, at once or when they next join.
+type Notifier struct {
 	Store  *store.Store
 	Roster *players.Roster
 }
 
 // Run works until ctx ends. It says nothing of a database that is away: the recorder does.
-func (t Teller) Run(ctx context.Context) {
-	unnoted := map[int64]bool{} // told, though the store has not taken note of it yet
-	for ticks := time.Tick(lookEvery); ; {
+func (n Notifier) Run(ctx context.Context) {
+	told := map[int64]bool{} // until the store has recorded it
+	for ticks := time.Tick(pollEvery); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticks:
-			t.tellAll(ctx, unnoted)
+			n.tellAll(ctx, told)
 		}
 	}
 }
 
-func (t Teller) tellAll(ctx context.Context, unnoted map[int64]bool) {
+func (n Notifier) tellAll(ctx context.Context, told map[int64]bool) {
 	ctx, cancel := context.WithTimeout(ctx, players.QueryTimeout)
 	defer cancel()
-	actions, _ := t.Store.Untold(ctx)
+	actions, _ := n.Store.Untold(ctx)
 	for _, action := range actions {
-		t.Roster.With(action.Player, func(s *players.Session) {
-			if !unnoted[action.ID] && time.Since(players.State[arrival](s).at) >= afterArrival {
+		n.Roster.With(action.Player, func(s *players.Session) {
+			if !told[action.ID] && time.Since(players.State[arrival](s).at) >= afterArrival {
 				tell(s, action)
-				unnoted[action.ID] = true
+				told[action.ID] = true
 			}
 		})
 	}
-	for id := range unnoted {
-		if t.Store.SetTold(ctx, id) == nil {
-			delete(unnoted, id)
+	for id := range told {
+		if n.Store.SetTold(ctx, id) == nil {
+			delete(told, id)
 		}
 	}
 }

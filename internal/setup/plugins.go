@@ -38,8 +38,8 @@ func (s *server) settingsOf(plugin string, names []string) settingsFile {
 	return settingsFile{}
 }
 
-// mindsForwarding says whether a plugin stops working once BungeeCord or Velocity forwarding is on.
-func (s *server) mindsForwarding() bool {
+// breaksWithForwarding says whether a plugin stops working once BungeeCord or Velocity forwarding is on.
+func (s *server) breaksWithForwarding() bool {
 	return s.hasPlugin("geyser") || s.hasPlugin("floodgate") || s.hasPlugin("skinsrestorer")
 }
 

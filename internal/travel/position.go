@@ -14,17 +14,17 @@ import (
 // ran and still restart. Without a bound the command would be a free teleport.
 const restartReach = 32
 
-// footprint is the latest place that a player reached on the course that they
-// last made progress on. Where a run ends will not do: that can be a teleport's
+// placeOnCourse is the latest place that a player reached on the course that they
+// last made progress on. It is not where the run ended, which can be a teleport's
 // target, or anywhere at all for a run that waits.
-type footprint struct {
+type placeOnCourse struct {
 	course, world string
 	pos           timing.Vec
 }
 
-func (f *footprint) follow(s *players.Session, at time.Time) {
-	if slices.ContainsFunc(s.Runs(at), func(run timing.Progress) bool { return run.Course == f.course && !run.Waiting }) {
-		f.world, f.pos, _ = s.Timer().Position()
+func (p *placeOnCourse) follow(s *players.Session, at time.Time) {
+	if slices.ContainsFunc(s.Runs(at), func(run timing.Progress) bool { return run.Course == p.course && !run.Waiting }) {
+		p.world, p.pos, _ = s.Timer().Position()
 	}
 }
 
@@ -38,9 +38,9 @@ func currentRun(s *players.Session, at time.Time) (timing.Progress, bool) {
 	return timing.Progress{}, false
 }
 
-// courseUnderfoot is the course that the player is running, or has just run, or nil.
+// currentCourse is the course that the player is running, or has just run, or nil.
 // The latter comes first, since a run that was left long ago may still be going.
-func courseUnderfoot(s *players.Session, at time.Time) *course.Course {
+func currentCourse(s *players.Session, at time.Time) *course.Course {
 	catalog, last := s.Settings().Catalog, players.State[traveller](s).lastRan
 	// Height is left out, so that it works after a fall.
 	if world, pos, known := s.Timer().Position(); known && world == last.world && math.Hypot(pos.X-last.pos.X, pos.Z-last.pos.Z) <= restartReach {
