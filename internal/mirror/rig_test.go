@@ -17,10 +17,12 @@ import (
 
 	"github.com/google/uuid"
 
+	"tasidecar/internal/config"
 	"tasidecar/internal/console"
 	"tasidecar/internal/mirror"
 	sim "tasidecar/internal/sim/console"
 	"tasidecar/internal/store"
+	"tasidecar/internal/store/storetest"
 	"tasidecar/rcon"
 	"tasidecar/scoreboard"
 )
@@ -36,7 +38,7 @@ type rig struct {
 	mirror   *mirror.Mirror
 	stop     func()
 	courses  []mirror.Course
-	commands mirror.Commands
+	commands config.Commands
 	online   map[string]bool
 
 	killDuringReward atomic.Pointer[func()]
@@ -152,7 +154,7 @@ func (r *rig) importPlayers(course string, count int) {
 		f.Course = course
 		finishes = append(finishes, f)
 	}
-	_, err := r.store.Import(r.Context(), finishes, false)
+	_, err := r.store.Import(r.Context(), storetest.Runs(finishes...), store.ImportOptions{})
 	r.check(err)
 }
 

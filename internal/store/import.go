@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"iter"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -44,20 +45,7 @@ type ImportReport struct {
 	Batch      int64 // for UndoImport; 0 if nothing was added
 }
 
-// Import is ImportRuns for a few finishes of the current season. Its report has no Batch.
-func (s *Store) Import(ctx context.Context, finishes []Finish, dryRun bool) (ImportReport, error) {
-	report, err := s.ImportRuns(ctx, func(yield func(Run, error) bool) {
-		for _, f := range finishes {
-			if !yield(Run{Finish: f}, nil) {
-				return
-			}
-		}
-	}, ImportOptions{DryRun: dryRun})
-	report.Batch = 0
-	return report, err
-}
-
-// ImportRuns adds runs from elsewhere, all or none, marked as imported. They earn no rewards and
+// Import adds runs from elsewhere, all or none, marked as imported. They earn no rewards and
 // rename nobody. It reads each one's Finish and Season. Only Name, Course and Time are required:
 //
 //   - Without a Player, the name means the player who has it now, or else the first to join with it.
@@ -67,7 +55,7 @@ func (s *Store) Import(ctx context.Context, finishes []Finish, dryRun bool) (Imp
 //
 // A run is a duplicate if its Key is stored, or if the player already has that time on that
 // course within a minute of At (spreadsheets drop seconds), or at any date when At is zero.
-func (s *Store) ImportRuns(ctx context.Context, runs iter.Seq2[Run, error], options ImportOptions) (ImportReport, error) {
+func (s *Store) Import(ctx context.Context, runs iter.Seq2[Run, error], options ImportOptions) (ImportReport, error) {
 	in := &importer{ImportOptions: options, ctx: ctx, players: map[importedAs]knownPlayer{}, seasons: map[string]int64{}, courses: map[string]bool{}}
 	transact := s.records.write
 	if options.DryRun {
@@ -118,7 +106,7 @@ func (in *importer) run(runs iter.Seq2[Run, error]) {
 		row++
 		in.fail(err)
 		in.fail(in.ctx.Err())
-		if err := r.tidy(); err != nil {
+		if err := r.normalise(); err != nil {
 			in.fail(fmt.Errorf("finish %d: %w", row, err))
 		}
 		if in.err != nil {
@@ -144,7 +132,7 @@ func (in *importer) add(f Finish, season string) {
 	as := importedAs{f.Player, f.Name}
 	player := in.findPlayer(as)
 	f.Player = player.id
-	if in.number(`SELECT 1 FROM runs WHERE run_key = $1`, f.Key) == 1 || player.hasRuns && in.hasTime(f) {
+	if in.hasRun(f.Key) || player.hasRuns && in.hasTime(f) {
 		return
 	}
 	if in.DryRun {
@@ -169,7 +157,7 @@ func (in *importer) add(f Finish, season string) {
 		in.seasons[season] = in.seasonForImport(season).id
 	}
 	f.fillIn()
-	if revision := in.fileCourse(f.Course, in.seasons[season]); f.Revision == "" {
+	if revision := in.ensureInSeason(f.Course, in.seasons[season]); f.Revision == "" {
 		f.Revision = revision
 	}
 	if f.Method == "" {
@@ -187,7 +175,7 @@ func importKey(f Finish) uuid.UUID {
 	return uuid.NewSHA1(importSpace, fmt.Appendf(nil, "run %q %q %d %d", who, f.Course, f.Time.Milliseconds(), f.At.UnixMilli()))
 }
 
-// importedPlayer takes a placeholder for no UUID: an export may be older than the adoption of its times.
+// importedPlayer finds a row's player. A placeholder's id counts as none, since the real player may have joined after the export.
 func (t *tx) importedPlayer(f Finish) uuid.UUID {
 	placeholder := placeholderID(f.Name)
 	if f.Player != uuid.Nil && f.Player != placeholder {
@@ -243,10 +231,7 @@ func (in *importer) rank() {
 	in.exec(`CREATE TEMP TABLE imported AS SELECT MIN(id) AS first_run, player FROM runs WHERE id > ` + strconv.FormatInt(in.lastRun, 10) + ` GROUP BY player`)
 	in.exec(`CREATE INDEX imported_in_order ON imported (first_run)`)
 	total := int(in.number(`SELECT COUNT(*) FROM imported`))
-	rankings := map[string][]ranking{}
-	for course := range in.courses {
-		rankings[course] = in.rankingsOf(course)
-	}
+	rankings := in.rankingsByCourse(slices.Collect(maps.Keys(in.courses))...)
 	var after int64
 	for done := 0; done < total && in.err == nil; {
 		for _, player := range collect(in.tx, func(scan scanner) (player uuid.UUID) {
@@ -254,7 +239,7 @@ func (in *importer) rank() {
 			return player
 		}, `SELECT first_run, player FROM imported WHERE first_run > $1 ORDER BY first_run LIMIT $2`, after, importPlayersAtOnce) {
 			in.fail(in.ctx.Err())
-			in.restandOn(player, rankings)
+			in.rebuildStandings(player, rankings)
 			if done++; in.Ranking != nil {
 				in.Ranking(done, total)
 			}
@@ -262,37 +247,4 @@ func (in *importer) rank() {
 		in.saveRankings()
 	}
 	in.exec(`DROP TABLE imported`)
-}
-
-// restandOn is restand for one player on many courses, in two reads.
-func (t *tx) restandOn(player uuid.UUID, rankings map[string][]ranking) {
-	type on struct {
-		course string
-		board  int64
-	}
-	old, next := map[on]standing{}, map[on]standing{}
-	t.each(func(scan scanner) {
-		var where on
-		var s standing
-		scan(append(s.fields(), &where.course, &where.board)...)
-		old[where] = s
-	}, `SELECT `+standingColumns+`, course, board FROM standings WHERE player = $1`, player)
-	var changed []ranking
-	t.each(func(scan scanner) {
-		var course string
-		e := entry{player: player}
-		scan(&course, &e.id, &e.ms, &e.at, &e.season, &e.cleared, &e.revision, &e.imported, &e.struck, &e.hidden)
-		for _, r := range rankings[course] {
-			if where := (on{course, r.id}); r.counts(e) {
-				if next[where].finishes == 0 {
-					changed = append(changed, r)
-				}
-				next[where] = next[where].with(e)
-			}
-		}
-	}, `SELECT r.course, r.id, r.ms, r.at, r.season, r.cleared, r.revision, r.imported, r.struck, p.hidden
-		FROM runs r JOIN players p ON p.id = r.player WHERE r.player = $1 ORDER BY r.id + 0`, player)
-	for _, r := range changed {
-		t.replaceStanding(r, player, old[on{r.course, r.id}], next[on{r.course, r.id}])
-	}
 }

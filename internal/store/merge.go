@@ -81,7 +81,7 @@ func merge(ctx context.Context, target, source *database) (report ImportReport, 
 			}, `SELECT claim, owner FROM claims`)
 			for _, c := range courses {
 				to.exec(`UPDATE runs SET revision = (SELECT revision FROM courses WHERE id = $1) WHERE course = $1 AND revision = ''`, c.ID)
-				to.restandCourse(c.ID)
+				to.rebuildCourse(c.ID)
 			}
 			to.fail(from.err)
 		}))
@@ -122,7 +122,7 @@ func (t *tx) mergePlayers(from *tx) map[uuid.UUID]uuid.UUID {
 		}
 		if p.Hidden || p.TimerOff {
 			t.exec(`UPDATE players SET hidden = hidden OR $2, timer_off = timer_off OR $3 WHERE id = $1`, id, p.Hidden, p.TimerOff)
-			t.restandPlayer(id)
+			t.rebuildPlayer(id)
 		}
 	}, `SELECT id, name, hidden, timer_off, ghost, folded, named_at, holder IS NOT NULL FROM players ORDER BY named_at DESC, id`)
 	return ids
@@ -162,7 +162,7 @@ func (m *merger) mergeRuns() (report ImportReport) {
 		}
 		for _, r := range page {
 			after = r.ID
-			if base > 0 && m.to.hasRun(r.Finish) {
+			if base > 0 && m.to.hasRun(r.Key) {
 				report.Duplicates++
 				continue
 			}
@@ -209,18 +209,18 @@ func (m *merger) mergeCounts(another bool) {
 
 func (m *merger) mergeActions() {
 	there := map[Action]bool{}
-	sameness := func(a Action) Action {
+	identity := func(a Action) Action {
 		return Action{At: a.At, By: a.By, Kind: a.Kind, Undo: a.Undo, Subject: a.Subject, Run: a.Run}
 	}
 	for _, a := range m.to.actions(``) {
-		there[sameness(a)] = true
+		there[identity(a)] = true
 	}
 	untold := collect(m.from, scanOne[int64], `SELECT id FROM actions WHERE untold`)
 	for _, a := range m.from.actions(`ORDER BY a.id`) {
 		var key uuid.UUID
 		m.from.row(`SELECT run_key FROM runs WHERE id = $1`, a.Run)(&key)
 		a.Run, a.Player = m.to.number(`SELECT id FROM runs WHERE run_key = $1`, key), m.players[a.Player]
-		if !there[sameness(a)] {
+		if !there[identity(a)] {
 			m.to.insertAction(a, slices.Contains(untold, a.ID))
 		}
 	}

@@ -3,9 +3,7 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -85,10 +83,7 @@ func (s *Store) Board(ctx context.Context, q BoardQuery) (page Page, err error) 
 	}
 	q.Course, q.Method, q.Offset = storable(q.Course), storable(q.Method), max(0, q.Offset)
 	err = s.records.read(ctx, func(t *tx) {
-		b := t.season(q.Season)
-		if q.Event != "" {
-			b = t.event(q.Event)
-		}
+		b := t.seasonOrEvent(q.Board)
 		switch {
 		case q.AllSeasons || q.NoImports || q.Method != "" || !q.From.IsZero() || !q.To.IsZero():
 			page = t.recount(b, q)
@@ -112,6 +107,13 @@ func (s *Store) Board(ctx context.Context, q BoardQuery) (page Page, err error) 
 		}
 	})
 	return page, err
+}
+
+func (t *tx) seasonOrEvent(b Board) board {
+	if b.Event != "" {
+		return t.event(b.Event)
+	}
+	return t.season(b.Season)
 }
 
 // tie is the players who share a score.
@@ -213,9 +215,6 @@ func (t *tx) totalsPage(b board, q BoardQuery) (page Page) {
 	return page
 }
 
-// idsPerQuery keeps a list of parameters well within both databases' limits.
-const idsPerQuery = 200
-
 func (t *tx) fillInNames(rows []*Row) {
 	type names struct{ name, holder string }
 	for some := range slices.Chunk(rows, idsPerQuery) {
@@ -246,13 +245,4 @@ func (t *tx) fillInBests(rows []*Row) {
 			row.Best, row.Points = found[row.Best.ID], Points(max(1, row.Rank))
 		}
 	}
-}
-
-// addEach adds a parameter for each item, and returns them as a list for IN.
-func addEach[T any](args *arguments, items []T, value func(T) any) string {
-	list := make([]string, len(items))
-	for i, item := range items {
-		list[i] = args.add(value(item))
-	}
-	return fmt.Sprintf("(%s)", strings.Join(list, ", "))
 }

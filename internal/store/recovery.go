@@ -12,7 +12,7 @@ func (s *Store) lacksNewestFinish(ctx context.Context) (lacks bool, err error) {
 	if err != nil || len(newest) == 0 {
 		return false, err
 	}
-	err = s.records.read(ctx, func(t *tx) { lacks = !t.hasRun(newest[0]) })
+	err = s.records.read(ctx, func(t *tx) { lacks = !t.hasRun(newest[0].Key) })
 	return lacks, err
 }
 
@@ -26,7 +26,7 @@ func (s *Store) recoverJournal(ctx context.Context) (recovered int, err error) {
 	for some := range slices.Chunk(finishes, 500) {
 		err := s.records.write(ctx, func(t *tx) {
 			for _, f := range some {
-				if !t.hasRun(f) {
+				if !t.hasRun(f.Key) {
 					t.record(f)
 					recovered++
 				}
@@ -38,10 +38,6 @@ func (s *Store) recoverJournal(ctx context.Context) (recovered int, err error) {
 		}
 	}
 	return recovered, nil
-}
-
-func (t *tx) hasRun(f Finish) bool {
-	return t.number(`SELECT 1 FROM runs WHERE run_key = $1`, f.Key) == 1
 }
 
 // catchUp prepares a records file that has just been opened, which may be new or older than the journal.
@@ -73,8 +69,9 @@ func (r *Recorder) catchUp(ctx context.Context) error {
 	if err == nil && (lacks || opened > 1) {
 		recovered, err = r.store.recoverJournal(ctx)
 	}
-	if err != nil && (r.store.local.fault.Load() == nil || records.fault.Load() != nil) {
-		return err // a journal that cannot be read must not hold up new finishes
+	// A journal that cannot be read must not hold up new finishes. Any other failure is tried again.
+	if onlyJournalFails := r.store.local.fault.Load() != nil && records.fault.Load() == nil; err != nil && !onlyJournalFails {
+		return err
 	}
 	if recovered > 0 {
 		slog.Warn("the records lacked finishes of the last week, which have been stored again from "+localFile+
@@ -85,8 +82,8 @@ func (r *Recorder) catchUp(ctx context.Context) error {
 	return nil
 }
 
-// takeBack holds in memory again the unsaved finishes that were left to a journal that is now damaged or gone.
-func (r *Recorder) takeBack(ctx context.Context) {
+// requeue holds in memory again the unsaved finishes that were left to a journal that is now damaged or gone.
+func (r *Recorder) requeue(ctx context.Context) {
 	waiting, _ := r.store.countWaiting(ctx) // none, if it cannot be read
 	r.mu.Lock()
 	defer r.mu.Unlock()
