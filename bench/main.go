@@ -16,6 +16,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -103,6 +104,8 @@ func (b *bench) run(names []string) (err error) {
 	if b.window > longestWindow {
 		return fmt.Errorf("-time may be up to %v, or the players would finish the course", longestWindow)
 	}
+	// Each of the traffic's loops must be free to run, or its wait would count as the proxy's delay.
+	runtime.GOMAXPROCS(runtime.NumCPU() + 4)
 	var cases []scenario
 	for _, name := range names {
 		i := slices.IndexFunc(scenarios, func(s scenario) bool { return s.name == name })
