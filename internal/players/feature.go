@@ -1,6 +1,7 @@
 package players
 
 import (
+	"slices"
 	"time"
 
 	"tasidecar/internal/protocol"
@@ -35,43 +36,38 @@ type Feature struct {
 	// Failed follows a panic in another of the feature's hooks, to take away what it shows.
 	Failed func(s *Session)
 
-	// Interval says how often Update is wanted just now, or 0 for not at all. It
-	// is asked after every event and command, so it must be cheap.
+	// Interval says how often Update is wanted just now, or 0 for not at all. It is
+	// asked before each write, and after each command, outcome and event other than a tick.
 	Interval func(s *Session, at time.Time) time.Duration
 	// Update runs just before a write to the client, which carries what it queues.
 	Update func(s *Session, at time.Time)
 }
 
-// attached is a feature on one connection.
-type attached struct {
-	*Feature
-	broken  bool
-	updated time.Time
+// notify calls a hook of each feature.
+func (s *Session) notify(call func(*Feature)) {
+	s.notifyFrom(0, func(i int) { call(s.features[i]) })
 }
 
-// notify calls a hook of each feature.
-func (s *Session) notify(call func(*attached)) { s.notifyFrom(0, call) }
-
 // notifyFrom has one guard for all the features, since it runs several times for each move.
-func (s *Session) notifyFrom(i int, call func(*attached)) {
+func (s *Session) notifyFrom(i int, call func(index int)) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.player.logPanic(cause)
-			s.switchOff(&s.features[i])
+			s.switchOff(i)
 			s.notifyFrom(i+1, call)
 		}
 	}()
 	for ; i < len(s.features); i++ {
-		if f := &s.features[i]; !f.broken {
-			call(f)
-		}
+		call(i)
 	}
 }
 
-func (s *Session) switchOff(f *attached) {
+func (s *Session) switchOff(index int) {
 	defer s.player.recoverPanic()
-	if f.broken = true; f.Failed != nil {
-		f.Failed(s)
+	broken := s.features[index]
+	s.features = slices.Clone(s.features)
+	if s.features[index] = new(Feature); broken.Failed != nil {
+		broken.Failed(s)
 	}
 }
 

@@ -44,7 +44,7 @@ func (p *player) record(outcome timing.Outcome) {
 }
 
 func (s *Session) showReceipt(finish store.Finish, receipt store.Receipt) {
-	s.notify(func(f *attached) {
+	s.notify(func(f *Feature) {
 		if f.Receipt != nil {
 			f.Receipt(s, finish, receipt)
 		}

@@ -20,7 +20,7 @@ func (s *Session) Help(topic string) {
 		s.Tell(key, chat.Args{"command": chat.Literal(s.Settings().Chat.Command), "commands": s.helpLines(verbs)})
 	}
 	section(chat.Help, false)
-	if s.IsAdmin() {
+	if s.isAdmin() {
 		section(chat.AdminHelp, true)
 	}
 }

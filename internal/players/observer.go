@@ -31,7 +31,7 @@ func (o observer) FromClient(at time.Time, kind protocol.Kind, body []byte) prox
 	if err != nil {
 		s.fault(at, err)
 	}
-	s.notify(func(f *attached) {
+	s.notify(func(f *Feature) {
 		if f.FromClient != nil && f.FromClient(s, at, kind, body) {
 			ours = true
 		}
@@ -55,7 +55,7 @@ func (o observer) FromServer(at time.Time, kind protocol.Kind, body []byte) prox
 		s.fault(at, err)
 	}
 	s.Conn.ShowEntityMoves(s.reader.WantsEntityMoves())
-	s.notify(func(f *attached) {
+	s.notify(func(f *Feature) {
 		if f.FromServer != nil {
 			f.FromServer(s, at, kind, body)
 		}

@@ -78,7 +78,7 @@ func (r *Roster) Close() error {
 func (r *Roster) ApplySettings() {
 	r.each(func(p *player) { p.applySettings(time.Now()) })
 	r.Each(func(s *Session) {
-		s.notify(func(f *attached) {
+		s.notify(func(f *Feature) {
 			if f.SettingsChanged != nil {
 				f.SettingsChanged(s, time.Now())
 			}

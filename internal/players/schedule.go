@@ -18,6 +18,12 @@ type schedule struct {
 	// flushed is when we last asked for a write. None comes while the client's download is backed up.
 	flushed time.Time
 
+	// updated has each feature's latest Update, and updateBy is when the next must have come.
+	updated  []time.Time
+	updateBy time.Time
+	// stale is set by an outcome, until the intervals have been asked for again.
+	stale bool
+
 	probed time.Time
 	// pingWanted asks for one probe, to have a ping to show with the finish.
 	pingWanted bool
@@ -39,24 +45,31 @@ func (s *Session) probeInterval() time.Duration {
 	return s.Timer().ProbeInterval()
 }
 
-// nextFlush is when to ask for a write if none has come, or zero if nothing needs one.
-func (s *Session) nextFlush(at time.Time) (next time.Time) {
-	consider := func(last time.Time, interval time.Duration) {
-		if interval == 0 {
-			return
-		}
-		if last.Before(s.schedule.flushed) && !s.schedule.flushed.Before(earliest(last, interval)) {
-			last = s.schedule.flushed // already asked for
-		}
-		next = sooner(next, latest(last, interval))
+// flushFor is when to ask for a write for something that is done at an interval, or zero for never.
+func (c *schedule) flushFor(last time.Time, interval time.Duration) time.Time {
+	if interval == 0 {
+		return time.Time{}
 	}
-	consider(s.schedule.probed, s.probeInterval())
-	s.notify(func(f *attached) {
-		if f.Interval != nil {
-			consider(f.updated, f.Interval(s, at))
+	if last.Before(c.flushed) && !c.flushed.Before(earliest(last, interval)) {
+		last = c.flushed // already asked for
+	}
+	return latest(last, interval)
+}
+
+func (s *Session) askIntervals(at time.Time) {
+	c := &s.schedule
+	c.updateBy, c.stale = time.Time{}, false
+	s.notifyFrom(0, func(i int) {
+		if interval := s.features[i].Interval; interval != nil {
+			c.updateBy = sooner(c.updateBy, c.flushFor(c.updated[i], interval(s, at)))
 		}
 	})
-	return next
+}
+
+// nextFlush is when to ask for a write if none has come, or zero if nothing needs one.
+func (s *Session) nextFlush() time.Time {
+	c := &s.schedule
+	return sooner(c.updateBy, c.flushFor(c.probed, s.probeInterval()))
 }
 
 // sooner takes zero for never.
@@ -67,15 +80,23 @@ func sooner(a, b time.Time) time.Time {
 	return a
 }
 
-// reschedule sets the alarm for the timer's deadline or the next write.
+// reschedule follows anything that may have changed a feature's interval.
 func (s *Session) reschedule(at time.Time) {
+	if s.Current() {
+		s.askIntervals(at)
+		s.setAlarm()
+	}
+}
+
+// setAlarm sets it for the timer's deadline or the next write.
+func (s *Session) setAlarm() {
 	if !s.Current() {
 		return
 	}
 	if s.Timer().WantsServerHeard() {
 		s.Conn.CatchUp()
 	}
-	switch c, next := &s.schedule, sooner(s.Timer().Deadline(), s.nextFlush(at)); {
+	switch c, next := &s.schedule, sooner(s.Timer().Deadline(), s.nextFlush()); {
 	case next.Equal(c.ringsAt):
 	case next.IsZero():
 		c.stop()
@@ -97,7 +118,8 @@ func (s *Session) ring() {
 		if deadline := s.Timer().Deadline(); !deadline.IsZero() && !now.Before(deadline) {
 			s.Observe(now, timing.Event{Kind: timing.Wake})
 		}
-		if due := s.nextFlush(now); !due.IsZero() && !now.Before(due) {
+		s.askIntervals(now)
+		if due := s.nextFlush(); !due.IsZero() && !now.Before(due) {
 			s.schedule.flushed = now
 			s.Conn.Flush()
 		}
@@ -123,8 +145,8 @@ func (s *Session) update(at time.Time) {
 			s.Conn.Queue(c.probe)
 		}
 	}
-	s.notify(func(f *attached) {
-		if f.Interval != nil && due(&f.updated, f.Interval(s, at)) {
+	s.notifyFrom(0, func(i int) {
+		if f := s.features[i]; f.Interval != nil && due(&c.updated[i], f.Interval(s, at)) {
 			f.Update(s, at)
 		}
 	})

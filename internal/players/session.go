@@ -29,7 +29,8 @@ type Session struct {
 	faulted   bool
 	situation situation
 
-	features []attached
+	// features is the roster's own slice, until one of them is switched off.
+	features []*Feature
 	states   []any
 	schedule schedule
 
@@ -47,10 +48,7 @@ func newSession(p *player, conn *proxy.Conn) *Session {
 	if auth := p.roster.options.Auth; auth.Mode == config.AuthUpstream {
 		s.reader.BehindProxy(auth.Translator)
 	}
-	s.features = make([]attached, len(p.roster.features))
-	for i, feature := range p.roster.features {
-		s.features[i].Feature = feature
-	}
+	s.features, s.schedule.updated = p.roster.features, make([]time.Time, len(p.roster.features))
 	return s
 }
 
@@ -61,8 +59,8 @@ func (s *Session) Current() bool { return s.player.session == s }
 // Settings needs no lock.
 func (s *Session) Settings() *Settings { return s.player.settings() }
 
-// IsAdmin needs no lock.
-func (s *Session) IsAdmin() bool { return s.Settings().Chat.IsAdmin(s.Conn.UUID, s.Conn.Name) }
+// isAdmin needs no lock.
+func (s *Session) isAdmin() bool { return s.Settings().Chat.IsAdmin(s.Conn.UUID, s.Conn.Name) }
 
 // Language is the client's.
 func (s *Session) Language() chat.Language { return s.language }
@@ -89,12 +87,21 @@ func (s *Session) Observe(at time.Time, e timing.Event) {
 		return
 	}
 	s.player.step(at, e)
-	s.notify(func(f *attached) {
+	s.notify(func(f *Feature) {
 		if f.Event != nil {
 			f.Event(s, at, e)
 		}
 	})
-	s.reschedule(at)
+	if s.schedule.stale || !isRoutine(e.Kind) {
+		s.reschedule(at)
+	} else {
+		s.setAlarm()
+	}
+}
+
+// isRoutine reports whether an event comes many times a second, and is no news by itself.
+func isRoutine(kind timing.EventKind) bool {
+	return kind == timing.Move || kind == timing.Idle || kind == timing.TickEnd || kind == timing.ProbeAnswered || kind == timing.ServerHeard
 }
 
 func (s *Session) arrive(at time.Time) {
@@ -107,7 +114,7 @@ func (s *Session) arrive(at time.Time) {
 	}
 	p.session, p.name = s, s.Conn.Name
 	p.roster.options.Recorder.Seen(p.id, p.name)
-	s.notify(func(f *attached) {
+	s.notify(func(f *Feature) {
 		if f.Arrived != nil {
 			f.Arrived(s, at)
 		}
@@ -117,7 +124,7 @@ func (s *Session) arrive(at time.Time) {
 
 func (s *Session) depart(at time.Time) {
 	s.player.step(at, timing.Event{Kind: timing.Left})
-	s.notify(func(f *attached) {
+	s.notify(func(f *Feature) {
 		if f.Left != nil {
 			f.Left(s, at)
 		}
@@ -127,11 +134,11 @@ func (s *Session) depart(at time.Time) {
 }
 
 func (s *Session) show(at time.Time, outcome timing.Outcome) {
-	s.lastCourse = outcome.Course
+	s.lastCourse, s.schedule.stale = outcome.Course, true
 	if outcome.Kind == timing.Started {
 		s.schedule.pingWanted = true
 	}
-	s.notify(func(f *attached) {
+	s.notify(func(f *Feature) {
 		if f.Outcome != nil {
 			f.Outcome(s, at, outcome)
 		}

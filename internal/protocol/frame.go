@@ -54,6 +54,22 @@ func NextFrame(stream []byte) (Frame, error) {
 	return Frame{Size: size, Bytes: stream[:min(size, len(stream))], prefixSize: prefixSize}, nil
 }
 
+// SmallFrame is a quick NextFrame and Head for the commonest frame: whole, not
+// compressed, and with one byte each for its length and its id. For any other, size is 0.
+func SmallFrame(stream []byte, threshold int) (size int, id int32, head []byte) {
+	idAt := 1
+	if threshold >= 0 {
+		idAt++
+	}
+	if len(stream) <= idAt || (stream[0]|stream[idAt]) >= 0x80 || threshold >= 0 && stream[1] != 0 {
+		return 0, 0, nil
+	}
+	if size = 1 + int(stream[0]); size <= idAt || size > len(stream) {
+		return 0, 0, nil
+	}
+	return size, int32(stream[idAt]), stream[idAt+1 : min(size, idAt+1+PeekedSize)]
+}
+
 // Whole reports whether all of the frame has arrived.
 func (f Frame) Whole() bool { return f.Size > 0 && len(f.Bytes) == f.Size }
 

@@ -82,6 +82,9 @@ func TestAnIDBehindEmptyBlocksIsFound(t *testing.T) {
 func FuzzFrame(f *testing.F) {
 	for _, threshold := range []int{-1, 0, 64} {
 		f.Add(AppendFrame(nil, bytes.Repeat([]byte("\x21stone"), 30), threshold), threshold)
+		for _, stream := range []string{"", "\x00\x00\x21", "\x01\x00\x21", "\x02\x00\x21", "\x03\x00\x21", "\x03\x00\xa1\x01", "\x03\x05\x21\x01"} {
+			f.Add([]byte(stream), threshold)
+		}
 	}
 	f.Fuzz(func(t *testing.T, stream []byte, threshold int) {
 		if again, err := ReadPayload(bytes.NewReader(AppendFrame(nil, stream, threshold)), threshold, MaxFrame); err != nil || !bytes.Equal(again, stream) {
@@ -91,7 +94,11 @@ func FuzzFrame(f *testing.F) {
 		if err != nil {
 			return
 		}
-		peeked, _, peekErr := frame.Head(threshold, new(HeadSpace))
+		peeked, head, peekErr := frame.Head(threshold, new(HeadSpace))
+		if size, id, small := SmallFrame(stream, threshold); size > 0 &&
+			(!frame.Whole() || size != frame.Size || peekErr != nil || id != peeked || !bytes.Equal(small, head)) {
+			t.Fatalf("%x is not a small frame of %d bytes with the id %d and the head %x", stream, size, id, small)
+		}
 		payload, err := ReadPayload(bytes.NewReader(stream), threshold, 1<<16)
 		if id, _ := SplitPayload(payload); err == nil && id >= 0 && (peekErr != nil || peeked != id) {
 			t.Fatalf("peeked %d (%v), but the id is %d", peeked, peekErr, id)

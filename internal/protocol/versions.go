@@ -48,7 +48,6 @@ const (
 	Rotate
 	VehicleTeleport
 	EntityTeleport // only from 1.21.2, where the client may answer it
-	Velocity
 	Explosion
 	Abilities
 	GameEvent
@@ -84,11 +83,12 @@ const (
 	FinishConfiguration
 )
 
-// From the server, in play, but so large that only their first bytes are read.
+// From the server, in play, but so frequent or large that only their first bytes are read.
 // [Version.Peeked] names them.
 const (
-	Chunk     Kind = iota + FinishConfiguration + 1
-	ChunkBulk      // only 1.8
+	Velocity Kind = iota + FinishConfiguration + 1
+	Chunk
+	ChunkBulk // only 1.8
 )
 
 // From the server, in play, but so frequent that they are read only while the

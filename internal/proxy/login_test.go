@@ -148,7 +148,7 @@ func (e *end) exchangeKeys(number int32) (hash string) {
 func TestSessionForwarding(t *testing.T) {
 	v, r := version(protocol.V1_21_4), newOnlineRig(t, Options{Forwarding: Session}, 0)
 	client, server := r.logIn(v.Protocol, true), r.accept()
-	profile, err := auth.HasJoined(t.Context(), "http://"+r.SessionAddr().String(), "Alex", server.exchangeKeys(v.Protocol))
+	profile, err := auth.HasJoined(t.Context(), "http://"+r.sessionListener.Addr().String(), "Alex", server.exchangeKeys(v.Protocol))
 	if err != nil || profile.UUID != alex.UUID || len(profile.Properties) != 1 {
 		t.Fatal(profile, err)
 	}
@@ -162,7 +162,7 @@ func TestSessionForwardingNoticesAServerThatAsksElsewhere(t *testing.T) {
 		client, server := r.logIn(protocol.V1_16, true), r.accept()
 		hash := server.exchangeKeys(protocol.V1_16)
 		if asks {
-			must(auth.HasJoined(t.Context(), "http://"+r.SessionAddr().String(), "Alex", hash))
+			must(auth.HasJoined(t.Context(), "http://"+r.sessionListener.Addr().String(), "Alex", hash))
 		}
 		pass(server, client, protocol.AppendLoginDisconnect(nil, chat.Literal("the server's own words")))
 		if warned := strings.Contains(r.log.String(), "-Dminecraft.api"); warned == asks {

@@ -104,14 +104,6 @@ func (s *Server) startSessionServer() error {
 // Addr is where players connect.
 func (s *Server) Addr() net.Addr { return s.listener.Addr() }
 
-// SessionAddr is where the game server asks about logins, or nil without session forwarding.
-func (s *Server) SessionAddr() net.Addr {
-	if s.sessionListener == nil {
-		return nil
-	}
-	return s.sessionListener.Addr()
-}
-
 // Serve accepts connections until Shutdown.
 func (s *Server) Serve() {
 	for {

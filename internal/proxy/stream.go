@@ -109,7 +109,7 @@ func (s *stream) scan(at time.Time, data []byte) (rest []byte) {
 			s.conn.lostFraming(s, err)
 		case frame.Whole():
 			s.wholeFrame(at, frame)
-			data = data[frame.Size:]
+			data = s.skim(at, data[frame.Size:])
 		case s.mustAwait(at, frame):
 			return data
 		}
@@ -118,6 +118,25 @@ func (s *stream) scan(at time.Time, data []byte) (rest []byte) {
 		s.betweenFrames(at, true)
 	}
 	return nil
+}
+
+// skim relays in one step the small frames, up to the first that must be read.
+// Most of what a server sends is such. It returns the rest of data.
+func (s *stream) skim(at time.Time, data []byte) (rest []byte) {
+	if rest = data; s.ended || s.state == nil || s.conn.overdue {
+		return rest
+	}
+	for {
+		size, id, head := protocol.SmallFrame(rest, s.conn.threshold)
+		if size == 0 || s.state.sift(at, s.from, id, head) {
+			break
+		}
+		rest = rest[size:]
+	}
+	if len(rest) < len(data) {
+		s.emit(data[:len(data)-len(rest)])
+	}
+	return rest
 }
 
 // betweenFrames is called wherever one frame has ended and the next has not
