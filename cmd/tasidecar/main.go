@@ -50,7 +50,7 @@ type cli struct {
 	Season  seasonCmd  `cmd:"" group:"Records" help:"End a season on every course, or list the past ones."`
 	Actions actionsCmd `cmd:"" group:"Records" help:"List who struck, hid or reset what."`
 	Export  exportCmd  `cmd:"" group:"Records" help:"Write the times as CSV."`
-	Import  importCmd  `cmd:"" group:"Records" help:"Add times from a CSV file."`
+	Import  importCmd  `cmd:"" group:"Records" help:"Add times from a CSV file, or a plugin's courses and times."`
 	Backup  backupCmd  `cmd:"" group:"Records" help:"Copy the records while the sidecar runs."`
 	Restore restoreCmd `cmd:"" group:"Records" help:"Bring back a backup."`
 	Migrate migrateCmd `cmd:"" group:"Records" help:"Copy the records from SQLite to PostgreSQL."`

@@ -16,6 +16,7 @@ var (
 	MissedCheckpoint = define("missed_checkpoint", "&eNo finish on &f{course}&e yet: you missed checkpoint {number} of {total}.", "&f{course}&e はまだゴールできません。チェックポイント {number}/{total} を通過していません。")
 	Joined           = define("joined", "&7You are at &f{course}&7.", "&f{course}&7 に移動しました。")
 	JoinOff          = define("join_off", "&cThere is no teleport to &f{course}&c.", "&f{course}&c へはテレポートできません。")
+	JoinNoSpawn      = define("join_no_spawn", "&f{course}&c has no spawn yet. An admin can set one with /ta course spawn.", "&f{course}&c にはまだ移動先がありません。管理者が /ta course spawn で設定できます。")
 	JoinOtherWorld   = define("join_other_world", "&f{course}&c is in another world, which this server's commands cannot reach. Go to that world first.", "&f{course}&c は別のワールドにあり、このサーバーのコマンドでは移動できません。先にそのワールドへ移動してください。")
 	TeleportRefused  = define("teleport_refused", "&cThe server refused to teleport you. Please tell an admin.", "&cサーバーがテレポートを拒否しました。管理者に連絡してください。")
 	TeleportBadName  = define("teleport_bad_name", "&cYour name cannot be used in the server's commands, so you cannot be teleported.", "&cあなたの名前はサーバーのコマンドで使えないため、テレポートできません。")

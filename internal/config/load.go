@@ -34,7 +34,7 @@ func LoadForShell(path string) (*Config, error) {
 func load(path string, allSecrets bool) (*Config, error) {
 	text, err := readText(path, maxFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no config at %s; name yours with --config, or write one with \"tasidecar init\"", path)
+		return nil, fmt.Errorf("there is no config at %s; name yours with --config, or let \"tasidecar wrap\" or \"tasidecar init\" write one", path)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the config %s: %w", path, err)

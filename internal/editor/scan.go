@@ -20,7 +20,6 @@ func (e *editor) reload(s *players.Session, _ time.Time, _ []string) {
 }
 
 func (e *editor) scan(s *players.Session, _ time.Time, _ []string) {
-	s.Tell(chat.Scanning, nil)
 	s.Background(scanTimeout, func(ctx context.Context) { tellError(s, e.saveAndScan(ctx, s)) })
 }
 
@@ -28,6 +27,7 @@ func (e *editor) saveAndScan(ctx context.Context, s *players.Session) error {
 	if len(s.Settings().Pads.Worlds) == 0 {
 		return course.ErrNoWorlds
 	}
+	s.Reply(chat.Scanning, nil)
 	if err := e.Console.SaveWorld(ctx); err != nil {
 		s.Reply(chat.ScanUnsaved, nil)
 	}

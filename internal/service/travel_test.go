@@ -138,6 +138,10 @@ func TestRestartIsForTheCourseJustRunThoughAnOlderRunGoesOn(t *testing.T) {
 	alice.isSent("/ta restart", 30.5)
 }
 
+func TestJoinSaysWhenTheSpawnIsMissing(t *testing.T) {
+	newWorld(t, dash+"joinable = true\n").join("Alice", v1_21).ask("/ta join dash", "has no spawn yet")
+}
+
 func TestJoin(t *testing.T) {
 	const nether = "[[course]]\nid = \"far\"\nworld = \"minecraft:the_nether\"\njoinable = true\nspawn = [5.5, 64, 0.5]\n" +
 		"start = { from = [5, 64, 0], to = [5, 64, 0] }\nfinish = { from = [9, 64, 0], to = [9, 64, 0] }\n"

@@ -142,7 +142,7 @@ func bedrockNotice(cfg *config.Config, s *server) (n notice, ok bool) {
 	case !geyser && !floodgate:
 		return n, false
 	case cfg.Auth.Mode == config.AuthUpstream, !geyser && cfg.Auth.Mode == config.AuthOffline && !usesProxySettings(cfg):
-		n.verdict, n.text = passed, locale.T("Bedrock players come through the sidecar. Geyser hides their ticks, so they are timed by the clock.")
+		n.verdict, n.text = passed, locale.T("Bedrock players come through the sidecar. Geyser hides their ticks, so their times are estimates that err on the slow side.")
 	case usesProxySettings(cfg) && geyser:
 		n.text, n.advice = locale.T("Geyser turns itself off with this forwarding, so Bedrock players cannot join."), withoutProxySettings(cfg, s)
 	case usesProxySettings(cfg):

@@ -23,8 +23,12 @@ func (t *travel) join(s *players.Session, at time.Time, words []string) {
 		return
 	}
 	args := chat.Args{"course": chat.Parse(c.Name)}
-	if !c.Joinable || c.Spawn == nil {
+	switch {
+	case !c.Joinable:
 		s.Tell(chat.JoinOff, args)
+		return
+	case c.Spawn == nil:
+		s.Tell(chat.JoinNoSpawn, args)
 		return
 	}
 	next := trip{course: c, to: *c.Spawn, ifDown: chat.TeleportDown}
