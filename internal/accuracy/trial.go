@@ -108,7 +108,7 @@ func (t *trial) join() {
 	}
 	for _, payload := range [][]byte{sim.JoinGame(v, 1, timing.Overworld, timing.Survival), sim.Teleport(v, protocol.Target{ID: 1, Pos: spawn})} {
 		id, body := protocol.SplitPayload(payload)
-		t.err = cmp.Or(t.err, t.reader.FromServer(epoch.Add(at), v.Clientbound(id), body))
+		t.err = cmp.Or(t.err, t.reader.FromServer(epoch.Add(at), cmp.Or(v.Clientbound(id), v.Peeked(id)), body))
 	}
 	answers := sim.TeleportAnswer(v, 1, spawn)
 	if t.reader.WantsProbe() {

@@ -1,6 +1,7 @@
 package movement_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -83,7 +84,7 @@ func (s *script) want(events string) {
 func (s *script) server(payload []byte) {
 	s.Helper()
 	id, body := protocol.SplitPayload(payload)
-	if err := s.FromServer(s.now, s.v.Clientbound(id), body); err != nil {
+	if err := s.FromServer(s.now, cmp.Or(s.v.Clientbound(id), s.v.Peeked(id)), body); err != nil {
 		s.Fatal(err)
 	}
 }
