@@ -1,6 +1,7 @@
 package console_test
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -96,6 +97,34 @@ func TestATeleportGoesWithoutFacingWhereTheServerTakesNone(t *testing.T) {
 	}})
 	if err := con.Teleport(t.Context(), "Alice", "", ledge); err != nil || !slices.Contains(server.Commands(), "tp Alice 5.0 64.0625 -3.5") {
 		t.Errorf("got %v after %q", err, server.Commands())
+	}
+}
+
+// replies is a server that knows only these commands, and says nothing to other scoreboard ones.
+type replies map[string]string
+
+func (r replies) Execute(_ context.Context, command string) (string, error) {
+	if reply, ok := r[command]; ok || strings.HasPrefix(command, "scoreboard ") {
+		return reply, nil
+	}
+	name, _, _ := strings.Cut(command, " ")
+	return `§7Unknown command "` + name + `", try "help"` + "\n", nil
+}
+
+func TestAServerThatIgnoresPlayersGetIsStillKnownAsOld(t *testing.T) {
+	// As Glowstone 2017.4 answers.
+	glowstone := replies{
+		"scoreboard players":        "§c/scoreboard players <set|add|remove|reset|list>\n",
+		tp:                          "§cUsage: /tp [player] <target> and/or <x> <y> <z>\n",
+		"tp Alice 5.0 64.0625 -3.5": "Teleported Alice to 5.00, 64.06, -3.50\n",
+	}
+	if err := console.New(glowstone).Teleport(t.Context(), "Alice", "", ledge); err != nil {
+		t.Error(err)
+	}
+	// Silence alone proves nothing: on vanilla, another RCON client can blank a reply.
+	blanked := replies{"execute at Alice run " + tp: "Teleported Alice to 5.0, 64.0625, -3.5"}
+	if err := console.New(blanked).Teleport(t.Context(), "Alice", "", ledge); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -24,10 +24,16 @@ func (c *Console) currentDialect(ctx context.Context, p priority) (dialect, erro
 	const objective = "ta.dialect"
 	for _, prefix := range []string{gamePrefix, ""} {
 		reply, err := c.send(ctx, p, replyTimeout, prefix+"scoreboard players get #a "+objective)
+		old := strings.Contains(reply, "Usage: ")
+		if err == nil && reply == "" {
+			// Glowstone says nothing to a word that it does not know, but lists those that it does.
+			reply, err = c.send(ctx, p, replyTimeout, prefix+"scoreboard players")
+			old = strings.Contains(reply, "players <set|")
+		}
 		if err != nil {
 			return dialect{}, err
 		}
-		d := dialect{prefix: prefix, old: strings.Contains(reply, "Usage: ")}
+		d := dialect{prefix: prefix, old: old}
 		if d.old || strings.Contains(reply, objective) && !isSyntaxError(reply) {
 			c.dialect.Store(&d)
 			return d, nil
