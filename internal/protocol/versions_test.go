@@ -27,7 +27,7 @@ func TestEveryVersionHasWhatItsEraNeeds(t *testing.T) {
 				continue
 			case kind >= EntityStep:
 				lookUp = v.EntityMove
-			case kind >= Chunk:
+			case kind >= Velocity:
 				lookUp = v.Peeked
 			case kind >= ConfigurationDisconnect:
 				era, limited, lookUp = [2]int32{V1_20_2, last}, true, v.ConfigurationClientbound
