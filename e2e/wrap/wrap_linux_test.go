@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -23,6 +24,10 @@ func TestMain(m *testing.M) {
 	if filepath.Base(os.Args[0]) == "java" {
 		standInServer()
 		return
+	}
+	// Under nohup, wrap would inherit an ignored SIGHUP and rightly outlive a closed window.
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
 	}
 	os.Exit(rig.Main(m))
 }
