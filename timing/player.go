@@ -292,6 +292,14 @@ func (p *Player) AppendRuns(dst []Progress, at time.Time) []Progress {
 	return dst
 }
 
+// HasRuns reports whether any run is in progress.
+func (p *Player) HasRuns() bool { return len(p.runs) > 0 }
+
+// IsOn reports whether a run on a course is in progress, and not waiting for the player.
+func (p *Player) IsOn(course string) bool {
+	return slices.ContainsFunc(p.runs, func(r *run) bool { return r.course.ID == course && !r.waiting })
+}
+
 // Position is where the player last was. It reports false while that is unknown.
 func (p *Player) Position() (world string, pos Vec, known bool) {
 	return cmp.Or(p.world, Overworld), p.pos, p.placed

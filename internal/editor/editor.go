@@ -48,8 +48,7 @@ type editor struct {
 // admin is the editor's state for one connection.
 type admin struct {
 	// These are guarded by the player's lock.
-	yaw, pitch float32
-	corners    []corner
+	corners []corner
 	// latest is closed when the newest command has been answered.
 	latest chan struct{}
 
@@ -82,7 +81,6 @@ func New(options Options) players.Feature {
 		return verb
 	}
 	return players.Feature{
-		Event: noteFacing,
 		Verbs: []players.Verb{
 			onCourse("start", chat.HelpCourseStart, parseStart, cornersWord),
 			onCourse("finish", chat.HelpCourseFinish, parseFinish, cornersWord),
@@ -115,7 +113,8 @@ func (e *editor) verb(name string, help chat.Key, maxWords int, run func(*reques
 		r := &request{editor: e, session: s, admin: a, verb: name, words: words, corners: slices.Clone(a.corners)}
 		var pos timing.Vec
 		r.world, pos, r.placed = s.Timer().Position()
-		r.spot = course.Spawn{X: pos.X, Y: pos.Y, Z: pos.Z, Facing: true, Yaw: angle(a.yaw), Pitch: min(max(angle(a.pitch), -90), 90)}
+		yaw, pitch := s.Facing()
+		r.spot = course.Spawn{X: pos.X, Y: pos.Y, Z: pos.Z, Facing: true, Yaw: angle(yaw), Pitch: min(max(angle(pitch), -90), 90)}
 
 		earlier, done := a.latest, make(chan struct{})
 		a.latest = done
@@ -128,13 +127,6 @@ func (e *editor) verb(name string, help chat.Key, maxWords int, run func(*reques
 			tellError(s, run(r))
 		})
 	}}
-}
-
-func noteFacing(s *players.Session, _ time.Time, e timing.Event) {
-	if e.Kind == timing.Move || e.Kind == timing.Idle {
-		a := players.State[admin](s)
-		a.yaw, a.pitch = e.Yaw, e.Pitch
-	}
 }
 
 // angle takes out the whole turns that a client adds up, and rounds to a tenth of a degree.

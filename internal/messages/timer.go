@@ -51,8 +51,8 @@ func Timer(records *store.Store, recorder *store.Recorder) players.Feature {
 				s.Conn.Flush()
 			}
 		},
-		Interval: func(s *players.Session, at time.Time) time.Duration {
-			if players.State[liveTimer](s).shows() && len(s.Runs(at)) > 0 {
+		Interval: func(s *players.Session, _ time.Time) time.Duration {
+			if s.Timer().HasRuns() && players.State[liveTimer](s).shows() {
 				return timerInterval
 			}
 			return 0

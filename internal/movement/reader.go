@@ -63,6 +63,9 @@ func Cadence(v *protocol.Version) timing.Cadence {
 	return timing.EveryTick
 }
 
+// Facing is the last that the client reported, in degrees.
+func (r *Reader) Facing() (yaw, pitch float32) { return r.yaw, r.pitch }
+
 // FromClient reads a packet in play or configuration. Drop is true for the
 // answer to one of our probes, which the server must not see.
 func (r *Reader) FromClient(at time.Time, kind protocol.Kind, body []byte) (drop bool, err error) {

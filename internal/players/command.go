@@ -90,7 +90,7 @@ func (s *Session) unknownVerb(words []string) {
 }
 
 func (s *Session) cancel(at time.Time, _ []string) {
-	if len(s.Runs(at)) == 0 {
+	if !s.Timer().HasRuns() {
 		s.Tell(chat.NotRunning, nil)
 	}
 	s.Observe(at, timing.Event{Kind: timing.Cancel})

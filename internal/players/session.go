@@ -68,6 +68,9 @@ func (s *Session) Language() chat.Language { return s.language }
 // Ping is the round trip to the client, or 0 before any probe has been answered.
 func (s *Session) Ping() time.Duration { return s.reader.Ping() }
 
+// Facing is the last that the client reported, in degrees.
+func (s *Session) Facing() (yaw, pitch float32) { return s.reader.Facing() }
+
 // Timer is the player's timing state, to read. Events go through Observe.
 func (s *Session) Timer() *timing.Player { return s.player.timer }
 

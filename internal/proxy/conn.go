@@ -102,6 +102,14 @@ func (c *Conn) CatchUp() {
 // which are too many to read unless they are needed.
 func (c *Conn) ShowEntityMoves(show bool) { c.entityMoves.Store(show) }
 
+// hangUpOnPanic, deferred, lets a panic end one connection instead of the process.
+func (c *Conn) hangUpOnPanic() {
+	if cause := recover(); cause != nil {
+		c.login.server.logPanic(cause)
+		c.login.hangUp()
+	}
+}
+
 // fellBehind says that the server may have had to wait for us until the given time.
 func (c *Conn) fellBehind(at time.Time) { c.behindAt = at }
 

@@ -60,7 +60,7 @@ type copier struct {
 
 func (p *copier) run() {
 	c := p.stream.conn
-	defer c.login.server.recoverAnd(c.login.hangUp)
+	defer c.hangUpOnPanic()
 	p.step(func() { p.stream.flush(time.Now()) })
 	// A quiet connection waits with a small buffer, and borrows only while reads fill that.
 	small := make([]byte, smallRead)
@@ -119,8 +119,7 @@ func (p *copier) flushSoon() {
 		return
 	}
 	go func() {
-		l := p.stream.conn.login
-		defer l.server.recoverAnd(l.hangUp)
+		defer p.stream.conn.hangUpOnPanic()
 		p.step(func() {
 			p.flushing.Store(false)
 			p.stream.flush(time.Now())

@@ -60,7 +60,12 @@ func plainAddrPort(a *net.TCPAddr) netip.AddrPort {
 }
 
 func (l *login) run() {
-	defer l.server.recoverAnd(l.end)
+	defer func() {
+		if cause := recover(); cause != nil {
+			l.server.logPanic(cause)
+			l.end()
+		}
+	}()
 	stopWatching := context.AfterFunc(l.ticket.login, l.client.interruptReads)
 	relay, err := l.negotiate()
 	if !stopWatching() || l.ticket.login.Err() != nil {

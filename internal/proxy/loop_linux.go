@@ -42,7 +42,7 @@ func newSystemDriver(s *Server) (driver, error) {
 			d.stop()
 			return nil, err
 		}
-		l := &loop{server: s, poller: p, sockets: map[int32]*socket{}, done: make(chan struct{})}
+		l := &loop{server: s, poller: p, done: make(chan struct{})}
 		d.loops = append(d.loops, l)
 		go l.run()
 	}
@@ -82,7 +82,7 @@ type loop struct {
 	woken            []*pair
 	asleep, stopping bool
 
-	sockets map[int32]*socket
+	sockets []*socket // by file descriptor
 	// uploads and downloads have something to read or to flush, oldest first.
 	uploads, downloads []*pipe
 	// encrypting have a write that is too large to encrypt at once, oldest first.
@@ -140,7 +140,8 @@ func (l *loop) poll() (running bool) {
 	l.mu.Unlock()
 
 	for _, event := range l.poller.wait(idle) {
-		if s := l.sockets[event.Fd]; s != nil {
+		if int(event.Fd) < len(l.sockets) && l.sockets[event.Fd] != nil {
+			s := l.sockets[event.Fd]
 			s.note(event.Events)
 			l.queueIfReady(s.source)
 			l.queueIfReady(s.sink)
@@ -170,7 +171,10 @@ func (l *loop) attend(p *pair) {
 	if !p.watched {
 		p.watched = true
 		for _, s := range []*socket{&p.client, &p.server} {
-			l.sockets[int32(s.fd)] = s
+			for len(l.sockets) <= s.fd {
+				l.sockets = append(l.sockets, nil)
+			}
+			l.sockets[s.fd] = s
 			if err := l.poller.watch(s.fd); err != nil {
 				l.server.logCannotRelay(err)
 				p.conn.login.hangUp()
@@ -273,7 +277,7 @@ func (l *loop) close(p *pair) {
 	}
 	l.encrypting = slices.DeleteFunc(l.encrypting, func(waiting *pipe) bool { return waiting.pair == p })
 	for _, s := range []*socket{&p.client, &p.server} {
-		delete(l.sockets, int32(s.fd))
+		l.sockets[s.fd] = nil
 		l.poller.forget(s.fd)
 	}
 	p.close()

@@ -101,7 +101,7 @@ func (p *pipe) read() {
 // process shows the Conn what was read, and begins the write of what it gives.
 func (p *pipe) process() {
 	c, at := p.pair.conn, p.readAt
-	defer c.login.server.recoverAnd(c.login.hangUp)
+	defer c.hangUpOnPanic()
 	if in := p.in; in != nil {
 		p.in = nil
 		defer in.release()

@@ -162,10 +162,6 @@ func (s *Server) logLimited(level slog.Level, message string, args ...any) {
 	}
 }
 
-// recoverAnd, deferred, lets a panic end one connection instead of the process.
-func (s *Server) recoverAnd(hangUp func()) {
-	if cause := recover(); cause != nil {
-		s.logLimited(slog.LevelError, "internal error; closing one connection", "panic", cause, "stack", string(debug.Stack()))
-		hangUp()
-	}
+func (s *Server) logPanic(cause any) {
+	s.logLimited(slog.LevelError, "internal error; closing one connection", "panic", cause, "stack", string(debug.Stack()))
 }

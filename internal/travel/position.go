@@ -22,8 +22,8 @@ type placeOnCourse struct {
 	pos           timing.Vec
 }
 
-func (p *placeOnCourse) follow(s *players.Session, at time.Time) {
-	if slices.ContainsFunc(s.Runs(at), func(run timing.Progress) bool { return run.Course == p.course && !run.Waiting }) {
+func (p *placeOnCourse) follow(s *players.Session) {
+	if s.Timer().IsOn(p.course) {
 		p.world, p.pos, _ = s.Timer().Position()
 	}
 }

@@ -78,6 +78,6 @@ func (t *travel) event(s *players.Session, at time.Time, e timing.Event) {
 	case own.practice != nil:
 		t.followPractice(s, at, e)
 	case e.Kind == timing.Move || e.Kind == timing.VehicleMove:
-		own.lastRan.follow(s, at)
+		own.lastRan.follow(s)
 	}
 }
