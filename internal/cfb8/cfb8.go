@@ -16,7 +16,14 @@ import (
 //go:generate go run -C generate . -out ../cfb8_amd64.s -pkg cfb8
 
 // Lanes is how many streams EncryptAll can encrypt in the time of one.
-const Lanes = 4
+func Lanes() int {
+	if hasVAES {
+		return mostLanes
+	}
+	return 4
+}
+
+const mostLanes = 8
 
 // state is laid out as the assembly expects.
 type state struct {
@@ -95,10 +102,10 @@ type Job struct {
 
 // EncryptAll does the jobs, no two of which may have the same stream.
 func EncryptAll(jobs []Job) {
-	var lanes [Lanes]Job
+	var lanes [mostLanes]Job
 	busy := 0
 	for len(jobs) > 0 || busy > 0 {
-		if len(jobs) == 0 || busy == Lanes {
+		if len(jobs) == 0 || busy == Lanes() {
 			busy = advance(&lanes, busy)
 			continue
 		}
@@ -112,16 +119,23 @@ func EncryptAll(jobs []Job) {
 	}
 }
 
-// advance encrypts as far as the shortest of the busy lanes, and returns how many are still busy.
-func advance(lanes *[Lanes]Job, busy int) (left int) {
-	var states [Lanes]*state
-	var data [Lanes]*byte
+// advance encrypts at most as far as the shortest of the busy lanes, and returns how many are still busy.
+func advance(lanes *[mostLanes]Job, busy int) (left int) {
+	var states [mostLanes]*state
+	var data [mostLanes]*byte
 	n := longestCall
 	for i := range lanes {
 		job := &lanes[min(i, busy-1)] // a spare lane repeats another's work
 		states[i], data[i], n = &job.Stream.state, &job.Data[0], min(n, len(job.Data))
 	}
-	encryptLanes(&states, &data, n)
+	if busy > 4 && n >= aes.BlockSize {
+		n -= n % aes.BlockSize
+		encryptEight(&states, &data, n)
+	} else {
+		for first := 0; first < busy; first += 4 {
+			encryptFour((*[4]*state)(states[first:]), (*[4]*byte)(data[first:]), n)
+		}
+	}
 	for _, job := range lanes[:busy] {
 		if len(job.Data) > n {
 			lanes[left] = Job{job.Stream, job.Data[n:]}

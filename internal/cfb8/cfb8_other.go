@@ -2,8 +2,9 @@
 
 package cfb8
 
-var hasAssembly = false
+var hasAssembly, hasVAES = false, false
 
-func expandKey(*state)                                { panic("no assembly") }
-func encryptLanes(*[Lanes]*state, *[Lanes]*byte, int) { panic("no assembly") }
-func decryptGroups(*state, *byte, int)                { panic("no assembly") }
+func expandKey(*state)                        { panic("no assembly") }
+func encryptFour(*[4]*state, *[4]*byte, int)  { panic("no assembly") }
+func encryptEight(*[8]*state, *[8]*byte, int) { panic("no assembly") }
+func decryptGroups(*state, *byte, int)        { panic("no assembly") }

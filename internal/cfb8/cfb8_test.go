@@ -16,9 +16,11 @@ import (
 	"tasidecar/internal/property"
 )
 
-func bothWays(t *testing.T, test func(*testing.T)) {
+func eachWay(t *testing.T, test func(*testing.T)) {
 	t.Run("this processor", test)
-	defer func(was bool) { hasAssembly = was }(hasAssembly)
+	defer func(assembly, vaes bool) { hasAssembly, hasVAES = assembly, vaes }(hasAssembly, hasVAES)
+	hasVAES = false
+	t.Run("without VAES", test)
 	hasAssembly = false
 	t.Run("portable", test)
 }
@@ -29,7 +31,7 @@ func TestNISTVector(t *testing.T) {
 	iv, _ := hex.DecodeString("000102030405060708090a0b0c0d0e0f")
 	plain, _ := hex.DecodeString("6bc1bee22e409f96e93d7e117393172aae2d")
 	encrypted, _ := hex.DecodeString("3b79424c9c0dd436bace9e0ed4586a4f32b9")
-	bothWays(t, func(t *testing.T) {
+	eachWay(t, func(t *testing.T) {
 		e, d := New([16]byte(key), [16]byte(iv))
 		got := make([]byte, len(plain))
 		if e.XORKeyStream(got, plain); !bytes.Equal(got, encrypted) {
@@ -79,9 +81,9 @@ func compareWithGoMC(seed uint64, streams int, lengths []int) error {
 
 func TestAnyBatchesMatchGoMC(t *testing.T) {
 	length := rapid.OneOf(rapid.IntRange(0, 40), rapid.IntRange(0, 1000), rapid.IntRange(0, 100), rapid.IntRange(longestCall-9, longestCall+9))
-	bothWays(t, func(t *testing.T) {
+	eachWay(t, func(t *testing.T) {
 		property.Check(t, func(t *rapid.T) {
-			seed, streams := rapid.Uint64().Draw(t, "seed"), rapid.IntRange(1, 3*Lanes).Draw(t, "streams")
+			seed, streams := rapid.Uint64().Draw(t, "seed"), rapid.IntRange(1, 3*mostLanes).Draw(t, "streams")
 			if err := compareWithGoMC(seed, streams, rapid.SliceOfN(length, 1, 40).Draw(t, "lengths")); err != nil {
 				t.Fatal(err)
 			}
@@ -91,6 +93,7 @@ func TestAnyBatchesMatchGoMC(t *testing.T) {
 
 func FuzzBatches(f *testing.F) {
 	f.Add(uint64(1), uint8(4), []byte{0, 1, 7, 8, 9, 15, 16, 17, 33, 255})
+	f.Add(uint64(1), uint8(9), []byte{16, 17, 31, 32, 33, 48, 100, 255, 15, 64})
 	f.Fuzz(func(t *testing.T, seed uint64, streams uint8, sizes []byte) {
 		var lengths []int
 		for _, size := range sizes {
@@ -107,7 +110,7 @@ func BenchmarkCiphers(b *testing.B) {
 	var key [16]byte
 	block, _ := aes.NewCipher(key[:])
 	var jobs []Job
-	for range Lanes {
+	for range mostLanes {
 		e, _ := New(key, key)
 		jobs = append(jobs, Job{e, make([]byte, size)})
 	}
@@ -120,7 +123,8 @@ func BenchmarkCiphers(b *testing.B) {
 	}{
 		{"go-mc encrypts", size, one(CFB8.NewCFB8Encrypt(block, key[:]))},
 		{"encrypt one stream", size, one(jobs[0].Stream)},
-		{"encrypt four streams", Lanes * size, func() { EncryptAll(jobs) }},
+		{"encrypt four streams", 4 * size, func() { EncryptAll(jobs[:4]) }},
+		{"encrypt eight streams", 8 * size, func() { EncryptAll(jobs) }},
 		{"go-mc decrypts", size, one(CFB8.NewCFB8Decrypt(block, key[:]))},
 		{"decrypt", size, one(d)},
 	} {

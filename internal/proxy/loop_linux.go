@@ -17,7 +17,7 @@ const (
 	// encryptStep is the most of one write that is encrypted at a time.
 	encryptStep = 2 << 10
 	// mostEncrypting stops the serving of downloads, each of which may add a large buffer.
-	mostEncrypting = 2 * cfb8.Lanes
+	mostEncrypting = 12
 	// laneWait is how long a large write may wait for others to be encrypted with, if the loop is busy.
 	laneWait = 10 * time.Millisecond
 	// yieldInterval keeps Go from preempting the loop, as it would every 10 ms.
@@ -226,7 +226,7 @@ func (l *loop) serveDownloads() bool {
 	l.downloads = slices.Delete(l.downloads, 0, served)
 	l.encryptAndWrite(l.batch)
 	if waiting := len(l.encrypting); waiting > 0 &&
-		(served == 0 || waiting >= cfb8.Lanes || time.Since(l.encrypting[0].outSince) > laneWait) {
+		(served == 0 || waiting >= cfb8.Lanes() || time.Since(l.encrypting[0].outSince) > laneWait) {
 		l.encryptMore()
 	}
 	return len(l.downloads)+len(l.encrypting) > 0
@@ -245,7 +245,7 @@ func (l *loop) process(p *pipe) {
 
 // encryptMore advances the oldest of the large writes.
 func (l *loop) encryptMore() {
-	l.batch = append(l.batch[:0], l.encrypting[:min(len(l.encrypting), cfb8.Lanes)]...)
+	l.batch = append(l.batch[:0], l.encrypting[:min(len(l.encrypting), cfb8.Lanes())]...)
 	for _, p := range l.batch {
 		l.jobs = append(l.jobs, p.nextJob())
 	}

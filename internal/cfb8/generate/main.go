@@ -10,7 +10,6 @@ import (
 
 const (
 	rounds = 10 // of AES-128
-	lanes  = 4
 	// A state is the round keys, and then the last 16 bytes of ciphertext.
 	recentOffset = 16 * (rounds + 1)
 )
@@ -18,7 +17,8 @@ const (
 func main() {
 	ConstraintExpr("!purego")
 	expandKey()
-	encryptLanes()
+	encryptFour()
+	encryptEight()
 	decryptGroups()
 	Generate()
 }
@@ -46,10 +46,11 @@ func expandKey() {
 	RET()
 }
 
-// encryptLanes takes one byte of each lane at a time. A round has to wait for
+// encryptFour takes one byte of each lane at a time. A round has to wait for
 // the one before it, and the other lanes' rounds run in that wait.
-func encryptLanes() {
-	TEXT("encryptLanes", NOSPLIT, "func(states, data *[4]*byte, n int)")
+func encryptFour() {
+	const lanes = 4
+	TEXT("encryptFour", NOSPLIT, "func(states, data *[4]*byte, n int)")
 	states, pointers, n := Load(Param("states"), GP64()), Load(Param("data"), GP64()), Load(Param("n"), GP64())
 	var state, data, last, block [lanes]Register
 	for l := range lanes {
@@ -90,6 +91,90 @@ func encryptLanes() {
 	for l := range lanes {
 		VMOVDQU(last[l], recent(state[l]))
 	}
+	RET()
+}
+
+// encryptEight has two lanes in each register. After 16 bytes the recent
+// ciphertext is the whole result, so it reads and writes a block at a time.
+func encryptEight() {
+	const pairs = 4
+	TEXT("encryptEight", 0, "func(states, data *[8]*byte, n int)")
+	states, pointers, n := Load(Param("states"), GP64()), Load(Param("data"), GP64()), Load(Param("n"), GP64())
+	// places gives the addresses of a pair's two lanes.
+	places := func(array Register, pair int) (low, high Register) {
+		low, high = GP64(), GP64()
+		MOVQ(Mem{Base: array, Disp: 16 * pair}, low)
+		MOVQ(Mem{Base: array, Disp: 16*pair + 8}, high)
+		return low, high
+	}
+	load := func(low, high Mem) VecVirtual {
+		both := YMM()
+		VBROADCASTI128(low, both)
+		VINSERTI128(U8(1), high, both, both)
+		return both
+	}
+	store := func(both VecVirtual, low, high Mem) {
+		VMOVDQU(both.AsX(), low)
+		VEXTRACTI128(U8(1), both, high)
+	}
+
+	Comment("Put each pair's round keys side by side, aligned so that none spans two cache lines.")
+	keys := GP64()
+	LEAQ(AllocLocal(32*(pairs*(rounds+1)+1)).Offset(31), keys)
+	ANDQ(I8(-32), keys)
+	key := func(pair, round int) Mem { return Mem{Base: keys, Disp: 32 * (pairs*round + pair)} }
+	var last, plain, block [pairs]VecVirtual
+	for p := range pairs {
+		low, high := places(states, p)
+		for round := range rounds + 1 {
+			VMOVDQA(load(roundKey(low, round), roundKey(high, round)), key(p, round))
+		}
+		last[p], block[p] = load(recent(low), recent(high)), YMM()
+	}
+	i := GP64()
+	XORQ(i, i)
+	at := func(data Register) Mem { return Mem{Base: data, Index: i, Scale: 1} }
+
+	Label("nextBlock")
+	for p := range pairs {
+		low, high := places(pointers, p)
+		plain[p] = load(at(low), at(high))
+	}
+	left := GP64()
+	MOVQ(U32(16), left)
+
+	Label("nextByte")
+	for p := range pairs {
+		VPXOR(key(p, 0), last[p], block[p])
+	}
+	for round := 1; round < rounds; round++ {
+		for p := range pairs {
+			VAESENC(key(p, round), block[p], block[p])
+		}
+	}
+	for p := range pairs {
+		lastKey := YMM()
+		VPXOR(key(p, rounds), plain[p], lastKey)
+		VAESENCLAST(lastKey, block[p], block[p])
+		VPALIGNR(U8(1), last[p], block[p], last[p])
+		VPSRLDQ(U8(1), plain[p], plain[p])
+	}
+	DECQ(left)
+	JNZ(LabelRef("nextByte"))
+
+	for p := range pairs {
+		low, high := places(pointers, p)
+		store(last[p], at(low), at(high))
+	}
+	ADDQ(U8(16), i)
+	CMPQ(i, n)
+	JL(LabelRef("nextBlock"))
+
+	for p := range pairs {
+		low, high := places(states, p)
+		store(last[p], recent(low), recent(high))
+	}
+	VZEROUPPER()
 	RET()
 }
 
