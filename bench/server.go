@@ -72,12 +72,6 @@ func (t *traffic) serve(w *wire) error {
 	if err != nil {
 		return err
 	}
-	for range t.joinChunks {
-		if _, err := w.conn.Write(t.chunk); err != nil {
-			return err
-		}
-	}
-	t.packets.Add(int64(t.joinChunks))
 	fd, err := takeOver(t.ctx, w)
 	if err != nil {
 		return err
@@ -87,8 +81,20 @@ func (t *traffic) serve(w *wire) error {
 			return err
 		}
 	}
-	t.runners[index].serverSide.Store(w)
-	return t.uploads.watch(fd, index)
+	p := t.runners[index]
+	p.serverSide.Store(w)
+	// Moves are read meanwhile, or the time that the chunks take would count as their delay.
+	if err := t.uploads.watch(fd, index); err != nil {
+		return err
+	}
+	for range t.joinChunks {
+		if _, err := w.conn.Write(t.chunk); err != nil {
+			return err
+		}
+	}
+	t.packets.Add(int64(t.joinChunks))
+	p.joined.Store(true)
+	return nil
 }
 
 // exchangeKeys is a server in online mode, except that it asks no session server.
@@ -130,10 +136,10 @@ func (t *traffic) runTicks() {
 	for n := 0; t.ctx.Err() == nil; n++ {
 		<-ticker.C
 		for i, p := range t.runners {
-			w := p.serverSide.Load()
-			if w == nil {
+			if !p.joined.Load() {
 				continue
 			}
+			w := p.serverSide.Load()
 			frames, count := w.tick, int64(entityPackets)
 			if (n+i)%ticksPerChunk == 0 {
 				frames, count = w.tickWithChunk, count+1

@@ -59,7 +59,8 @@ type ticks struct{ tick, tickWithChunk []byte }
 type player struct {
 	// The two ends are set once the player is in play.
 	serverSide, clientSide atomic.Pointer[wire]
-	tick                   int // the latest that runClients has sent
+	joined                 atomic.Bool // the server has written all of joinChunks
+	tick                   int         // the latest that runClients has sent
 	movedAt                [rememberedMoves]atomic.Int64
 	sawTimerAt, sawGhostAt atomic.Int64
 	stands                 atomic.Int64 // how many have been spawned
@@ -137,7 +138,7 @@ func (t *traffic) join(address string, over time.Duration) {
 		time.Sleep(over / time.Duration(len(t.runners)))
 	}
 	for _, p := range t.runners {
-		for p.serverSide.Load() == nil && t.ctx.Err() == nil {
+		for !p.joined.Load() && t.ctx.Err() == nil {
 			time.Sleep(time.Millisecond)
 		}
 	}
