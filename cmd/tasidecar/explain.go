@@ -76,7 +76,7 @@ func explainStored(out io.Writer, run store.Run) {
 	if run.AtMost > 0 {
 		fmt.Fprintf(out, "At most\t%s (%s), the longest that it can truly have been\n", chat.Clock(run.AtMost), chat.Gap(run.AtMost-run.Time))
 	} else {
-		fmt.Fprintln(out, "At most\tnot known for this run")
+		fmt.Fprintln(out, "At most\tnot stored for this run")
 	}
 	fmt.Fprintf(out, "Ticks\t%d of 50 ms, %d of them counted\n", run.Ticks, run.Counted)
 	fmt.Fprintf(out, "Method\t%s: %s\n", run.Method, methodMeanings[run.Method])
