@@ -185,6 +185,12 @@ func (s *soak) checkRecords() {
 		return true
 	})
 
+	rig.Eventually(s.T, "the last reward to have its turn", func() bool {
+		due, err := records.DueRewards(s.Context(), 1)
+		s.check(err)
+		return len(due) == 0
+	})
+
 	stored, rewarded := map[string]int{}, map[string]int{}
 	for _, run := range runs {
 		stored[run.Name+" "+chat.Clock(run.Time)]++
