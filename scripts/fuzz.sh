@@ -3,8 +3,9 @@
 # Before Go 1.27, one can fail as its time ends, with "context deadline exceeded" and no input: run it again.
 set -euo pipefail
 
+targets=$(git grep -oE '^func Fuzz\w+' -- '*_test.go' | sed 's/func //')
 failed=()
-for target in $(git grep -oE '^func Fuzz\w+' -- '*_test.go' | sed 's/func //'); do
+for target in $targets; do
   go test "./$(dirname "${target%:*}")" -run '^$' -fuzz "^${target#*:}\$" -fuzztime "$1" -fuzzminimizetime 0 || failed+=("$target")
 done
 if ((${#failed[@]} > 0)); then
