@@ -8,7 +8,7 @@ FUZZTIME ?= 5m
 # service goes first, because its tests mostly wait.
 quick:
 	scripts/need.sh postgres systemd-analyze
-	go test -short -p 4 ./internal/service $$(go list ./... | grep -v /e2e)
+	go test -short -p 4 ./internal/sidecar $$(go list ./... | grep -v /e2e)
 
 # Two packages at a time: several start servers, browsers and bots of their own.
 # No caching: Go cannot see that the end-to-end tests depend on the binary that they build.

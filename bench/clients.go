@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"tasidecar/internal/auth"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/auth"
+	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/sim"
 	"tasidecar/internal/sim/model"
 	"tasidecar/timing"

@@ -21,7 +21,7 @@ import (
 	"strings"
 	"time"
 
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 )
 
 const v1_12_2 = 340

@@ -20,8 +20,8 @@ import (
 	"syscall"
 	"time"
 
-	"tasidecar/internal/auth"
-	"tasidecar/internal/service"
+	"tasidecar/internal/minecraft/auth"
+	"tasidecar/internal/sidecar"
 	"tasidecar/internal/sim/console"
 )
 
@@ -124,11 +124,11 @@ func serveProfiled(config, profile string) error {
 		return err
 	}
 	defer file.Close()
-	sidecar, err := service.Start(ctx, config)
+	running, err := sidecar.Start(ctx, config)
 	if err != nil {
 		return err
 	}
-	defer sidecar.Close()
+	defer running.Close()
 	if err := pprof.StartCPUProfile(file); err != nil {
 		return err
 	}

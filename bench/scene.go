@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/sim"
 	"tasidecar/internal/sim/model"
 )

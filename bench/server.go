@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"tasidecar/internal/auth"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/auth"
+	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/sim"
 	"tasidecar/internal/sim/model"
 	"tasidecar/timing"

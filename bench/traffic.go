@@ -12,8 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"tasidecar/internal/auth"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/auth"
+	"tasidecar/internal/minecraft/protocol"
 )
 
 const (

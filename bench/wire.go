@@ -8,7 +8,7 @@ import (
 	"io"
 	"net"
 
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 )
 
 // wire is one end of a connection.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"tasidecar/e2e/rig"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/sim"
 	"tasidecar/timing"
 )

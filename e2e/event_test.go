@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"tasidecar/e2e/rig"
-	"tasidecar/internal/chat"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/sim/console"
 )
 
@@ -90,7 +90,7 @@ func TestBotsPlayAnEventThroughTwoCrashes(t *testing.T) {
 	bob.reads("message", "Winter Cup での順位: 2人中")
 	schedule(opens, time.Now().Add(time.Second))
 	bob.reads("message", "Winter Cup の最終結果")
-	bob.reads("message", "Alice "+chat.Clock(time.Duration(aliceTime)*time.Millisecond))
+	bob.reads("message", "Alice "+i18n.Clock(time.Duration(aliceTime)*time.Millisecond))
 	bob.reads("message", "賞品")
 
 	// The bots run alike, so they often tie.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"tasidecar/e2e/rig"
-	"tasidecar/internal/auth"
+	"tasidecar/internal/minecraft/auth"
 	"tasidecar/internal/sim/console"
 )
 

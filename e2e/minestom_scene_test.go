@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 )
 
 func TestMinestomReadsTheScenesPackets(t *testing.T) {

@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"tasidecar/e2e/rig"
-	"tasidecar/internal/auth"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/auth"
+	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/sim"
 )
 

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"tasidecar/e2e/rig"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/sim"
 )
 

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"tasidecar/e2e/rig"
-	"tasidecar/internal/chat"
-	"tasidecar/internal/protocol"
-	"tasidecar/internal/scene/scenetest"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/protocol"
+	"tasidecar/internal/sim/scenetest"
 	"tasidecar/timing"
 )
 
@@ -84,7 +84,7 @@ func TestBotRacesItsGhostAndReadsAHologram(t *testing.T) {
 				return ran
 			}
 			first := run(true)
-			best := chat.Clock(time.Duration(len(first.Ticks)-1) * timing.Tick)
+			best := i18n.Clock(time.Duration(len(first.Ticks)-1) * timing.Tick)
 			bot.ask("/ta ghost best", "ghost of your own best")
 			server.Order("teleport", map[string]any{"player": "Alice", "to": []float64{1.5, 5, 8.5}})
 			bot.Await("teleported", func(e rig.Event) bool { return e["count"] == 3.0 })

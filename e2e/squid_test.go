@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"tasidecar/e2e/rig"
-	"tasidecar/internal/chat"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/sim/console"
 )
 
@@ -195,7 +195,7 @@ func squidTour(t *testing.T, s *squid, alice, bob squidBot, messages [19]string)
 	alice.ask("/ta help", next())
 	alice.ask("/ta top", next())
 
-	clock = chat.Clock(time.Duration(alice.run(squidStartEdge, squidFinishEdge, 0)) * time.Millisecond)
+	clock = i18n.Clock(time.Duration(alice.run(squidStartEdge, squidFinishEdge, 0)) * time.Millisecond)
 	alice.reads("message", next())
 	alice.reads("message", next())
 	if finish, hover := alice.reads("message", next()), next(); !strings.Contains(finish["json"].(string), hover) {

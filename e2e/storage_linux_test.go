@@ -13,7 +13,7 @@ import (
 
 	"tasidecar/e2e/rig"
 	"tasidecar/internal/sim"
-	"tasidecar/internal/store/storetest"
+	"tasidecar/internal/sim/recordstest"
 )
 
 func storageCheck(t *testing.T, err error) {
@@ -74,7 +74,7 @@ func TestSwitchingToPostgresWithoutMigratingIsPointedOut(t *testing.T) {
 	sidecar := rig.StartSidecar(t, config)
 	processRun(ctx, t, sidecar, "New course record", 1, 5, 14, 23, 30.5)
 	sidecar.Stop(syscall.SIGTERM)
-	storageCheck(t, os.WriteFile(config, []byte(storageWithDatabase(t, config, storetest.StartPostgres(t).NewDatabase(t))), 0o600))
+	storageCheck(t, os.WriteFile(config, []byte(storageWithDatabase(t, config, recordstest.StartPostgres(t).NewDatabase(t))), 0o600))
 
 	const warning = "records.db has runs that PostgreSQL lacks"
 	doctor := func() string {
@@ -98,7 +98,7 @@ func TestSwitchingToPostgresWithoutMigratingIsPointedOut(t *testing.T) {
 }
 
 func TestTwoSidecarsShareRecordsOverACrashOfPostgres(t *testing.T) {
-	postgres := storetest.StartPostgres(t)
+	postgres := recordstest.StartPostgres(t)
 	url := postgres.NewDatabase(t)
 	start := func(config string) *rig.Sidecar {
 		return rig.StartSidecar(t, rig.WriteConfig(t, storageWithDatabase(t, config, url)))

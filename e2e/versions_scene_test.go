@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"tasidecar/e2e/rig"
-	"tasidecar/internal/chat"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
+	"tasidecar/internal/minecraft/text"
 )
 
 // scenePacket is a payload, and what an outside reader should make of it.
@@ -19,19 +19,19 @@ type scenePacket struct {
 func scenePackets(v *protocol.Version) []scenePacket {
 	const id = -1500000000
 	pos := protocol.Position{X: -10.5, Y: 64.25, Z: 3000}
-	text := append(chat.Parse("&6&l塔 "), chat.Literal(`"{A}`)...)
+	message := append(text.Parse("&6&l塔 "), text.Literal(`"{A}`)...)
 	packets := []scenePacket{
 		{v.AppendSpawnStand(nil, id, pos, -90), "spawn -1500000000 at -10.5,64.25,3000 yaw -90"},
-		{v.AppendStandData(nil, id, text, true), `name -1500000000 "塔 "{A}" shown true invisible false marker true`},
-		{v.AppendStandData(nil, id, text, false), `name -1500000000 "塔 "{A}" shown true invisible true marker true`},
+		{v.AppendStandData(nil, id, message, true), `name -1500000000 "塔 "{A}" shown true invisible false marker true`},
+		{v.AppendStandData(nil, id, message, false), `name -1500000000 "塔 "{A}" shown true invisible true marker true`},
 		{v.AppendMoveEntity(nil, id, pos, 45), "move -1500000000 to -10.5,64.25,3000 yaw 45"},
 		{v.AppendRemoveEntity(nil, id), "remove -1500000000"},
 		{v.AppendDust(nil, pos, 0x55FF33), "dust 55ff33 at -10.5,64.25,3000"},
 		{v.AppendTitleTimes(nil, 1, 20, 5), "times 1 20 5"},
-		{v.AppendSubtitle(nil, text), `subtitle "塔 "{A}"`},
-		{v.AppendTitle(nil, text), `title "塔 "{A}"`},
+		{v.AppendSubtitle(nil, message), `subtitle "塔 "{A}"`},
+		{v.AppendTitle(nil, message), `title "塔 "{A}"`},
 		{v.AppendTitle(nil, nil), `title ""`},
-		{v.AppendChat(nil, text.WithClick("/ta top 塔 2")), "run_command /ta top 塔 2"},
+		{v.AppendChat(nil, message.WithClick("/ta top 塔 2")), "run_command /ta top 塔 2"},
 	}
 	for _, name := range []string{
 		"block.note_block.pling", "entity.experience_orb.pickup", "entity.player.levelup",

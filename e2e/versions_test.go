@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"tasidecar/e2e/rig"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/sim/console"
 )
 
@@ -144,11 +144,11 @@ func (s versionsStage) check(t *testing.T, seen versionsSeen) {
 }
 
 func TestTheVersionTableIsWhatItsGeneratorWrites(t *testing.T) {
-	generated, err := exec.Command("node", "../internal/protocol/versions_generate.js", "--print").Output()
+	generated, err := exec.Command("node", "../internal/minecraft/protocol/versions_generate.js", "--print").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	if committed, err := os.ReadFile("../internal/protocol/versions_table.go"); err != nil || !bytes.Equal(committed, generated) {
-		t.Errorf("run go generate ./internal/protocol (%v)", err)
+	if committed, err := os.ReadFile("../internal/minecraft/protocol/versions_table.go"); err != nil || !bytes.Equal(committed, generated) {
+		t.Errorf("run go generate ./internal/minecraft/protocol (%v)", err)
 	}
 }

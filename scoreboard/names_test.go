@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"tasidecar/internal/property"
+	"tasidecar/internal/sim/property"
 )
 
 // Owners' scripts hold these names, so they may never change.

@@ -6,8 +6,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"tasidecar/internal/property"
 	"tasidecar/internal/sim/model"
+	"tasidecar/internal/sim/property"
 	"tasidecar/timing"
 )
 

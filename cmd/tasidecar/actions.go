@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/chat"
-	"tasidecar/internal/store"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/records"
 )
 
 type actionsCmd struct {
@@ -26,37 +26,37 @@ func (*actionsCmd) Help() string {
 }
 
 type actionJSON struct {
-	Date    time.Time        `json:"date"`
-	By      string           `json:"by"`
-	Action  store.ActionKind `json:"action"`
-	Undo    bool             `json:"undo"`
-	Subject string           `json:"subject,omitempty"`
-	Run     int64            `json:"run,omitempty"`
-	Player  string           `json:"player,omitempty"`
-	UUID    uuid.UUID        `json:"uuid,omitzero"`
-	Reason  string           `json:"reason,omitempty"`
+	Date    time.Time          `json:"date"`
+	By      string             `json:"by"`
+	Action  records.ActionKind `json:"action"`
+	Undo    bool               `json:"undo"`
+	Subject string             `json:"subject,omitempty"`
+	Run     int64              `json:"run,omitempty"`
+	Player  string             `json:"player,omitempty"`
+	UUID    uuid.UUID          `json:"uuid,omitzero"`
+	Reason  string             `json:"reason,omitempty"`
 }
 
 func (c *actionsCmd) Run(ctx context.Context) error {
-	records, err := c.openRecords(ctx)
+	db, err := c.openRecords(ctx)
 	if err != nil {
 		return err
 	}
-	defer records.Close()
-	var player store.Player
+	defer db.Close()
+	var player records.Player
 	if c.Player != "" {
-		if player, err = records.player(ctx, c.Player); err != nil {
+		if player, err = db.player(ctx, c.Player); err != nil {
 			return err
 		}
 	}
-	actions, total, err := records.Actions(ctx, player.ID, int(c.Limit))
+	actions, total, err := db.Actions(ctx, player.ID, int(c.Limit))
 	if err != nil {
 		return err
 	}
 	defer noteMore(len(actions), total)
 
 	if c.JSON {
-		return printJSONList(actions, func(a store.Action) actionJSON {
+		return printJSONList(actions, func(a records.Action) actionJSON {
 			return actionJSON{a.At, a.By.Name, a.Kind, a.Undo, a.Subject, a.Run, a.PlayerName, a.Player, a.By.Reason}
 		})
 	}
@@ -72,15 +72,15 @@ func (c *actionsCmd) Run(ctx context.Context) error {
 	return table.Flush()
 }
 
-func describeAction(a store.Action) string {
+func describeAction(a records.Action) string {
 	text := string(a.Kind) + " "
 	if a.Undo {
 		text = "undo " + text
 	}
 	switch a.Kind {
-	case store.Struck:
-		text += fmt.Sprintf("run %d (%s, %s on %s)", a.Run, printable(a.PlayerName), chat.Clock(a.Time), printable(a.Subject))
-	case store.Hid:
+	case records.Struck:
+		text += fmt.Sprintf("run %d (%s, %s on %s)", a.Run, printable(a.PlayerName), i18n.Clock(a.Time), printable(a.Subject))
+	case records.Hid:
 		text += printable(a.PlayerName)
 	default:
 		text += printable(a.Subject)
@@ -97,5 +97,5 @@ func asShellUser(ctx context.Context, reason string) context.Context {
 	if current, err := user.Current(); err == nil {
 		name = current.Username
 	}
-	return store.WithActor(ctx, store.Actor{Name: cmp.Or(os.Getenv("SUDO_USER"), name, "somebody") + " (shell)", Reason: reason})
+	return records.WithActor(ctx, records.Actor{Name: cmp.Or(os.Getenv("SUDO_USER"), name, "somebody") + " (shell)", Reason: reason})
 }

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/store"
+	"tasidecar/internal/records"
 )
 
 type backupCmd struct {
@@ -25,7 +25,7 @@ func (c *backupCmd) Run(ctx context.Context) error {
 		return err
 	}
 	if cfg.Database.URL == "" {
-		if _, err := os.Stat(filepath.Join(cfg.DataDir, store.RecordsFile)); err != nil {
+		if _, err := os.Stat(filepath.Join(cfg.DataDir, records.RecordsFile)); err != nil {
 			return fmt.Errorf("there are no records to back up; check data_dir in %s: %w", c.Config, err)
 		}
 	}

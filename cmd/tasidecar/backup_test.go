@@ -9,22 +9,22 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"tasidecar/internal/store"
-	"tasidecar/internal/store/storetest"
+	"tasidecar/internal/records"
+	"tasidecar/internal/sim/recordstest"
 )
 
 func TestBackupAndMigrate(t *testing.T) {
-	url := storetest.StartPostgres(t).NewDatabase(t)
+	url := recordstest.StartPostgres(t).NewDatabase(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/backup",
 		Setup: func(env *testscript.Env) error {
 			if err := os.WriteFile(filepath.Join(env.WorkDir, "url"), []byte(url+"\n"), 0o600); err != nil {
 				return err
 			}
-			if err := os.CopyFS(filepath.Join(env.WorkDir, "data"), os.DirFS("../../internal/store/testdata/format1")); err != nil {
+			if err := os.CopyFS(filepath.Join(env.WorkDir, "data"), os.DirFS("../../internal/records/testdata/format1")); err != nil {
 				return err
 			}
-			unlock, err := store.Lock(filepath.Join(env.WorkDir, "busy"))
+			unlock, err := records.Lock(filepath.Join(env.WorkDir, "busy"))
 			if err == nil {
 				env.Defer(func() { _ = unlock() })
 			}

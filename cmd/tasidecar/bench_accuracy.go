@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"tasidecar/internal/accuracy"
+	"tasidecar/internal/sim/accuracy"
 )
 
 type benchAccuracyCmd struct {

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"os"
 
-	"tasidecar/internal/demo"
+	"tasidecar/internal/sim/demo"
 )
 
 type benchSocketsCmd struct {

@@ -6,7 +6,7 @@ import (
 	"log/slog"
 	"os"
 
-	"tasidecar/internal/demo"
+	"tasidecar/internal/sim/demo"
 )
 
 type demoCmd struct {

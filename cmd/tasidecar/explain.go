@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"tasidecar/internal/chat"
-	"tasidecar/internal/protocol"
-	"tasidecar/internal/sheet"
-	"tasidecar/internal/store"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/protocol"
+	"tasidecar/internal/records"
+	"tasidecar/internal/records/importers/sheet"
 	"tasidecar/timing"
 )
 
@@ -53,10 +53,10 @@ func (c *explainCmd) Run(ctx context.Context) error {
 	explainTrace(out, report)
 	if report.Time != run.Time {
 		return fmt.Errorf("the trace gives %s, not the stored %s (timed under rules version %d; the newest that this release knows is %d)",
-			chat.Clock(report.Time), chat.Clock(run.Time), report.Rules, timing.RulesVersion)
+			i18n.Clock(report.Time), i18n.Clock(run.Time), report.Rules, timing.RulesVersion)
 	}
 	if run.AtMost > 0 && report.AtMost != run.AtMost {
-		return fmt.Errorf("the trace gives at most %s, not the stored %s", chat.Clock(report.AtMost), chat.Clock(run.AtMost))
+		return fmt.Errorf("the trace gives at most %s, not the stored %s", i18n.Clock(report.AtMost), i18n.Clock(run.AtMost))
 	}
 	fmt.Fprintln(out, "\nThe trace gives the stored time.")
 	return nil
@@ -68,23 +68,23 @@ var methodMeanings = map[string]string{
 	timing.ByClock.String():   "the client ran slow, left ticks out or was offline, so the sidecar's clock decided",
 }
 
-func explainStored(out io.Writer, run store.Run) {
-	fmt.Fprintf(out, "Stored time\t%s\n", chat.Clock(run.Time))
+func explainStored(out io.Writer, run records.Run) {
+	fmt.Fprintf(out, "Stored time\t%s\n", i18n.Clock(run.Time))
 	if run.Imported {
 		return
 	}
 	if run.AtMost > 0 {
-		fmt.Fprintf(out, "At most\t%s (%s), the longest that it can truly have been\n", chat.Clock(run.AtMost), chat.Gap(run.AtMost-run.Time))
+		fmt.Fprintf(out, "At most\t%s (%s), the longest that it can truly have been\n", i18n.Clock(run.AtMost), i18n.Gap(run.AtMost-run.Time))
 	} else {
 		fmt.Fprintln(out, "At most\tnot stored for this run")
 	}
 	fmt.Fprintf(out, "Ticks\t%d of 50 ms, %d of them counted\n", run.Ticks, run.Counted)
 	fmt.Fprintf(out, "Method\t%s: %s\n", run.Method, methodMeanings[run.Method])
-	fmt.Fprintf(out, "Wall clock\t%s (%s), between the arrivals of the start and the finish\n", chat.Clock(run.WallClock), chat.Gap(run.WallClock-run.Time))
+	fmt.Fprintf(out, "Wall clock\t%s (%s), between the arrivals of the start and the finish\n", i18n.Clock(run.WallClock), i18n.Gap(run.WallClock-run.Time))
 	if len(run.Splits) > 0 {
 		splits := make([]string, len(run.Splits))
 		for i, split := range run.Splits {
-			splits[i] = chat.Clock(split)
+			splits[i] = i18n.Clock(split)
 		}
 		fmt.Fprintf(out, "Splits\t%s\n", strings.Join(splits, ", "))
 	}
@@ -123,32 +123,32 @@ var stallMeanings = map[timing.StallCause]string{
 }
 
 func explainTrace(out io.Writer, report *timing.Report) {
-	fmt.Fprintf(out, "\nFrom the trace\t%s\n", chat.Clock(report.Time))
+	fmt.Fprintf(out, "\nFrom the trace\t%s\n", i18n.Clock(report.Time))
 	fmt.Fprintf(out, "Ticks counted\t%d\n", report.Counted)
 	fmt.Fprintf(out, "Ticks estimated\t%d\n", report.Estimated)
 	fmt.Fprintf(out, "Ticks by the clock\t%d\n", report.Clocked)
 	if report.AtMost > 0 {
-		fmt.Fprintf(out, "At most\t%s\n", chat.Clock(report.AtMost))
+		fmt.Fprintf(out, "At most\t%s\n", i18n.Clock(report.AtMost))
 	}
 	if report.Strict {
 		fmt.Fprintln(out, "Strict course\tthe time is the longest that it can truly have been")
 	}
 	if report.Offline > 0 {
-		fmt.Fprintf(out, "Offline\t%s, which counts\n", chat.Clock(report.Offline))
+		fmt.Fprintf(out, "Offline\t%s, which counts\n", i18n.Clock(report.Offline))
 	}
 	if report.Summarised > 0 {
-		fmt.Fprintf(out, "Not computed again\tthe first %s, of which a trace this long keeps only the totals\n", chat.Clock(report.Summarised))
+		fmt.Fprintf(out, "Not computed again\tthe first %s, of which a trace this long keeps only the totals\n", i18n.Clock(report.Summarised))
 	}
 	fmt.Fprintf(out, "Stalls\t%d\n", len(report.Stalls))
 	for _, stall := range report.Stalls {
-		fmt.Fprintf(out, "  at %s\t"+stallMeanings[stall.Cause]+"\n", chat.Clock(stall.Time), stall.Length.Round(time.Millisecond))
+		fmt.Fprintf(out, "  at %s\t"+stallMeanings[stall.Cause]+"\n", i18n.Clock(stall.Time), stall.Length.Round(time.Millisecond))
 	}
 	fmt.Fprintf(out, "Teleports\t%d\n", len(report.Teleports))
 	for _, t := range report.Teleports {
-		fmt.Fprintf(out, "  at %s\tfrom %.1f %.1f %.1f to %.1f %.1f %.1f\n", chat.Clock(t.Time), t.From.X, t.From.Y, t.From.Z, t.To.X, t.To.Y, t.To.Z)
+		fmt.Fprintf(out, "  at %s\tfrom %.1f %.1f %.1f to %.1f %.1f %.1f\n", i18n.Clock(t.Time), t.From.X, t.From.Y, t.From.Z, t.To.X, t.To.Y, t.To.Z)
 	}
 	fmt.Fprintf(out, "Falls\t%d\n", report.Falls)
 	for _, fall := range report.FellAt {
-		fmt.Fprintf(out, "  at %s\t%.1f %.1f %.1f\n", chat.Clock(fall.Time), fall.Pos.X, fall.Pos.Y, fall.Pos.Z)
+		fmt.Fprintf(out, "  at %s\t%.1f %.1f %.1f\n", i18n.Clock(fall.Time), fall.Pos.X, fall.Pos.Y, fall.Pos.Z)
 	}
 }

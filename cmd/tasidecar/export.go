@@ -8,8 +8,8 @@ import (
 	"io/fs"
 	"os"
 
-	"tasidecar/internal/sheet"
-	"tasidecar/internal/store"
+	"tasidecar/internal/records"
+	"tasidecar/internal/records/importers/sheet"
 )
 
 type exportCmd struct {
@@ -54,13 +54,13 @@ func (c *exportCmd) Run(ctx context.Context) error {
 	return nil
 }
 
-func (c *exportCmd) write(ctx context.Context, records *records, course string, out io.Writer) (written int, err error) {
+func (c *exportCmd) write(ctx context.Context, db *database, course string, out io.Writer) (written int, err error) {
 	writer, err := sheet.NewWriter(out)
 	if err != nil {
 		return 0, err
 	}
 	leftOut := 0
-	err = records.Export(ctx, course, func(run store.Run) error {
+	err = db.Export(ctx, course, func(run records.Run) error {
 		if !c.All && (run.Struck || run.Cleared || run.Hidden) {
 			leftOut++
 			return nil

@@ -50,7 +50,7 @@ func (c *hideCmd) Run(ctx context.Context) error {
 	return nil
 }
 
-func listHidden(ctx context.Context, records *records) error {
+func listHidden(ctx context.Context, records *database) error {
 	players, err := records.HiddenPlayers(ctx)
 	if err == nil && len(players) == 0 {
 		fmt.Println("Nobody is hidden.")

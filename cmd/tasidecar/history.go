@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"tasidecar/internal/chat"
-	"tasidecar/internal/sheet"
-	"tasidecar/internal/store"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/records"
+	"tasidecar/internal/records/importers/sheet"
 )
 
 type historyCmd struct {
@@ -22,20 +22,20 @@ func (c *historyCmd) Help() string {
 }
 
 func (c *historyCmd) Run(ctx context.Context) error {
-	records, err := c.openRecords(ctx)
+	db, err := c.openRecords(ctx)
 	if err != nil {
 		return err
 	}
-	defer records.Close()
-	player, err := records.player(ctx, c.Player)
+	defer db.Close()
+	player, err := db.player(ctx, c.Player)
 	if err != nil {
 		return err
 	}
-	id, err := records.optionalCourseID(c.Course)
+	id, err := db.optionalCourseID(c.Course)
 	if err != nil {
 		return err
 	}
-	runs, total, err := records.History(ctx, store.HistoryQuery{Player: player.ID, Course: id, Limit: int(c.Limit)})
+	runs, total, err := db.History(ctx, records.HistoryQuery{Player: player.ID, Course: id, Limit: int(c.Limit)})
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func (c *historyCmd) Run(ctx context.Context) error {
 	if c.JSON {
 		return printJSONList(runs, newRunJSON)
 	}
-	attempts, err := records.Attempts(ctx, player.ID)
+	attempts, err := db.Attempts(ctx, player.ID)
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (c *historyCmd) Run(ctx context.Context) error {
 			status = "season " + printable(run.Season)
 		}
 		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\n",
-			run.ID, localMinute(run.At), chat.Clock(run.Time), methodOf(run), status, printable(run.Course))
+			run.ID, localMinute(run.At), i18n.Clock(run.Time), methodOf(run), status, printable(run.Course))
 	}
 	return table.Flush()
 }

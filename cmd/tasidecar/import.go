@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"tasidecar/internal/plugins"
-	"tasidecar/internal/sheet"
-	"tasidecar/internal/store"
+	"tasidecar/internal/records"
+	"tasidecar/internal/records/importers/plugins"
+	"tasidecar/internal/records/importers/sheet"
 	"tasidecar/timing"
 )
 
@@ -87,7 +87,7 @@ func (c *importCmd) Run(ctx context.Context) error {
 }
 
 // read gathers the times. It returns what prints the account of those that did not come.
-func (c *importCmd) read(ctx context.Context, records *records, times *importedTimes) (explain func(), err error) {
+func (c *importCmd) read(ctx context.Context, records *database, times *importedTimes) (explain func(), err error) {
 	if c.File != "-" && plugins.Recognises(c.File) {
 		return c.readPlugin(ctx, records, times)
 	}
@@ -110,7 +110,7 @@ func (c *importCmd) read(ctx context.Context, records *records, times *importedT
 	return func() { warnOfSheet(notes) }, nil
 }
 
-func (c *importCmd) sheetOptions(records *records) (sheet.Options, error) {
+func (c *importCmd) sheetOptions(records *database) (sheet.Options, error) {
 	course, err := records.optionalCourseID(c.Course)
 	mapped := map[string]string{}
 	for theirs, ours := range c.Map {
@@ -168,7 +168,7 @@ func warnOfRows(rows int, text string) {
 	}
 }
 
-func listImports(ctx context.Context, records *records) error {
+func listImports(ctx context.Context, records *database) error {
 	batches, err := records.Batches(ctx)
 	if err == nil && len(batches) == 0 {
 		fmt.Println("No import can be undone.")
@@ -179,9 +179,9 @@ func listImports(ctx context.Context, records *records) error {
 	return err
 }
 
-func undoImport(ctx context.Context, records *records, batch int64) error {
-	runs, err := records.UndoImport(ctx, batch)
-	if errors.Is(err, store.ErrNotFound) {
+func undoImport(ctx context.Context, db *database, batch int64) error {
+	runs, err := db.UndoImport(ctx, batch)
+	if errors.Is(err, records.ErrNotFound) {
 		return fmt.Errorf(`there is no import %d to undo; "tasidecar import --list" shows their numbers`, batch)
 	} else if err != nil {
 		return err

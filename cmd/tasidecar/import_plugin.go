@@ -10,8 +10,8 @@ import (
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/course"
-	"tasidecar/internal/plugins"
-	"tasidecar/internal/store"
+	"tasidecar/internal/records"
+	"tasidecar/internal/records/importers/plugins"
 )
 
 // pluginCourse is what became of another timer's course.
@@ -24,14 +24,14 @@ type pluginCourse struct {
 }
 
 // readPlugin adds a plugin's courses and gathers its times. It returns what prints the account.
-func (c *importCmd) readPlugin(ctx context.Context, records *records, times *importedTimes) (explain func(), err error) {
+func (c *importCmd) readPlugin(ctx context.Context, db *database, times *importedTimes) (explain func(), err error) {
 	source, err := plugins.Open(ctx, c.File)
 	if err != nil {
 		return nil, err
 	}
 	defer source.Close()
 	// The times are read once first, so that a damaged database adds no course.
-	if _, err := source.Times(ctx, func(store.Finish) error { return nil }); err != nil {
+	if _, err := source.Times(ctx, func(records.Finish) error { return nil }); err != nil {
 		return nil, fmt.Errorf("cannot read %s's times: %w", source.Plugin, err)
 	}
 	cfg, library, err := c.openCourses(config.LoadForShell)
@@ -42,9 +42,9 @@ func (c *importCmd) readPlugin(ctx context.Context, records *records, times *imp
 	for _, theirs := range source.Courses {
 		courses[theirs.Key] = c.addCourse(ctx, library, theirs)
 	}
-	records.catalog = library.Catalog()
+	db.catalog = library.Catalog()
 
-	leftOut, err := source.Times(ctx, func(f store.Finish) error {
+	leftOut, err := source.Times(ctx, func(f records.Finish) error {
 		theirs := courses[f.Course]
 		if theirs.ours == nil || theirs.ours.Need() != course.Ready {
 			theirs.waiting++
@@ -52,7 +52,7 @@ func (c *importCmd) readPlugin(ctx context.Context, records *records, times *imp
 		}
 		f.Course = theirs.ours.ID
 		times.coming[f.Course] = true
-		return times.add(store.Run{Finish: f})
+		return times.add(records.Run{Finish: f})
 	})
 	return func() {
 		fmt.Printf("%s has %s:\n", source.Plugin, countOf(len(source.Courses), "course"))

@@ -9,7 +9,7 @@ import (
 )
 
 func TestImportFromAPlugin(t *testing.T) {
-	tracks, err := os.ReadFile("../../internal/plugins/testdata/timingsystem.sql")
+	tracks, err := os.ReadFile("../../internal/records/importers/plugins/testdata/timingsystem.sql")
 	if err != nil {
 		t.Fatal(err)
 	}

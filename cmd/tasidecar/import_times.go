@@ -15,8 +15,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
-	"tasidecar/internal/chat"
-	"tasidecar/internal/store"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/records"
 	"tasidecar/scoreboard"
 )
 
@@ -24,7 +24,7 @@ import (
 // found good. So the records are locked for no longer than it takes to write them.
 type importedTimes struct {
 	ctx     context.Context
-	records *records
+	records *database
 	season  string
 	bar     *progressbar.ProgressBar
 
@@ -42,15 +42,15 @@ type importedTimes struct {
 
 type importedCourse struct {
 	rows    int
-	fastest store.Finish
+	fastest records.Finish
 }
 
 type importedTime struct {
-	Finish store.Finish
+	Finish records.Finish
 	Season string
 }
 
-func newImportedTimes(ctx context.Context, records *records, season string) (*importedTimes, error) {
+func newImportedTimes(ctx context.Context, records *database, season string) (*importedTimes, error) {
 	file, err := os.CreateTemp("", "tasidecar-import")
 	if err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func newImportedTimes(ctx context.Context, records *records, season string) (*im
 
 func (t *importedTimes) Close() error { return errors.Join(t.file.Close(), os.Remove(t.file.Name())) }
 
-func (t *importedTimes) add(run store.Run) error {
+func (t *importedTimes) add(run records.Run) error {
 	f, season := run.Finish, cmp.Or(t.season, run.Season)
 	if c, stored := t.records.catalog.ByID(f.Course), t.records.stored[f.Course]; c != nil && season == "" {
 		if f.Revision != "" && f.Revision != c.Revision && !c.RankOldTimes {
@@ -96,25 +96,25 @@ func (t *importedTimes) add(run store.Run) error {
 	return cmp.Or(t.ctx.Err(), t.encoder.Encode(importedTime{f, season}))
 }
 
-func (t *importedTimes) store(ctx context.Context, source string, dryRun bool) (store.ImportReport, error) {
+func (t *importedTimes) store(ctx context.Context, source string, dryRun bool) (records.ImportReport, error) {
 	_ = t.bar.Finish()
 	if err := t.buffer.Flush(); err != nil {
-		return store.ImportReport{}, err
+		return records.ImportReport{}, err
 	}
 	if _, err := t.file.Seek(0, io.SeekStart); err != nil {
-		return store.ImportReport{}, err
+		return records.ImportReport{}, err
 	}
 	decoder, bar := gob.NewDecoder(t.file), newProgress("Adding", t.total)
-	runs := func(yield func(store.Run, error) bool) {
+	runs := func(yield func(records.Run, error) bool) {
 		for range t.total {
 			var one importedTime
 			err := decoder.Decode(&one)
-			if _ = bar.Add(1); !yield(store.Run{Finish: one.Finish, Season: one.Season}, err) {
+			if _ = bar.Add(1); !yield(records.Run{Finish: one.Finish, Season: one.Season}, err) {
 				return
 			}
 		}
 	}
-	return t.records.Import(ctx, runs, store.ImportOptions{Source: source, DryRun: dryRun, Ranking: func(done, total int) {
+	return t.records.Import(ctx, runs, records.ImportOptions{Source: source, DryRun: dryRun, Ranking: func(done, total int) {
 		if done == 1 {
 			bar = newProgress("Ranking players", total)
 		}
@@ -126,12 +126,12 @@ func (t *importedTimes) store(ctx context.Context, source string, dryRun bool) (
 func (t *importedTimes) describe() {
 	for _, id := range slices.Sorted(maps.Keys(t.courses)) {
 		c := t.courses[id]
-		fmt.Printf("%s: %s, the fastest %s by %s\n", printable(id), countOf(c.rows, "row"), chat.Clock(c.fastest.Time), printable(c.fastest.Name))
+		fmt.Printf("%s: %s, the fastest %s by %s\n", printable(id), countOf(c.rows, "row"), i18n.Clock(c.fastest.Time), printable(c.fastest.Name))
 		if _, known := t.records.findCourse(id); !known && !t.coming[id] {
 			fmt.Fprintf(os.Stderr, "warning: there is no course %s here; its times reach the scoreboard once there is\n", printable(id))
 		}
 		if record := t.records.stored[id].Record; record > 0 && (c.fastest.Time*3 < record || c.fastest.Time > record*15) {
-			fmt.Fprintf(os.Stderr, "warning: the record on %s was %s; is the file's unit right? See --unit\n", printable(id), chat.Clock(record))
+			fmt.Fprintf(os.Stderr, "warning: the record on %s was %s; is the file's unit right? See --unit\n", printable(id), i18n.Clock(record))
 		} else if c.fastest.Time > 6*time.Hour {
 			fmt.Fprintf(os.Stderr, "warning: no time on %s is under 6 hours; is the file's unit right? See --unit\n", printable(id))
 		}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"os"
 
-	"tasidecar/internal/setup"
+	"tasidecar/internal/install/detect"
 )
 
 type initCmd struct {
@@ -20,5 +20,5 @@ func (*initCmd) Help() string {
 }
 
 func (c *initCmd) Run(context.Context) error {
-	return setup.Init(os.Stdout, c.ServerDir, c.Config, c.Force)
+	return detect.Init(os.Stdout, c.ServerDir, c.Config, c.Force)
 }

@@ -1,6 +1,6 @@
 package main
 
-import "tasidecar/internal/locale"
+import "tasidecar/internal/i18n/locale"
 
 // languageFlag is embedded by the subcommands that speak Japanese too.
 type languageFlag struct {

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/store"
+	"tasidecar/internal/records"
 )
 
 type migrateCmd struct {
@@ -33,14 +33,14 @@ func (c *migrateCmd) Run(ctx context.Context) error {
 	from := c.From
 	if from == "" {
 		// A sidecar that is still running on SQLite would go on adding finishes there.
-		unlock, err := store.Lock(cfg.DataDir)
-		if errors.Is(err, store.ErrLocked) {
+		unlock, err := records.Lock(cfg.DataDir)
+		if errors.Is(err, records.ErrLocked) {
 			return fmt.Errorf("a sidecar is running on %s: stop it first, so that no finish is left behind", cfg.DataDir)
 		} else if err != nil {
 			return err
 		}
 		defer func() { _ = unlock() }()
-		from = filepath.Join(cfg.DataDir, store.RecordsFile)
+		from = filepath.Join(cfg.DataDir, records.RecordsFile)
 	}
 	records, err := openStore(ctx, cfg)
 	if err != nil {

@@ -11,26 +11,26 @@ import (
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/course"
-	"tasidecar/internal/sheet"
-	"tasidecar/internal/store"
+	"tasidecar/internal/records"
+	"tasidecar/internal/records/importers/sheet"
 )
 
-// records is what the commands that read and moderate times work on.
-type records struct {
-	*store.Store
+// database is what the commands that read and moderate times work on.
+type database struct {
+	*records.Store
 	catalog *course.Catalog
-	stored  map[string]store.CourseSummary // by id; has courses that were removed, too
+	stored  map[string]records.CourseSummary // by id; has courses that were removed, too
 }
 
-func openStore(ctx context.Context, cfg *config.Config) (*store.Store, error) {
-	return store.Open(ctx, storeOptions(cfg))
+func openStore(ctx context.Context, cfg *config.Config) (*records.Store, error) {
+	return records.Open(ctx, storeOptions(cfg))
 }
 
-func storeOptions(cfg *config.Config) store.Options {
-	return store.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL)}
+func storeOptions(cfg *config.Config) records.Options {
+	return records.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL)}
 }
 
-func (f configFlag) openRecords(ctx context.Context) (*records, error) {
+func (f configFlag) openRecords(ctx context.Context) (*database, error) {
 	cfg, library, err := f.openCourses(config.LoadForShell)
 	if err != nil {
 		return nil, err
@@ -43,14 +43,14 @@ func (f configFlag) openRecords(ctx context.Context) (*records, error) {
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	r := &records{Store: s, catalog: library.Catalog(), stored: map[string]store.CourseSummary{}}
+	r := &database{Store: s, catalog: library.Catalog(), stored: map[string]records.CourseSummary{}}
 	for _, c := range courses {
 		r.stored[c.ID] = c
 	}
 	return r, nil
 }
 
-func (r *records) findCourse(text string) (id string, found bool) {
+func (r *database) findCourse(text string) (id string, found bool) {
 	if _, found := r.stored[text]; found {
 		return text, true
 	}
@@ -61,14 +61,14 @@ func (r *records) findCourse(text string) (id string, found bool) {
 }
 
 // optionalCourseID leaves an empty text empty, for a --course that was not given.
-func (r *records) optionalCourseID(text string) (string, error) {
+func (r *database) optionalCourseID(text string) (string, error) {
 	if text == "" {
 		return "", nil
 	}
 	return r.courseID(text)
 }
 
-func (r *records) courseID(text string) (string, error) {
+func (r *database) courseID(text string) (string, error) {
 	id, found := r.findCourse(text)
 	if !found {
 		return "", fmt.Errorf(`there is no course %q; use an id or a name from "tasidecar courses"`, text)
@@ -77,14 +77,14 @@ func (r *records) courseID(text string) (string, error) {
 }
 
 // event finds an event of the config, or one that has since left it.
-func (r *records) event(ctx context.Context, text string) (store.Event, error) {
+func (r *database) event(ctx context.Context, text string) (records.Event, error) {
 	configured := r.catalog.Event(text)
 	if configured != nil {
 		text = configured.ID
 	}
 	events, err := r.Events(ctx)
 	if err != nil {
-		return store.Event{}, err
+		return records.Event{}, err
 	}
 	var ids []string
 	for _, event := range events {
@@ -95,24 +95,24 @@ func (r *records) event(ctx context.Context, text string) (store.Event, error) {
 	}
 	switch {
 	case configured != nil:
-		return store.Event{}, fmt.Errorf("the sidecar has not loaded the event %s yet: start it, or reload its config", text)
+		return records.Event{}, fmt.Errorf("the sidecar has not loaded the event %s yet: start it, or reload its config", text)
 	case len(ids) == 0:
-		return store.Event{}, fmt.Errorf("there is no event %q; add an [[event]] to the config", text)
+		return records.Event{}, fmt.Errorf("there is no event %q; add an [[event]] to the config", text)
 	}
-	return store.Event{}, fmt.Errorf("there is no event %q; use one of %s", text, strings.Join(ids, ", "))
+	return records.Event{}, fmt.Errorf("there is no event %q; use one of %s", text, strings.Join(ids, ", "))
 }
 
-func (r *records) player(ctx context.Context, nameOrUUID string) (store.Player, error) {
+func (r *database) player(ctx context.Context, nameOrUUID string) (records.Player, error) {
 	player, err := r.FindPlayer(ctx, nameOrUUID)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, records.ErrNotFound) {
 		err = fmt.Errorf("there is no player %q; use their latest name, or their UUID", nameOrUUID)
 	}
 	return player, err
 }
 
-func (r *records) run(ctx context.Context, id int64) (store.Run, error) {
+func (r *database) run(ctx context.Context, id int64) (records.Run, error) {
 	run, err := r.Run(ctx, id)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, records.ErrNotFound) {
 		err = fmt.Errorf(`there is no run %d; "tasidecar top" and "tasidecar history" show the runs' numbers`, id)
 	}
 	return run, err
@@ -138,7 +138,7 @@ type runJSON struct {
 	First    bool      `json:"first,omitempty"`
 }
 
-func newRunJSON(run store.Run) runJSON {
+func newRunJSON(run records.Run) runJSON {
 	row := runJSON{
 		Run: run.ID, Course: run.Course, Player: run.Name, UUID: run.Player, MS: run.Time.Milliseconds(),
 		Date: run.At.UTC(), Method: run.Method, Imported: run.Imported, Status: sheet.Status(run), Falls: run.Falls, Season: run.Season,
@@ -150,9 +150,9 @@ func newRunJSON(run store.Run) runJSON {
 }
 
 // methodOf marks an imported time as such, whatever its file claimed.
-func methodOf(run store.Run) string {
+func methodOf(run records.Run) string {
 	if run.Imported {
-		return store.MethodImported
+		return records.MethodImported
 	}
 	return run.Method
 }

@@ -12,10 +12,10 @@ import (
 	"github.com/google/uuid"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"tasidecar/internal/console"
-	"tasidecar/internal/mirror"
+	"tasidecar/internal/gameserver/console"
+	"tasidecar/internal/gameserver/mirror"
+	"tasidecar/internal/records"
 	simconsole "tasidecar/internal/sim/console"
-	"tasidecar/internal/store"
 	"tasidecar/rcon"
 	"tasidecar/timing"
 )
@@ -72,8 +72,8 @@ func scriptServer(ts *testscript.TestScript) *simconsole.Server {
 	return ts.Value("server").(*simconsole.Server)
 }
 
-func scriptStore(ts *testscript.TestScript) *store.Store {
-	s, err := store.Open(context.Background(), store.Options{DataDir: ts.MkAbs("data")})
+func scriptStore(ts *testscript.TestScript) *records.Store {
+	s, err := records.Open(context.Background(), records.Options{DataDir: ts.MkAbs("data")})
 	ts.Check(err)
 	ts.Defer(func() { s.Close() })
 	return s
@@ -93,7 +93,7 @@ func onConsole(ts *testscript.TestScript, _ bool, args []string) {
 
 // followRecords is "follow": it holds the data directory and mirrors it, as the service does.
 func followRecords(ts *testscript.TestScript, _ bool, _ []string) {
-	unlock, err := store.Lock(ts.MkAbs("data"))
+	unlock, err := records.Lock(ts.MkAbs("data"))
 	ts.Check(err)
 	client := rcon.New(scriptServer(ts).Addr(), "secret")
 	m := mirror.New(mirror.Options{Store: scriptStore(ts), Console: console.New(client)})
@@ -122,8 +122,8 @@ func awaitScore(ts *testscript.TestScript, _ bool, args []string) {
 // declareEvent is "event ID SCORING COURSE...". It declares an event of March 2026, as the service would.
 func declareEvent(ts *testscript.TestScript, _ bool, args []string) {
 	from := time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
-	ts.Check(scriptStore(ts).SetEvents(context.Background(), []store.Event{
-		{ID: args[0], Scoring: store.Scoring(args[1]), Courses: args[2:], From: from, To: from.AddDate(0, 1, 0)},
+	ts.Check(scriptStore(ts).SetEvents(context.Background(), []records.Event{
+		{ID: args[0], Scoring: records.Scoring(args[1]), Courses: args[2:], From: from, To: from.AddDate(0, 1, 0)},
 	}))
 }
 
@@ -133,7 +133,7 @@ func recordFinish(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	day, err := time.Parse(time.DateOnly, args[4])
 	ts.Check(err)
-	_, err = scriptStore(ts).Record(context.Background(), store.Finish{
+	_, err = scriptStore(ts).Record(context.Background(), records.Finish{
 		Player: uuid.NewMD5(uuid.Nil, []byte(args[0])), Name: args[0], Course: args[1], Time: took, AtMost: took + timing.Tick, Method: args[3], At: day,
 	})
 	ts.Check(err)
@@ -170,7 +170,7 @@ func timeRun(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("the run did not finish")
 		return
 	}
-	f := store.Finish{
+	f := records.Finish{
 		Player: uuid.NewMD5(uuid.Nil, []byte(args[0])), Name: args[0], Course: "dash", Revision: "r1", At: began,
 		Time: result.Time, WallClock: result.WallClock, Ticks: result.Ticks, Counted: result.Counted,
 		Method: result.Method.String(), Protocol: 47, Rules: timing.RulesVersion, Trace: result.Trace, AtMost: result.AtMost,

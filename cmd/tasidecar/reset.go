@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"tasidecar/internal/store"
+	"tasidecar/internal/records"
 )
 
 type resetCmd struct {
@@ -19,21 +19,21 @@ func (c *resetCmd) Help() string {
 }
 
 func (c *resetCmd) Run(ctx context.Context) error {
-	records, err := c.openRecords(ctx)
+	db, err := c.openRecords(ctx)
 	if err != nil {
 		return err
 	}
-	defer records.Close()
-	id, err := records.courseID(c.Course)
+	defer db.Close()
+	id, err := db.courseID(c.Course)
 	if err != nil {
 		return err
 	}
-	change := records.Reset
+	change := db.Reset
 	if c.Undo {
-		change = records.UndoReset
+		change = db.UndoReset
 	}
 	runs, err := change(asShellUser(ctx, ""), id)
-	if err != nil && !errors.Is(err, store.ErrNotFound) { // the store may not have heard of a new course
+	if err != nil && !errors.Is(err, records.ErrNotFound) { // the store may not have heard of a new course
 		return err
 	}
 	switch {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/store"
+	"tasidecar/internal/records"
 )
 
 type restoreCmd struct {
@@ -27,9 +27,9 @@ func (c *restoreCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	done, err := store.Restore(ctx, storeOptions(cfg), c.File)
+	done, err := records.Restore(ctx, storeOptions(cfg), c.File)
 	switch {
-	case errors.Is(err, store.ErrLocked):
+	case errors.Is(err, records.ErrLocked):
 		return fmt.Errorf("a sidecar is running on %s: stop it first", cfg.DataDir)
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("there is nothing to restore; check the file's name: %w", err)

@@ -11,8 +11,8 @@ import (
 
 	"github.com/coreos/go-systemd/v22/daemon"
 
-	"tasidecar/internal/logging"
-	"tasidecar/internal/service"
+	"tasidecar/internal/sidecar"
+	"tasidecar/internal/sidecar/logging"
 )
 
 type runCmd struct {
@@ -28,12 +28,12 @@ func (c *runCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	sidecar, err := service.Open(ctx, c.Config)
+	running, err := sidecar.Open(ctx, c.Config)
 	if err != nil {
 		return err
 	}
-	go handleSignals(ctx, sidecar, reloads, watchdog)
-	return sidecar.Run(ctx)
+	go handleSignals(ctx, running, reloads, watchdog)
+	return running.Run(ctx)
 }
 
 // beginServing prepares the process to carry players, and returns what to call before it exits.
@@ -46,7 +46,7 @@ func beginServing() (end func()) {
 }
 
 // handleSignals reloads on a signal, and keeps systemd informed.
-func handleSignals(ctx context.Context, sidecar *service.Service, reloads <-chan os.Signal, watchdog time.Duration) {
+func handleSignals(ctx context.Context, sidecar *sidecar.Service, reloads <-chan os.Signal, watchdog time.Duration) {
 	notify(daemon.SdNotifyReady)
 	heartbeat := time.Tick(watchdog / 3) // never ticks without a watchdog
 	for {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"tasidecar/internal/world/worldtest"
+	"tasidecar/internal/sim/worldtest"
 )
 
 func TestScan(t *testing.T) {

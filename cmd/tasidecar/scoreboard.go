@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/console"
-	"tasidecar/internal/mirror"
-	"tasidecar/internal/store"
+	"tasidecar/internal/gameserver/console"
+	"tasidecar/internal/gameserver/mirror"
+	"tasidecar/internal/records"
 	"tasidecar/rcon"
 	"tasidecar/scoreboard"
 )
@@ -34,8 +34,8 @@ func (c *purgeCmd) Run(ctx context.Context) error {
 		return err
 	}
 	if _, err := os.Stat(cfg.DataDir); err == nil {
-		unlock, err := store.Lock(cfg.DataDir)
-		if errors.Is(err, store.ErrLocked) {
+		unlock, err := records.Lock(cfg.DataDir)
+		if errors.Is(err, records.ErrLocked) {
 			return fmt.Errorf("stop the sidecar first: it is running on %s, and would write the objectives again", cfg.DataDir)
 		} else if err != nil {
 			return err

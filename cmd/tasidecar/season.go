@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"tasidecar/internal/store"
+	"tasidecar/internal/records"
 )
 
 type seasonCmd struct {
@@ -27,17 +27,17 @@ type seasonJSON struct {
 }
 
 func (c *seasonListCmd) Run(ctx context.Context) error {
-	records, err := c.openRecords(ctx)
+	db, err := c.openRecords(ctx)
 	if err != nil {
 		return err
 	}
-	defer records.Close()
-	seasons, err := records.Seasons(ctx)
+	defer db.Close()
+	seasons, err := db.Seasons(ctx)
 	switch {
 	case err != nil:
 		return err
 	case c.JSON:
-		return printJSONList(seasons, func(s store.Season) seasonJSON { return seasonJSON(s) })
+		return printJSONList(seasons, func(s records.Season) seasonJSON { return seasonJSON(s) })
 	case len(seasons) == 0:
 		fmt.Println(`No season has ended. "tasidecar season end NAME" ends the first.`)
 		return nil
@@ -78,9 +78,9 @@ func (c *seasonEndCmd) Run(ctx context.Context) error {
 	return nil
 }
 
-func (c *seasonEndCmd) undo(ctx context.Context, records *records) error {
-	reopened, err := records.UndoSeasonEnd(ctx, c.Name)
-	if errors.Is(err, store.ErrNotFound) {
+func (c *seasonEndCmd) undo(ctx context.Context, db *database) error {
+	reopened, err := db.UndoSeasonEnd(ctx, c.Name)
+	if errors.Is(err, records.ErrNotFound) {
 		fmt.Println("There is no season's end to undo.")
 		return nil
 	} else if err != nil {

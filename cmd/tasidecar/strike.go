@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"tasidecar/internal/chat"
-	"tasidecar/internal/store"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/records"
 )
 
 type strikeCmd struct {
@@ -20,21 +20,21 @@ func (c *strikeCmd) Help() string {
 }
 
 func (c *strikeCmd) Run(ctx context.Context) error {
-	records, err := c.openRecords(ctx)
+	db, err := c.openRecords(ctx)
 	if err != nil {
 		return err
 	}
-	defer records.Close()
-	run, err := records.run(ctx, c.ID)
+	defer db.Close()
+	run, err := db.run(ctx, c.ID)
 	if err != nil {
 		return err
 	}
-	changed, err := records.SetStruck(asShellUser(ctx, c.Reason), run.ID, !c.Undo)
+	changed, err := db.SetStruck(asShellUser(ctx, c.Reason), run.ID, !c.Undo)
 	if err != nil {
 		return err
 	}
 	name := printable(run.Name)
-	which := fmt.Sprintf("Run %d (%s, %s on %s)", run.ID, name, chat.Clock(run.Time), printable(run.Course))
+	which := fmt.Sprintf("Run %d (%s, %s on %s)", run.ID, name, i18n.Clock(run.Time), printable(run.Course))
 	switch {
 	case changed && c.Undo:
 		fmt.Println(which, "is no longer struck.")
@@ -46,12 +46,12 @@ func (c *strikeCmd) Run(ctx context.Context) error {
 		fmt.Println(which, "was already struck.")
 	}
 
-	page, err := records.Board(ctx, store.BoardQuery{Board: store.Board{Course: run.Course, Season: run.Season}, Limit: 1, Player: run.Player})
+	page, err := db.Board(ctx, records.BoardQuery{Board: records.Board{Course: run.Course, Season: run.Season}, Limit: 1, Player: run.Player})
 	if err != nil {
 		return err
 	}
 	if own := page.Own; own != nil {
-		fmt.Printf("The best of %s there is %s (run %d), at rank %d.\n", name, chat.Clock(own.Time), own.Best.ID, own.Rank)
+		fmt.Printf("The best of %s there is %s (run %d), at rank %d.\n", name, i18n.Clock(own.Time), own.Best.ID, own.Rank)
 	} else {
 		fmt.Println(name, "has no time that ranks there.")
 	}

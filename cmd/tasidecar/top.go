@@ -12,9 +12,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/chat"
-	"tasidecar/internal/sheet"
-	"tasidecar/internal/store"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/records"
+	"tasidecar/internal/records/importers/sheet"
 )
 
 type topCmd struct {
@@ -38,17 +38,17 @@ func (c *topCmd) Help() string {
 }
 
 func (c *topCmd) Run(ctx context.Context) error {
-	records, err := c.openRecords(ctx)
+	db, err := c.openRecords(ctx)
 	if err != nil {
 		return err
 	}
-	defer records.Close()
-	board, err := c.board(ctx, records)
+	defer db.Close()
+	board, err := c.board(ctx, db)
 	if err != nil {
 		return err
 	}
-	page, err := records.Board(ctx, store.BoardQuery{Board: board, Limit: int(c.Limit)})
-	if errors.Is(err, store.ErrNotFound) {
+	page, err := db.Board(ctx, records.BoardQuery{Board: board, Limit: int(c.Limit)})
+	if errors.Is(err, records.ErrNotFound) {
 		return fmt.Errorf(`there is no season %q; "tasidecar season" lists them`, c.Season)
 	} else if err != nil {
 		return err
@@ -69,7 +69,7 @@ func (c *topCmd) Run(ctx context.Context) error {
 	switch {
 	case board.Course != "":
 		printBests(table, page.Rows)
-	case page.Scoring == store.ByPoints:
+	case page.Scoring == records.ByPoints:
 		printPoints(table, page.Rows)
 	default:
 		printSums(table, page.Rows)
@@ -77,8 +77,8 @@ func (c *topCmd) Run(ctx context.Context) error {
 	return table.Flush()
 }
 
-func (c *topCmd) board(ctx context.Context, records *records) (board store.Board, err error) {
-	board = store.Board{Season: c.Season, AllSeasons: c.AllSeasons, NoImports: c.NoImports}
+func (c *topCmd) board(ctx context.Context, db *database) (board records.Board, err error) {
+	board = records.Board{Season: c.Season, AllSeasons: c.AllSeasons, NoImports: c.NoImports}
 	if board.From, board.To, err = c.period(); err != nil {
 		return board, err
 	}
@@ -86,14 +86,14 @@ func (c *topCmd) board(ctx context.Context, records *records) (board store.Board
 		board.Method = *c.Method
 	}
 	if c.Course != nil {
-		if board.Course, err = records.courseID(*c.Course); err != nil {
+		if board.Course, err = db.courseID(*c.Course); err != nil {
 			return board, err
 		}
 	}
 	if c.Event == "" {
 		return board, nil
 	}
-	event, err := records.event(ctx, c.Event)
+	event, err := db.event(ctx, c.Event)
 	if err == nil && board.Course != "" && !slices.Contains(event.Courses, board.Course) {
 		err = fmt.Errorf("%s is not a course of %s, which has %s", board.Course, event.ID, strings.Join(event.Courses, ", "))
 	}
@@ -101,35 +101,35 @@ func (c *topCmd) board(ctx context.Context, records *records) (board store.Board
 	return board, err
 }
 
-func printBests(table io.Writer, rows []store.Row) {
+func printBests(table io.Writer, rows []records.Row) {
 	fmt.Fprintln(table, "RANK\tTIME\tRUN\tDATE\tMETHOD\tFINISHES\tPLAYER")
 	for _, r := range rows {
-		fmt.Fprintf(table, "%d\t%s\t%d\t%s\t%s\t%d\t%s\n", r.Rank, chat.Clock(r.Time), r.Best.ID, localMinute(r.At), methodOf(r.Best), r.Finishes, nameIn(r))
+		fmt.Fprintf(table, "%d\t%s\t%d\t%s\t%s\t%d\t%s\n", r.Rank, i18n.Clock(r.Time), r.Best.ID, localMinute(r.At), methodOf(r.Best), r.Finishes, nameIn(r))
 	}
 }
 
-func printPoints(table io.Writer, rows []store.Row) {
+func printPoints(table io.Writer, rows []records.Row) {
 	fmt.Fprintln(table, "RANK\tPOINTS\tCOURSES\tGOLD\tSILVER\tBRONZE\tPLAYER")
 	for _, r := range rows {
 		fmt.Fprintf(table, "%d\t%d\t%d\t%d\t%d\t%d\t%s\n", r.Rank, r.Points, r.Courses, r.Gold, r.Silver, r.Bronze, nameIn(r))
 	}
 }
 
-func printSums(table io.Writer, rows []store.Row) {
+func printSums(table io.Writer, rows []records.Row) {
 	fmt.Fprintln(table, "RANK\tCOURSES\tTIME\tDATE\tPLAYER")
 	for _, r := range rows {
-		fmt.Fprintf(table, "%d\t%d\t%s\t%s\t%s\n", r.Rank, r.Courses, chat.Clock(r.Time), localMinute(r.At), nameIn(r))
+		fmt.Fprintf(table, "%d\t%d\t%s\t%s\t%s\n", r.Rank, r.Courses, i18n.Clock(r.Time), localMinute(r.At), nameIn(r))
 	}
 }
 
-func nameIn(row store.Row) string {
+func nameIn(row records.Row) string {
 	if row.First {
 		return printable(row.Name) + " (first of the tie)"
 	}
 	return printable(row.Name)
 }
 
-func newBestJSON(row store.Row) runJSON {
+func newBestJSON(row records.Row) runJSON {
 	best := newRunJSON(row.Best)
 	best.Rank, best.Finishes, best.Tied, best.First = row.Rank, row.Finishes, row.Tied, row.First
 	return best
@@ -151,7 +151,7 @@ type totalJSON struct {
 	First   bool      `json:"first,omitempty"`
 }
 
-func newTotalJSON(r store.Row) totalJSON {
+func newTotalJSON(r records.Row) totalJSON {
 	return totalJSON{
 		Rank: r.Rank, Player: r.Name, UUID: r.Player, Points: r.Points, Courses: r.Courses, MS: r.Time.Milliseconds(), Date: r.At,
 		Gold: r.Gold, Silver: r.Silver, Bronze: r.Bronze, Tied: r.Tied, First: r.First,

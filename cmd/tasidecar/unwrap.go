@@ -8,8 +8,8 @@ import (
 	"os/signal"
 	"syscall"
 
-	"tasidecar/internal/locale"
-	"tasidecar/internal/wrap"
+	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/install/wrap"
 )
 
 type unwrapCmd struct {

@@ -5,8 +5,8 @@ import (
 	"log/slog"
 	"os"
 
-	"tasidecar/internal/locale"
-	"tasidecar/internal/wrap"
+	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/install/wrap"
 )
 
 type wrapCmd struct {

@@ -18,8 +18,8 @@ import (
 
 	"github.com/Tnze/go-mc/net/CFB8"
 
-	"tasidecar/internal/auth"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/auth"
+	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/sim"
 )
 

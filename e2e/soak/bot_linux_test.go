@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"tasidecar/e2e/rig"
-	"tasidecar/internal/chat"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/sim"
 	"tasidecar/internal/sim/model"
 	"tasidecar/timing"
@@ -97,7 +97,7 @@ func (b *bot) lap(ctx context.Context, client *sim.Client, player *sim.Player) e
 func (b *bot) run(ctx context.Context, client *sim.Client) (clock string, err error) {
 	ticks := b.lengths[0]
 	b.lengths = b.lengths[1:]
-	clock = chat.Clock(time.Duration(ticks) * timing.Tick)
+	clock = i18n.Clock(time.Duration(ticks) * timing.Tick)
 	b.ran[clock] = true
 
 	// x = 2 is tick 0. Every stride is too long to come from rest, so even a silent client is exact.

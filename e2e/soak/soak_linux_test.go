@@ -16,10 +16,10 @@ import (
 	"time"
 
 	"tasidecar/e2e/rig"
-	"tasidecar/internal/chat"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/records"
 	"tasidecar/internal/sim"
 	"tasidecar/internal/sim/console"
-	"tasidecar/internal/store"
 )
 
 var (
@@ -159,17 +159,17 @@ func (s *soak) whileBotsRun(work func()) {
 }
 
 func (s *soak) checkRecords() {
-	records, err := store.Open(s.Context(), store.Options{DataDir: filepath.Join(filepath.Dir(s.configPath), "data")})
+	db, err := records.Open(s.Context(), records.Options{DataDir: filepath.Join(filepath.Dir(s.configPath), "data")})
 	if err != nil {
 		s.Fatal(err)
 	}
-	defer records.Close()
-	var runs []store.Run
+	defer db.Close()
+	var runs []records.Run
 	var difference string
 	defer func() { s.Log(difference) }()
 	rig.Eventually(s.T, "the scoreboard to equal the store", func() bool {
 		runs = nil
-		s.check(records.Export(s.Context(), "", func(run store.Run) error {
+		s.check(db.Export(s.Context(), "", func(run records.Run) error {
 			runs = append(runs, run)
 			return nil
 		}))
@@ -186,14 +186,14 @@ func (s *soak) checkRecords() {
 	})
 
 	rig.Eventually(s.T, "the last reward to have its turn", func() bool {
-		due, err := records.DueRewards(s.Context(), 1)
+		due, err := db.DueRewards(s.Context(), 1)
 		s.check(err)
 		return len(due) == 0
 	})
 
 	stored, rewarded := map[string]int{}, map[string]int{}
 	for _, run := range runs {
-		stored[run.Name+" "+chat.Clock(run.Time)]++
+		stored[run.Name+" "+i18n.Clock(run.Time)]++
 	}
 	for _, command := range s.server.Console.Commands() {
 		if finish, ok := strings.CutPrefix(command, "reward "); ok {
@@ -225,7 +225,7 @@ func (s *soak) checkRecords() {
 }
 
 // scoresOf works the objectives out afresh from the runs, in the order stored.
-func scoresOf(runs []store.Run) map[string]map[string]int32 {
+func scoresOf(runs []records.Run) map[string]map[string]int32 {
 	last, best, rank, count := map[string]int32{}, map[string]int32{}, map[string]int32{}, map[string]int32{}
 	for _, run := range runs {
 		millis := int32(run.Time.Milliseconds())

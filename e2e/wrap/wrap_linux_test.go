@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"tasidecar/e2e/rig"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/sim"
 	"tasidecar/timing"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/chat"
+	"tasidecar/internal/i18n"
 )
 
 // Config is a valid file with its defaults applied, its paths made absolute and
@@ -27,7 +27,7 @@ type Config struct {
 	Limits   Limits
 	Runs     Runs
 	Chat     Chat
-	Messages chat.Messages
+	Messages i18n.Messages
 	Pads     Pads
 	Commands Commands
 	Database Database

@@ -11,7 +11,7 @@ import (
 	"github.com/robfig/cron/v3"
 	"golang.org/x/text/unicode/norm"
 
-	"tasidecar/internal/chat"
+	"tasidecar/internal/i18n"
 )
 
 // minScriptToken puts guessing, at the speed of chat, out of reach.
@@ -91,17 +91,17 @@ func (c *Config) readChat(t *table) {
 }
 
 func (c *Config) readMessages(t *table) {
-	c.Messages = chat.Messages{}
-	for _, language := range []chat.Language{chat.English, chat.Japanese} {
+	c.Messages = i18n.Messages{}
+	for _, language := range []i18n.Language{i18n.English, i18n.Japanese} {
 		section := t.section(string(language))
-		overrides := map[chat.Key]string{}
-		for _, key := range chat.Keys() {
+		overrides := map[i18n.Key]string{}
+		for _, key := range i18n.Keys() {
 			v := section.get(string(key))
 			template, ok := v.text()
 			if !ok {
 				continue
 			}
-			if err := chat.Check(key, template); err != nil {
+			if err := i18n.Check(key, template); err != nil {
 				v.problem("%v", err)
 			}
 			overrides[key] = template

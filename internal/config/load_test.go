@@ -17,7 +17,7 @@ import (
 	"github.com/google/uuid"
 	"golang.org/x/text/encoding/unicode"
 
-	"tasidecar/internal/chat"
+	"tasidecar/internal/i18n"
 	"tasidecar/timing"
 )
 
@@ -59,7 +59,7 @@ func TestDefaults(t *testing.T) {
 		Limits:   Limits{4000, 100, 300},
 		Runs:     Runs{10 * time.Minute, "@every 30s"},
 		Chat:     Chat{Command: "ta", Announce: AnnounceAll},
-		Messages: chat.Messages{},
+		Messages: i18n.Messages{},
 		Pads:     Pads{Schedule: "@every 5m"},
 	})
 }
@@ -164,7 +164,7 @@ func TestEveryKey(t *testing.T) {
 		Limits:         Limits{5, 6, 7},
 		Runs:           Runs{90 * time.Minute, "*/5 * * * *"},
 		Chat:           Chat{"race", AnnounceRecords, []string{"Alice", "00112233-4455-6677-8899-aabbccddeeff"}, "abcdefghijkl"},
-		Messages:       chat.Messages{chat.Japanese: {chat.ServerDown: "&c停止中　です"}},
+		Messages:       i18n.Messages{i18n.Japanese: {i18n.ServerDown: "&c停止中　です"}},
 		Pads:           Pads{[]string{filepath.Join(dir, "world")}, "@hourly"},
 		Commands:       Commands{OnBest: []string{`tellraw {player} {"text":"{time}"}`, "give {player} stone{Count:1}"}},
 		Database:       Database{"postgres://u:p@db/ta"},

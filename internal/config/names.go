@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"tasidecar/internal/chat"
+	"tasidecar/internal/minecraft/text"
 )
 
 // Limits on a course, from any source.
@@ -38,7 +38,7 @@ func CheckID(id string) error {
 // CheckName says why name cannot be shown as a name.
 func CheckName(name string) error {
 	switch {
-	case strings.TrimSpace(chat.Parse(name).Plain()) == "":
+	case strings.TrimSpace(text.Parse(name).Plain()) == "":
 		return errors.New("the name has nothing to show; write some text besides colour codes")
 	case utf8.RuneCountInString(name) > MaxName:
 		return fmt.Errorf("the name is too long; shorten it to %d characters, colour codes included", MaxName)
@@ -51,7 +51,7 @@ func CheckName(name string) error {
 // NameKey is what two spellings of one name have in common. Case, colour codes
 // and the width of characters do not count.
 func NameKey(name string) string {
-	plain := norm.NFKC.String(chat.Parse(norm.NFKC.String(name)).Plain())
+	plain := norm.NFKC.String(text.Parse(norm.NFKC.String(name)).Plain())
 	return strings.Join(strings.Fields(strings.ToLower(plain)), "_")
 }
 

@@ -3,7 +3,7 @@ package config
 import (
 	"cmp"
 
-	"tasidecar/internal/world"
+	"tasidecar/internal/minecraft/anvil"
 	"tasidecar/timing"
 )
 
@@ -91,7 +91,7 @@ func readRules(t *table) Rules {
 	}
 	place := t.get("world")
 	if text, ok := place.word("nether"); ok {
-		rules.World = new(world.Name(text))
+		rules.World = new(anvil.Name(text))
 		if text == "" {
 			place.problem(`is empty; write "overworld", "nether", "end" or the name of a world`)
 		}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"tasidecar/internal/protocol"
-	"tasidecar/internal/world"
+	"tasidecar/internal/minecraft/anvil"
+	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/timing"
 )
 
@@ -113,7 +113,7 @@ func readHologram(t *table) Hologram {
 	h := Hologram{Line: t.line, Course: t.get("course").title("dash"), Event: t.get("event").title("cup"), World: timing.Overworld, Rows: DefaultRows}
 	t.get("overall").boolean()
 	if name := t.get("world").title("world_nether"); name != "" {
-		h.World = world.Name(name)
+		h.World = anvil.Name(name)
 	}
 	if rows, ok := t.get("rows").integer(1, maxHologramRows); ok {
 		h.Rows = rows

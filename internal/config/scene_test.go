@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 )
 
 func TestSceneKeys(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/world"
+	"tasidecar/internal/minecraft/anvil"
 	"tasidecar/timing"
 )
 
@@ -136,12 +136,12 @@ func (c *Catalog) noteUnknownBoards(cfg *config.Config) {
 // ScriptWorld turns a world's name, as a script sends it, into the form that
 // ScriptTiming uses. Bukkit calls the main world by its level-name.
 func (c *Catalog) ScriptWorld(name string) string {
-	return world.Canonical(world.Name(name), c.levelName)
+	return anvil.Canonical(anvil.Name(name), c.levelName)
 }
 
 // IsIn reports whether a course is in a player's world, whether the server or a script named it.
 func (c *Catalog) IsIn(course *Course, playerWorld string) bool {
-	return playerWorld == course.World || playerWorld == world.Canonical(course.scriptWorld, c.levelName)
+	return playerWorld == course.World || playerWorld == anvil.Canonical(course.scriptWorld, c.levelName)
 }
 
 // levelName asks the first server.properties that the config leads to.
@@ -151,7 +151,7 @@ func levelName(cfg *config.Config) string {
 		dirs = append(dirs, filepath.Dir(folder))
 	}
 	for _, dir := range append(dirs, filepath.Dir(cfg.Path)) {
-		if name, err := world.LevelName(dir); dir != "" && err == nil {
+		if name, err := anvil.LevelName(dir); dir != "" && err == nil {
 			return name
 		}
 	}
@@ -185,14 +185,14 @@ func (c *Catalog) index() {
 		c.byID[course.ID] = course
 		key := config.NameKey(course.Name)
 		c.nameKeys, c.byName[key] = append(c.nameKeys, key), cmp.Or(c.byName[key], course)
-		course.World = world.Canonical(course.World, c.levelName)
+		course.World = anvil.Canonical(course.World, c.levelName)
 		named := course.Course
-		named.World = world.Canonical(course.scriptWorld, c.levelName)
+		named.World = anvil.Canonical(course.scriptWorld, c.levelName)
 		told, scripted = append(told, course.Course), append(scripted, named)
 	}
 	c.draftsByName = map[string]*Course{}
 	for _, draft := range slices.Backward(c.Drafts()) {
-		draft.World = world.Canonical(draft.World, c.levelName)
+		draft.World = anvil.Canonical(draft.World, c.levelName)
 		c.draftsByName[config.NameKey(draft.Name)] = draft
 	}
 	c.timing, c.scriptTiming = timing.NewCourses(told), timing.NewCourses(scripted)

@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/property"
-	wt "tasidecar/internal/world/worldtest"
+	"tasidecar/internal/sim/property"
+	wt "tasidecar/internal/sim/worldtest"
 	"tasidecar/scoreboard"
 	"tasidecar/timing"
 )

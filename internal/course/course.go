@@ -4,8 +4,8 @@ import (
 	"math"
 	"strings"
 
-	"tasidecar/internal/chat"
 	"tasidecar/internal/config"
+	"tasidecar/internal/minecraft/text"
 	"tasidecar/timing"
 )
 
@@ -60,7 +60,7 @@ type Course struct {
 }
 
 // PlainName is the name without its colour codes.
-func (c *Course) PlainName() string { return chat.Parse(c.Name).Plain() }
+func (c *Course) PlainName() string { return text.Parse(c.Name).Plain() }
 
 // Typed is one word that names the course in a command: its id, unless that was
 // made from a name that says more.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"tasidecar/internal/config"
-	wt "tasidecar/internal/world/worldtest"
+	wt "tasidecar/internal/sim/worldtest"
 	"tasidecar/timing"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/moby/sys/atomicwriter"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/world"
+	"tasidecar/internal/minecraft/anvil"
 )
 
 // The files in data_dir.
@@ -32,7 +32,7 @@ var errDamaged = errors.New("is damaged")
 
 type savedPads struct {
 	Version int            `json:"version"`
-	Regions []world.Region `json:"regions"`
+	Regions []anvil.Region `json:"regions"`
 }
 
 type savedMarks struct {
@@ -42,7 +42,7 @@ type savedMarks struct {
 
 // readPads gives the regions of the last scan. A damaged file counts as none,
 // since the next scan makes it again.
-func readPads(dir string, folders []string) ([]world.Region, error) {
+func readPads(dir string, folders []string) ([]anvil.Region, error) {
 	var saved savedPads
 	err := readJSON(filepath.Join(dir, padsFile), padsVersion, &saved)
 	if errors.Is(err, errDamaged) {
@@ -54,7 +54,7 @@ func readPads(dir string, folders []string) ([]world.Region, error) {
 
 // rebasePaths gives regions the paths by which folders reach them. The process that
 // saved them may have come to the same worlds another way, as through a link.
-func rebasePaths(regions []world.Region, folders []string) {
+func rebasePaths(regions []anvil.Region, folders []string) {
 	listed := map[string]string{}
 	for i, region := range regions {
 		if listed[region.Folder] == "" {

@@ -15,7 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/world"
+	"tasidecar/internal/minecraft/anvil"
 )
 
 // ErrNoWorlds is Scan's error when the config names no folder.
@@ -32,7 +32,7 @@ type Library struct {
 	mu        sync.Mutex
 	config    *config.Config
 	levelName string
-	regions   []world.Region
+	regions   []anvil.Region
 	marked    map[string]Marks
 	// marksSeen is the marks' file when Refresh last looked.
 	marksSeen os.FileInfo
@@ -141,7 +141,7 @@ func (l *Library) Scan(ctx context.Context, progress func(done, total int)) (Rep
 		previous = l.regions
 		l.mu.Unlock()
 	}
-	result, err := world.Scan(ctx, folders, previous, progress)
+	result, err := anvil.Scan(ctx, folders, previous, progress)
 	if err != nil {
 		return Report{}, err
 	}
@@ -176,7 +176,7 @@ func (l *Library) lock(ctx context.Context, name string) (*flock.Flock, error) {
 	return lock, nil
 }
 
-func newReport(result world.Result, before, after *Catalog) Report {
+func newReport(result anvil.Result, before, after *Catalog) Report {
 	report := Report{Regions: len(result.Regions), Read: result.Read, Unread: result.Unread, Damaged: result.Damaged}
 	for _, region := range result.Regions {
 		report.Pads += len(region.Pads)

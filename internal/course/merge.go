@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/world"
+	"tasidecar/internal/minecraft/anvil"
 	"tasidecar/scoreboard"
 	"tasidecar/timing"
 )
@@ -20,7 +20,7 @@ type parts struct {
 	pads  *padSet
 }
 
-func newCatalog(cfg *config.Config, levelName string, regions []world.Region, marked map[string]Marks) *Catalog {
+func newCatalog(cfg *config.Config, levelName string, regions []anvil.Region, marked map[string]Marks) *Catalog {
 	c := &Catalog{drafts: map[string]*Course{}, levelName: levelName}
 	pads := c.groupPads(cfg.Pads.Worlds, regions)
 
@@ -129,8 +129,8 @@ func (p parts) merge(id string, defaults config.Rules) *Course {
 	// found holds what pads and marks say, which counts for more than a default.
 	found, standard := p.marks.rules(), config.Rules{}
 	if p.usesPads() {
-		start := p.pads.zone(world.Start)
-		overlay(FromPads, p.pads.name(), start, p.pads.zone(world.Finish), nil)
+		start := p.pads.zone(anvil.Start)
+		overlay(FromPads, p.pads.name(), start, p.pads.zone(anvil.Finish), nil)
 		found.World = &p.pads.world
 		if len(start) > 0 && len(p.entry.Start) == 0 && len(p.marks.Start) == 0 {
 			standard.StartOn = new(timing.StartOnEnter)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/world"
+	"tasidecar/internal/minecraft/anvil"
 	"tasidecar/timing"
 )
 
@@ -25,14 +25,14 @@ const (
 
 // StrayPad is a pad that is part of no course.
 type StrayPad struct {
-	world.Pad
+	anvil.Pad
 	World string
 	Why   Why
 }
 
 func (s StrayPad) String() string {
 	partner := "note block"
-	if s.Kind == world.Finish {
+	if s.Kind == anvil.Finish {
 		partner = "jukebox"
 	}
 	place := fmt.Sprintf("at %d %d %d in %s", s.At[0], s.At[1], s.At[2], s.World)
@@ -49,13 +49,13 @@ func (s StrayPad) String() string {
 // padSet is the pads of one name in one world.
 type padSet struct {
 	world, scriptWorld string
-	pads               []world.Pad
+	pads               []anvil.Pad
 }
 
 // zone is the block above each pad of a kind. The feet of a player who stands
 // on the pad are at the very bottom of it, and timing counts a footprint that
 // overlaps by any amount, as the game does when it holds a player on an edge.
-func (s *padSet) zone(kind world.Kind) timing.Zone {
+func (s *padSet) zone(kind anvil.Kind) timing.Zone {
 	var zone timing.Zone
 	for _, pad := range s.pads {
 		if pad.Kind == kind {
@@ -68,12 +68,12 @@ func (s *padSet) zone(kind world.Kind) timing.Zone {
 
 // name is the text of the first start, or else of the first finish.
 func (s *padSet) name() string {
-	first := max(0, slices.IndexFunc(s.pads, func(p world.Pad) bool { return p.Kind == world.Start }))
+	first := max(0, slices.IndexFunc(s.pads, func(p anvil.Pad) bool { return p.Kind == anvil.Start }))
 	return strings.TrimSpace(s.pads[first].Text)
 }
 
 func (s *padSet) isPaired() bool {
-	return slices.ContainsFunc(s.pads, func(p world.Pad) bool { return p.Kind != s.pads[0].Kind })
+	return slices.ContainsFunc(s.pads, func(p anvil.Pad) bool { return p.Kind != s.pads[0].Kind })
 }
 
 func (c *Catalog) addStrays(set *padSet, why Why) {
@@ -84,7 +84,7 @@ func (c *Catalog) addStrays(set *padSet, why Why) {
 
 // groupPads sorts the pads in the listed folders by course id. Each id has a
 // set for each world, in the order of the folders.
-func (c *Catalog) groupPads(folders []string, regions []world.Region) map[string][]*padSet {
+func (c *Catalog) groupPads(folders []string, regions []anvil.Region) map[string][]*padSet {
 	groups := map[string][]*padSet{}
 	for _, folder := range folders {
 		for _, region := range regions {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 )
 
 func TestRelayingAllocatesNothing(t *testing.T) {

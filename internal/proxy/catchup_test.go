@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 )
 
 func (s *spy) expectNotHeard(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 )
 
 // refillTime is how long a server that we kept waiting may take to send what it

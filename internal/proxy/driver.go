@@ -6,7 +6,7 @@ import (
 	"log/slog"
 	"time"
 
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 )
 
 const (

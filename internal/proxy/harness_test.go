@@ -18,9 +18,10 @@ import (
 
 	"go.uber.org/goleak"
 
-	"tasidecar/internal/auth"
-	"tasidecar/internal/chat"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/auth"
+	"tasidecar/internal/minecraft/protocol"
+	"tasidecar/internal/minecraft/text"
 )
 
 const timeout = 30 * time.Second
@@ -145,7 +146,7 @@ func newRig(t *testing.T, options Options) *rig {
 	limits.Connections, limits.LoginsPerAddress = cmp.Or(limits.Connections, 1000), cmp.Or(limits.LoginsPerAddress, 1000)
 	limits.LoginsPerMinute = cmp.Or(limits.LoginsPerMinute, 1000)
 	options.Logger = slog.New(slog.NewTextHandler(&r.log, nil))
-	options.Refusal = func(key chat.Key) chat.Text { return chat.Literal(string(key)) }
+	options.Refusal = func(key i18n.Key) text.Text { return text.Literal(string(key)) }
 	options.Join = func(c *Conn) Observer {
 		s := newSpy(c)
 		r.joined <- s
@@ -310,8 +311,8 @@ func (e *end) expectEnd() {
 	e.Close()
 }
 
-func (e *end) expectRefusal(key chat.Key) {
+func (e *end) expectRefusal(key i18n.Key) {
 	e.t.Helper()
-	e.expect(protocol.AppendLoginDisconnect(nil, chat.Literal(string(key))))
+	e.expect(protocol.AppendLoginDisconnect(nil, text.Literal(string(key))))
 	e.expectEnd()
 }

@@ -5,9 +5,9 @@ import (
 	"net"
 	"time"
 
-	"tasidecar/internal/auth"
-	"tasidecar/internal/cfb8"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/auth"
+	"tasidecar/internal/minecraft/cfb8"
+	"tasidecar/internal/minecraft/protocol"
 )
 
 // loginBuffer holds the longest PROXY protocol text header, and most login packets.

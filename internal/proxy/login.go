@@ -14,9 +14,9 @@ import (
 
 	"github.com/pires/go-proxyproto"
 
-	"tasidecar/internal/auth"
-	"tasidecar/internal/chat"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/auth"
+	"tasidecar/internal/minecraft/protocol"
 )
 
 const (
@@ -85,7 +85,7 @@ func (l *login) run() {
 func (l *login) whyAborted() error {
 	cause := context.Cause(l.ticket.login)
 	if l.backend != nil && errors.Is(cause, context.DeadlineExceeded) {
-		return refuse(chat.ServerDown, fmt.Errorf("the login took over %v", l.server.options.Limits.LoginTime))
+		return refuse(i18n.ServerDown, fmt.Errorf("the login took over %v", l.server.options.Limits.LoginTime))
 	}
 	return cause
 }
@@ -114,7 +114,7 @@ func (l *login) negotiate() (relay bool, err error) {
 	}
 	var unwelcome error
 	if options.Mode == Upstream && !fromUpstream {
-		unwelcome = refuse(chat.NotThroughUpstream, errors.New("the address is not in auth.upstreams"))
+		unwelcome = refuse(i18n.NotThroughUpstream, errors.New("the address is not in auth.upstreams"))
 	} else if l.ticket.surplus {
 		unwelcome = errFull
 	}
@@ -199,7 +199,7 @@ func (l *login) checkVersion() error {
 	default:
 		return nil
 	}
-	return refuse(chat.VersionUnsupported, fmt.Errorf("protocol %d %s", number, why))
+	return refuse(i18n.VersionUnsupported, fmt.Errorf("protocol %d %s", number, why))
 }
 
 func (l *login) readLoginStart() (payload []byte, err error) {
@@ -240,14 +240,14 @@ func (l *login) authenticate() error {
 		return err
 	}
 	if !key.Answers(request, response, l.start.Key) {
-		return refuse(chat.NotVerified, errors.New("the client's answer to the key exchange is wrong"))
+		return refuse(i18n.NotVerified, errors.New("the client's answer to the key exchange is wrong"))
 	}
 	l.profile, err = auth.HasJoined(l.ticket.login, l.server.options.Accounts.Session, l.start.Name, auth.JoinHash(request, secret))
 	switch {
 	case errors.Is(err, auth.ErrNotVerified):
-		return refuse(chat.NotVerified, err)
+		return refuse(i18n.NotVerified, err)
 	case err != nil:
-		return refuse(chat.SessionServerDown, err)
+		return refuse(i18n.SessionServerDown, err)
 	}
 	return nil
 }
@@ -272,7 +272,7 @@ func (l *login) introduce(start []byte) error {
 		return err
 	}
 	if err := l.backend.writePackets(handshake.Append(nil), start); err != nil {
-		return refuse(chat.ServerDown, err)
+		return refuse(i18n.ServerDown, err)
 	}
 	if options.Forwarding == Session {
 		return l.logInAsPlayer()
@@ -284,7 +284,7 @@ func (l *login) dial() error {
 	dialer := net.Dialer{Timeout: dialTime}
 	socket, err := dialer.DialContext(l.ticket.login, "tcp", l.server.options.Backend)
 	if err != nil {
-		return refuse(chat.ServerDown, fmt.Errorf("%w; start the server, or correct backend.address", err))
+		return refuse(i18n.ServerDown, fmt.Errorf("%w; start the server, or correct backend.address", err))
 	}
 	context.AfterFunc(l.sockets, func() { socket.Close() })
 	l.backend = newLink(socket.(*net.TCPConn))
@@ -297,7 +297,7 @@ func (l *login) logInAsPlayer() error {
 	defer context.AfterFunc(l.ticket.login, l.backend.interruptReads)()
 	payload, err := l.backend.readPacket(maxServerPacket)
 	if err != nil {
-		return refuse(chat.ServerDown, fmt.Errorf("the server did not answer a login: %w", err))
+		return refuse(i18n.ServerDown, fmt.Errorf("the server did not answer a login: %w", err))
 	}
 	id, body := protocol.SplitPayload(payload)
 	if id == protocol.LoginDisconnectID {
@@ -310,11 +310,11 @@ func (l *login) logInAsPlayer() error {
 	request, parseErr := protocol.ParseEncryptionRequest(body)
 	response, secret, err := auth.Respond(request)
 	if err := cmp.Or(parseErr, err); err != nil {
-		return refuse(chat.LoginFailed, fmt.Errorf("answering the server's key exchange: %w", err))
+		return refuse(i18n.LoginFailed, fmt.Errorf("answering the server's key exchange: %w", err))
 	}
 	l.forget = l.server.sessions.Expect(auth.JoinHash(request, secret), l.profile)
 	if err := l.backend.writePackets(response.Append(nil, l.handshake.Protocol)); err != nil {
-		return refuse(chat.ServerDown, err)
+		return refuse(i18n.ServerDown, err)
 	}
 	l.backend.startEncryption(secret)
 	return nil

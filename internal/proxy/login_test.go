@@ -15,9 +15,10 @@ import (
 	"github.com/google/uuid"
 	"github.com/pires/go-proxyproto"
 
-	"tasidecar/internal/auth"
-	"tasidecar/internal/chat"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/auth"
+	"tasidecar/internal/minecraft/protocol"
+	"tasidecar/internal/minecraft/text"
 )
 
 const futureVersion = 9000
@@ -68,7 +69,7 @@ func (r *onlineRig) logIn(number int32, honest bool) *end {
 func TestOnlineLoginOnEveryVersion(t *testing.T) {
 	r := newOnlineRig(t, Options{}, 0)
 	for _, v := range protocol.Versions() {
-		r.logIn(v.Protocol, false).expectRefusal(chat.NotVerified)
+		r.logIn(v.Protocol, false).expectRefusal(i18n.NotVerified)
 		r.expectServerUntouched()
 
 		client, server := r.logIn(v.Protocol, true), r.accept()
@@ -83,14 +84,14 @@ func TestOnlineLoginOnEveryVersion(t *testing.T) {
 		}
 		pass(client, server, other(2000))
 	}
-	r.logIn(futureVersion, false).expectRefusal(chat.NotVerified)
+	r.logIn(futureVersion, false).expectRefusal(i18n.NotVerified)
 	r.expectServerUntouched()
 }
 
 func TestAFailingSessionServerLetsNobodyIn(t *testing.T) {
 	for _, status := range []int{http.StatusOK, http.StatusTooManyRequests, http.StatusServiceUnavailable} {
 		r := newOnlineRig(t, Options{}, status)
-		r.logIn(protocol.V1_8, true).expectRefusal(chat.SessionServerDown)
+		r.logIn(protocol.V1_8, true).expectRefusal(i18n.SessionServerDown)
 		r.expectServerUntouched()
 	}
 }
@@ -164,7 +165,7 @@ func TestSessionForwardingNoticesAServerThatAsksElsewhere(t *testing.T) {
 		if asks {
 			must(auth.HasJoined(t.Context(), "http://"+r.sessionListener.Addr().String(), "Alex", hash))
 		}
-		pass(server, client, protocol.AppendLoginDisconnect(nil, chat.Literal("the server's own words")))
+		pass(server, client, protocol.AppendLoginDisconnect(nil, text.Literal("the server's own words")))
 		if warned := strings.Contains(r.log.String(), "-Dminecraft.api"); warned == asks {
 			t.Errorf("the server asked: %v; the log: %s", asks, r.log.String())
 		}
@@ -176,12 +177,12 @@ func TestAServerThatDoesNotMatchIsExplained(t *testing.T) {
 	for hint, c := range map[string]struct {
 		forwarding Forwarding
 		answer     []byte
-		shown      chat.Key
+		shown      i18n.Key
 	}{
-		"set online-mode=false":    {None, protocol.EncryptionRequest{}.Append(nil, protocol.V1_16), chat.LoginFailed},
-		"set online-mode=true":     {Session, success, chat.LoginFailed},
-		"did not ask for Velocity": {Velocity, success, chat.LoginFailed},
-		"without a reason":         {BungeeCord, nil, chat.ServerDown},
+		"set online-mode=false":    {None, protocol.EncryptionRequest{}.Append(nil, protocol.V1_16), i18n.LoginFailed},
+		"set online-mode=true":     {Session, success, i18n.LoginFailed},
+		"did not ask for Velocity": {Velocity, success, i18n.LoginFailed},
+		"without a reason":         {BungeeCord, nil, i18n.ServerDown},
 	} {
 		r := newOnlineRig(t, Options{Forwarding: c.forwarding, Secret: "hunter2"}, 0)
 		client, server := r.logIn(protocol.V1_16, true), r.accept()
@@ -225,7 +226,7 @@ func TestAClientCannotForgeWhoItIs(t *testing.T) {
 func TestUpstreamMode(t *testing.T) {
 	v := version(protocol.V1_21_4)
 	r := newRig(t, Options{Mode: Upstream, Upstreams: elsewhere})
-	r.dial().hello(v.Protocol, "example.org", "Alex").expectRefusal(chat.NotThroughUpstream)
+	r.dial().hello(v.Protocol, "example.org", "Alex").expectRefusal(i18n.NotThroughUpstream)
 	r.expectServerUntouched()
 
 	r = newRig(t, Options{Mode: Upstream, Upstreams: loopback, Forwarding: Velocity, Limits: Limits{LoginsPerAddress: 1, LoginsPerMinute: 1}})
@@ -278,13 +279,13 @@ func TestUnknownVersions(t *testing.T) {
 	if strings.Count(r.log.String(), "not timed") != 1 || len(r.joined) > 0 {
 		t.Errorf("%d joined; log: %s", len(r.joined), r.log.String())
 	}
-	newRig(t, Options{RefuseUnknownVersions: true}).dial().hello(futureVersion, "", "Alex").expectRefusal(chat.VersionUnsupported)
+	newRig(t, Options{RefuseUnknownVersions: true}).dial().hello(futureVersion, "", "Alex").expectRefusal(i18n.VersionUnsupported)
 }
 
 func TestServerDown(t *testing.T) {
 	r := newRig(t, Options{})
 	r.backend.Close()
-	r.dial().hello(protocol.V1_8, "example.org", "Alex").expectRefusal(chat.ServerDown)
+	r.dial().hello(protocol.V1_8, "example.org", "Alex").expectRefusal(i18n.ServerDown)
 }
 
 func TestStatusPings(t *testing.T) {
@@ -326,14 +327,14 @@ func TestLimits(t *testing.T) {
 			stalled := r.dial().hello(v.Protocol, "", "Sam")
 			r.accept().greeted()
 			r.play(v, -1)
-			stalled.expectRefusal(chat.TooBusy)
+			stalled.expectRefusal(i18n.TooBusy)
 		}
 	})
 	t.Run("players never give way", func(t *testing.T) {
 		for setting, limits := range map[string]Limits{"limits.connections": {Connections: 1}, "limits.logins_per_minute": {LoginsPerMinute: 1}} {
 			r := newRig(t, Options{Limits: limits})
 			client, server, _ := r.play(v, -1)
-			r.dial().hello(v.Protocol, "", "Sam").expectRefusal(chat.TooBusy)
+			r.dial().hello(v.Protocol, "", "Sam").expectRefusal(i18n.TooBusy)
 			r.expectLog(setting)
 			pass(client, server, other(1))
 		}
@@ -343,7 +344,7 @@ func TestLimits(t *testing.T) {
 		client, server, _ := r.play(v, -1)
 		silent, unanswered := r.dial(), r.dial().hello(v.Protocol, "", "Sam")
 		silent.expectEnd()
-		unanswered.expectRefusal(chat.ServerDown)
+		unanswered.expectRefusal(i18n.ServerDown)
 		pass(client, server, other(1))
 	})
 }

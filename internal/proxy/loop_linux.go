@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"tasidecar/internal/cfb8"
+	"tasidecar/internal/minecraft/cfb8"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 	"time"
 
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 )
 
 // Verdict is what becomes of a packet. The zero value relays it unchanged.

@@ -9,8 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"tasidecar/internal/auth"
-	"tasidecar/internal/chat"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/auth"
+	"tasidecar/internal/minecraft/text"
 )
 
 // Mode says who checks a player's account. The values are those of the config.
@@ -70,7 +71,7 @@ type Options struct {
 	Limits                Limits
 
 	// Refusal words a refusal. The default is the built-in text in both languages.
-	Refusal func(chat.Key) chat.Text
+	Refusal func(i18n.Key) text.Text
 	// Join is called when a player whose version is in the table has logged in,
 	// before they are told so. It may be nil, or return nil.
 	Join func(*Conn) Observer
@@ -85,7 +86,7 @@ func (o Options) withDefaults() Options {
 	o.Accounts = o.Accounts.OrMojang()
 	o.Limits.LoginTime = cmp.Or(o.Limits.LoginTime, 30*time.Second)
 	if o.Refusal == nil {
-		o.Refusal = chat.Messages(nil).Both
+		o.Refusal = i18n.Messages(nil).Both
 	}
 	o.Logger = cmp.Or(o.Logger, slog.Default())
 	return o

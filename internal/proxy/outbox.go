@@ -3,7 +3,7 @@ package proxy
 import (
 	"sync"
 
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 )
 
 const (

@@ -3,7 +3,7 @@ package proxy
 import (
 	"time"
 
-	"tasidecar/internal/cfb8"
+	"tasidecar/internal/minecraft/cfb8"
 )
 
 // pair is a Conn as an event loop sees it.

@@ -5,35 +5,35 @@ import (
 	"log/slog"
 	"net/netip"
 
-	"tasidecar/internal/chat"
+	"tasidecar/internal/i18n"
 )
 
 // refusal is an error that the player is told of. Its text is for the owner's log.
 type refusal struct {
 	error
-	shown chat.Key
+	shown i18n.Key
 }
 
-func refuse(shown chat.Key, why error) *refusal { return &refusal{error: why, shown: shown} }
+func refuse(shown i18n.Key, why error) *refusal { return &refusal{error: why, shown: shown} }
 
-var errStopping = refuse(chat.Restarting, errors.New("the sidecar is stopping"))
+var errStopping = refuse(i18n.Restarting, errors.New("the sidecar is stopping"))
 
 // The server's settings and the sidecar's disagree.
 var (
-	errServerOnline = refuse(chat.LoginFailed, errors.New(
+	errServerOnline = refuse(i18n.LoginFailed, errors.New(
 		`the server is in online mode; set online-mode=false in server.properties, or use backend.forwarding = "session"`))
-	errServerOffline = refuse(chat.LoginFailed, errors.New(
+	errServerOffline = refuse(i18n.LoginFailed, errors.New(
 		"session forwarding needs a server in online mode; set online-mode=true in server.properties"))
-	errVelocityOff = refuse(chat.LoginFailed, errors.New(
+	errVelocityOff = refuse(i18n.LoginFailed, errors.New(
 		"the server did not ask for Velocity's forwarding; turn that on in its config, or change backend.forwarding"))
 )
 
 func (s *Server) logRefusal(r *refusal, name string, from netip.AddrPort) {
 	level := slog.LevelInfo
 	switch r.shown {
-	case chat.Restarting:
+	case i18n.Restarting:
 		return
-	case chat.LoginFailed, chat.ServerDown, chat.SessionServerDown:
+	case i18n.LoginFailed, i18n.ServerDown, i18n.SessionServerDown:
 		level = slog.LevelWarn // the owner may have something to fix
 	}
 	s.logLimited(level, "refused a player", "player", name, "from", from.Addr(), "reason", r.Error())

@@ -14,9 +14,10 @@ import (
 	"testing"
 	"time"
 
-	"tasidecar/internal/auth"
-	"tasidecar/internal/chat"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/auth"
+	"tasidecar/internal/minecraft/protocol"
+	"tasidecar/internal/minecraft/text"
 )
 
 // other is a packet that no version gives a Kind, with a body that does not compress.
@@ -126,7 +127,7 @@ func TestAClientPastTheSizeLimitsIsKicked(t *testing.T) {
 	} {
 		client, server, _ := newRig(t, Options{}).play(v, 256)
 		client.raw(frame)
-		client.expect(v.AppendDisconnect(nil, chat.Literal(string(chat.BadPacket))))
+		client.expect(v.AppendDisconnect(nil, text.Literal(string(i18n.BadPacket))))
 		client.expectEnd()
 		server.expectEnd()
 	}
@@ -234,7 +235,7 @@ func TestManyEncryptedStreamsArriveWhole(t *testing.T) {
 
 func TestShutdownTellsPlayersInEveryState(t *testing.T) {
 	v, r := version(protocol.V1_21_4), newRig(t, Options{})
-	text := chat.Literal(string(chat.Restarting))
+	message := text.Literal(string(i18n.Restarting))
 	playing, server, player := r.play(v, 256)
 	pass(server, playing, packet(v, protocol.BundleDelimiter, ""))
 	configuring, server, _ := r.play(v, 256)
@@ -249,9 +250,9 @@ func TestShutdownTellsPlayersInEveryState(t *testing.T) {
 		close(done)
 	}()
 	playing.expect(packet(v, protocol.BundleDelimiter, ""))
-	playing.expect(v.AppendDisconnect(nil, text))
-	configuring.expect(v.AppendConfigurationDisconnect(nil, text))
-	loggingIn.expectRefusal(chat.Restarting)
+	playing.expect(v.AppendDisconnect(nil, message))
+	configuring.expect(v.AppendConfigurationDisconnect(nil, message))
+	loggingIn.expectRefusal(i18n.Restarting)
 	cancel()
 	await(t, done)
 	await(t, player.closed)

@@ -21,7 +21,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"tasidecar/internal/auth"
+	"tasidecar/internal/minecraft/auth"
 )
 
 const acceptRetry = 100 * time.Millisecond

@@ -3,8 +3,8 @@ package proxy
 import (
 	"time"
 
-	"tasidecar/internal/chat"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
+	"tasidecar/internal/minecraft/text"
 )
 
 // state holds the rules of one state of the protocol. Each direction moves to
@@ -21,7 +21,7 @@ type state interface {
 	// takesOwnPackets reports whether the client may now be sent the outbox.
 	takesOwnPackets() bool
 	// disconnect sends the client the reason why the sidecar is ending the connection.
-	disconnect(reason chat.Text)
+	disconnect(reason text.Text)
 }
 
 // configurationState, from 1.20.2, comes before play and may interrupt it.
@@ -56,6 +56,6 @@ func (s configurationState) unreadable(_ side, err error) { s.conn.watcher.fault
 
 func (configurationState) takesOwnPackets() bool { return false }
 
-func (s configurationState) disconnect(reason chat.Text) {
+func (s configurationState) disconnect(reason text.Text) {
 	s.conn.toClient.emitPacket(s.conn.Version.AppendConfigurationDisconnect(nil, reason))
 }

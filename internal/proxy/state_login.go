@@ -6,9 +6,10 @@ import (
 	"log/slog"
 	"time"
 
-	"tasidecar/internal/auth"
-	"tasidecar/internal/chat"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/auth"
+	"tasidecar/internal/minecraft/protocol"
+	"tasidecar/internal/minecraft/text"
 )
 
 // maxModAnswer is enough for the 1 MiB that the game lets a mod answer with during
@@ -116,12 +117,12 @@ func (s *loginState) unreadable(from side, err error) {
 		c.kickForBadPacket(err)
 		return
 	}
-	c.kick(refuse(chat.LoginFailed, fmt.Errorf("backend.address does not answer as a Minecraft server: %w", err)))
+	c.kick(refuse(i18n.LoginFailed, fmt.Errorf("backend.address does not answer as a Minecraft server: %w", err)))
 	c.sayFarewell(time.Time{}, c.farewell.Load())
 }
 
 func (*loginState) takesOwnPackets() bool { return false }
 
-func (s *loginState) disconnect(reason chat.Text) {
+func (s *loginState) disconnect(reason text.Text) {
 	s.conn.toClient.emitPacket(protocol.AppendLoginDisconnect(nil, reason))
 }

@@ -3,8 +3,8 @@ package proxy
 import (
 	"time"
 
-	"tasidecar/internal/chat"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
+	"tasidecar/internal/minecraft/text"
 )
 
 // playState is the game itself.
@@ -89,7 +89,7 @@ func (s *playState) unreadable(_ side, err error) { s.conn.watcher.fault(err) }
 
 func (s *playState) takesOwnPackets() bool { return s.joined && !s.inBundle }
 
-func (s *playState) disconnect(reason chat.Text) {
+func (s *playState) disconnect(reason text.Text) {
 	c := s.conn
 	if s.inBundle {
 		c.toClient.emitPacket(c.Version.AppendID(nil, protocol.BundleDelimiter))

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 
 	"github.com/Tnze/go-mc/offline"
 
-	"tasidecar/internal/movement"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
+	"tasidecar/internal/session/movement"
 	"tasidecar/internal/sim/model"
 	"tasidecar/timing"
 )

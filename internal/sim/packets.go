@@ -1,7 +1,7 @@
 package sim
 
 import (
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/timing"
 )
 

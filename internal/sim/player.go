@@ -8,8 +8,8 @@ import (
 	"github.com/Tnze/go-mc/offline"
 	"github.com/google/uuid"
 
-	"tasidecar/internal/chat"
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
+	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/sim/model"
 	"tasidecar/timing"
 )
@@ -37,7 +37,7 @@ type Player struct {
 func (s *Server) login(w *wire, number int32) (*Player, error) {
 	v, known := protocol.Lookup(number)
 	if !known {
-		refusal := protocol.AppendLoginDisconnect(nil, chat.Literal("Unknown version"))
+		refusal := protocol.AppendLoginDisconnect(nil, text.Literal("Unknown version"))
 		return nil, errors.Join(errors.New("unknown version"), w.write(refusal))
 	}
 	payload, err := w.read()
@@ -146,8 +146,8 @@ func (p *Player) Respawn(world string, at timing.Vec) error {
 func (p *Player) SetGameMode(mode timing.Mode) error { return p.Send(GameMode(p.Version, mode)) }
 
 // Tell sends a system message, as a script would.
-func (p *Player) Tell(text string) error {
-	return p.Send(p.Version.AppendChat(nil, chat.Literal(text)))
+func (p *Player) Tell(message string) error {
+	return p.Send(p.Version.AppendChat(nil, text.Literal(message)))
 }
 
 // Reconfigure sends a player on 1.20.2 or later through configuration, and back to spawn.
@@ -158,7 +158,7 @@ func (p *Player) Reconfigure() error {
 // Kick disconnects the player with a reason.
 func (p *Player) Kick(reason string) error {
 	defer p.wire.conn.Close()
-	return p.Send(p.Version.AppendDisconnect(nil, chat.Literal(reason)))
+	return p.Send(p.Version.AppendDisconnect(nil, text.Literal(reason)))
 }
 
 // Commands lists the commands that have reached the server, without their slashes.

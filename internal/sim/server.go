@@ -16,7 +16,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/sim/console"
 	"tasidecar/timing"
 )

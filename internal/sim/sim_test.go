@@ -10,7 +10,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/sim"
 	"tasidecar/internal/sim/model"
 	"tasidecar/timing"

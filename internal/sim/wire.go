@@ -4,7 +4,7 @@ import (
 	"bufio"
 	"net"
 
-	"tasidecar/internal/protocol"
+	"tasidecar/internal/minecraft/protocol"
 )
 
 // wire is one end of a connection. Its threshold changes only during login;

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"tasidecar/internal/chat"
-	"tasidecar/internal/store"
+	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/records"
 )
 
 type event struct {
@@ -56,7 +56,7 @@ type standing struct {
 	Bronze  int    `json:"bronze"`
 }
 
-func (s records) allEvents(ctx context.Context) ([]event, error) {
+func (s source) allEvents(ctx context.Context) ([]event, error) {
 	stored, err := s.store.Events(ctx)
 	if err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func (s records) allEvents(ctx context.Context) ([]event, error) {
 	names, err := s.courseNames(ctx)
 	events, now := []event{}, time.Now()
 	for _, e := range stored {
-		view := event{course: courseOf(store.Course{ID: e.ID, Name: e.Name}), From: e.From.UTC(), To: e.To.UTC(), State: "open", Scoring: string(e.Scoring)}
+		view := event{course: courseOf(records.Course{ID: e.ID, Name: e.Name}), From: e.From.UTC(), To: e.To.UTC(), State: "open", Scoring: string(e.Scoring)}
 		if now.Before(e.From) {
 			view.State = "coming"
 		} else if !now.Before(e.To) {
@@ -73,7 +73,7 @@ func (s records) allEvents(ctx context.Context) ([]event, error) {
 		for _, id := range e.Courses {
 			c, known := names[id]
 			if !known {
-				c = course{ID: id, Name: id, Styled: chat.Literal(id)}
+				c = course{ID: id, Name: id, Styled: text.Literal(id)}
 			}
 			view.Courses = append(view.Courses, c)
 		}
@@ -83,7 +83,7 @@ func (s records) allEvents(ctx context.Context) ([]event, error) {
 	return events, err
 }
 
-func (s records) findEvent(ctx context.Context, id string) (*event, error) {
+func (s source) findEvent(ctx context.Context, id string) (*event, error) {
 	events, err := s.allEvents(ctx)
 	if err != nil {
 		return nil, err
@@ -91,28 +91,28 @@ func (s records) findEvent(ctx context.Context, id string) (*event, error) {
 	if i := slices.IndexFunc(events, func(e event) bool { return e.ID == id }); i >= 0 {
 		return &events[i], nil
 	}
-	return nil, store.ErrNotFound
+	return nil, records.ErrNotFound
 }
 
-func (s records) events(r *http.Request) (any, error) {
+func (s source) events(r *http.Request) (any, error) {
 	events, err := s.allEvents(r.Context())
 	return eventList{events}, err
 }
 
-func (s records) event(r *http.Request) (any, error) {
+func (s source) event(r *http.Request) (any, error) {
 	e, err := s.findEvent(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return nil, err
 	}
-	return s.standings(r, standings{Event: e}, store.Board{Event: e.ID})
+	return s.standings(r, standings{Event: e}, records.Board{Event: e.ID})
 }
 
-func (s records) overall(r *http.Request) (any, error) {
+func (s source) overall(r *http.Request) (any, error) {
 	name := r.URL.Query().Get("season")
-	return s.standings(r, standings{Season: name}, store.Board{Season: name})
+	return s.standings(r, standings{Season: name}, records.Board{Season: name})
 }
 
-func (s records) standings(r *http.Request, view standings, board store.Board) (any, error) {
+func (s source) standings(r *http.Request, view standings, board records.Board) (any, error) {
 	page, paging, err := s.boardPage(r, board)
 	view.Scoring, view.Rows, view.paging = string(page.Scoring), []standing{}, paging
 	for _, row := range page.Rows {
@@ -125,7 +125,7 @@ func (s records) standings(r *http.Request, view standings, board store.Board) (
 }
 
 // seasons gives each the events that opened in it.
-func (s records) seasons(r *http.Request) (any, error) {
+func (s source) seasons(r *http.Request) (any, error) {
 	stored, err := s.store.Seasons(r.Context())
 	if err != nil {
 		return nil, err

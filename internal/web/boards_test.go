@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"tasidecar/internal/store"
+	"tasidecar/internal/records"
 	"tasidecar/timing"
 )
 
@@ -30,8 +30,8 @@ func (b *board) shows(path string, wants ...string) {
 }
 
 func (b *board) addCup() {
-	must(b.t, b.SetEvents(b.t.Context(), []store.Event{
-		{ID: "cup", Name: "&6Spring Cup", Courses: []string{"dash", "sky"}, From: noon, To: time.Now().Add(time.Hour), Scoring: store.ByTime},
+	must(b.t, b.SetEvents(b.t.Context(), []records.Event{
+		{ID: "cup", Name: "&6Spring Cup", Courses: []string{"dash", "sky"}, From: noon, To: time.Now().Add(time.Hour), Scoring: records.ByTime},
 	}))
 }
 
@@ -82,7 +82,7 @@ func TestSearchFindsBeginnings(t *testing.T) {
 
 func TestFindingOnesWayAround(t *testing.T) {
 	b := newBoard(t)
-	must(t, b.SetCourses(t.Context(), []store.Course{{ID: "a", Name: "Level 10"}, {ID: "b", Name: "level 2"}, {ID: "dash", Name: "Dash", Revision: "1"}}))
+	must(t, b.SetCourses(t.Context(), []records.Course{{ID: "a", Name: "Level 10"}, {ID: "b", Name: "level 2"}, {ID: "dash", Name: "Dash", Revision: "1"}}))
 	for i := range runsPerPage {
 		b.finish(fmt.Sprint("Runner", i), "dash", 10000+i)
 	}
@@ -96,14 +96,14 @@ func TestFindingOnesWayAround(t *testing.T) {
 
 func TestARunOnAnOldLayoutSaysSo(t *testing.T) {
 	b := newBoard(t)
-	must(t, b.SetCourses(t.Context(), []store.Course{{ID: "dash", Name: "Dash", Revision: "2"}}))
+	must(t, b.SetCourses(t.Context(), []records.Course{{ID: "dash", Name: "Dash", Revision: "2"}}))
 	b.shows("/players/Alice", "Dash Old layout")
 	b.shows("/runs/1", "it no longer ranks")
 }
 
 func TestEveryRunSaysWhetherLagHelped(t *testing.T) {
 	b := newBoard(t)
-	add := func(f store.Finish) string {
+	add := func(f records.Finish) string {
 		f.Player, f.Name, f.Course, f.Revision = idOf("Dan"), "Dan", "dash", "1"
 		placing, err := b.Record(t.Context(), f)
 		must(t, err)
@@ -111,7 +111,7 @@ func TestEveryRunSaysWhetherLagHelped(t *testing.T) {
 	}
 	b.shows("/runs/1", "Did lag help? No: every tick", "A stopwatch beside the server")
 	b.shows("/runs/5", "We cannot tell")
-	estimated := store.Finish{Method: "estimated", Time: 12 * time.Second, Ticks: 240, Counted: 200, Splits: []time.Duration{9 * time.Second, 4 * time.Second}}
+	estimated := records.Finish{Method: "estimated", Time: 12 * time.Second, Ticks: 240, Counted: 200, Splits: []time.Duration{9 * time.Second, 4 * time.Second}}
 	b.shows(add(estimated), "cannot be proven: 00:10.000 was counted, and 2.000 s of the time was estimated", "Checkpoint 1 00:04.000 Checkpoint 2 00:09.000")
 	estimated.AtMost, estimated.Translator, estimated.ClientProtocol = 12100*time.Millisecond, "ViaVersion", 340
 	path := add(estimated)
@@ -119,7 +119,7 @@ func TestEveryRunSaysWhetherLagHelped(t *testing.T) {
 	b.shows(path+"?lang=ja", "多くても 0.100 秒です")
 
 	frozen := slalomWith(t, func(tick int) int { return tick + 100*min(1, tick/80) })
-	path = add(store.Finish{Method: frozen.Method.String(), Time: frozen.Time, AtMost: frozen.AtMost, Ticks: frozen.Ticks, Counted: frozen.Counted, Trace: frozen.Trace})
+	path = add(records.Finish{Method: frozen.Method.String(), Time: frozen.Time, AtMost: frozen.AtMost, Ticks: frozen.Ticks, Counted: frozen.Counted, Trace: frozen.Trace})
 	b.shows(path, "because of a lasting delay or a freeze", "Lag over the run", "Lasting delay or freeze")
 	b.shows(path+"?lang=ja", "続く遅延またはフリーズ")
 	for key, word := range words {
@@ -131,7 +131,7 @@ func TestEveryRunSaysWhetherLagHelped(t *testing.T) {
 
 func TestComparingRuns(t *testing.T) {
 	b := newBoard(t)
-	_, err := b.Record(t.Context(), store.Finish{
+	_, err := b.Record(t.Context(), records.Finish{
 		Player: idOf("Dan"), Name: "Dan", Course: "dash", Revision: "1", Method: "counted", Falls: 2,
 		Time: 10400 * time.Millisecond, Splits: []time.Duration{4500 * time.Millisecond},
 	})
@@ -150,14 +150,14 @@ func TestComparingRuns(t *testing.T) {
 		own, other = append(own, point{X: float64(x), TimeMS: 100 * x}), append(other, point{X: float64(x), TimeMS: 100 * (x + min(x, 50))})
 	}
 	c := comparison{Path: other}
-	c.divide(store.Run{Finish: store.Finish{Time: 10 * time.Second}}, store.Run{Finish: store.Finish{Time: 15 * time.Second}}, own)
+	c.divide(records.Run{Finish: records.Finish{Time: 10 * time.Second}}, records.Run{Finish: records.Finish{Time: 15 * time.Second}}, own)
 	if got := fmt.Sprintf("%d", c.Sections); got != "[{2500 5000} {2500 5000} {2500 2500} {2500 2500}]" {
 		t.Errorf("the sections are %s", got)
 	}
 }
 
 func (b *board) addFalls() {
-	recorder := store.NewRecorder(b.Store)
+	recorder := records.NewRecorder(b.Store)
 	for _, x := range []int{30, 30, 12} {
 		recorder.Fell("dash", "1", [3]int{x, 64, 3})
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
-	"tasidecar/internal/chat"
+	"tasidecar/internal/minecraft/text"
 )
 
 // tab is a page in headless Chromium, which can reach no host but 127.0.0.1.
@@ -96,15 +96,15 @@ func TestInABrowser(t *testing.T) {
 	if testing.Short() {
 		t.Skip("slow")
 	}
-	records := newBoard(t)
+	stored := newBoard(t)
 	for i := range runsPerPage {
-		records.finish(fmt.Sprint("Runner_with_a_", i), "dash", 13000+i*150)
+		stored.finish(fmt.Sprint("Runner_with_a_", i), "dash", 13000+i*150)
 	}
-	records.addCup()
-	records.addFalls()
-	records.finish("MWMWMWMW_Builder", "sky", 3_600_000)
+	stored.addCup()
+	stored.addFalls()
+	stored.finish("MWMWMWMW_Builder", "sky", 3_600_000)
 	// Under a path, as behind a reverse proxy.
-	server := httptest.NewServer(http.StripPrefix("/times", Handler(records.Store, noSecrets)))
+	server := httptest.NewServer(http.StripPrefix("/times", Handler(stored.Store, noSecrets)))
 	defer server.Close()
 	site := server.URL + "/times/"
 	b := openTab(t)
@@ -156,7 +156,7 @@ func followLinks(b *tab, site string) {
 }
 
 func hostileNamesStayText(b *tab, site string) {
-	plain := chat.Parse(hostileCourse).Plain()
+	plain := text.Parse(hostileCourse).Plain()
 	check := func(selector, want string) {
 		b.t.Helper()
 		b.expect(textOf(selector), want)

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"tasidecar/internal/store"
+	"tasidecar/internal/records"
 )
 
 // parts is how many sections a course without checkpoints is cut into.
@@ -25,7 +25,7 @@ type section struct {
 	Other millis `json:"other_ms"`
 }
 
-func (c *comparison) divide(own, other store.Run, ownPath []point) {
+func (c *comparison) divide(own, other records.Run, ownPath []point) {
 	var ownEnds, otherEnds []millis
 	switch {
 	case len(own.Splits) > 0 && len(own.Splits) == len(other.Splits):

@@ -11,7 +11,7 @@ import (
 	"reflect"
 	"strings"
 
-	"tasidecar/internal/chat"
+	"tasidecar/internal/i18n"
 )
 
 //go:embed templates static
@@ -41,7 +41,7 @@ func parse(name string) *template.Template {
 // works under a path of a reverse proxy.
 type page struct {
 	Data     any
-	Language chat.Language
+	Language i18n.Language
 	// Chosen is whether the visitor picked the language, which links then carry on.
 	Chosen bool
 	Root   string

@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"tasidecar/internal/property"
+	"tasidecar/internal/sim/property"
 	"tasidecar/timing"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/google/uuid"
 	"golang.org/x/text/unicode/norm"
 
-	"tasidecar/internal/store"
+	"tasidecar/internal/records"
 )
 
 // maxFound is the most players, and the most courses, that a search lists.
@@ -31,32 +31,32 @@ type found struct {
 // typed takes full-width letters, as a Japanese keyboard gives them, for plain ones.
 func typed(text string) string { return strings.TrimSpace(norm.NFKC.String(text)) }
 
-func (s records) findPlayer(ctx context.Context, text string) (store.Player, error) {
+func (s source) findPlayer(ctx context.Context, text string) (records.Player, error) {
 	if _, err := uuid.Parse(text); err == nil {
 		return s.store.FindPlayer(ctx, text)
 	}
 	for _, name := range []string{text, typed(text)} {
 		if players, err := s.store.PublicPlayers(ctx, name, true, 1); err != nil {
-			return store.Player{}, err
+			return records.Player{}, err
 		} else if len(players) > 0 {
 			return players[0], nil
 		}
 	}
-	return store.Player{}, store.ErrNotFound
+	return records.Player{}, records.ErrNotFound
 }
 
-func (s records) player(r *http.Request) (any, error) { return s.history(r, r.PathValue("id")) }
+func (s source) player(r *http.Request) (any, error) { return s.history(r, r.PathValue("id")) }
 
 // playerOrSearch shows the player with exactly that name, or else searches.
-func (s records) playerOrSearch(r *http.Request) (any, error) {
+func (s source) playerOrSearch(r *http.Request) (any, error) {
 	view, err := s.history(r, typed(r.URL.Query().Get("name")))
-	if errors.Is(err, store.ErrNotFound) && r.URL.Query().Has("name") {
+	if errors.Is(err, records.ErrNotFound) && r.URL.Query().Has("name") {
 		return s.search(r)
 	}
 	return view, err
 }
 
-func (s records) history(r *http.Request, name string) (any, error) {
+func (s source) history(r *http.Request, name string) (any, error) {
 	ctx := r.Context()
 	page, err := pageNumber(r)
 	if err != nil {
@@ -66,19 +66,19 @@ func (s records) history(r *http.Request, name string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	runs, total, err := s.store.History(ctx, store.HistoryQuery{Player: who.ID, Public: true, Offset: (page - 1) * runsPerPage, Limit: runsPerPage})
+	runs, total, err := s.store.History(ctx, records.HistoryQuery{Player: who.ID, Public: true, Offset: (page - 1) * runsPerPage, Limit: runsPerPage})
 	if err != nil {
 		return nil, err
 	}
 	if total == 0 { // hidden, or someone who only joined, which is nobody's business
-		return nil, store.ErrNotFound
+		return nil, records.ErrNotFound
 	}
 	bests, err := s.store.Bests(ctx, who.ID)
 	if err != nil {
 		return nil, err
 	}
 	courses, err := s.courseNames(ctx)
-	row := func(stored store.Run, rank int) run {
+	row := func(stored records.Run, rank int) run {
 		row := runOf(stored, rank)
 		row.Course = courses[stored.Course]
 		return row
@@ -110,7 +110,7 @@ func (h history) BestsByName() []run {
 }
 
 // search finds players and courses by the beginnings of their names.
-func (s records) search(r *http.Request) (any, error) {
+func (s source) search(r *http.Request) (any, error) {
 	view := found{Query: typed(r.URL.Query().Get("name")), Players: []player{}, Courses: []course{}}
 	if view.Query == "" {
 		return view, nil

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 
-	"tasidecar/internal/store"
+	"tasidecar/internal/records"
 )
 
 const (
@@ -27,10 +27,10 @@ const (
 
 var errBadPage = errors.New("page must be a number from 1 to " + strconv.Itoa(maxPage))
 
-// records turns a request into a view. What is hidden is not found, exactly
+// source turns a request into a view. What is hidden is not found, exactly
 // like what never existed.
-type records struct {
-	store *store.Store
+type source struct {
+	store *records.Store
 	// secret reports whether a course's route must not be shown.
 	secret func(course string) bool
 }
@@ -44,7 +44,7 @@ func pageNumber(r *http.Request) (int, error) {
 }
 
 // courseNames gives every course, by id.
-func (s records) courseNames(ctx context.Context) (map[string]course, error) {
+func (s source) courseNames(ctx context.Context) (map[string]course, error) {
 	all, err := s.store.Courses(ctx)
 	names := map[string]course{}
 	for _, c := range all {
@@ -59,9 +59,9 @@ func sortByName(courses []course) {
 }
 
 // coursesByID is the order that the API has promised.
-func (s records) coursesByID(r *http.Request) (any, error) { return s.courses(r, func([]course) {}) }
+func (s source) coursesByID(r *http.Request) (any, error) { return s.courses(r, func([]course) {}) }
 
-func (s records) home(r *http.Request) (any, error) {
+func (s source) home(r *http.Request) (any, error) {
 	list, err := s.courses(r, sortByName)
 	if err == nil && list.Page == 1 && list.Season == "" {
 		list.Events, err = s.allEvents(r.Context())
@@ -70,7 +70,7 @@ func (s records) home(r *http.Request) (any, error) {
 	return list, err
 }
 
-func (s records) courses(r *http.Request, sort func([]course)) (list courseList, err error) {
+func (s source) courses(r *http.Request, sort func([]course)) (list courseList, err error) {
 	page, err := pageNumber(r)
 	if err != nil {
 		return list, err
@@ -86,7 +86,7 @@ func (s records) courses(r *http.Request, sort func([]course)) (list courseList,
 	sort(all)
 	list = courseList{Courses: []courseCard{}, Season: r.URL.Query().Get("season"), paging: pagingOf(page, coursesPerPage, len(all))}
 	for _, c := range all[min(len(all), (page-1)*coursesPerPage):min(len(all), page*coursesPerPage)] {
-		top, err := s.store.Board(r.Context(), store.BoardQuery{Board: store.Board{Course: c.ID, Season: list.Season}, Limit: podium})
+		top, err := s.store.Board(r.Context(), records.BoardQuery{Board: records.Board{Course: c.ID, Season: list.Season}, Limit: podium})
 		if err != nil {
 			return list, err
 		}
@@ -96,12 +96,12 @@ func (s records) courses(r *http.Request, sort func([]course)) (list courseList,
 }
 
 // boardPage reads the page that a request asks for: by its number, or else the one with ?player= on it.
-func (s records) boardPage(r *http.Request, board store.Board) (store.Page, paging, error) {
+func (s source) boardPage(r *http.Request, board records.Board) (records.Page, paging, error) {
 	number, err := pageNumber(r)
 	if err != nil {
-		return store.Page{}, paging{}, err
+		return records.Page{}, paging{}, err
 	}
-	query := store.BoardQuery{Board: board, Offset: (number - 1) * runsPerPage, Limit: runsPerPage}
+	query := records.BoardQuery{Board: board, Offset: (number - 1) * runsPerPage, Limit: runsPerPage}
 	query.Player, _ = uuid.Parse(r.URL.Query().Get("player"))
 	page, err := s.store.Board(r.Context(), query)
 	if own := page.Own; own != nil && own.Position > runsPerPage && !r.URL.Query().Has("page") {
@@ -112,7 +112,7 @@ func (s records) boardPage(r *http.Request, board store.Board) (store.Page, pagi
 	return page, pagingOf(number, runsPerPage, page.Total), err
 }
 
-func (s records) ranking(r *http.Request) (any, error) {
+func (s source) ranking(r *http.Request) (any, error) {
 	ctx, query := r.Context(), r.URL.Query()
 	if _, err := pageNumber(r); err != nil {
 		return nil, err
@@ -122,12 +122,12 @@ func (s records) ranking(r *http.Request) (any, error) {
 		return nil, err
 	}
 	view := ranking{Course: courseOf(c.Course), Season: query.Get("season")}
-	board := store.Board{Course: c.ID, Season: view.Season}
+	board := records.Board{Course: c.ID, Season: view.Season}
 	if id := query.Get("event"); id != "" {
 		if view.Event, err = s.findEvent(ctx, id); err != nil {
 			return nil, err
 		}
-		view.Season, board = "", store.Board{Course: c.ID, Event: id}
+		view.Season, board = "", records.Board{Course: c.ID, Event: id}
 	}
 	page, paging, err := s.boardPage(r, board)
 	if err != nil {
@@ -145,8 +145,8 @@ func (s records) ranking(r *http.Request) (any, error) {
 }
 
 // leader gives the best run on a board, other than the run numbered except.
-func (s records) leader(ctx context.Context, board store.Board, except int64) (best store.Run, found bool, err error) {
-	page, err := s.store.Board(ctx, store.BoardQuery{Board: board, Limit: 2})
+func (s source) leader(ctx context.Context, board records.Board, except int64) (best records.Run, found bool, err error) {
+	page, err := s.store.Board(ctx, records.BoardQuery{Board: board, Limit: 2})
 	for _, row := range page.Rows {
 		if row.Best.ID != except {
 			return row.Best, true, nil
@@ -156,7 +156,7 @@ func (s records) leader(ctx context.Context, board store.Board, except int64) (b
 }
 
 // addRecordsAndFalls adds the history of the record, and the blocks that runners fall from.
-func (s records) addRecordsAndFalls(ctx context.Context, view *ranking, record int64) error {
+func (s source) addRecordsAndFalls(ctx context.Context, view *ranking, record int64) error {
 	history, err := s.store.RecordHistory(ctx, view.Course.ID, view.Season, recordsShown)
 	for _, stored := range history {
 		view.Records = append(view.Records, runOf(stored, 0))

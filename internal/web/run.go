@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"tasidecar/internal/protocol"
-	"tasidecar/internal/store"
+	"tasidecar/internal/minecraft/protocol"
+	"tasidecar/internal/records"
 	"tasidecar/timing"
 )
 
@@ -50,7 +50,7 @@ type stall struct {
 	Cause  string `json:"cause"`
 }
 
-func measuredOf(r store.Run) *measured {
+func measuredOf(r records.Run) *measured {
 	if r.Imported {
 		return nil
 	}
@@ -81,7 +81,7 @@ func versionName(number int32) string {
 func (m measured) SplitsAsReached() []millis { return slices.Sorted(slices.Values(m.Splits)) }
 
 // replay gives nil for a run whose trace is gone or cannot be read.
-func replay(r store.Run) *timing.Report {
+func replay(r records.Run) *timing.Report {
 	if len(r.Trace) == 0 {
 		return nil
 	}
@@ -93,19 +93,19 @@ func replay(r store.Run) *timing.Report {
 	return report
 }
 
-func (s records) publicRun(ctx context.Context, number string) (store.Run, error) {
+func (s source) publicRun(ctx context.Context, number string) (records.Run, error) {
 	id, err := strconv.ParseInt(strings.TrimPrefix(typed(number), "#"), 10, 64)
 	if err != nil {
-		return store.Run{}, store.ErrNotFound
+		return records.Run{}, records.ErrNotFound
 	}
 	stored, err := s.store.Run(ctx, id)
 	if err == nil && (stored.Hidden || stored.Struck || stored.Cleared) {
-		return store.Run{}, store.ErrNotFound
+		return records.Run{}, records.ErrNotFound
 	}
 	return stored, err
 }
 
-func (s records) run(r *http.Request) (any, error) {
+func (s source) run(r *http.Request) (any, error) {
 	ctx := r.Context()
 	stored, err := s.publicRun(ctx, r.PathValue("id"))
 	if err != nil {
@@ -127,8 +127,8 @@ func (s records) run(r *http.Request) (any, error) {
 		}
 	}
 
-	board := store.Board{Course: stored.Course, Season: stored.Season}
-	page, err := s.store.Board(ctx, store.BoardQuery{Board: board, Limit: 1, Player: stored.Player})
+	board := records.Board{Course: stored.Course, Season: stored.Season}
+	page, err := s.store.Board(ctx, records.BoardQuery{Board: board, Limit: 1, Player: stored.Player})
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +141,7 @@ func (s records) run(r *http.Request) (any, error) {
 }
 
 // addComparison takes the run in ?vs=, or else the record, or for the record the next best.
-func (s records) addComparison(r *http.Request, view *runDetail, own store.Run, board store.Board) error {
+func (s source) addComparison(r *http.Request, view *runDetail, own records.Run, board records.Board) error {
 	number := r.URL.Query().Get("vs")
 	if number == "" {
 		best, found, err := s.leader(r.Context(), board, own.ID)
@@ -151,7 +151,7 @@ func (s records) addComparison(r *http.Request, view *runDetail, own store.Run, 
 		number = strconv.FormatInt(best.ID, 10)
 	}
 	rival, err := s.publicRun(r.Context(), number)
-	if errors.Is(err, store.ErrNotFound) || err == nil && rival.Course != own.Course {
+	if errors.Is(err, records.ErrNotFound) || err == nil && rival.Course != own.Course {
 		view.NoSuchRival = true
 		return nil
 	} else if err != nil {

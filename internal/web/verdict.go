@@ -3,13 +3,13 @@ package web
 import (
 	"strings"
 
-	"tasidecar/internal/store"
+	"tasidecar/internal/records"
 	"tasidecar/timing"
 )
 
 // Verdict answers "did lag help?" in one sentence: what is proven, and then what was not counted.
 func (p page) Verdict(r runDetail) (string, error) {
-	if r.Method == store.MethodImported {
+	if r.Method == records.MethodImported {
 		return p.Say("verdict_imported")
 	} else if r.Method == timing.Counted.String() {
 		return p.Say("verdict_counted")

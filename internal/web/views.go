@@ -6,8 +6,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/chat"
-	"tasidecar/internal/store"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/records"
 )
 
 // A view is all that a visitor can see, both as a page and as JSON.
@@ -18,7 +19,7 @@ type millis int64
 
 func millisOf(d time.Duration) millis { return millis(d.Milliseconds()) }
 
-func (m millis) String() string { return chat.Clock(time.Duration(m) * time.Millisecond) }
+func (m millis) String() string { return i18n.Clock(time.Duration(m) * time.Millisecond) }
 
 // Behind is the gap to a record, or nothing for the record itself.
 func (m millis) Behind(record millis) string {
@@ -29,7 +30,7 @@ func (m millis) Behind(record millis) string {
 }
 
 // Gap is the difference from another time, with its sign.
-func (m millis) Gap(other millis) string { return chat.Gap(time.Duration(m-other) * time.Millisecond) }
+func (m millis) Gap(other millis) string { return i18n.Gap(time.Duration(m-other) * time.Millisecond) }
 
 // Seconds is for a short length of time.
 func (m millis) Seconds() string { return fmt.Sprintf("%.3f", float64(m)/1000) }
@@ -37,13 +38,13 @@ func (m millis) Seconds() string { return fmt.Sprintf("%.3f", float64(m)/1000) }
 type course struct {
 	ID     string    `json:"id"`
 	Name   string    `json:"name"`
-	Styled chat.Text `json:"-"`
+	Styled text.Text `json:"-"`
 }
 
-func courseOf(c store.Course) course {
-	name := chat.Parse(c.Name)
+func courseOf(c records.Course) course {
+	name := text.Parse(c.Name)
 	if name.Plain() == "" {
-		name = chat.Literal(c.ID)
+		name = text.Literal(c.ID)
 	}
 	return course{ID: c.ID, Name: name.Plain(), Styled: name}
 }
@@ -72,19 +73,19 @@ type run struct {
 	Season    string `json:"season,omitempty"`
 }
 
-func runOf(r store.Run, rank int) run {
+func runOf(r records.Run, rank int) run {
 	view := run{
 		ID: r.ID, Rank: rank, Player: player{r.Player, r.Name}, Time: millisOf(r.Time), Method: r.Method, At: r.At.UTC(),
 		AtMost: millisOf(r.AtMost), Falls: r.Falls, OldLayout: r.OldRevision && !r.Ranks, Season: r.Season,
 	}
 	if r.Imported {
-		view.Method, view.AtMost = store.MethodImported, 0 // whatever the file claimed
+		view.Method, view.AtMost = records.MethodImported, 0 // whatever the file claimed
 	}
 	return view
 }
 
 // runsOf gives the best runs on a page of one course's board.
-func runsOf(rows []store.Row) []run {
+func runsOf(rows []records.Row) []run {
 	runs := make([]run, len(rows))
 	for i, row := range rows {
 		runs[i] = runOf(row.Best, row.Rank)

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
-	"tasidecar/internal/store"
+	"tasidecar/internal/records"
 )
 
 // The leaderboard shares a process with the players' connections, so all
@@ -42,14 +42,14 @@ type site struct {
 
 // Handler serves the leaderboard of the records in a store. secret reports
 // whether a course's route must not be shown.
-func Handler(from *store.Store, secret func(course string) bool) http.Handler {
+func Handler(from *records.Store, secret func(course string) bool) http.Handler {
 	s := &site{
 		limiter: rate.NewLimiter(requestsPerSecond, requestBurst),
 		turns:   semaphore.NewWeighted(requestsAtOnce),
 		warning: rate.Sometimes{Interval: time.Minute},
 	}
-	read := records{from, secret}
-	missing := func(*http.Request) (any, error) { return nil, store.ErrNotFound }
+	read := source{from, secret}
+	missing := func(*http.Request) (any, error) { return nil, records.ErrNotFound }
 
 	mux := http.NewServeMux()
 	for path, load := range map[string]loader{
@@ -142,7 +142,7 @@ func (s *site) load(r *http.Request, load loader) (any, error) {
 // can hold its address, so they go only to the log.
 func (s *site) refuse(w http.ResponseWriter, r *http.Request, err error) (status int, reason string) {
 	switch {
-	case errors.Is(err, store.ErrNotFound):
+	case errors.Is(err, records.ErrNotFound):
 		return http.StatusNotFound, "not found"
 	case errors.Is(err, errBadPage):
 		return http.StatusBadRequest, errBadPage.Error()

@@ -18,8 +18,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/store"
-	"tasidecar/internal/store/storetest"
+	"tasidecar/internal/records"
+	"tasidecar/internal/sim/recordstest"
 	"tasidecar/timing"
 )
 
@@ -36,27 +36,27 @@ func idOf(name string) uuid.UUID { return uuid.NewSHA1(uuid.Nil, []byte(name)) }
 // board is a served store. Runs 1 to 5 are made in this order:
 // Alice's traced run and a slower one, Bob's tie, the hostile run, Carol's import.
 type board struct {
-	*store.Store
+	*records.Store
 	t   *testing.T
 	url string
 }
 
 func newBoard(t *testing.T) *board {
-	records, err := store.Open(t.Context(), store.Options{DataDir: t.TempDir()})
+	db, err := records.Open(t.Context(), records.Options{DataDir: t.TempDir()})
 	must(t, err)
-	t.Cleanup(func() { records.Close() })
-	server, err := Listen("127.0.0.1:0", Handler(records, noSecrets))
+	t.Cleanup(func() { db.Close() })
+	server, err := Listen("127.0.0.1:0", Handler(db, noSecrets))
 	must(t, err)
 	t.Cleanup(func() { server.Close() })
-	b := &board{Store: records, t: t, url: "http://" + server.Addr().String()}
+	b := &board{Store: db, t: t, url: "http://" + server.Addr().String()}
 
-	must(t, records.SetCourses(t.Context(), []store.Course{
+	must(t, db.SetCourses(t.Context(), []records.Course{
 		{ID: "dash", Name: "&bDash", Revision: "1"},
 		{ID: "sky", Name: "&6天空の&e塔", Revision: "1"},
 		{ID: hostileID, Name: hostileCourse, Revision: "1"},
 	}))
 	result := slalom(t)
-	_, err = records.Record(t.Context(), store.Finish{
+	_, err = db.Record(t.Context(), records.Finish{
 		Player: idOf("Alice"), Name: "Alice", Course: "dash", Revision: "1", At: noon, Protocol: 340, Ping: 42 * time.Millisecond,
 		Time: result.Time, Ticks: result.Ticks, Counted: result.Counted, Method: result.Method.String(),
 		WallClock: result.WallClock, Splits: result.Splits, Trace: result.Trace,
@@ -65,9 +65,9 @@ func newBoard(t *testing.T) *board {
 	b.finish("Alice", "dash", 11000)
 	b.finish("Bob", "dash", 9900)
 	b.finish(hostileName, hostileID, 3_723_450)
-	_, err = records.Import(t.Context(), storetest.Runs(
-		store.Finish{Player: idOf("Carol"), Name: "Carol", Course: "dash", Time: 12345 * time.Millisecond, Method: "counted", At: noon},
-	), store.ImportOptions{})
+	_, err = db.Import(t.Context(), recordstest.Runs(
+		records.Finish{Player: idOf("Carol"), Name: "Carol", Course: "dash", Time: 12345 * time.Millisecond, Method: "counted", At: noon},
+	), records.ImportOptions{})
 	must(t, err)
 	return b
 }
@@ -111,7 +111,7 @@ func slalomWith(t *testing.T, arrivalOf func(tick int) int) *timing.Result {
 }
 
 func (b *board) finish(name, course string, ms int) {
-	_, err := b.Record(b.t.Context(), store.Finish{
+	_, err := b.Record(b.t.Context(), records.Finish{
 		Player: idOf(name), Name: name, Course: course, Revision: "1", At: noon.Add(time.Minute),
 		Time: time.Duration(ms) * time.Millisecond, Ticks: ms / 50, Method: "estimated",
 	})
@@ -226,14 +226,14 @@ func TestWhatIsModeratedNeverShows(t *testing.T) {
 
 func TestPagesHoldEveryRowOnce(t *testing.T) {
 	b := newBoard(t)
-	var finishes []store.Finish
+	var finishes []records.Finish
 	for i := range 2 * runsPerPage {
 		name, at := fmt.Sprint("Runner", i), time.Duration(1000+i/3*50)*time.Millisecond
 		finishes = append(finishes,
-			store.Finish{Player: idOf(name), Name: name, Course: "sky", Time: at},
-			store.Finish{Player: idOf("Dan"), Name: "Dan", Course: fmt.Sprint("c", i), Time: at})
+			records.Finish{Player: idOf(name), Name: name, Course: "sky", Time: at},
+			records.Finish{Player: idOf("Dan"), Name: "Dan", Course: fmt.Sprint("c", i), Time: at})
 	}
-	_, err := b.Import(t.Context(), storetest.Runs(finishes...), store.ImportOptions{})
+	_, err := b.Import(t.Context(), recordstest.Runs(finishes...), records.ImportOptions{})
 	must(t, err)
 
 	for path, want := range map[string]int{"/courses/sky": 100, "/players/Dan": 100, "/courses": 103} {
@@ -322,7 +322,7 @@ func TestLanguage(t *testing.T) {
 			t.Errorf("the wordings of %s do not match: %+v", key, word)
 		}
 	}
-	for _, method := range []string{timing.Counted.String(), timing.Estimated.String(), timing.ByClock.String(), store.MethodImported} {
+	for _, method := range []string{timing.Counted.String(), timing.Estimated.String(), timing.ByClock.String(), records.MethodImported} {
 		if words[method].en == "" {
 			t.Errorf("no wording for the method %s", method)
 		}

@@ -6,25 +6,25 @@ import (
 
 	"golang.org/x/text/language"
 
-	"tasidecar/internal/chat"
+	"tasidecar/internal/i18n"
 )
 
 var languages = language.NewMatcher([]language.Tag{language.English, language.Japanese})
 
 // languageOf prefers ?lang= to the browser's own setting.
-func languageOf(r *http.Request) chat.Language {
+func languageOf(r *http.Request) i18n.Language {
 	if _, index := language.MatchStrings(languages, r.URL.Query().Get("lang"), r.Header.Get("Accept-Language")); index == 1 {
-		return chat.Japanese
+		return i18n.Japanese
 	}
-	return chat.English
+	return i18n.English
 }
 
-func say(language chat.Language, key string, args ...any) (string, error) {
+func say(language i18n.Language, key string, args ...any) (string, error) {
 	word, known := words[key]
 	if !known {
 		return "", fmt.Errorf("no wording for %q", key)
 	}
-	if language == chat.Japanese {
+	if language == i18n.Japanese {
 		return fmt.Sprintf(word.ja, args...), nil
 	}
 	return fmt.Sprintf(word.en, args...), nil

@@ -1,0 +1,91 @@
+// Package cues marks a checkpoint or a finish with a sound and a title.
+package cues
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/protocol"
+	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/records"
+	"tasidecar/internal/session"
+	"tasidecar/timing"
+)
+
+// How long a title stays, in ticks. A checkpoint's is soon out of the runner's way.
+const (
+	checkpointTicks = 15
+	finishTicks     = 40
+	fadeOutTicks    = 5
+)
+
+// cued holds the finishes that have had their cue but are not saved yet, so more receipts will follow.
+type cued map[uuid.UUID]bool
+
+// New gives the hooks.
+func New() session.Feature { return session.Feature{Outcome: checkpoint, Receipt: finish} }
+
+func checkpoint(s *session.Session, _ time.Time, o timing.Outcome) {
+	c := s.Settings().Catalog.ByID(o.Course)
+	if o.Kind != timing.Split || c == nil {
+		return
+	}
+	args := i18n.Args{"number": text.Number(o.Reached), "total": text.Number(len(c.Checkpoints)), "time": i18n.Time(o.Time)}
+	play(s, config.CueCheckpoint, i18n.TitleCheckpoint, args, checkpointTicks)
+}
+
+// finish plays the one cue that says the most.
+func finish(s *session.Session, f records.Finish, r records.Receipt) {
+	waiting := session.State[cued](s)
+	if (*waiting)[f.Key] {
+		if r.State == records.Saved {
+			delete(*waiting, f.Key)
+		}
+		return
+	}
+	if r.State != records.Saved {
+		if *waiting == nil {
+			*waiting = cued{}
+		}
+		(*waiting)[f.Key] = true
+	}
+
+	cue, title, before := config.CueFinish, i18n.TitleFinish, r.PreviousBest
+	switch {
+	case r.Record:
+		cue, title, before = config.CueRecord, i18n.TitleRecord, r.PreviousRecord
+	case r.Medal > r.PreviousMedal:
+		cue, title = config.CueMedal, i18n.TitleMedal
+	case r.PersonalBest:
+		cue, title = config.CueBest, i18n.TitleBest
+	}
+	play(s, cue, title, i18n.Args{
+		"course": s.Settings().CourseName(f.Course), "time": i18n.Time(f.Time), "gap": i18n.Compared(f.Time, before),
+		"medal": s.MedalName(config.Medal(r.Medal)),
+	}, finishTicks)
+}
+
+// play does not repeat what the outbox refuses: a late cue would mislead.
+func play(s *session.Session, cue config.Cue, title i18n.Key, args i18n.Args, ticks int32) {
+	v, settings := s.Conn.Version, s.Settings().Scene
+	sound := settings.Sound(cue)
+	var payloads [][]byte
+	if _, pos, known := s.Timer().Position(); settings.Sounds && sound.Name != "" && known {
+		payloads = append(payloads, v.AppendSound(nil, sound, protocol.Position(pos)))
+	}
+	if settings.Titles {
+		if lines := s.Render(title, args).Split(); len(lines) > 0 {
+			lines = append(lines, nil)
+			payloads = append(payloads, v.AppendTitleTimes(nil, 0, ticks, fadeOutTicks), v.AppendSubtitle(nil, lines[1]), v.AppendTitle(nil, lines[0]))
+		}
+	}
+	for _, payload := range payloads {
+		s.Conn.Decorate(payload)
+	}
+	if len(payloads) > 0 {
+		s.Conn.Flush()
+	}
+}

@@ -1,0 +1,163 @@
+// Package editor lets admins build courses in the game, scan for pads and reload.
+package editor
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/course"
+	"tasidecar/internal/gameserver/console"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/records"
+	"tasidecar/internal/session"
+	"tasidecar/timing"
+)
+
+const (
+	// editTimeout covers a command's wait for the admin's earlier ones.
+	editTimeout = 30 * time.Second
+	// maxOffered is the most courses that completion offers.
+	maxOffered = 100
+)
+
+// Options are the other parts of the service. They may wait.
+type Options struct {
+	Library *course.Library
+	Store   *records.Store
+	Console *console.Console
+	// Changed puts the library's courses to use.
+	Changed func()
+	Scan    func(context.Context) (course.Report, error)
+	Reload  func() error
+}
+
+type editor struct {
+	Options
+
+	mu sync.Mutex // guards history
+	// history holds each admin's edits, oldest first. It outlasts a connection.
+	history map[uuid.UUID][]*proposal
+}
+
+// admin is the editor's state for one connection.
+type admin struct {
+	// These are guarded by the player's lock.
+	corners []corner
+	// latest is closed when the newest command has been answered.
+	latest chan struct{}
+
+	// These belong to the command whose turn it is.
+	question  *proposal
+	questions int
+}
+
+// request is one command, with the admin's place at the moment it was typed.
+type request struct {
+	*editor
+	ctx     context.Context
+	session *session.Session
+	admin   *admin
+
+	verb    string
+	words   []string
+	world   string
+	spot    course.Spawn
+	placed  bool // whether world and spot are known
+	corners []corner
+}
+
+// New gives the admins' verbs.
+func New(options Options) session.Feature {
+	e := &editor{Options: options, history: map[uuid.UUID][]*proposal{}}
+	onCourse := func(name string, help i18n.Key, parse parser, then ...string) session.Verb {
+		verb := e.verb(name, help, session.AnyWords, func(r *request) error { return r.runOnCourse(parse) })
+		verb.Complete = offerCourses(then)
+		return verb
+	}
+	return session.Feature{
+		Verbs: []session.Verb{
+			onCourse("start", i18n.HelpCourseStart, parseStart, cornersWord),
+			onCourse("finish", i18n.HelpCourseFinish, parseFinish, cornersWord),
+			onCourse("checkpoint", i18n.HelpCourseCheckpoint, parseCheckpoint, cornersWord),
+			{Name: "course corner", Help: i18n.HelpCourseCorner, Admin: true, Run: markCorner},
+			onCourse("insert", i18n.HelpCourseInsert, parseInsert, checkpointWord),
+			onCourse("move", i18n.HelpCourseMove, parseMove, checkpointWord),
+			onCourse("spawn", i18n.HelpCourseSpawn, parseSpawn, checkpointWord),
+			onCourse("name", i18n.HelpCourseName, parseName),
+			onCourse("set", i18n.HelpCourseSet, parseSet, ruleNames()...),
+			onCourse("remove", i18n.HelpCourseRemove, parseRemove, checkpointWord, spawnWord),
+			e.verb("undo", i18n.HelpCourseUndo, 0, (*request).undo),
+			e.verb("list", i18n.HelpCourseList, 1, (*request).list),
+			onCourse("info", i18n.HelpCourseInfo, parseInfo),
+			onCourse("show", i18n.HelpCourseShow, parseShow),
+			e.verb("confirm", "", 1, func(r *request) error { return r.answer(false) }),
+			e.verb("keep", "", 1, func(r *request) error { return r.answer(true) }),
+			{Name: "scan", Help: i18n.HelpScan, Admin: true, Run: e.scan},
+			{Name: "reload", Help: i18n.HelpReload, Admin: true, Run: e.reload},
+		},
+	}
+}
+
+// verb makes a "course" verb that runs off the relay. One admin's commands run
+// in the order in which they were typed.
+func (e *editor) verb(name string, help i18n.Key, maxWords int, run func(*request) error) session.Verb {
+	name = "course " + name
+	return session.Verb{Name: name, Help: help, Admin: true, MaxWords: maxWords, Run: func(s *session.Session, _ time.Time, words []string) {
+		a := session.State[admin](s)
+		r := &request{editor: e, session: s, admin: a, verb: name, words: words, corners: slices.Clone(a.corners)}
+		var pos timing.Vec
+		r.world, pos, r.placed = s.Timer().Position()
+		yaw, pitch := s.Facing()
+		r.spot = course.Spawn{X: pos.X, Y: pos.Y, Z: pos.Z, Facing: true, Yaw: angle(yaw), Pitch: min(max(angle(pitch), -90), 90)}
+
+		earlier, done := a.latest, make(chan struct{})
+		a.latest = done
+		s.Background(editTimeout, func(ctx context.Context) {
+			defer close(done)
+			if earlier != nil {
+				<-earlier
+			}
+			r.ctx = ctx
+			tellError(s, run(r))
+		})
+	}}
+}
+
+// angle takes out the whole turns that a client adds up, and rounds to a tenth of a degree.
+func angle(degrees float32) float64 {
+	if within := math.Remainder(float64(degrees), 360); !math.IsNaN(within) {
+		return math.Round(within*10) / 10
+	}
+	return 0
+}
+
+// offerCourses completes the courses and drafts, and the words that may follow one.
+func offerCourses(then []string) func(*session.Session) []string {
+	return func(s *session.Session) (lines []string) {
+		all := withDrafts(s.Settings().Catalog)
+		for _, c := range all[:min(len(all), maxOffered)] {
+			name := c.Typed()
+			lines = append(lines, name)
+			for _, word := range then {
+				lines = append(lines, name+" "+word)
+			}
+		}
+		return lines
+	}
+}
+
+// withDrafts puts the drafts first, since they are what is being worked on.
+func withDrafts(catalog *course.Catalog) []*course.Course {
+	return append(catalog.Drafts(), catalog.All()...)
+}
+
+// typed gives the whole command.
+func (r *request) typed() string {
+	return strings.TrimSpace(r.session.Command(append([]string{r.verb}, r.words...)...))
+}

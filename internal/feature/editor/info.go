@@ -1,0 +1,183 @@
+package editor
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"tasidecar/internal/course"
+	"tasidecar/internal/feature/editor/outline"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/session"
+	"tasidecar/timing"
+)
+
+const (
+	// pageLength fits in an open chat window, with a title and a last line.
+	pageLength = 16
+	// maxBoxesShown keeps a zone to about a line.
+	maxBoxesShown = 3
+)
+
+// line is a message, and the verb with its words that a click on it runs, if any.
+type line struct {
+	message
+	click string
+}
+
+func (r *request) list() error {
+	var lines []line
+	for _, c := range withDrafts(r.Library.Catalog()) {
+		args := named(c)
+		args["id"], args["count"] = text.Literal(c.ID), text.Number(len(c.Checkpoints))
+		key := i18n.CourseRow
+		if !isReady(c) {
+			key = i18n.DraftRow
+		}
+		lines = append(lines, line{message{key, args}, "course info " + c.ID})
+	}
+	if len(lines) == 0 {
+		return message{key: i18n.NoCourses}
+	}
+	page, err := r.pageNumber(r.words)
+	if err == nil {
+		r.showPage(message{i18n.CourseListTitle, i18n.Args{"count": text.Number(len(lines))}}, lines, page, "course list")
+	}
+	return err
+}
+
+// parseInfo reads "[page N]".
+func parseInfo(r *request, c *course.Course, words []string) (action, error) {
+	number, paged := cutWord(words, "page")
+	if paged != (len(number) > 0) {
+		return nil, r.usage(words)
+	}
+	page, err := r.pageNumber(number)
+	return func() error {
+		args := named(c)
+		args["id"], args["world"], args["source"] = text.Literal(c.ID), text.Literal(c.World), text.Literal(c.Source.String())
+		r.showPage(message{i18n.CourseInfoTitle, args}, describe(c), page, "course info "+c.ID+" page")
+		return nil
+	}, err
+}
+
+func describe(c *course.Course) (lines []line) {
+	add := func(key i18n.Key, styled string) i18n.Args {
+		args := i18n.Args{"value": text.Literal(styled)}
+		if styled != "" {
+			lines = append(lines, line{message: message{key, args}})
+		}
+		return args
+	}
+	if !isReady(c) {
+		lines = append(lines, line{message: message{key: i18n.InfoDraft}})
+	}
+	for _, flaw := range c.Flaws() {
+		lines = append(lines, line{message: flawMessage(flaw)})
+	}
+	add(i18n.InfoRules, strings.Join(c.Rules(), ", "))
+	add(i18n.InfoSpawn, spawnText(c.Spawn))
+	add(i18n.InfoFallZones, zoneText(c.FallZones))
+	add(i18n.InfoTeleportTo, zoneText(c.TeleportTo))
+	add(i18n.InfoStart, zoneText(c.Start))
+	for i, zone := range c.Checkpoints {
+		key, spawn := i18n.InfoCheckpoint, spawnText(c.CheckpointSpawn(i))
+		if spawn != "" {
+			key = i18n.InfoCheckpointSpawn
+		}
+		args := add(key, zoneText(zone))
+		args["number"], args["spawn"] = text.Number(i+1), text.Literal(spawn)
+	}
+	add(i18n.InfoFinish, zoneText(c.Finish))
+	return lines
+}
+
+func boxText(box timing.Box) string { return blockText(box.From) + " .. " + blockText(box.To) }
+
+func zoneText(zone timing.Zone) string {
+	var boxes []string
+	for _, box := range zone[:min(len(zone), maxBoxesShown)] {
+		boxes = append(boxes, boxText(box))
+	}
+	if more := len(zone) - maxBoxesShown; more > 0 {
+		boxes = append(boxes, fmt.Sprintf("+%d", more))
+	}
+	return strings.Join(boxes, ", ")
+}
+
+func spawnText(spawn *course.Spawn) string {
+	if spawn == nil {
+		return ""
+	}
+	text := fmt.Sprintf("%.1f %.1f %.1f", spawn.X, spawn.Y, spawn.Z)
+	if spawn.Facing {
+		text += fmt.Sprintf(" (%d, %d)", int(math.Round(spawn.Yaw)), int(math.Round(spawn.Pitch)))
+	}
+	return text
+}
+
+var flawMessages = map[course.FlawKind]i18n.Key{
+	course.JoinableWithoutSpawn:   i18n.FlawNoSpawn,
+	course.MountsWithoutRiding:    i18n.FlawMounts,
+	course.PlaceInFall:            i18n.FlawFall,
+	course.SpawnOutsideCheckpoint: i18n.FlawSpawnOutside,
+}
+
+func flawMessage(flaw course.Flaw) message {
+	return message{flawMessages[flaw.Kind], i18n.Args{"number": text.Number(flaw.Checkpoint)}}
+}
+
+func (r *request) pageNumber(words []string) (int, error) {
+	page, err := strconv.Atoi(session.Fold(words))
+	if len(words) > 0 && (err != nil || page < 1) {
+		return 0, r.usage(words)
+	}
+	return max(page, 1), nil
+}
+
+// showPage shows the last page for a number past the end.
+func (r *request) showPage(title message, lines []line, page int, verb string) {
+	pages := max(1, (len(lines)+pageLength-1)/pageLength)
+	page = min(page, pages)
+	shown := append([]line{{message: title}}, lines[(page-1)*pageLength:min(len(lines), page*pageLength)]...)
+	if page < pages {
+		next := verb + " " + strconv.Itoa(page+1)
+		args := i18n.Args{"page": text.Number(page), "pages": text.Number(pages), "command": text.Literal(r.session.Command(next))}
+		shown = append(shown, line{message{i18n.EditorNextPage, args}, next})
+	}
+	r.session.Locked(func() {
+		for _, each := range shown {
+			text := each.render(r.session)
+			if each.click != "" {
+				text = r.session.Clickable(text, each.click)
+			}
+			r.session.Send(text)
+		}
+	})
+}
+
+func parseShow(r *request, c *course.Course, words []string) (action, error) {
+	if len(words) > 0 {
+		return nil, r.usage(words)
+	}
+	return func() error {
+		if !r.outline(c) {
+			return message{i18n.ShownElsewhere, i18n.Args{"course": text.Parse(c.Name), "world": text.Literal(c.World)}}
+		}
+		args := named(c)
+		args["blocks"], args["seconds"] = text.Number(outline.Reach), text.Number(int(outline.Lasts.Seconds()))
+		r.say(message{i18n.CourseShown, args})
+		return nil
+	}, nil
+}
+
+// outline draws a course's zones, and reports whether the admin is in its world.
+func (r *request) outline(c *course.Course) bool {
+	here := r.Library.Catalog().IsIn(c, r.world)
+	if here {
+		r.session.Locked(func() { outline.Show(r.session, &c.Course) })
+	}
+	return here
+}

@@ -1,0 +1,84 @@
+package editor
+
+import (
+	"errors"
+	"strings"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/course"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/session"
+)
+
+// message is something to tell an admin. As an error, it is why a command was refused.
+type message struct {
+	key  i18n.Key
+	args i18n.Args
+}
+
+func (m message) Error() string { return string(m.key) }
+
+func (m message) render(s *session.Session) text.Text { return s.Render(m.key, m.args) }
+
+// usageError is a command with words missing, or with extra ones.
+type usageError struct {
+	verb  string
+	extra []string
+}
+
+func (e usageError) Error() string { return "wrong words for " + e.verb }
+
+func (r *request) usage(extra []string) error { return usageError{r.verb, extra} }
+
+func (r *request) say(messages ...message) {
+	r.session.Locked(func() {
+		for _, m := range messages {
+			r.session.Tell(m.key, m.args)
+		}
+	})
+}
+
+func named(c *course.Course) i18n.Args { return i18n.Args{"course": text.Parse(c.Name)} }
+
+var refusals = map[error]message{
+	course.ErrInConfig:   {key: i18n.MarkInConfig},
+	course.ErrOtherWorld: {key: i18n.MarkOtherWorld},
+	course.ErrOverlap:    {key: i18n.MarkOverlap},
+	course.ErrNotMarked:  {key: i18n.NotMarked},
+	course.ErrNoWorlds:   {key: i18n.NoWorlds},
+	course.ErrNameTaken:  {key: i18n.NameTaken},
+	course.ErrChanged:    {key: i18n.EditConflict},
+	course.ErrBadName:    {i18n.BadCourseName, i18n.Args{"most": text.Number(config.MaxName)}},
+	course.ErrTooMany:    {i18n.TooManyMarks, i18n.Args{"checkpoints": text.Number(config.MaxCheckpoints), "courses": text.Number(course.MaxMarked)}},
+}
+
+// tellError tells an admin of an error, and reports whether there was one. It is for background work.
+func tellError(s *session.Session, err error) bool {
+	if err == nil {
+		return false
+	}
+	for known, refusal := range refusals {
+		if errors.Is(err, known) {
+			err = refusal
+		}
+	}
+	s.Locked(func() {
+		usage, isUsage := errors.AsType[usageError](err)
+		refusal, isWorded := errors.AsType[message](err)
+		switch {
+		case isUsage && len(usage.extra) > 0:
+			s.RefuseWords(usage.verb, usage.extra)
+		case isUsage:
+			s.Help(usage.verb)
+		case isWorded:
+			s.Send(refusal.render(s))
+		default:
+			lines := strings.Split(err.Error(), "\n")
+			for _, line := range lines[:min(len(lines), session.ListLength)] {
+				s.Tell(i18n.AdminProblem, i18n.Args{"problem": text.Literal(line)})
+			}
+		}
+	})
+	return true
+}

@@ -1,0 +1,197 @@
+package editor
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"time"
+
+	"tasidecar/internal/course"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/records"
+	"tasidecar/internal/session"
+)
+
+const (
+	// questionLife is how long a question can be answered.
+	questionLife = 2 * time.Minute
+	// maxUndo is how many of an admin's edits can be undone.
+	maxUndo = 100
+	// storeLag is how long the store may take to hear of the edit before.
+	storeLag = 3 * time.Second
+)
+
+// change is what a command does to a course's marks.
+type change struct {
+	apply func(*course.Marks)
+	// placed is true if it marks a place in the admin's world.
+	placed bool
+	// warning, if set, is a reason to ask first. done, if set, is told afterwards.
+	warning, done message
+}
+
+// proposal is an edit on its way to being saved.
+type proposal struct {
+	edit *course.Edit
+	// command is what the admin typed.
+	command string
+	// The admin is asked first if there are warnings, and told done afterwards.
+	warnings, done []message
+	show, isUndo   bool
+
+	// ranked is the revision whose times the edit takes off the ranking, if they can be kept.
+	ranked  string
+	expires time.Time
+}
+
+// edit gives the action that makes a change to c, which has no Source if it is new.
+func (r *request) edit(c *course.Course, ch change) action {
+	return func() error {
+		p := &proposal{show: ch.placed}
+		var world string
+		if ch.placed {
+			world = r.world
+		}
+		if ch.warning.key != "" {
+			p.warnings = append(p.warnings, ch.warning)
+		}
+		if c.Source == 0 {
+			p.done = append(p.done, message{i18n.CourseBegun, named(c)})
+			// Marking a start is the usual way to begin; anything else is more likely a slip.
+			if _, similar := r.similarCourse(); similar != nil || r.verb != "course start" {
+				p.warnings = append(p.warnings, r.unknownCourse(), message{i18n.BeginCourse, named(c)})
+			}
+		}
+		if ch.done.key != "" {
+			p.done = append(p.done, ch.done)
+		}
+		var err error
+		if p.edit, err = r.Library.Plan(c, world, ch.apply); err != nil {
+			return err
+		}
+		return r.propose(p)
+	}
+}
+
+// propose saves an edit, or asks first if there is a reason to.
+func (r *request) propose(p *proposal) error {
+	r.admin.question, p.command = nil, r.typed()
+	if err := r.warnOfRanking(p); err != nil {
+		return err
+	}
+	if len(p.warnings) == 0 {
+		return r.save(p)
+	}
+	r.admin.questions++
+	r.admin.question, p.expires = p, time.Now().Add(questionLife)
+	r.say(p.warnings...)
+	r.session.Locked(func() {
+		if p.ranked != "" {
+			r.offer(i18n.OfferKeep, "course keep")
+		}
+		r.offer(i18n.OfferConfirm, "course confirm")
+	})
+	return nil
+}
+
+// offer's click carries the question's number, so that an old line cannot answer a new question.
+func (r *request) offer(key i18n.Key, verb string) {
+	s := r.session
+	s.Send(s.Clickable(s.Render(key, i18n.Args{"command": text.Literal(s.Command(verb))}), verb, strconv.Itoa(r.admin.questions)))
+}
+
+func isReady(c *course.Course) bool { return c != nil && c.Need() == course.Ready }
+
+// warnOfRanking adds a warning if the edit takes times off the course's ranking.
+func (r *request) warnOfRanking(p *proposal) error {
+	before, after := p.edit.Before, p.edit.After
+	stillRanks := func(revision string, oldTimes bool) bool {
+		return isReady(after) && (after.RankOldTimes || after.Revision == revision && !oldTimes)
+	}
+	if isReady(before) && stillRanks(before.Revision, before.RankOldTimes) || !isReady(before) && !isReady(after) {
+		return nil
+	}
+	ranking, err := r.ranking(p.edit.ID, before)
+	if err != nil || ranking.Players == 0 || ranking.Revision == "" || stillRanks(ranking.Revision, ranking.RankOldTimes) {
+		return err
+	}
+	if isReady(after) && after.Revision != ranking.Revision {
+		p.ranked = ranking.Revision
+	}
+	p.warnings = append(p.warnings, message{i18n.EmptiesRanking, i18n.Args{"course": text.Parse(ranking.Name), "count": text.Number(ranking.Players)}})
+	return nil
+}
+
+// ranking asks the store about a course. The store hears of edits in the
+// background, so this waits a little for it to agree with the catalog.
+func (r *request) ranking(id string, current *course.Course) (records.CourseSummary, error) {
+	for deadline := time.Now().Add(storeLag); ; time.Sleep(10 * time.Millisecond) {
+		ctx, cancel := context.WithTimeout(r.ctx, session.QueryTimeout)
+		ranking, err := r.Store.Course(ctx, id)
+		cancel()
+		if errors.Is(err, records.ErrNotFound) {
+			return records.CourseSummary{}, nil
+		}
+		agrees := !isReady(current) || ranking.Revision == current.Revision && ranking.RankOldTimes == current.RankOldTimes
+		if err != nil || agrees || time.Now().After(deadline) {
+			return ranking, err
+		}
+	}
+}
+
+// answer carries out the edit that was questioned.
+func (r *request) answer(keep bool) error {
+	p := r.admin.question
+	if _, err := strconv.Atoi(session.Fold(r.words)); len(r.words) > 0 && err != nil {
+		return r.usage(r.words)
+	}
+	switch {
+	case p == nil || time.Now().After(p.expires) || len(r.words) > 0 && session.Fold(r.words) != strconv.Itoa(r.admin.questions):
+		return message{key: i18n.NoQuestion}
+	case keep && p.ranked == "":
+		return message{i18n.NothingToKeep, i18n.Args{"command": text.Literal(r.session.Command("course confirm"))}}
+	case keep:
+		p.edit.KeepTimes(p.ranked)
+		p.done = append(p.done, message{i18n.TimesKept, named(p.edit.After)})
+	case p.ranked != "":
+		p.done = append(p.done, message{i18n.NewRevision, named(p.edit.After)})
+	}
+	r.admin.question = nil
+	return r.save(p)
+}
+
+var needMessages = map[course.Need]i18n.Key{
+	course.Ready:           i18n.Marked,
+	course.NeedsStart:      i18n.NeedsStart,
+	course.NeedsFinish:     i18n.NeedsFinish,
+	course.NeedsCheckpoint: i18n.NeedsCheckpoint,
+}
+
+func (r *request) save(p *proposal) error {
+	if err := r.Library.Apply(r.ctx, p.edit); err != nil {
+		return err
+	}
+	r.Changed()
+	if p.isUndo {
+		r.forgetLastEdit()
+	} else {
+		r.remember(p)
+	}
+	r.say(p.done...)
+	after := p.edit.After
+	if after == nil {
+		return nil
+	}
+	r.say(message{needMessages[after.Need()], named(after)})
+	for _, flaw := range after.Flaws() {
+		if p.edit.Before == nil || !slices.Contains(p.edit.Before.Flaws(), flaw) {
+			r.say(flawMessage(flaw))
+		}
+	}
+	if p.show {
+		r.outline(after)
+	}
+	return nil
+}

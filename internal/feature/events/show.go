@@ -1,0 +1,187 @@
+package events
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/feature/rankings"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/records"
+	"tasidecar/internal/session"
+)
+
+// Feature gives /ta event, and tells a runner their place after a finish.
+func (e *Events) Feature() session.Feature {
+	return session.Feature{
+		Verbs:   []session.Verb{{Name: "event", Help: i18n.HelpEvent, MaxWords: session.AnyWords, Complete: offerEvents, Run: e.show}},
+		Receipt: e.tellPlaces,
+	}
+}
+
+func offerEvents(s *session.Session) (ids []string) {
+	for _, event := range nearest(s, time.Now()) {
+		ids = append(ids, event.ID)
+	}
+	return ids
+}
+
+// nearest lists the first few events: those that are open, and then the others by how far off they are.
+func nearest(s *session.Session, now time.Time) []config.Event {
+	distance := func(event config.Event) time.Duration { return max(0, event.From.Sub(now), now.Sub(event.To)) }
+	events := slices.Clone(s.Settings().Catalog.Events())
+	slices.SortStableFunc(events, func(a, b config.Event) int { return cmp.Compare(distance(a), distance(b)) })
+	return events[:min(len(events), session.ListLength)]
+}
+
+func (e *Events) show(s *session.Session, _ time.Time, words []string) {
+	now := time.Now()
+	near := nearest(s, now)
+	if len(near) == 0 {
+		s.Tell(i18n.NoEvents, nil)
+		return
+	}
+	find := func(words []string) *config.Event {
+		if len(words) == 0 {
+			return &near[0]
+		}
+		return s.Settings().Catalog.Event(strings.Join(words, " "))
+	}
+	event, pageNumber := find(words), 1
+	if event == nil { // a name can end in a number too
+		words, pageNumber = rankings.CutPage(words)
+		event = find(words)
+	}
+	switch {
+	case event == nil:
+		s.Tell(i18n.WhichEvent, i18n.Args{"events": links(s, near)})
+	case now.Before(event.From):
+		s.Send(heading(s, i18n.EventAhead, *event, event.From.Sub(now)))
+		tellOthers(s, near, *event)
+	default:
+		s.Background(session.QueryTimeout, func(ctx context.Context) { e.showPage(ctx, s, *event, pageNumber) })
+	}
+}
+
+func (e *Events) showPage(ctx context.Context, s *session.Session, event config.Event, number int) {
+	page, err := e.standings(ctx, event, (number-1)*session.ListLength, session.ListLength, s.Conn.UUID)
+	if err != nil {
+		s.Failed(err)
+		return
+	}
+	pages := rankings.PageOf(page.Total)
+	if number > pages {
+		e.showPage(ctx, s, event, pages)
+		return
+	}
+	s.Locked(func() {
+		title, left := i18n.EventOpen, time.Until(event.To)
+		if left <= 0 {
+			title = i18n.EventResult
+		}
+		s.Send(heading(s, title, event, left))
+		tellStandings(s, event, page)
+		if number < pages {
+			next := s.Command("event " + event.ID + " " + strconv.Itoa(number+1))
+			s.Send(s.Render(i18n.EventNext, i18n.Args{"page": text.Number(number), "pages": text.Number(pages)}).WithClick(next))
+		}
+		tellOthers(s, nearest(s, time.Now()), event)
+	})
+}
+
+func (e *Events) tellPlaces(s *session.Session, f records.Finish, r records.Receipt) {
+	for _, event := range s.Settings().Catalog.Events() {
+		if r.State != records.Saved || f.At.Before(event.From) || !f.At.Before(event.To) || !slices.Contains(event.Courses, f.Course) {
+			continue
+		}
+		s.Background(session.QueryTimeout, func(ctx context.Context) {
+			page, err := e.standings(ctx, event, 0, 1, f.Player)
+			if err != nil && !errors.Is(err, context.Canceled) {
+				slog.Warn("cannot read a player's place in an event", "event", event.ID, "player", f.Name, "error", err)
+			}
+			s.Locked(func() { tellPlace(s, event, page) })
+		})
+	}
+}
+
+func heading(s *session.Session, key i18n.Key, event config.Event, left time.Duration) text.Text {
+	var courses []text.Text
+	for _, id := range event.Courses[:min(len(event.Courses), session.ListLength)] {
+		courses = append(courses, s.Settings().CourseName(id))
+	}
+	if len(courses) < len(event.Courses) {
+		courses = append(courses, text.Literal("…"))
+	}
+	return s.Render(key, i18n.Args{"event": text.Parse(event.Name), "left": duration(s, left), "courses": list(courses)})
+}
+
+func tellStandings(s *session.Session, event config.Event, page records.Page) {
+	if page.Total == 0 {
+		s.Tell(i18n.NoTimes, nil)
+	}
+	for _, row := range page.Rows {
+		s.Tell(i18n.EventRow, i18n.Args{"rank": text.Number(row.Rank), "player": text.Literal(row.Name), "score": score(s, event, row)})
+	}
+	tellPlace(s, event, page)
+}
+
+func tellPlace(s *session.Session, event config.Event, page records.Page) {
+	if page.Own != nil {
+		s.Send(s.Render(i18n.EventPlace, i18n.Args{
+			"event": text.Parse(event.Name), "rank": text.Number(page.Own.Rank), "players": text.Number(page.Total), "score": score(s, event, *page.Own),
+		}).WithClick(s.Command("event " + event.ID)))
+	}
+}
+
+func tellOthers(s *session.Session, near []config.Event, shown config.Event) {
+	if others := slices.DeleteFunc(near, func(event config.Event) bool { return event.ID == shown.ID }); len(others) > 0 {
+		s.Tell(i18n.EventOthers, i18n.Args{"events": links(s, others)})
+	}
+}
+
+func score(s *session.Session, event config.Event, row records.Row) text.Text {
+	switch {
+	case event.Scoring == config.ScoreByPoints:
+		return s.Render(i18n.EventPoints, i18n.Args{"points": text.Number(row.Points)})
+	case len(event.Courses) == 1:
+		return i18n.Time(row.Time)
+	}
+	return s.Render(i18n.EventTime, i18n.Args{"time": i18n.Time(row.Time), "finished": text.Number(row.Courses), "courses": text.Number(len(event.Courses))})
+}
+
+// duration says how long is left, since players may be in any time zone.
+func duration(s *session.Session, left time.Duration) text.Text {
+	minutes := max(1, int(left.Round(time.Minute).Minutes()))
+	key := i18n.EventMinutes
+	if minutes >= 24*60 {
+		key = i18n.EventDays
+	} else if minutes >= 60 {
+		key = i18n.EventHours
+	}
+	return s.Render(key, i18n.Args{"days": text.Number(minutes / 60 / 24), "hours": text.Number(minutes / 60 % 24), "minutes": text.Number(minutes % 60)})
+}
+
+func links(s *session.Session, events []config.Event) text.Text {
+	var names []text.Text
+	for _, event := range events {
+		names = append(names, text.Parse(event.Name).WithClick(s.Command("event "+event.ID)))
+	}
+	return list(names)
+}
+
+func list(items []text.Text) (message text.Text) {
+	for i, item := range items {
+		if i > 0 {
+			message = append(message, text.Literal(", ")...)
+		}
+		message = append(message, item...)
+	}
+	return message
+}

@@ -1,0 +1,258 @@
+// Package holograms shows leaderboards in the world, to the players who are near them.
+package holograms
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"math"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/records"
+	"tasidecar/internal/session"
+	"tasidecar/internal/session/scene"
+	"tasidecar/timing"
+)
+
+const (
+	interval = 500 * time.Millisecond
+	// The gap between these, in blocks, keeps a player on the edge from being sent it over and over.
+	showWithin, hideBeyond = 48, 52
+	// maxInView is the most that one player is sent: the nearest.
+	maxInView = 50
+)
+
+// Holograms is the feature.
+type Holograms struct {
+	store    *records.Store
+	roster   *session.Roster
+	settings func() *session.Settings
+	path     string
+
+	// mu guards the file and the fields below. It is held across reading and writing the file, and never taken on the relay.
+	mu      sync.Mutex
+	current []*hologram
+	// currentFor is nil after a change in the game.
+	currentFor *session.Settings
+
+	boards boards // only Run uses it
+}
+
+// hologram is an entry whose course or event has been looked up. It never changes.
+type hologram struct {
+	placed
+	board records.Board
+	// name is the course's or the event's, with & colour codes.
+	name string
+	// gone is set if there is no such course or event.
+	gone bool
+}
+
+// viewer is one connection's state.
+type viewer struct {
+	views  map[key]*view
+	near   []*hologram // reused
+	failed bool
+}
+
+// key identifies a hologram in the scene. It stays the same over a reload that leaves the hologram alone.
+type key config.Hologram
+
+// view is what a viewer has been shown of a hologram.
+type view struct {
+	*hologram
+	drawn drawing
+}
+
+// drawing is all that the lines depend on.
+type drawing struct {
+	hologram *hologram
+	top      *top
+	own      records.Place
+	language i18n.Language
+}
+
+// New returns the feature, whose Run must be running.
+func New(records *records.Store, roster *session.Roster, settings func() *session.Settings) *Holograms {
+	return &Holograms{store: records, roster: roster, settings: settings, path: filepath.Join(settings().DataDir, fileName)}
+}
+
+// Feature gives the verbs and the hooks.
+func (h *Holograms) Feature() session.Feature {
+	return session.Feature{
+		Verbs: h.verbs(),
+		Left:  func(s *session.Session, _ time.Time) { hideAll(s) },
+		Event: func(s *session.Session, _ time.Time, e timing.Event) {
+			if e.Kind == timing.WorldChanged {
+				hideAll(s)
+			}
+		},
+		Failed: func(s *session.Session) {
+			session.State[viewer](s).failed = true
+			hideAll(s)
+		},
+	}
+}
+
+func hideAll(s *session.Session) {
+	v := session.State[viewer](s)
+	for key := range v.views {
+		scene.Of(s).Hide(key)
+	}
+	v.views = nil
+}
+
+// Run follows the players and the store. The relay does none of this work.
+func (h *Holograms) Run(ctx context.Context) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for shown := false; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		all, settings := h.all()
+		if len(all) > 0 || shown {
+			h.refresh(ctx, all, settings)
+		}
+		shown = len(all) > 0
+	}
+}
+
+func (h *Holograms) refresh(ctx context.Context, all []*hologram, settings *session.Settings) {
+	audiences := map[records.Board]*audience{}
+	h.roster.Each(func(s *session.Session) {
+		for _, view := range updateViews(s, all) {
+			a := audiences[view.board]
+			if a == nil {
+				a = new(audience)
+				audiences[view.board] = a
+			}
+			a.add(s.Conn.UUID, view.Rows)
+		}
+	})
+	ctx, cancel := context.WithTimeout(ctx, session.QueryTimeout)
+	defer cancel()
+	if err := h.boards.update(ctx, h.store, audiences, settings); err != nil {
+		slog.Debug("cannot read the holograms' rankings; they stay as they are", "error", err)
+	}
+	if len(audiences) > 0 {
+		h.roster.Each(h.draw)
+	}
+}
+
+// updateViews brings up to date which holograms the player is near.
+func updateViews(s *session.Session, all []*hologram) map[key]*view {
+	v := session.State[viewer](s)
+	world, pos, known := s.Timer().Position()
+	if v.failed || !known {
+		return v.views
+	}
+	v.near = v.near[:0]
+	for _, h := range all {
+		if distance := h.distance(world, pos); !h.gone && (distance <= showWithin || distance <= hideBeyond && v.views[h.key()] != nil) {
+			v.near = append(v.near, h)
+		}
+	}
+	if len(v.near) > maxInView {
+		sortByDistance(v.near, world, pos)
+		v.near = v.near[:maxInView]
+	}
+	if v.views == nil {
+		v.views = map[key]*view{}
+	}
+	for _, h := range v.near {
+		if old := v.views[h.key()]; old != nil {
+			old.hologram = h
+		} else {
+			v.views[h.key()] = &view{hologram: h}
+		}
+	}
+	for key, view := range v.views {
+		if !slices.Contains(v.near, view.hologram) {
+			scene.Of(s).Hide(key)
+			delete(v.views, key)
+		}
+	}
+	return v.views
+}
+
+func (h *Holograms) draw(s *session.Session) {
+	for key, view := range session.State[viewer](s).views {
+		b := h.boards.byBoard[view.board]
+		if b == nil {
+			continue
+		}
+		own, asked := b.places[s.Conn.UUID]
+		if now := (drawing{view.hologram, b.top, own, s.Language()}); asked && now != view.drawn {
+			view.drawn = now
+			scene.Of(s).Show(key, view.stands(s, b.top, own)...)
+		}
+	}
+}
+
+func (h *hologram) key() key {
+	k := key(h.Hologram)
+	k.Line = 0
+	return k
+}
+
+// distance is infinite from another world.
+func (h *hologram) distance(world string, from timing.Vec) float64 {
+	if world != h.World {
+		return math.Inf(1)
+	}
+	x, y, z := h.At[0]-from.X, h.At[1]-from.Y, h.At[2]-from.Z
+	return math.Sqrt(x*x + y*y + z*z)
+}
+
+func sortByDistance(all []*hologram, world string, from timing.Vec) {
+	slices.SortStableFunc(all, func(a, b *hologram) int { return cmp.Compare(a.distance(world, from), b.distance(world, from)) })
+}
+
+// all gives the config's holograms and those placed in the game. New settings
+// have the file read again, so a reload picks up one that was fixed or restored.
+func (h *Holograms) all() ([]*hologram, *session.Settings) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	settings := h.settings()
+	if settings == h.currentFor {
+		return h.current, settings
+	}
+	entries, err := readFile(h.path)
+	if err != nil {
+		slog.Error("the holograms placed in the game are not shown", "error", err)
+	}
+	for _, entry := range settings.Scene.Holograms {
+		entries = append(entries, placed{Hologram: entry})
+	}
+	h.current, h.currentFor = nil, settings
+	for _, entry := range entries {
+		resolved := resolve(entry, settings)
+		if resolved.gone && entry.Number > 0 { // the catalog has a note of the others
+			slog.Warn("a hologram is not shown: there is no such course or event", "name", resolved.name, "at", resolved.place())
+		}
+		h.current = append(h.current, resolved)
+	}
+	return h.current, settings
+}
+
+func resolve(entry placed, settings *session.Settings) *hologram {
+	catalog := settings.Catalog
+	h := &hologram{placed: entry, name: entry.Course + entry.Event}
+	h.World = catalog.ScriptWorld(entry.World)
+	if c := catalog.Find(entry.Course); entry.Course != "" && c != nil {
+		h.board.Course, h.name = c.ID, c.Name
+	} else if event := catalog.Event(entry.Event); entry.Event != "" && event != nil {
+		h.board.Event, h.name = event.ID, event.Name
+	} else {
+		h.gone = h.name != ""
+	}
+	return h
+}

@@ -1,0 +1,195 @@
+package holograms
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/session"
+	"tasidecar/timing"
+)
+
+const (
+	// footRoom is how far above the admin's feet a full hologram ends, in blocks.
+	footRoom = 0.5
+	// besideWithin is how near a hologram must be for a command with no number to mean it.
+	besideWithin = 10
+)
+
+func (h *Holograms) verbs() []session.Verb {
+	offerBoards := func(s *session.Session) []string {
+		offers := append(session.OfferCourses(s), "overall")
+		for _, event := range s.Settings().Catalog.Events() {
+			offers = append(offers, "event "+event.ID)
+		}
+		return offers
+	}
+	return []session.Verb{
+		{Name: "hologram", Help: i18n.HelpHologram, Admin: true, MaxWords: session.AnyWords, Complete: offerBoards, Run: h.add},
+		// For a course whose name is one of the verbs.
+		{Name: "hologram add", Admin: true, MaxWords: session.AnyWords, Run: h.add},
+		{Name: "hologram list", Help: i18n.HelpHologramList, Admin: true, MaxWords: 1, Run: h.list},
+		{Name: "hologram move", Help: i18n.HelpHologramMove, Admin: true, MaxWords: 1, Run: h.move},
+		{Name: "hologram remove", Help: i18n.HelpHologramRemove, Admin: true, MaxWords: 1, Run: h.remove},
+	}
+}
+
+// placeAtPlayer puts a hologram where the player is. It reports false while that is unknown.
+func placeAtPlayer(s *session.Session, h *config.Hologram) bool {
+	world, pos, known := s.Timer().Position()
+	h.World, h.At = world, [3]float64{pos.X, pos.Y + footRoom + lineHeight*float64(h.Rows+1), pos.Z}
+	if !known || !h.Valid() {
+		s.Tell(i18n.CommandFailed, nil)
+		return false
+	}
+	return true
+}
+
+func (h *Holograms) add(s *session.Session, _ time.Time, words []string) {
+	entry := placed{Hologram: config.Hologram{Rows: config.DefaultRows}}
+	switch {
+	case session.Fold(words) == "overall":
+	case len(words) > 1 && session.Fold(words[:1]) == "event":
+		name := strings.Join(words[1:], " ")
+		event := s.Settings().Catalog.Event(name)
+		if event == nil {
+			s.Tell(i18n.HologramNoEvent, i18n.Args{"event": text.Literal(name)})
+			return
+		}
+		entry.Event = event.ID
+	default:
+		c := s.FindCourse(words)
+		if c == nil {
+			s.Help("hologram")
+			return
+		}
+		entry.Course = c.ID
+	}
+	if !placeAtPlayer(s, &entry.Hologram) {
+		return
+	}
+	s.Background(session.QueryTimeout, func(context.Context) {
+		added, err := h.edit(func(entries []placed) ([]placed, bool) {
+			for _, other := range entries {
+				entry.Number = max(entry.Number, other.Number)
+			}
+			entry.Number++
+			return append(entries, entry), len(entries) < config.MaxHolograms
+		})
+		if err == nil && !added {
+			s.Reply(i18n.HologramTooMany, i18n.Args{"most": text.Number(config.MaxHolograms)})
+			return
+		}
+		report(s, i18n.HologramPlaced, entry.Number, err)
+	})
+}
+
+func (h *Holograms) move(s *session.Session, _ time.Time, words []string) {
+	here := config.Hologram{Rows: config.DefaultRows}
+	if placeAtPlayer(s, &here) {
+		h.change(s, words, i18n.HologramMoved, func(entries []placed, i int) []placed {
+			entries[i].World, entries[i].At = here.World, here.At
+			return entries
+		})
+	}
+}
+
+func (h *Holograms) remove(s *session.Session, _ time.Time, words []string) {
+	h.change(s, words, i18n.HologramRemoved, func(entries []placed, i int) []placed { return slices.Delete(entries, i, i+1) })
+}
+
+// change edits the hologram with the number that was typed, or else the nearest.
+func (h *Holograms) change(s *session.Session, words []string, done i18n.Key, change func(entries []placed, i int) []placed) {
+	world, pos, _ := s.Timer().Position()
+	s.Background(session.QueryTimeout, func(context.Context) {
+		number, _ := strconv.Atoi(session.Fold(words))
+		if all := h.nearestFirst(world, pos); len(words) == 0 && len(all) > 0 && all[0].distance(world, pos) <= besideWithin {
+			if number = all[0].Number; number == 0 {
+				s.Reply(i18n.HologramInConfig, i18n.Args{"line": text.Number(all[0].Line)})
+				return
+			}
+		}
+		found, err := h.edit(func(entries []placed) ([]placed, bool) {
+			i := slices.IndexFunc(entries, func(entry placed) bool { return entry.Number == number })
+			if i < 0 {
+				return nil, false
+			}
+			return change(entries, i), true
+		})
+		if err == nil && !found {
+			list := s.Command("hologram list")
+			s.Reply(i18n.HologramWhich, i18n.Args{"command": text.Literal(list).WithClick(list)})
+			return
+		}
+		report(s, done, number, err)
+	})
+}
+
+func report(s *session.Session, done i18n.Key, number int, err error) {
+	if err != nil {
+		slog.Error("cannot save the holograms", "error", err)
+		s.Reply(i18n.HologramNotSaved, i18n.Args{"problem": text.Literal(err.Error())})
+		return
+	}
+	s.Reply(done, i18n.Args{"number": text.Number(number)})
+}
+
+func (h *Holograms) nearestFirst(world string, from timing.Vec) []*hologram {
+	all, _ := h.all()
+	all = slices.Clone(all)
+	sortByDistance(all, world, from)
+	return all
+}
+
+func (h *Holograms) list(s *session.Session, _ time.Time, words []string) {
+	page, err := strconv.Atoi(session.Fold(words))
+	if len(words) > 0 && err != nil {
+		s.RefuseWords("hologram list", words)
+		return
+	}
+	world, pos, _ := s.Timer().Position()
+	s.Background(session.QueryTimeout, func(context.Context) {
+		pages := slices.Collect(slices.Chunk(h.nearestFirst(world, pos), session.ListLength))
+		if len(pages) == 0 {
+			s.Reply(i18n.HologramListNone, nil)
+			return
+		}
+		page = min(max(page, 1), len(pages))
+		s.Locked(func() {
+			s.Tell(i18n.HologramList, i18n.Args{"page": text.Number(page), "pages": text.Number(len(pages))})
+			for _, one := range pages[page-1] {
+				one.tellRow(s)
+			}
+		})
+	})
+}
+
+func (h *hologram) tellRow(s *session.Session) {
+	board := text.Parse(h.name)
+	if h.gone {
+		board = s.Render(i18n.HologramListGone, i18n.Args{"board": text.Literal(h.name)})
+	} else if h.name == "" {
+		board = text.Literal("overall")
+	}
+	row := i18n.HologramListPlaced
+	if h.Number == 0 {
+		row = i18n.HologramListConfig
+	}
+	s.Tell(row, i18n.Args{
+		"number": text.Number(h.Number), "line": text.Number(h.Line), "board": board,
+		"place": text.Literal(h.place()), "world": text.Literal(strings.TrimPrefix(h.World, "minecraft:")),
+	})
+}
+
+// place is the block of the title.
+func (h *hologram) place() string {
+	return fmt.Sprint(int(math.Floor(h.At[0])), int(math.Floor(h.At[1])), int(math.Floor(h.At[2])))
+}

@@ -1,0 +1,108 @@
+// Package messages tells runners how their runs go: in chat, and with the live timer.
+package messages
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/records"
+	"tasidecar/internal/session"
+	"tasidecar/timing"
+)
+
+// bestsLife is how long a player's best splits are trusted. The shell or
+// another sidecar may change them.
+const bestsLife = 10 * time.Second
+
+// best is what a run is compared with.
+type best struct {
+	time     time.Duration
+	splits   []time.Duration
+	revision string
+}
+
+// bests is one connection's copy of the player's.
+type bests struct {
+	byCourse map[string]best
+	read     time.Time
+}
+
+type messages struct{ store *records.Store }
+
+// New gives the chat messages about a player's own runs.
+func New(records *records.Store) session.Feature {
+	m := messages{records}
+	return session.Feature{Arrived: m.greet, Outcome: m.tellOutcome, Receipt: m.tellFinish}
+}
+
+func (m messages) greet(s *session.Session, at time.Time) {
+	for _, lost := range s.Missed() {
+		tellVoid(s, lost.Course, lost.Reason)
+	}
+	session.State[bests](s).byCourse = map[string]best{}
+	m.readBests(s, at)
+}
+
+// tellOutcome leaves out the finish, whose message waits for the store.
+func (m messages) tellOutcome(s *session.Session, at time.Time, outcome timing.Outcome) {
+	settings := s.Settings()
+	args := i18n.Args{"course": settings.CourseName(outcome.Course)}
+	switch outcome.Kind {
+	case timing.Started:
+		s.Tell(i18n.Start, args)
+		if c := settings.Catalog.ByID(outcome.Course); c != nil && len(c.Checkpoints) > 0 && at.Sub(session.State[bests](s).read) > bestsLife {
+			m.readBests(s, at)
+		}
+	case timing.Split:
+		tellSplit(s, outcome)
+	case timing.Voided:
+		tellVoid(s, outcome.Course, outcome.Reason.String())
+	case timing.Waiting:
+		s.Tell(i18n.Waiting, args)
+	case timing.Resumed:
+		s.Tell(i18n.Resumed, args)
+	}
+}
+
+func tellVoid(s *session.Session, course, reason string) {
+	s.Tell(i18n.Void, i18n.Args{"course": s.Settings().CourseName(course), "reason": s.Render(i18n.Reason(reason), nil)})
+}
+
+func tellSplit(s *session.Session, split timing.Outcome) {
+	c := s.Settings().Catalog.ByID(split.Course)
+	if c == nil {
+		return
+	}
+	var before time.Duration
+	if b := session.State[bests](s).byCourse[c.ID]; b.revision == c.Revision && split.Checkpoint < len(b.splits) {
+		before = b.splits[split.Checkpoint]
+	}
+	s.Tell(i18n.Checkpoint, i18n.Args{
+		"number": text.Number(split.Reached), "total": text.Number(len(c.Checkpoints)),
+		"time": i18n.Time(split.Time), "gap": i18n.Compared(split.Time, before),
+	})
+}
+
+func (m messages) readBests(s *session.Session, at time.Time) {
+	own := session.State[bests](s)
+	own.read = at
+	s.Background(session.QueryTimeout, func(ctx context.Context) {
+		stored, err := m.store.Bests(ctx, s.Conn.UUID)
+		if err != nil {
+			slog.Warn("cannot read a player's best times", "player", s.Conn.Name, "error", err)
+			return
+		}
+		byCourse := make(map[string]best, len(stored))
+		for _, b := range stored {
+			byCourse[b.Course] = best{b.Time, b.Splits, b.Revision}
+		}
+		s.Locked(func() {
+			if own.read.Equal(at) { // else a later reading is on its way
+				own.byCourse = byCourse
+			}
+		})
+	})
+}

@@ -1,0 +1,109 @@
+package travel
+
+import (
+	"slices"
+	"time"
+
+	"tasidecar/internal/course"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/session"
+	"tasidecar/timing"
+)
+
+func (t *travel) back(s *session.Session, at time.Time, _ []string) {
+	if p := session.State[traveller](s).practice; p != nil {
+		t.sendInPractice(s, &p.place)
+		return
+	}
+	run, running := currentRun(s, at)
+	switch c := currentCourse(s, at); {
+	case c == nil:
+		s.Tell(i18n.BackElsewhere, nil)
+	case running && (run.Reached > 0 || run.Course == c.ID):
+		t.sendBack(s, run, i18n.TeleportDown)
+	default:
+		t.restartOn(s, at, c)
+	}
+}
+
+// fell returns a runner, unless they have since gone on to another course.
+func (t *travel) fell(s *session.Session, at time.Time, id string) {
+	own := session.State[traveller](s)
+	for _, run := range s.Runs(at) {
+		// Courses that share a start may share the fall too.
+		if run.Course == id && run.Fallen && run.Current && !own.fellAt.Equal(at) {
+			own.fellAt = at
+			t.sendBack(s, run, i18n.FellDown)
+		}
+	}
+}
+
+func (t *travel) sendBack(s *session.Session, run timing.Progress, ifDown i18n.Key) {
+	c := s.Settings().Catalog.ByID(run.Course)
+	if c == nil {
+		return
+	}
+	to := spawnAt(run.Back)
+	if run.Reached == 0 && c.Spawn != nil {
+		to = *c.Spawn
+	} else if spawn := c.CheckpointSpawn(run.Checkpoint); run.Reached > 0 && spawn != nil && s.Timer().Reached(c.ID, position(*spawn)) {
+		to = *spawn
+	}
+	t.sendOnCourse(s, c, to, ifDown)
+	session.State[traveller](s).goingBack = &run
+}
+
+// sendBackAgain is for a run that waits because its way back changed while the teleport was under way.
+func (t *travel) sendBackAgain(s *session.Session, at time.Time, id string) {
+	asked := session.State[traveller](s).goingBack
+	for _, run := range s.Runs(at) {
+		if asked != nil && asked.Course == id && run.Course == id && run.Back != asked.Back {
+			t.sendBack(s, run, i18n.TeleportDown)
+			return
+		}
+	}
+}
+
+// sendOnCourse leaves the player on the course, so that they can restart from there.
+func (t *travel) sendOnCourse(s *session.Session, c *course.Course, to course.Spawn, ifDown i18n.Key) {
+	world, _, _ := s.Timer().Position()
+	t.send(s, trip{course: c, to: to, ifDown: ifDown, done: func() {
+		session.State[traveller](s).lastRan = placeOnCourse{c.ID, world, position(to)}
+	}})
+}
+
+func (t *travel) restart(s *session.Session, at time.Time, _ []string) {
+	p := session.State[traveller](s).practice
+	switch c := currentCourse(s, at); {
+	case p != nil && p.course.Spawn != nil:
+		t.sendInPractice(s, p.course.Spawn)
+	case p != nil:
+		s.Tell(i18n.RestartOff, i18n.Args{"course": text.Parse(p.course.Name)})
+	case c == nil:
+		s.Tell(i18n.RestartElsewhere, nil)
+	default:
+		t.restartOn(s, at, c)
+	}
+}
+
+func (t *travel) restartOn(s *session.Session, at time.Time, c *course.Course) {
+	if c.Spawn == nil {
+		s.Tell(i18n.RestartOff, i18n.Args{"course": text.Parse(c.Name)})
+		return
+	}
+	s.Observe(at, timing.Event{Kind: timing.GiveUp, Course: c.ID})
+	t.sendOnCourse(s, c, *c.Spawn, i18n.TeleportDown)
+}
+
+// tellMissed keeps quiet about a course that only shares its finish with the one being run.
+func tellMissed(s *session.Session, at time.Time, missed timing.Outcome) {
+	c := s.Settings().Catalog.ByID(missed.Course)
+	onAnother := func(run timing.Progress) bool { return run.Course != missed.Course && run.Finishing }
+	if c == nil || slices.ContainsFunc(s.Runs(at), onAnother) {
+		return
+	}
+	s.Tell(i18n.MissedCheckpoint, i18n.Args{
+		"course": text.Parse(c.Name), "number": text.Number(missed.Checkpoint + 1), "total": text.Number(len(c.Checkpoints)),
+	})
+}

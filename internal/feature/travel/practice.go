@@ -1,0 +1,255 @@
+package travel
+
+import (
+	"maps"
+	"math"
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/course"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/session"
+	"tasidecar/timing"
+)
+
+// Distances are in blocks.
+const (
+	// Practice can begin this far from a course's start or spawn, with no run.
+	startReach = 8
+	// It ends this far outside the course, or it would be a free teleport from anywhere.
+	practiceReach = 64
+	// A player who is this near to where they began needs no teleport to leave.
+	beginReach = 1
+
+	// A server that rejects a move sets the player back within this time. Until then their position is not trusted.
+	setbackTime = 500 * time.Millisecond
+
+	// The client fades an action bar after 2 s.
+	reminderInterval = time.Second
+)
+
+// practice is the state of a player who is practising, and so is not timed.
+type practice struct {
+	course       *course.Course
+	world        string
+	area         area
+	began, place course.Spawn
+
+	// setAt is when place was set. before is the one that it replaced, or nil if it is where they began.
+	setAt  time.Time
+	before *course.Spawn
+
+	fallen  bool // and not yet teleported
+	leaving bool // it ends once they are where they began
+	leftAt  time.Time
+}
+
+func (t *travel) switchPractice(s *session.Session, at time.Time, words []string) {
+	switch p, word := session.State[traveller](s).practice, session.Fold(words); {
+	case word != "" && word != "on" && word != "off":
+		s.RefuseWords("practice", words)
+	case p == nil && word == "off":
+		s.Tell(i18n.NotPractising, i18n.Args{"command": command(s, "practice")})
+	case p == nil:
+		beginPractice(s, at)
+	case word == "on":
+		p.leaving = false
+		tellPractice(s, p)
+	default:
+		t.leavePractice(s, p)
+	}
+}
+
+func beginPractice(s *session.Session, at time.Time) {
+	c := courseToPractise(s, at)
+	spot, standing := s.Timer().Standing()
+	switch {
+	case c == nil:
+		s.Tell(i18n.PracticeElsewhere, nil)
+	case !c.Practice:
+		s.Tell(i18n.PracticeOff, i18n.Args{"course": text.Parse(c.Name)})
+	case !standing:
+		s.Tell(i18n.NotStanding, nil)
+	default:
+		p := &practice{course: c, began: spawnAt(spot), place: spawnAt(spot), setAt: at}
+		p.world, _, _ = s.Timer().Position()
+		p.area = areaOf(c.Spawn, append([]timing.Zone{c.Start, c.Finish}, c.Checkpoints...)...)
+		if p.area.distance(spot.Pos) > practiceReach { // A run goes on wherever the player walks.
+			s.Tell(i18n.PracticeElsewhere, nil)
+			return
+		}
+		session.State[traveller](s).practice, s.Timer().Paused = p, true
+		s.Observe(at, timing.Event{Kind: timing.GiveUp})
+		tellPractice(s, p)
+	}
+}
+
+func tellPractice(s *session.Session, p *practice) {
+	s.Tell(i18n.PracticeOn, i18n.Args{
+		"course": text.Parse(p.course.Name), "set": command(s, "set"), "back": command(s, "back"), "leave": command(s, "practice", "off"),
+	})
+}
+
+// courseToPractise is the course being run, or else the one whose start is nearest.
+func courseToPractise(s *session.Session, at time.Time) *course.Course {
+	current := currentCourse(s, at)
+	if run, ok := currentRun(s, at); ok && current != nil && run.Course == current.ID {
+		return current
+	}
+	world, pos, known := s.Timer().Position()
+	found, least := current, float64(startReach)
+	for _, c := range s.Settings().Catalog.All() {
+		start := areaOf(c.Spawn, c.Start)
+		if distance := start.distance(pos); known && s.Settings().Catalog.IsIn(c, world) && distance < least {
+			found, least = c, distance
+		}
+	}
+	return found
+}
+
+func (t *travel) leavePractice(s *session.Session, p *practice) {
+	if _, pos, _ := s.Timer().Position(); p.isWhereItBegan(pos) {
+		endPractice(s, i18n.PracticeOver)
+		return
+	}
+	p.leaving = true
+	t.send(s, trip{course: p.course, notBefore: p.setAt.Add(setbackTime), place: func() course.Spawn { return p.began }, ifDown: i18n.PracticeLeaveDown})
+}
+
+func (p *practice) isWhereItBegan(pos timing.Vec) bool {
+	return math.Hypot(math.Hypot(pos.X-p.began.X, pos.Z-p.began.Z), pos.Y-p.began.Y) <= beginReach
+}
+
+func endPractice(s *session.Session, message i18n.Key) {
+	own := session.State[traveller](s)
+	s.Tell(message, i18n.Args{"course": text.Parse(own.practice.course.Name)})
+	own.practice, s.Timer().Paused = nil, false
+}
+
+func setPlace(s *session.Session, at time.Time, _ []string) {
+	p := session.State[traveller](s).practice
+	switch spot, standing := s.Timer().Standing(); {
+	case p == nil:
+		s.Tell(i18n.NotPractising, i18n.Args{"command": command(s, "practice")})
+	case !standing || p.isFall(spot.Pos):
+		s.Tell(i18n.NotStanding, nil)
+	default:
+		if at.Sub(p.setAt) >= setbackTime {
+			p.before = new(p.place)
+		}
+		p.place, p.setAt = spawnAt(spot), at
+		s.Tell(i18n.PlaceSet, i18n.Args{"command": command(s, "back")})
+	}
+}
+
+// sendInPractice goes to a place that a setback may yet correct.
+func (t *travel) sendInPractice(s *session.Session, to *course.Spawn) {
+	p := session.State[traveller](s).practice
+	p.leaving = false
+	t.send(s, trip{course: p.course, notBefore: p.setAt.Add(setbackTime), place: func() course.Spawn { return *to }, ifDown: i18n.TeleportDown})
+}
+
+// followSetback gives up a place that the server may just have rejected, or we would teleport the player through walls.
+func (p *practice) followSetback(at time.Time, e timing.Event, pos timing.Vec) {
+	if e.Kind != timing.Teleported || at.Sub(p.setAt) >= setbackTime {
+		return
+	}
+	if p.before != nil {
+		p.place = *p.before
+		return
+	}
+	if e.On {
+		pos = e.Pos
+	}
+	p.began = course.Spawn{X: pos.X, Y: pos.Y, Z: pos.Z}
+	p.place = p.began
+}
+
+func (p *practice) isFall(pos timing.Vec) bool {
+	return p.course.FallBelow != nil && pos.Y < *p.course.FallBelow || p.course.FallZones.Touches(pos)
+}
+
+func (t *travel) followPractice(s *session.Session, at time.Time, e timing.Event) {
+	own := session.State[traveller](s)
+	p := own.practice
+	world, pos, known := s.Timer().Position()
+	p.followSetback(at, e, pos)
+	if !known || e.Kind != timing.Move && e.Kind != timing.VehicleMove && e.Kind != timing.TeleportAnswered {
+		return
+	}
+	switch {
+	case world != p.world || p.area.distance(pos) > practiceReach:
+		own.next = nil
+		endPractice(s, i18n.PracticeLeftCourse)
+	case p.leaving && p.isWhereItBegan(pos):
+		own.lastRan = placeOnCourse{p.course.ID, world, pos}
+		endPractice(s, i18n.PracticeOver)
+	case !p.isFall(pos):
+		// Below a thin fall zone the player is still falling.
+		p.fallen = p.fallen && e.Kind != timing.TeleportAnswered && !e.Ground
+	case !p.fallen && !p.leaving:
+		p.fallen = true
+		t.sendInPractice(s, &p.place)
+	}
+}
+
+// checkPracticeAllowed follows an edit of the course.
+func (t *travel) checkPracticeAllowed(s *session.Session, _ time.Time) {
+	p := session.State[traveller](s).practice
+	if p == nil {
+		return
+	}
+	if c := s.Settings().Catalog.ByID(p.course.ID); c != nil && c.Practice {
+		p.course = c
+	} else if !p.leaving {
+		t.leavePractice(s, p)
+	}
+}
+
+// keepPractice keeps practice over a logout, which would otherwise end it without the teleport back.
+func (t *travel) keepPractice(s *session.Session, at time.Time) {
+	own := session.State[traveller](s)
+	if own.practice == nil {
+		return
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	maps.DeleteFunc(t.offline, func(_ uuid.UUID, p *practice) bool { return p.expired(s, at) })
+	own.practice.leftAt, t.offline[s.Conn.UUID] = at, own.practice
+	own.practice, s.Timer().Paused = nil, false
+}
+
+func (p *practice) expired(s *session.Session, at time.Time) bool {
+	return at.Sub(p.leftAt) > s.Settings().Runs.OfflineExpiry
+}
+
+func (t *travel) resumePractice(s *session.Session, at time.Time) {
+	t.mu.Lock()
+	p := t.offline[s.Conn.UUID]
+	delete(t.offline, s.Conn.UUID)
+	t.mu.Unlock()
+	if p == nil || p.expired(s, at) {
+		return
+	}
+	if c := s.Settings().Catalog.ByID(p.course.ID); c != nil && c.Practice {
+		p.course, p.leaving, p.fallen = c, false, false
+		session.State[traveller](s).practice, s.Timer().Paused = p, true
+		tellPractice(s, p)
+	}
+}
+
+func practiceInterval(s *session.Session, _ time.Time) time.Duration {
+	if session.State[traveller](s).practice == nil {
+		return 0
+	}
+	return reminderInterval
+}
+
+func showPractice(s *session.Session, _ time.Time) {
+	p := session.State[traveller](s).practice
+	if message := s.Render(i18n.Practising, i18n.Args{"course": text.Parse(p.course.Name)}); len(message) > 0 {
+		s.Conn.Queue(s.Conn.Version.AppendActionBar(nil, message))
+	}
+}

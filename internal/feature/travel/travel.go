@@ -1,0 +1,83 @@
+// Package travel has all that moves a runner: /ta back, restart, join, practice
+// and set, and the return after a fall. The server's console does the moving,
+// and the timer hears of each teleport first, so that it costs no run.
+package travel
+
+import (
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/gameserver/console"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/session"
+	"tasidecar/timing"
+)
+
+type travel struct {
+	server *console.Console
+
+	mu      sync.Mutex // guards offline
+	offline map[uuid.UUID]*practice
+}
+
+// traveller is one connection's state.
+type traveller struct {
+	lastRan  placeOnCourse
+	fellAt   time.Time
+	practice *practice // nil while being timed
+
+	// One teleport is with the console at a time. Of those asked for meanwhile, the latest is next.
+	sending bool
+	next    *trip
+	// goingBack is the run, as it then stood, if the latest teleport is to its checkpoint.
+	goingBack *timing.Progress
+}
+
+// New gives the verbs and their hooks.
+func New(server *console.Console) session.Feature {
+	t := &travel{server: server, offline: map[uuid.UUID]*practice{}}
+	return session.Feature{
+		Verbs: []session.Verb{
+			{Name: "back", Help: i18n.HelpBack, Run: t.back},
+			{Name: "restart", Help: i18n.HelpRestart, Run: t.restart},
+			{Name: "join", Help: i18n.HelpJoin, MaxWords: session.AnyWords, Complete: offerJoinable, Run: t.join},
+			{Name: "practice", Help: i18n.HelpPractice, MaxWords: 1, Complete: session.Offer("on", "off"), Run: t.switchPractice},
+			{Name: "set", Help: i18n.HelpSet, Run: setPlace},
+		},
+		Arrived:         t.resumePractice,
+		Left:            t.keepPractice,
+		SettingsChanged: t.checkPracticeAllowed,
+		Outcome:         t.outcome,
+		Event:           t.event,
+		Interval:        practiceInterval,
+		Update:          showPractice,
+	}
+}
+
+func (t *travel) outcome(s *session.Session, at time.Time, o timing.Outcome) {
+	switch own := session.State[traveller](s); o.Kind {
+	case timing.Started, timing.Split, timing.Resumed:
+		own.lastRan = placeOnCourse{o.Course, o.World, o.Place}
+	case timing.Reset:
+		if c := s.Settings().Catalog.ByID(o.Course); c != nil && o.Reason == timing.ReasonSentToStart && c.Start.Touches(o.Place) {
+			own.lastRan = placeOnCourse{o.Course, o.World, o.Place}
+		}
+	case timing.Fell:
+		t.fell(s, at, o.Course)
+	case timing.Waiting:
+		t.sendBackAgain(s, at, o.Course)
+	case timing.Missed:
+		tellMissed(s, at, o)
+	}
+}
+
+func (t *travel) event(s *session.Session, at time.Time, e timing.Event) {
+	switch own := session.State[traveller](s); {
+	case own.practice != nil:
+		t.followPractice(s, at, e)
+	case e.Kind == timing.Move || e.Kind == timing.VehicleMove:
+		own.lastRan.follow(s)
+	}
+}

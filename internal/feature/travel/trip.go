@@ -1,0 +1,114 @@
+package travel
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"math"
+	"time"
+
+	"tasidecar/internal/course"
+	"tasidecar/internal/gameserver/console"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/session"
+	"tasidecar/timing"
+)
+
+// trip is a teleport of ours.
+type trip struct {
+	course *course.Course
+	to     course.Spawn
+	world  string // empty for the one that the player is in
+	from   string // the world that they asked in
+	// It is not sent before notBefore. place, if set, is asked for the target then, in place of to.
+	notBefore time.Time
+	place     func() course.Spawn
+	// ifDown is what to say if the console cannot be reached.
+	ifDown i18n.Key
+	// done, if set, runs under the player's lock once the server has agreed.
+	done func()
+}
+
+func position(spawn course.Spawn) timing.Vec { return timing.Vec{X: spawn.X, Y: spawn.Y, Z: spawn.Z} }
+
+// spawnAt keeps the facing only if it is valid, since a client can send anything.
+func spawnAt(spot timing.Spot) course.Spawn {
+	spawn := course.Spawn{X: spot.Pos.X, Y: spot.Pos.Y, Z: spot.Pos.Z}
+	if yaw, pitch := math.Remainder(float64(spot.Yaw), 360), float64(spot.Pitch); !math.IsNaN(yaw) && math.Abs(pitch) <= 90 {
+		spawn.Facing, spawn.Yaw, spawn.Pitch = true, math.Round(yaw*10)/10, math.Round(pitch*10)/10
+	}
+	return spawn
+}
+
+// send asks for a teleport. It gives the timer no event before it returns, so an Outcome hook may call it.
+func (t *travel) send(s *session.Session, next trip) {
+	own := session.State[traveller](s)
+	next.from, _, _ = s.Timer().Position()
+	if own.next, own.goingBack = &next, nil; !own.sending {
+		t.sendNext(s, own)
+	}
+}
+
+func (t *travel) sendNext(s *session.Session, own *traveller) {
+	next := own.next
+	own.next, own.sending = nil, next != nil
+	if next == nil {
+		return
+	}
+	s.Background(session.QueryTimeout, func(ctx context.Context) {
+		time.Sleep(time.Until(next.notBefore))
+		var here bool
+		s.Locked(func() {
+			// In another world, the same numbers could be rock or lava.
+			world, _, _ := s.Timer().Position()
+			if here = s.Current() && (next.world != "" || world == next.from); !here {
+				return
+			}
+			if next.place != nil {
+				next.to = next.place()
+			}
+			s.Observe(time.Now(), timing.Event{Kind: timing.OwnTeleport, Course: next.course.ID, Pos: position(next.to), On: next.world != ""})
+		})
+		var err error
+		if here {
+			err = t.server.Teleport(ctx, s.Conn.Name, next.world, next.to)
+		}
+		s.Locked(func() {
+			if here && s.Current() {
+				next.report(s, err)
+			}
+			// The server's reply can come before the packet that tells us of the new world.
+			if next.world != "" && err == nil && own.next != nil && own.next.world == "" {
+				own.next = nil
+			}
+			t.sendNext(s, own)
+		})
+	})
+}
+
+func (t *trip) report(s *session.Session, err error) {
+	if err == nil {
+		if t.done != nil {
+			t.done()
+		}
+		return
+	}
+	slog.Warn("cannot teleport a player", "player", s.Conn.Name, "course", t.course.ID, "error", err)
+	args := i18n.Args{"course": text.Parse(t.course.Name), "command": command(s, "back")}
+	switch {
+	case !console.SafeName(s.Conn.Name):
+		s.Tell(i18n.TeleportBadName, nil)
+	case errors.Is(err, console.ErrOtherWorld):
+		s.Tell(i18n.JoinOtherWorld, args)
+	case errors.Is(err, console.ErrRefused):
+		s.Tell(i18n.TeleportRefused, args)
+	default:
+		s.Tell(t.ifDown, args)
+	}
+}
+
+// command is one of ours, for a message, which a click runs.
+func command(s *session.Session, words ...string) text.Text {
+	return s.Clickable(text.Literal(s.Command(words...)), words...)
+}

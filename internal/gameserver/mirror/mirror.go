@@ -1,0 +1,280 @@
+// Package mirror makes a server's scoreboard follow the store's change log, and runs reward commands.
+//
+// It works in short rounds. Each begins with a serial on the server (serials.go), by which a scoreboard
+// that has gone back in time is noticed and placed, and then the kinds of work take turns (plan.go).
+// Every write is of the store's present value, so writing again is always harmless.
+package mirror
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/course"
+	"tasidecar/internal/gameserver/console"
+	"tasidecar/internal/records"
+	"tasidecar/rcon"
+	"tasidecar/scoreboard"
+)
+
+const (
+	// pollEvery is how often the log is read for changes that came with no Nudge.
+	pollEvery = 250 * time.Millisecond
+	// checkEvery is how often an idle mirror asks whether the server still has its scores.
+	checkEvery = 2 * time.Second
+	// After a failure the pause doubles from pollEvery up to maxPause.
+	maxPause = 2 * time.Second
+	// roundTimeout gives up on a database connection that has died silently.
+	roundTimeout = time.Minute
+	// A server that starts along with the sidecar gets startupTime to open its RCON port before the log warns.
+	startupTime = 5 * time.Minute
+)
+
+// Options are what a Mirror needs.
+type Options struct {
+	Store   *records.Store
+	Console *console.Console
+	Logger  *slog.Logger // the default logger if nil
+}
+
+// Course is a course whose scores belong on this server.
+type Course struct {
+	ID       string
+	Short    string // the id as it stands in the objectives' names
+	Name     string
+	Medals   config.Medals
+	Commands *config.Commands // nil for those of SetCommands
+}
+
+// Status is how the mirror is doing.
+type Status struct {
+	Connected bool  // the latest RCON command was answered
+	Err       error // why scores are not being written; nil while they are
+	Backlog   int   // at most this many players' scores are still to be written; 0 when all is
+}
+
+// Mirror's methods are safe for many goroutines and, but for Run, never block.
+type Mirror struct {
+	store   *records.Store
+	console *console.Console
+	board   *scoreboard.Board
+	log     *slog.Logger
+	nudged  chan struct{}
+
+	// mu guards the four below. It is never held across I/O.
+	mu       sync.Mutex
+	courses  []Course
+	online   map[uuid.UUID]string
+	commands config.Commands
+	status   Status
+
+	// The rest belongs to Run.
+	progress     *progress
+	server       *serverSerials // nil until the server's serials have been read, and after any failure
+	work         work
+	used         usage
+	nextEarlyEnd time.Time               // before this, a finish does not cut a round short
+	payout       *payout                 // started, with commands still to send
+	lastPaid     map[uuid.UUID]time.Time // for players with rewards due
+	refusals     map[key]int
+	serverDue    time.Time // zero once the server has answered
+	warned       error     // the failure that the log last told of, while it lasts
+	nextCheck    time.Time
+	diskFailed   bool
+}
+
+// New returns a mirror. Call SetCourses before Run.
+func New(options Options) *Mirror {
+	m := &Mirror{
+		store:    options.Store,
+		console:  options.Console,
+		board:    options.Console.Scores(),
+		log:      options.Logger,
+		nudged:   make(chan struct{}, 1),
+		online:   map[uuid.UUID]string{},
+		refusals: map[key]int{},
+		lastPaid: map[uuid.UUID]time.Time{},
+	}
+	if m.log == nil {
+		m.log = slog.Default()
+	}
+	return m
+}
+
+// SetCourses says which courses to mirror. One that is new, or has a new short id or medals, is written in full.
+func (m *Mirror) SetCourses(courses []Course) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.courses = courses
+	m.Nudge()
+}
+
+// Configure sets the courses and their commands. general is for finishes on a course that has since been removed.
+func (m *Mirror) Configure(catalog *course.Catalog, general config.Commands) {
+	var courses []Course
+	for _, c := range catalog.All() {
+		courses = append(courses, Course{ID: c.ID, Short: c.Short, Name: c.Name, Medals: c.Medals, Commands: &c.Commands})
+	}
+	m.SetCourses(courses)
+	m.SetCommands(general)
+}
+
+// SetCommands sets the reward commands of courses that have none of their own.
+func (m *Mirror) SetCommands(commands config.Commands) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.commands = commands
+}
+
+// SetOnline says that a player has joined or left. Online players' scores go first, and they have a rank.
+func (m *Mirror) SetOnline(player uuid.UUID, name string, online bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if online {
+		m.online[player] = name
+	} else {
+		delete(m.online, player)
+	}
+}
+
+// Nudge says that a finish has just been stored, so that it need not wait for the next poll or for a backlog.
+func (m *Mirror) Nudge() {
+	select {
+	case m.nudged <- struct{}{}:
+	default:
+	}
+}
+
+// Status returns how the latest round went.
+func (m *Mirror) Status() Status {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.status
+}
+
+func (m *Mirror) settings() (courses []Course, online map[string]bool, commands config.Commands) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	online = make(map[string]bool, len(m.online))
+	for _, name := range m.online {
+		online[name] = true
+	}
+	return m.courses, online, m.commands
+}
+
+// Run works until ctx ends. It logs failures and tries again.
+func (m *Mirror) Run(ctx context.Context) {
+	m.progress = m.loadProgress(ctx)
+	if n := len(m.progress.Snapshots); n > 0 {
+		m.work = newWork(m.progress.Snapshots[n-1])
+	}
+	m.logInterruptedRewards(ctx)
+	m.serverDue = time.Now().Add(startupTime)
+
+	pause := pollEvery
+	for {
+		busy, err := m.step(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		m.report(err)
+		woken := m.nudged
+		if err != nil {
+			m.server, woken = nil, nil
+		} else if pause = pollEvery; busy {
+			continue
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-woken:
+		case <-time.After(pause):
+		}
+		if err != nil {
+			pause = min(2*pause, maxPause)
+		}
+	}
+}
+
+// step plans and does one round. It reports whether it did anything, in which case there may be more to do.
+func (m *Mirror) step(ctx context.Context) (busy bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, roundTimeout)
+	defer cancel()
+	select {
+	case <-m.nudged:
+	default:
+	}
+	courses, online, commands := m.settings()
+
+	// Rewards are read before the log, so that the log has the finish of each.
+	due, err := m.store.DueRewards(ctx, rewardsPerRound)
+	m.noteDisk(err)
+	head, err := m.store.Head(ctx)
+	if err != nil {
+		return false, err
+	}
+	m.work.head = head.Number
+	if m.server == nil || head.Lineage != m.progress.Lineage || head.Number < m.work.seen {
+		if err := m.resume(ctx, head); err != nil {
+			return false, err
+		}
+	}
+	m.syncCourses(courses)
+	if err := m.follow(ctx, online); err != nil {
+		return false, err
+	}
+	payouts, err := m.planPayouts(ctx, due, courses, commands)
+	if err != nil {
+		return false, err
+	}
+	return m.write(ctx, payouts)
+}
+
+func (m *Mirror) report(err error) {
+	status := Status{Connected: m.console.Connected(), Err: err, Backlog: m.work.size()}
+	m.mu.Lock()
+	before := m.status
+	m.status = status
+	m.mu.Unlock()
+	if status.Connected {
+		m.serverDue = time.Time{}
+	}
+	network, _ := errors.AsType[*net.OpError](err)
+	switch {
+	case err == nil:
+		if m.warned = nil; before.Err != nil {
+			m.log.Info("the scoreboard is being updated again")
+		}
+	case errors.Is(err, rcon.ErrNotSent) && network != nil && network.Op == "dial" && time.Now().Before(m.serverDue):
+		if before.Err == nil {
+			m.log.Info("waiting for the server to open its RCON port", "error", err)
+		}
+	case m.warned == nil || !errors.Is(cause(err), cause(m.warned)):
+		m.warned = err
+		m.log.Warn("cannot update the scoreboard; play goes on and the scores will catch up", "error", err)
+	}
+}
+
+// cause sorts errors roughly, so that one outage is one line in the log but a refused password is never hidden by it.
+func cause(err error) error {
+	for _, kind := range []error{rcon.ErrPassword, rcon.ErrNotSent} {
+		if errors.Is(err, kind) {
+			return kind
+		}
+	}
+	return nil
+}
+
+// noteDisk logs the first failure of the local files after a good save. Scores go on without them; rewards wait.
+func (m *Mirror) noteDisk(err error) {
+	if err != nil && !m.diskFailed && !errors.Is(err, context.Canceled) {
+		m.diskFailed = true
+		m.log.Warn("cannot keep track of the scoreboard and rewards; rewards wait", "error", err)
+	}
+}

@@ -1,0 +1,123 @@
+package mirror
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/records"
+)
+
+const (
+	progressVersion = 1
+	// A server that goes back further than snapshotLife is written in full. It autosaves every 5 minutes.
+	snapshotLife = 15 * time.Minute
+	// Past maxSnapshots the older ones are thinned out, which only makes a replay start earlier.
+	maxSnapshots = 200
+
+	noRank      = 0
+	unknownRank = -1
+)
+
+// progress is the local account of what has been written to the server. Losing it, or failing to save
+// it, costs only time: the server then shows a serial that it lacks, and everything is written again.
+type progress struct {
+	Version   int                        `json:"version"`
+	Lineage   string                     `json:"lineage"` // of the change log that the snapshots refer to
+	Season    int64                      `json:"season,omitempty"`
+	Serial    int32                      `json:"serial"` // the latest given out
+	Snapshots []snapshot                 `json:"marks"`  // oldest first
+	Courses   map[string]*courseProgress `json:"courses"`
+}
+
+// snapshot says what had been written by the time its serial was: all changes up to Seen, except the Backlog.
+type snapshot struct {
+	Serial  int32     `json:"serial"`
+	At      time.Time `json:"at"`
+	Seen    int64     `json:"seen"`
+	Backlog []span    `json:"backlog,omitempty"`
+}
+
+type courseProgress struct {
+	Short  string        `json:"short"`
+	Medals config.Medals `json:"medals,omitzero"`
+	Since  int32         `json:"since"` // the first snapshot that covers this course
+	// Ranks has every holder who has a rank on the server, or would after a rollback.
+	// The change log cannot tell: ranks change with other people's runs, and with who is online.
+	Ranks map[string]writtenRank `json:"ranks"`
+}
+
+type writtenRank struct {
+	Value int   `json:"value"`
+	After int32 `json:"after"` // the snapshot that it followed
+}
+
+func (m *Mirror) loadProgress(ctx context.Context) *progress {
+	saved, err := m.store.MirrorState(ctx)
+	m.noteDisk(err)
+	var p progress
+	if json.Unmarshal(saved, &p) != nil || p.Version != progressVersion {
+		return &progress{}
+	}
+	return &p
+}
+
+func (m *Mirror) saveProgress(ctx context.Context) {
+	text, err := json.Marshal(m.progress)
+	if err == nil {
+		err = m.store.SaveMirrorState(ctx, text)
+	}
+	m.noteDisk(err)
+	m.diskFailed = err != nil
+}
+
+// newProgress starts its serials anywhere, so that those of an earlier one are not taken for its own.
+func newProgress(head records.Head) *progress {
+	return &progress{Version: progressVersion, Lineage: head.Lineage, Season: head.Season, Serial: 1 + rand.Int32N(1<<30), Courses: map[string]*courseProgress{}}
+}
+
+func (p *progress) knows(serial int32) bool {
+	return len(p.Snapshots) > 0 && serial >= p.Snapshots[0].Serial && serial <= p.Serial
+}
+
+// rewind forgets all that came after a serial that it knows, and returns the snapshot to go on from.
+func (p *progress) rewind(serial int32) snapshot {
+	p.Snapshots = slices.DeleteFunc(p.Snapshots, func(s snapshot) bool { return s.Serial > serial })
+	for _, course := range p.Courses {
+		for holder, rank := range course.Ranks {
+			if rank.After >= serial {
+				course.Ranks[holder] = writtenRank{unknownRank, p.Serial}
+			}
+		}
+	}
+	return p.Snapshots[len(p.Snapshots)-1]
+}
+
+// add gives s the next serial, and drops what no rollback can need any more.
+func (p *progress) add(s snapshot) {
+	p.Serial++
+	s.Serial = p.Serial
+	p.Snapshots = append(p.Snapshots, s)
+	for len(p.Snapshots) > 2 && s.At.Sub(p.Snapshots[1].At) > snapshotLife {
+		p.Snapshots = p.Snapshots[1:]
+	}
+	if len(p.Snapshots) > maxSnapshots {
+		closest := 1
+		gap := func(i int) time.Duration { return p.Snapshots[i+1].At.Sub(p.Snapshots[i-1].At) }
+		for i := 2; i < maxSnapshots-10; i++ {
+			if gap(i) < gap(closest) {
+				closest = i
+			}
+		}
+		p.Snapshots = slices.Delete(p.Snapshots, closest, closest+1)
+	}
+	for _, course := range p.Courses {
+		maps.DeleteFunc(course.Ranks, func(_ string, rank writtenRank) bool {
+			return rank.Value == noRank && rank.After < p.Snapshots[0].Serial
+		})
+	}
+}

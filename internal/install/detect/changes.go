@@ -1,0 +1,173 @@
+package detect
+
+import (
+	"cmp"
+	"net"
+	"net/netip"
+	"slices"
+	"strconv"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/minecraft/auth"
+	"tasidecar/internal/minecraft/keyfile"
+)
+
+// topic is what a change is about. Doctor reports by topic.
+type topic int
+
+const (
+	aboutPorts topic = iota
+	aboutExposure
+	aboutForwarding
+	aboutRCON
+	aboutPlugins
+)
+
+// Change is one setting of the server that does not suit the sidecar's config.
+type Change struct {
+	// File is a path from the server's folder. Key is as package keyfile takes it.
+	File, Key, Value string
+	// Optional changes are not needed for play or for safety.
+	Optional bool
+
+	topic topic
+	why   string
+	// secretKey is set if Value is a secret: it names the config key that holds it.
+	secretKey string
+}
+
+// changeList keeps the changes to one file together.
+type changeList []Change
+
+func (l *changeList) add(needed bool, c Change) {
+	if !needed {
+		return
+	}
+	c.File = cmp.Or(c.File, propertiesFile)
+	at := len(*l)
+	for i, earlier := range *l {
+		if earlier.File == c.File {
+			at = i + 1
+		}
+	}
+	*l = slices.Insert(*l, at, c)
+}
+
+func (l changeList) about(t topic) changeList {
+	return slices.DeleteFunc(slices.Clone(l), func(c Change) bool { return c.topic != t })
+}
+
+func (l changeList) anyRequired() bool {
+	return slices.ContainsFunc(l, func(c Change) bool { return !c.Optional })
+}
+
+// snippets gives each file with its changes as they can be pasted, without secrets.
+func (l changeList) snippets(yield func(file, text string) bool) {
+	var settings []keyfile.Setting
+	for i, c := range l {
+		if c.secretKey != "" {
+			c.Value, c.why = "...", locale.T("%s; write the same as %s in the sidecar's config", c.why, c.secretKey)
+		}
+		settings = append(settings, keyfile.Setting{Key: c.Key, Value: c.Value, Comment: c.why})
+		if i+1 < len(l) && l[i+1].File == c.File {
+			continue
+		}
+		if !yield(c.File, keyfile.Snippet(c.File, settings)) {
+			return
+		}
+		settings = nil
+	}
+}
+
+// changesFor lists what must change on the server for it to work safely behind cfg.
+// Init prints the list, wrap applies it, and Doctor checks that it is empty.
+func changesFor(cfg *config.Config, s *server) changeList {
+	var l changeList
+	l.addAddresses(cfg, s)
+	l.addForwarding(cfg, s)
+	l.addRCON(cfg, s)
+	l.addPlugins(cfg, s)
+	return l
+}
+
+func (l *changeList) addAddresses(cfg *config.Config, s *server) {
+	host, port, _ := net.SplitHostPort(cfg.Backend.Address)
+	switch ip, _ := netip.ParseAddr(s.ip); {
+	case config.IsLoopback(s.ip):
+		backend, _ := netip.ParseAddr(host)
+		l.add(ip.IsLoopback() && backend.IsLoopback() && ip != backend, Change{topic: aboutPorts, Key: "server-ip", Value: host,
+			why: locale.T("the sidecar looks for the server there")})
+	case config.IsLoopback(host):
+		l.add(true, Change{topic: aboutExposure, Key: "server-ip", Value: "127.0.0.1",
+			why: locale.T("otherwise players can go around the sidecar, and reach RCON too")})
+	default:
+		l.add(true, Change{topic: aboutExposure, Key: "server-ip", Value: "127.0.0.1", Optional: ip.IsPrivate(),
+			why: locale.T("on another machine, use its private address, and a firewall that lets only the sidecar reach the server's and RCON's ports")})
+	}
+	l.add(strconv.Itoa(s.port) != port, Change{topic: aboutPorts, Key: "server-port", Value: port,
+		why: locale.T("the sidecar looks for the server there")})
+}
+
+func (l *changeList) addRCON(cfg *config.Config, s *server) {
+	host, port, _ := net.SplitHostPort(cfg.RCON.Address)
+	l.add(s.rconExposed && config.IsLoopback(host), Change{topic: aboutExposure, Key: "rcon.ip", Value: "127.0.0.1",
+		why: locale.T("on Paper it overrides server-ip, and leaves RCON open to other machines")})
+	l.add(!s.rconEnabled, Change{topic: aboutRCON, Key: "enable-rcon", Value: "true",
+		why: locale.T("the sidecar writes scores over RCON")})
+	l.add(strconv.Itoa(s.rconPort) != port, Change{topic: aboutPorts, Key: "rcon.port", Value: port,
+		why: locale.T("the sidecar looks for RCON there")})
+	l.add(s.rconPassword != string(cfg.RCON.Password), Change{topic: aboutRCON, Key: "rcon.password",
+		Value: string(cfg.RCON.Password), secretKey: "[rcon] password", why: locale.T("the sidecar logs in with it")})
+	l.add(s.rconBroadcast, Change{topic: aboutRCON, Key: "broadcast-rcon-to-ops", Value: "false", Optional: true,
+		why: locale.T("otherwise every score shows in operators' chat")})
+}
+
+func (l *changeList) addForwarding(cfg *config.Config, s *server) {
+	set := func(needed bool, file, key string, value bool, why string) {
+		l.add(needed, Change{topic: aboutForwarding, File: file, Key: key, Value: strconv.FormatBool(value), why: why})
+	}
+	forwarding := cfg.Backend.Forwarding
+	online := cfg.Auth.Mode == config.AuthOnline
+	bungeecord := forwarding == config.ForwardBungeeCord
+	// Behind another proxy, forwarding is between that proxy and the server.
+	ours := cfg.Auth.Mode != config.AuthUpstream
+	passesIdentity := locale.T("the sidecar passes on each player's UUID, skin and address this way")
+	unwanted := locale.T("the sidecar's forwarding is %q", forwarding)
+
+	if forwarding == config.ForwardSession {
+		set(!s.online, propertiesFile, "online-mode", true, locale.T("with session forwarding the server goes on checking accounts"))
+	} else {
+		set(s.online && !s.hasProxyMod(), propertiesFile, "online-mode", false, locale.T("accounts are checked before a player reaches the server"))
+	}
+	set(s.secureProfile && s.before193 && ours, propertiesFile, "enforce-secure-profile", false,
+		locale.T("1.19 to 1.19.2 would demand a key that cannot be passed on"))
+	set(bungeecord && s.spigot && !s.bungeecord, spigotFile, "settings.bungeecord", true, passesIdentity)
+	set(ours && !bungeecord && s.bungeecord, spigotFile, "settings.bungeecord", false, unwanted)
+	p := s.paper
+	if p == nil {
+		return
+	}
+
+	sameUUIDs := locale.T("Paper must look players up by the same kind of UUID")
+	set(p.proxyProtocol, p.file, p.proxyProtocolKey, false,
+		locale.T("the sidecar sends no PROXY header; list whatever sends one in [auth] proxy_protocol_from"))
+	set(bungeecord && (p.bungeeOnline == nil || *p.bungeeOnline) != online, p.file, p.bungeeOnlineKey, online, sameUUIDs)
+	set(ours && forwarding != config.ForwardVelocity && s.usesVelocity(), p.file, p.velocityKey+".enabled", false, unwanted)
+	if forwarding == config.ForwardVelocity && p.velocity != nil {
+		set(!p.velocity.Enabled, p.file, p.velocityKey+".enabled", true, passesIdentity)
+		set(p.velocity.Online != online, p.file, p.velocityKey+".online-mode", online, sameUUIDs)
+		l.add(p.velocity.Secret != string(cfg.Backend.Secret), Change{topic: aboutForwarding, File: p.file, Key: p.velocityKey + ".secret",
+			Value: string(cfg.Backend.Secret), secretKey: "[backend] secret", why: locale.T("it proves that a login came through the sidecar")})
+	}
+}
+
+// sessionFlags point a server at the sidecar's session service. Each version
+// reads a few of them, and ignores them all if one of its own is missing.
+func sessionFlags(address string) []string {
+	var flags []string
+	for _, service := range []string{"auth", "account", "session", "services", "profiles"} {
+		flags = append(flags, "-Dminecraft.api."+service+".host=http://"+address)
+	}
+	return append(flags, "-Dminecraft.api.discovery.host=http://"+address+auth.DiscoveryPath)
+}

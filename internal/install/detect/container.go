@@ -1,0 +1,42 @@
+package detect
+
+import (
+	"net"
+	"os"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/i18n/locale"
+)
+
+// inContainer says whether Docker, Podman or Kubernetes runs this process.
+var inContainer = exists("/.dockerenv") || exists("/run/.containerenv") || os.Getenv("KUBERNETES_SERVICE_HOST") != ""
+
+// inItzgImage recognises the data folder of itzg/docker-minecraft-server, which
+// rewrites server.properties from its environment at each start.
+func (s *server) inItzgImage() bool { return s.has(".rcon-cli.env") }
+
+// hasOwnNetwork says whether the server is in a container whose 127.0.0.1 is not
+// the sidecar's. Its published ports, and not server-ip, then decide who reaches it.
+func (s *server) hasOwnNetwork(cfg *config.Config) bool {
+	host, _, _ := net.SplitHostPort(cfg.Backend.Address)
+	if inContainer {
+		return !config.IsLoopback(host)
+	}
+	return s.inItzgImage()
+}
+
+// containerAdvice is what Init adds when a container is involved.
+func containerAdvice(cfg *config.Config, s *server) (lines []string) {
+	if !inContainer && !s.inItzgImage() {
+		return nil
+	}
+	_, port, _ := net.SplitHostPort(cfg.Listen)
+	lines = append(lines,
+		locale.T("In a container, 127.0.0.1 is that container alone. These settings work only if the sidecar runs in the server's container, or shares its network (network_mode: service:NAME)."),
+		locale.T("Publish port %s and no other. docs/hosts.md has examples.", port))
+	if s.inItzgImage() {
+		_, backendPort, _ := net.SplitHostPort(cfg.Backend.Address)
+		lines = append(lines, locale.T("This image rewrites server.properties at each start, and makes up a new RCON password. In its environment, set SERVER_IP=127.0.0.1, SERVER_PORT=%s, RCON_PASSWORD to the config's, and JVM_OPTS to any Java flags above.", backendPort))
+	}
+	return append(lines, locale.T("`tasidecar wrap` in front of the server's start command does all this by itself."))
+}

@@ -1,0 +1,79 @@
+package detect
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/i18n/locale"
+)
+
+type verdict string
+
+const (
+	passed  verdict = "ok"
+	skipped verdict = "skip"
+	warned  verdict = "WARN"
+	failed  verdict = "FAIL"
+)
+
+// doctor runs the checks in order; later ones use what earlier ones found.
+type doctor struct {
+	out io.Writer
+	cfg *config.Config
+	// wrapped leaves out what is not wrong, and advice for a sidecar that runs apart from its server.
+	wrapped bool
+	server  *server      // nil without the server's folder
+	version *gameVersion // nil if the server did not answer
+	counts  map[verdict]int
+}
+
+// Doctor checks the server, its RCON, its files and the database, and tells out
+// what to fix. It returns an error if a check fails; warnings are not errors.
+func Doctor(ctx context.Context, out io.Writer, cfg *config.Config) error {
+	d := &doctor{out: out, cfg: cfg, counts: map[verdict]int{}}
+	for _, warning := range cfg.Warnings {
+		d.report(warned, locale.T("config"), warning.String())
+	}
+	d.check(ctx)
+	printParagraph(out, locale.T("%d passed, %d failed, %d warned, %d skipped.", d.counts[passed], d.counts[failed], d.counts[warned], d.counts[skipped]))
+	if d.counts[failed] > 0 {
+		return locale.Errorf("fix what is marked FAIL, restart what you changed, and run doctor again")
+	}
+	return nil
+}
+
+// Problems runs Doctor's checks for wrap, and returns only its warnings and failures. It
+// leaves out the config's own warnings, which a running sidecar has logged.
+func Problems(ctx context.Context, cfg *config.Config) string {
+	var out strings.Builder
+	d := &doctor{out: &out, cfg: cfg, wrapped: true, counts: map[verdict]int{}}
+	d.check(ctx)
+	return out.String()
+}
+
+func (d *doctor) check(ctx context.Context) {
+	d.checkFiles()
+	d.checkServer(ctx)
+	d.checkForwarding(ctx)
+	d.checkTranslator()
+	d.checkWorlds()
+	d.checkRCON(ctx)
+	d.checkDatabase(ctx)
+}
+
+// report prints a finding, and below it the lines that say how to fix it.
+func (d *doctor) report(v verdict, subject, finding string, advice ...string) {
+	d.counts[v]++
+	if d.wrapped && (v == passed || v == skipped) {
+		return
+	}
+	fmt.Fprintf(d.out, "%-4s  %s: %s\n", v, subject, finding)
+	for _, line := range advice {
+		if line != "" {
+			fmt.Fprintf(d.out, "      %s\n", line)
+		}
+	}
+}

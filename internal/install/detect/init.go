@@ -1,0 +1,97 @@
+package detect
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/i18n/locale"
+)
+
+// Where the Debian package and the systemd unit keep things.
+const (
+	packagedConfigDir = "/etc/tasidecar"
+	packagedDataDir   = "/var/lib/tasidecar"
+)
+
+// Init writes a config for the server in serverDir, and tells out what to
+// change on that server. With force it replaces a config, and keeps a copy.
+func Init(out io.Writer, serverDir, configPath string, force bool) error {
+	s, err := readServer(serverDir)
+	if err != nil {
+		return err
+	}
+	configDir, err := filepath.Abs(filepath.Dir(configPath))
+	if err != nil {
+		return err
+	}
+	madeUp := choices{password: rand.Text(), secret: rand.Text()}
+	cfg := plan(s, madeUp)
+	mode := fs.FileMode(0o600)
+	if configDir == packagedConfigDir {
+		cfg.DataDir, mode = packagedDataDir, 0o640 // the service reads it through the folder's group
+	}
+	if previous, err := config.Load(configPath); err == nil && previous.Backend.ServerDir == s.dir {
+		// A server that is set up for the sidecar looks like one behind a proxy, so do not choose again.
+		cfg.Listen, cfg.DataDir, cfg.Backend, cfg.Auth, cfg.RCON = previous.Listen, previous.DataDir, previous.Backend, previous.Auth, previous.RCON
+	}
+	text, err := newConfig{DataDir: cfg.DataDir, ServerDir: s.dir, values: valuesOf(cfg)}.text()
+	if err != nil {
+		return err
+	}
+	kept, err := writeConfig(configPath, text, mode, force)
+	if err != nil {
+		return err
+	}
+	if _, err := config.Load(configPath); err != nil {
+		return locale.Errorf("the server's settings gave a config that needs fixing: %w", err)
+	}
+	fmt.Fprintln(out, locale.T("Wrote %s. It holds secrets, so do not share it.", configPath))
+	if kept != "" {
+		fmt.Fprintln(out, locale.T("The file that was there is now %s.", kept))
+	}
+	changes := changesFor(cfg, s)
+	for i, c := range changes {
+		if c.Value == madeUp.password || c.Value == madeUp.secret {
+			changes[i].secretKey = "" // the owner has to copy it, and it guards nothing yet
+		}
+	}
+	printPlan(out, cfg)
+	printChanges(out, cfg, s, changes)
+	for _, n := range noticesFor(cfg, s) {
+		printNotice(out, n)
+	}
+	printParagraph(out, containerAdvice(cfg, s)...)
+	printNextSteps(out, configPath, configDir == packagedConfigDir)
+	return nil
+}
+
+// writeConfig returns the new name of the file that it replaced, if any.
+func writeConfig(path, text string, mode fs.FileMode, force bool) (kept string, err error) {
+	if info, err := os.Stat(path); err == nil && force && info.Mode().IsRegular() {
+		kept = path + ".old"
+		for n := 2; exists(kept); n++ {
+			kept = fmt.Sprintf("%s.old%d", path, n)
+		}
+		if err := os.Rename(path, kept); err != nil {
+			return "", locale.Errorf("cannot replace the config: %w", err)
+		}
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if errors.Is(err, fs.ErrExist) {
+		return "", locale.Errorf("%s already exists; add --force to replace it (a copy is kept), or name another file with --config", path)
+	}
+	if err != nil {
+		return "", locale.Errorf("cannot write the config: %w", err)
+	}
+	_, err = file.WriteString(text)
+	if mode&0o040 != 0 {
+		err = errors.Join(err, file.Chmod(mode)) // a strict umask would lock the service out
+	}
+	return kept, errors.Join(err, file.Close())
+}

@@ -1,0 +1,150 @@
+package detect
+
+import (
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func prepare(t *testing.T, dir string) *Prepared {
+	t.Helper()
+	prepared, err := Prepare(io.Discard, dir, filepath.Join(dir, "sidecar.toml"), false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return prepared
+}
+
+// edit replaces the config's line that starts with prefix.
+func edit(t *testing.T, dir, prefix, line string) {
+	lines := strings.Split(read(t, filepath.Join(dir, "sidecar.toml")), "\n")
+	lines[slices.IndexFunc(lines, func(l string) bool { return strings.HasPrefix(l, prefix) })] = line
+	files{"sidecar.toml": strings.Join(lines, "\n")}.write(t, dir)
+}
+
+func TestWrapsConfigFollowsTheServer(t *testing.T) {
+	dir := t.TempDir()
+	if p := prepare(t, dir); p.Config.Backend.Forwarding != "session" || len(p.JavaFlags) != 6 || p.Config.Listen != "0.0.0.0:25565" {
+		t.Errorf("a new server: %+v", p.Config)
+	}
+
+	// The server has turned out to be Paper, and its host has chosen a port and a password.
+	paperWith(files{propertiesFile: modern + "server-port=30000\nenable-rcon=true\nrcon.password=the \"host's\" # auto\n"}).write(t, dir)
+	p := prepare(t, dir)
+	if c := p.Config; c.Backend.Forwarding != "velocity" || p.JavaFlags != nil || c.Listen != "0.0.0.0:30000" || c.RCON.Password != `the "host's" # auto` {
+		t.Errorf("Paper: %+v", c)
+	}
+	before := read(t, p.Config.Path)
+	if prepare(t, dir); read(t, p.Config.Path) != before {
+		t.Error("the config changed although the server did not")
+	}
+
+	files{"plugins/Geyser-Spigot.jar": ""}.write(t, dir)
+	var out strings.Builder
+	if p, err := Prepare(&out, dir, p.Config.Path, false); err != nil || p.Config.Backend.Forwarding != "session" || !strings.Contains(out.String(), "backend.forwarding changed") {
+		t.Errorf("with Geyser: %v, %s", err, &out)
+	}
+
+	edit(t, dir, "forwarding", `forwarding = "bungeecord"`)
+	edit(t, dir, "[rcon]", "[rcon]\npassword_file = 'mine'")
+	files{"mine": "mine", "sidecar.toml": "\ufeff" + strings.ReplaceAll(read(t, p.Config.Path), "\n", "\r\n"), propertiesFile: modern}.write(t, dir)
+	if c := prepare(t, dir).Config; c.Backend.Forwarding != "bungeecord" || c.RCON.Password != "mine" || c.Listen != "0.0.0.0:25565" {
+		t.Errorf("with the owner's own lines: %+v", c)
+	}
+}
+
+func TestWrapKeepsSpigotInOnlineModeIfItCan(t *testing.T) {
+	for want, properties := range map[string]string{"session": modern, "bungeecord": old} {
+		dir := files{propertiesFile: properties, spigotFile: spigotYML}.write(t, t.TempDir())
+		if got := prepare(t, dir).Config.Backend.Forwarding; string(got) != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestWrapRefusesWhatWouldHurtPlayers(t *testing.T) {
+	const offline = modern + "online-mode=false\n"
+	config := func(mode, forwarding string) string {
+		return "rcon.password = 'x'\nauth.mode = '" + mode + "'\nbackend.forwarding = '" + forwarding + "'\n"
+	}
+	behindBungee := files{propertiesFile: offline, spigotFile: "settings: {bungeecord: true}"}
+	for name, c := range map[string]struct {
+		files        files
+		config, want string
+	}{
+		"old vanilla":       {files{propertiesFile: old}, "", "Move to Spigot"},
+		"no forwarding":     {files{propertiesFile: modern}, config("online", "none"), "--new-uuids"},
+		"online to offline": {paperWith(nil), config("offline", "bungeecord"), "--new-uuids"},
+		"offline to online": {files{propertiesFile: offline}, config("online", "session"), "--new-uuids"},
+		"no proxy in front": {files{propertiesFile: modern}, config("upstream", "none") + "auth.upstreams = ['::1']", "--new-uuids"},
+		"a proxy in front":  {behindBungee, config("online", "session"), `"upstream"`},
+		"set up by hand":    {behindBungee, config("online", "bungeecord"), ""},
+		"a PROXY header":    {paperWith(files{paperGlobal: paperGlobalYML + "  proxy-protocol: true\n"}), "", "proxy_protocol_from"},
+	} {
+		f := maps.Clone(c.files)
+		if c.config != "" {
+			f["sidecar.toml"] = c.config
+		}
+		dir := f.write(t, t.TempDir())
+		_, err := Prepare(io.Discard, dir, filepath.Join(dir, "sidecar.toml"), false)
+		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: %v", name, err)
+		}
+		aboutUUIDs := err != nil && strings.Contains(err.Error(), "--new-uuids")
+		if _, forced := Prepare(io.Discard, dir, filepath.Join(dir, "sidecar.toml"), true); (forced == nil) != (err == nil || aboutUUIDs) {
+			t.Errorf("%s, with new UUIDs allowed: %v", name, forced)
+		}
+	}
+}
+
+func TestWrapDoesNotFollowTheServerIntoOfflineMode(t *testing.T) {
+	dir := paperWith(nil).write(t, t.TempDir())
+	path := prepare(t, dir).Config.Path
+	files{propertiesFile: modern + "online-mode=false\n"}.write(t, dir) // a backup from while it was wrapped
+	for range 2 {
+		if _, err := Prepare(io.Discard, dir, path, false); err == nil || !strings.Contains(err.Error(), "--new-uuids") {
+			t.Fatalf("error = %v", err)
+		}
+	}
+	if _, err := Prepare(io.Discard, dir, path, true); err != nil || prepare(t, dir).Config.Auth.Mode != "offline" {
+		t.Errorf("once the owner has asked for it: %v", err)
+	}
+}
+
+func TestOperatorsBecomeAdmins(t *testing.T) {
+	const alice = "00000000-0000-4000-8000-000000000001"
+	ops := files{"ops.json": `[{"uuid":"` + alice + `","name":"Alice","level":4},
+		{"uuid":"00000000-0000-4000-8000-000000000002","name":"Helper","level":2},
+		{"uuid":"00000000-0000-3000-8000-000000000003","name":"Unchecked","level":4}]`}
+	dir := ops.write(t, t.TempDir())
+	check := func(when string, want ...string) {
+		t.Helper()
+		if got := prepare(t, dir).Config.Chat.Admins; !slices.Equal(got, want) {
+			t.Errorf("%s: %q", when, got)
+		}
+	}
+	check("at first", alice, "Unchecked")
+	files{"plugins/AuthMe.jar": ""}.write(t, dir)
+	check("with a plugin", alice)
+	files{"ops.json": "[{"}.write(t, dir)
+	check("while the server writes", alice)
+	files{"ops.json": "[]"}.write(t, dir)
+	check("after deop")
+	edit(t, dir, "#admins", `admins = ["Carol"]`)
+	ops.write(t, dir)
+	check("the owner's own list", "Carol")
+}
+
+func FuzzAutoLines(f *testing.F) {
+	text, _ := newConfig{Wrapped: true}.text()
+	f.Add(text)
+	f.Fuzz(func(t *testing.T, text string) {
+		updated := updateAutoLines(text, tomlValues{"listen": `"a:1"`, "backend.secret": ""})
+		if autoLine.ReplaceAllString(updated, "") != autoLine.ReplaceAllString(text, "") {
+			t.Errorf("the owner's lines changed: %q", updated)
+		}
+	})
+}

@@ -1,0 +1,295 @@
+// Package detect fits the sidecar to an owner's server. Init writes a config for
+// it, Doctor checks the two against each other, and Prepare works out what package
+// wrap has to change. None of them edits a server's settings.
+package detect
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/magiconair/properties"
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/i18n/locale"
+)
+
+const (
+	propertiesFile = "server.properties"
+	spigotFile     = "spigot.yml"
+	proxyModFile   = "config/FabricProxy-Lite.toml"
+	maxFileSize    = 1 << 20
+)
+
+// server is what a server's own files say. A missing key has the game's default.
+type server struct {
+	dir string
+
+	ip            string // empty for every interface
+	port          int
+	online        bool
+	secureProfile bool
+	query         bool
+	// blank says that the server has yet to fill in server.properties.
+	blank bool
+
+	rconEnabled   bool
+	rconExposed   bool // by Paper's rcon.ip, which overrides server-ip
+	rconPort      int
+	rconPassword  string
+	rconBroadcast bool
+
+	// A server adds its version's keys to server.properties at each start, so they tell its age.
+	before116 bool
+	before193 bool // before 1.19.3
+
+	spigot     bool
+	bungeecord bool
+	paper      *paper // nil on other servers
+	worldsDir  string
+	modded     bool     // mods/ holds a jar
+	jars       []string // the file names in plugins/ and mods/, in lower case
+}
+
+// paper is Paper's proxy settings, which moved to another file in 1.19.
+type paper struct {
+	file, velocityKey, bungeeOnlineKey, proxyProtocolKey string
+
+	velocity      *velocity // nil before 1.13
+	bungeeOnline  *bool     // nil for the default, true
+	proxyProtocol bool
+}
+
+type velocity struct {
+	Enabled bool   `yaml:"enabled"`
+	Online  bool   `yaml:"online-mode"`
+	Secret  string `yaml:"secret"`
+}
+
+func (s *server) usesVelocity() bool {
+	return s.paper != nil && s.paper.velocity != nil && s.paper.velocity.Enabled
+}
+
+// behindProxy says whether the server expects Velocity or BungeeCord to check accounts.
+func (s *server) behindProxy() bool {
+	return !s.online && (s.bungeecord || s.usesVelocity()) || s.hasProxyMod()
+}
+
+// hasProxyMod looks for FabricProxy-Lite, with which online-mode may stay true behind Velocity.
+func (s *server) hasProxyMod() bool {
+	return s.hasPlugin("fabricproxy") || (s.modded || !s.spigot) && s.has(proxyModFile)
+}
+
+// hasPlugin looks for a plugin or a mod by the first word of its file's name.
+func (s *server) hasPlugin(name string) bool {
+	return slices.ContainsFunc(s.jars, func(file string) bool {
+		rest, found := strings.CutPrefix(file, name)
+		return found && (rest[0] < 'a' || rest[0] > 'z')
+	})
+}
+
+func (s *server) has(file string) bool { return exists(filepath.Join(s.dir, file)) }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// admitsOldClients says whether a plugin lets in clients older than the server.
+func (s *server) admitsOldClients() bool {
+	return s.hasPlugin("viabackwards") || s.hasPlugin("protocolsupport")
+}
+
+// readServer reads the files of a server that has run before.
+func readServer(dir string) (*server, error) {
+	s, err := readAnyServer(dir)
+	if err == nil && s.blank {
+		return nil, locale.Errorf("%s has neither server-port nor online-mode; start the server once, so that it fills in the file", filepath.Join(s.dir, propertiesFile))
+	}
+	return s, err
+}
+
+func readAnyServer(dir string) (*server, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	s := &server{dir: dir}
+	if err := errors.Join(s.readProperties(), s.readSpigot(), s.readPaper()); err != nil {
+		return nil, err
+	}
+	for _, folder := range []string{"plugins", "mods"} {
+		entries, _ := os.ReadDir(filepath.Join(dir, folder)) // vanilla has neither
+		for _, entry := range entries {
+			if name := strings.ToLower(entry.Name()); strings.HasSuffix(name, ".jar") {
+				s.jars, s.modded = append(s.jars, name), folder == "mods"
+			}
+		}
+	}
+	return s, nil
+}
+
+// keylessLine matches a line like "=======", which Java accepts and the parser does not.
+var keylessLine = regexp.MustCompile(`(?m)^[ \t]*[=:][^\r\n]*`)
+
+func (s *server) readProperties() error {
+	path := filepath.Join(s.dir, propertiesFile)
+	text, err := readText(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return locale.Errorf("there is no %s; name the folder that the server runs in, and start the server once if it is new", path)
+	}
+	if err != nil {
+		return err
+	}
+	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
+	loaded, err := loader.LoadBytes(keylessLine.ReplaceAll(text, nil))
+	if err != nil {
+		return unreadable(path, err, locale.T(`a backslash in a value must be written as \\`))
+	}
+	values := loaded.Map()
+
+	var problems []error
+	has := func(key string) bool { _, ok := values[key]; return ok }
+	flag := func(key string, standard bool) bool {
+		value := strings.ToLower(strings.TrimSpace(values[key]))
+		if has(key) && value != "true" && value != "false" {
+			problems = append(problems, locale.Errorf("%s: %s is %.20q; write true or false", path, key, values[key]))
+		}
+		return value == "true" || !has(key) && standard
+	}
+	port := func(key string, standard int) int {
+		value := strings.TrimSpace(values[key])
+		if value == "" {
+			return standard
+		}
+		number, err := strconv.Atoi(value)
+		if err != nil || number < 1 || number > 65535 {
+			problems = append(problems, locale.Errorf("%s: %s is %.20q; write a port from 1 to 65535", path, key, value))
+		}
+		return number
+	}
+	s.blank = !has("server-port") && !has("online-mode")
+	s.ip = strings.Trim(values["server-ip"], " \t[]")
+	s.port = port("server-port", 25565)
+	s.online = flag("online-mode", true)
+	s.secureProfile = flag("enforce-secure-profile", false)
+	s.query = flag("enable-query", false)
+	s.rconExposed = has("rcon.ip") && !config.IsLoopback(strings.TrimSpace(values["rcon.ip"]))
+	s.rconEnabled = flag("enable-rcon", false)
+	s.rconPort = port("rcon.port", 25575)
+	s.rconPassword = values["rcon.password"]
+	s.rconBroadcast = flag("broadcast-rcon-to-ops", true)
+	s.before116 = has("max-build-height") && !has("sync-chunk-writes")
+	s.before193 = !has("initial-enabled-packs")
+	return errors.Join(problems...)
+}
+
+func (s *server) readSpigot() (err error) {
+	var file struct {
+		Settings struct {
+			Bungeecord     bool   `yaml:"bungeecord"`
+			WorldContainer string `yaml:"world-container"` // in bukkit.yml
+		} `yaml:"settings"`
+	}
+	if s.spigot, err = s.readYAML(spigotFile, &file); err != nil {
+		return err
+	}
+	s.bungeecord = file.Settings.Bungeecord
+	_, err = s.readYAML("bukkit.yml", &file)
+	if s.worldsDir = file.Settings.WorldContainer; !filepath.IsAbs(s.worldsDir) {
+		s.worldsDir = filepath.Join(s.dir, s.worldsDir)
+	}
+	return err
+}
+
+func (s *server) readPaper() error {
+	var global struct {
+		Proxies struct {
+			Velocity      velocity `yaml:"velocity"`
+			ProxyProtocol bool     `yaml:"proxy-protocol"`
+			BungeeCord    struct {
+				Online *bool `yaml:"online-mode"`
+			} `yaml:"bungee-cord"`
+		} `yaml:"proxies"`
+	}
+	const globalFile = "config/paper-global.yml"
+	if found, err := s.readYAML(globalFile, &global); found || err != nil {
+		s.paper = &paper{
+			file:     globalFile,
+			velocity: &global.Proxies.Velocity, velocityKey: "proxies.velocity",
+			bungeeOnline: global.Proxies.BungeeCord.Online, bungeeOnlineKey: "proxies.bungee-cord.online-mode",
+			proxyProtocol: global.Proxies.ProxyProtocol, proxyProtocolKey: "proxies.proxy-protocol",
+		}
+		return err
+	}
+
+	var old struct {
+		Settings struct {
+			Velocity      *velocity `yaml:"velocity-support"`
+			BungeeOnline  *bool     `yaml:"bungee-online-mode"`
+			ProxyProtocol bool      `yaml:"proxy-protocol"`
+		} `yaml:"settings"`
+	}
+	const oldFile = "paper.yml"
+	found, err := s.readYAML(oldFile, &old)
+	if found {
+		s.paper = &paper{
+			file:     oldFile,
+			velocity: old.Settings.Velocity, velocityKey: "settings.velocity-support",
+			bungeeOnline: old.Settings.BungeeOnline, bungeeOnlineKey: "settings.bungee-online-mode",
+			proxyProtocol: old.Settings.ProxyProtocol, proxyProtocolKey: "settings.proxy-protocol",
+		}
+	}
+	return err
+}
+
+func (s *server) readYAML(name string, into any) (found bool, err error) {
+	path := filepath.Join(s.dir, name)
+	text, err := readText(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	if err := yaml.Unmarshal(text, into); err != nil {
+		return false, unreadable(path, err, locale.T("it must be YAML alone, with plain spaces (no tabs or wide spaces), each key once, and true or false without quotes"))
+	}
+	return true, nil
+}
+
+var lineNumber = regexp.MustCompile(`(?i)line (\d+)`)
+
+// unreadable keeps only the line number of a parser's error, which may quote a secret.
+func unreadable(path string, cause error, advice string) error {
+	if match := lineNumber.FindStringSubmatch(cause.Error()); match != nil {
+		path += ":" + match[1]
+	}
+	return locale.Errorf("%s: cannot be read; %s", path, advice)
+}
+
+func readText(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, locale.Errorf("%w; run this as the server's user, or with sudo", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	decoded := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	text, err := io.ReadAll(io.LimitReader(decoded, maxFileSize+1))
+	if len(text) > maxFileSize {
+		return nil, locale.Errorf("%s is over 1 MiB, so it is not a server's config; check the folder", path)
+	}
+	return text, err
+}

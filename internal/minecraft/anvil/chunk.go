@@ -1,0 +1,183 @@
+package anvil
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math/bits"
+	"strings"
+
+	"tasidecar/internal/minecraft/nbt"
+)
+
+const (
+	// maxChunkPads is four full layers of pads.
+	maxChunkPads = 1024
+	// maxText keeps a long command under a note block out of the saved index.
+	maxText = 256
+
+	sectionBlocks = 16 * 16 * 16
+	// firstPaddedVersion is the DataVersion (1.16) from which no palette index spans two longs.
+	firstPaddedVersion = 2527
+)
+
+var (
+	errFormat = errors.New("it is in a format that this release does not know")
+	errBlocks = errors.New("its blocks do not match their palette")
+
+	padKinds = map[string]Kind{"jukebox": Start, "note_block": Finish}
+	// numberedBlocks names the block ids that matter, up to 1.12.
+	numberedBlocks = map[int]string{25: "note_block", 84: "jukebox", 137: "command_block", 210: "command_block", 211: "command_block"}
+)
+
+// chunkPads finds the pads in the NBT of the chunk at x, z.
+func chunkPads(data []byte, x, z int) ([]Pad, error) {
+	root, err := nbt.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	level := root.Get("Level")
+	if !level.Exists() {
+		if level = root; !root.Get("sections").Exists() {
+			return nil, errFormat
+		}
+	}
+	// A read that races with a save can land on sectors that another chunk now has.
+	atX, hasX := level.Get("xPos").Integer()
+	atZ, hasZ := level.Get("zPos").Integer()
+	if hasX && hasZ && (atX != x || atZ != z) {
+		return nil, fmt.Errorf("its place holds chunk %d, %d", atX, atZ)
+	}
+
+	var pads []Pad
+	var blocks *column // read only if there is a command block
+	for entity := range level.Get("block_entities", "TileEntities").Items() {
+		if id := entity.Get("id").Text(); id != "Control" && plainID(id) != "command_block" {
+			continue
+		}
+		var at [3]int
+		for axis, name := range []string{"x", "y", "z"} {
+			at[axis], _ = entity.Get(name).Integer()
+		}
+		if at[0]>>4 != x || at[2]>>4 != z {
+			continue // The game drops it too.
+		}
+		if blocks == nil {
+			if blocks, err = readColumn(root, level); err != nil {
+				return nil, err
+			}
+		}
+		below, belowErr := blocks.at(at[0], at[1], at[2])
+		above, aboveErr := blocks.at(at[0], at[1]+1, at[2])
+		if belowErr != nil || aboveErr != nil {
+			return nil, errBlocks
+		}
+		// World editors can leave an entity behind where its block has gone.
+		kind, isPad := padKinds[above]
+		if !isPad || !strings.HasSuffix(below, "command_block") {
+			continue
+		}
+		if len(pads) == maxChunkPads {
+			return nil, fmt.Errorf("it has over %d pads", maxChunkPads)
+		}
+		text := []rune(entity.Get("Command").Text())
+		pads = append(pads, Pad{Kind: kind, At: [3]int{at[0], at[1] + 1, at[2]}, Text: string(text[:min(len(text), maxText)])})
+	}
+	return pads, nil
+}
+
+func plainID(id string) string { return strings.TrimPrefix(id, "minecraft:") }
+
+// column is the blocks of a chunk.
+type column struct {
+	sections map[int]section
+	// spanning is true where a palette index may run on into the next long.
+	spanning bool
+}
+
+// section is a cube of 16 blocks, with either ids or a palette.
+type section struct {
+	ids, highIDs []byte
+	palette      []string
+	indices      []byte
+}
+
+func readColumn(root, level nbt.Tag) (*column, error) {
+	version, _ := root.Get("DataVersion").Integer()
+	c := &column{sections: map[int]section{}, spanning: version < firstPaddedVersion}
+	for entry := range level.Get("sections", "Sections").Items() {
+		y, ok := entry.Get("Y").Integer()
+		if !ok || y != int(int8(y)) {
+			return nil, errFormat
+		}
+		states := entry.Get("block_states")
+		if !states.Exists() {
+			states = entry
+		}
+		s := section{
+			ids:     entry.Get("Blocks").Array(nbt.Bytes),
+			highIDs: entry.Get("Add").Array(nbt.Bytes),
+			indices: states.Get("data", "BlockStates").Array(nbt.Longs),
+		}
+		for state := range states.Get("palette", "Palette").Items() {
+			if state.Kind() == nbt.Compound {
+				state = state.Get("Name", "id", "")
+			}
+			if state.Kind() != nbt.String || len(s.palette) > sectionBlocks {
+				return nil, errFormat
+			}
+			s.palette = append(s.palette, plainID(state.Text()))
+		}
+		c.sections[y] = s
+	}
+	return c, nil
+}
+
+// at names a block. It gives "" for air and for ids that do not matter.
+func (c *column) at(x, y, z int) (string, error) {
+	s, i := c.sections[y>>4], (y&15)<<8|(z&15)<<4|x&15
+	switch {
+	case len(s.palette) == 1:
+		return s.palette[0], nil
+	case len(s.palette) > 1:
+		index, ok := s.paletteIndex(i, c.spanning)
+		if !ok || index >= len(s.palette) {
+			return "", errBlocks
+		}
+		return s.palette[index], nil
+	case len(s.ids) == sectionBlocks:
+		id := int(s.ids[i])
+		if len(s.highIDs) == sectionBlocks/2 {
+			id |= int(s.highIDs[i/2]>>(i%2*4)&15) << 8
+		}
+		return numberedBlocks[id], nil
+	case len(s.ids) > 0 || len(s.indices) > 0:
+		return "", errBlocks
+	}
+	return "", nil
+}
+
+func (s section) paletteIndex(i int, spanning bool) (int, bool) {
+	longs := len(s.indices) / 8
+	long := func(n int) uint64 { return binary.BigEndian.Uint64(s.indices[n*8:]) }
+	width := max(4, bits.Len(uint(len(s.palette)-1)))
+	if !spanning {
+		perLong := 64 / width
+		if longs != (sectionBlocks+perLong-1)/perLong {
+			return 0, false
+		}
+		return int(long(i/perLong) >> (i % perLong * width) & (1<<width - 1)), true
+	}
+
+	// These versions go by the length of the array, which may be wider than needed.
+	stored := longs * 64 / sectionBlocks
+	if stored < width || stored > 16 || longs*64 != stored*sectionBlocks {
+		return 0, false
+	}
+	n, shift := i*stored/64, i*stored%64
+	index := long(n) >> shift
+	if shift+stored > 64 {
+		index |= long(n+1) << (64 - shift)
+	}
+	return int(index & (1<<stored - 1)), true
+}

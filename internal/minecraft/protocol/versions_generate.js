@@ -1,0 +1,175 @@
+// Writes versions_table.go from minecraft-data. Run it with `go generate
+// ./internal/minecraft/protocol`, after `npm ci` in e2e. With --print it writes to stdout.
+const fs = require('fs')
+const path = require('path')
+const e2e = require('module').createRequire(path.join(__dirname, '../../../e2e/package.json'))
+const minecraftData = e2e('minecraft-data')
+const dataPaths = e2e('minecraft-data/minecraft-data/data/dataPaths.json').pc
+
+// Releases that minecraft-data names but does not describe. Each has the ids of
+// the protocol it is `like`, except for the play packets it inserts (by their
+// new ids) or removes (by their old ids), and the numbers that it gives.
+const undescribed = {
+  108: { like: 107 },
+  485: { like: 480 },
+  776: { like: 775, numbers: { dust: 21 } },
+  777: {
+    like: 776,
+    toServer: { inserted: [0x2e], removed: [0x3f] },
+    toClient: { inserted: [0x25, 0x53, 0x7b], removed: [] }
+  }
+}
+
+// For each Kind, its names in minecraft-data (the first that a version has
+// counts), and the protocols in which it matters if those are not all that have it.
+const kinds = {
+  'play.toServer': {
+    AcceptTeleport: 'teleport_confirm',
+    MovePos: 'position',
+    MovePosRot: 'position_look',
+    MoveRot: 'look',
+    MoveStatus: 'flying',
+    MoveVehicle: 'vehicle_move',
+    TickEnd: 'tick_end',
+    PlayerLoaded: 'player_loaded',
+    UseItem: { names: 'use_item', from: 755, to: 766 },
+    PlayerCommand: 'entity_action',
+    ClientAbilities: 'abilities',
+    ProbeAnswer: 'transaction pong',
+    Settings: 'settings',
+    PluginMessage: 'custom_payload',
+    Command: 'chat chat_command',
+    ChatAcknowledgement: 'message_acknowledgement',
+    ChatSessionUpdate: 'chat_session_update',
+    TabRequest: { names: 'tab_complete', to: 340 },
+    Interact: 'use_entity',
+    Attack: 'attack',
+    PickEntity: 'pick_item_from_entity',
+    SpectateEntity: 'spectate_entity',
+    QueryEntity: 'query_entity_nbt',
+    AcknowledgeConfiguration: 'configuration_acknowledged'
+  },
+  'play.toClient': {
+    BundleDelimiter: 'bundle_delimiter',
+    JoinGame: 'login',
+    Respawn: 'respawn',
+    Teleport: 'position',
+    Rotate: 'player_rotation',
+    VehicleTeleport: 'vehicle_move',
+    EntityTeleport: { names: 'entity_teleport', from: 768 },
+    Velocity: 'entity_velocity',
+    Explosion: 'explosion',
+    Abilities: 'abilities',
+    GameEvent: 'game_state_change',
+    AttachEntity: { names: 'attach_entity', to: 47 },
+    Passengers: 'set_passengers',
+    SpawnEntity: 'spawn_entity',
+    SpawnMob: 'spawn_entity_living',
+    RemoveEntities: 'entity_destroy destroy_entity',
+    EntityData: { names: 'entity_metadata', from: 107 },
+    AddEffect: 'entity_effect',
+    RemoveEffect: 'remove_entity_effect',
+    TickRate: 'set_ticking_state',
+    Probe: 'transaction ping',
+    SystemChat: 'chat system_chat',
+    ActionBar: 'action_bar',
+    TabReply: { names: 'tab_complete', to: 340 },
+    CommandTree: 'declare_commands',
+    Disconnect: 'kick_disconnect',
+    StartConfiguration: 'start_configuration',
+    PlayCompression: 'set_compression',
+    Chunk: 'map_chunk',
+    ChunkBulk: 'map_chunk_bulk',
+    EntityStep: 'rel_entity_move',
+    EntityStepAndTurn: 'entity_move_look',
+    EntityPosition: 'sync_entity_position entity_teleport',
+    MinecartPath: 'move_minecart',
+    moveEntity: 'entity_teleport',
+    setEntityData: 'entity_metadata',
+    particles: 'world_particles',
+    namedSound: 'named_sound_effect sound_effect',
+    setTitle: 'title set_title_text',
+    setSubtitle: 'title set_title_subtitle',
+    setTitleTimes: 'title set_title_time'
+  },
+  'configuration.toServer': {
+    ConfigurationSettings: 'settings',
+    ConfigurationPluginMessage: 'custom_payload',
+    AcknowledgeFinish: 'finish_configuration'
+  },
+  'configuration.toClient': {
+    ConfigurationDisconnect: 'disconnect',
+    FinishConfiguration: 'finish_configuration'
+  }
+}
+
+/** @returns {Map<number, string[]>} the releases of each protocol, oldest first */
+function releases () {
+  const byProtocol = new Map()
+  const all = minecraftData.versions.pc
+    .filter(v => v.usesNetty && v.version >= 47 && /^\d+(\.\d+)+$/.test(v.minecraftVersion))
+    .sort((a, b) => a.version - b.version || a.minecraftVersion.localeCompare(b.minecraftVersion, 'en', { numeric: true }))
+  for (const v of all) byProtocol.set(v.version, [...byProtocol.get(v.version) ?? [], v.minecraftVersion])
+  return byProtocol
+}
+
+/**
+ * @param {number} protocol
+ * @param {string} section a key of kinds
+ * @returns {string[]} the packets' names, indexed by id
+ */
+function packetNames (protocol, section) {
+  const [state, direction] = section.split('.')
+  const release = releases().get(protocol).find(name => dataPaths[name]?.protocol)
+  if (release) {
+    const description = e2e(`minecraft-data/minecraft-data/data/${dataPaths[release].protocol}/protocol.json`)
+    const mappings = description[state]?.[direction].types.packet[1][0].type[1].mappings ?? {}
+    const names = []
+    for (const [id, name] of Object.entries(mappings)) names[Number(id)] = name
+    return names
+  }
+  const row = undescribed[protocol]
+  if (!row) throw new Error(`minecraft-data does not describe protocol ${protocol}: add a row to undescribed`)
+  const { inserted = [], removed = [] } = (state === 'play' && row[direction]) || {}
+  const names = packetNames(row.like, section).filter((_, id) => !removed.includes(id))
+  for (const id of inserted) names.splice(id, 0, '')
+  return names
+}
+
+/**
+ * @param {number} protocol
+ * @returns {string[]} one line of Go for each section that has packets
+ */
+function idLines (protocol) {
+  return Object.entries(kinds).map(([section, wanted]) => {
+    const known = packetNames(protocol, section)
+    return Object.entries(wanted).flatMap(([kind, rule]) => {
+      const { names, from = 0, to = Infinity } = typeof rule === 'string' ? { names: rule } : rule
+      const id = names.split(' ').map(name => known.indexOf(name)).find(id => id >= 0) ?? -1
+      if (id < 0 || protocol < from || protocol > to) return []
+      return `{${kind}, 0x${id.toString(16).toUpperCase().padStart(2, '0')}},`
+    }).join(' ')
+  }).filter(Boolean)
+}
+
+/**
+ * @param {number} protocol
+ * @returns {{armorStand: number, dust: number}} as the spawn and particle packets name them
+ */
+function numbers (protocol) {
+  if (protocol in undescribed) return { ...numbers(undescribed[protocol].like), ...undescribed[protocol].numbers }
+  const paths = dataPaths[releases().get(protocol).find(name => dataPaths[name]?.protocol)]
+  const find = (list, name) => e2e(`minecraft-data/minecraft-data/data/${paths[list]}/${list}.json`).find(entry => name.test(entry.name)).id
+  // Until 1.14 the spawn packet had a list of its own.
+  return { armorStand: protocol < 477 ? 78 : find('entities', /^armor_stand$/), dust: find('particles', /^(red)?dust$/) }
+}
+
+let source = '// Code generated by versions_generate.js; DO NOT EDIT.\n\npackage protocol\n\nvar versions = []*Version{\n'
+for (const [protocol, names] of releases()) {
+  const { armorStand, dust } = numbers(protocol)
+  source += `\tnewVersion(${protocol}, "${names[0]}", "${names.at(-1)}", registry{armorStand: ${armorStand}, dust: ${dust}}, []packetID{\n`
+  source += idLines(protocol).map(line => `\t\t${line}\n`).join('') + '\t}),\n'
+}
+source += '}\n'
+if (process.argv.includes('--print')) process.stdout.write(source)
+else fs.writeFileSync(path.join(__dirname, 'versions_table.go'), source)

@@ -1,0 +1,127 @@
+//go:build unix
+
+package records_test
+
+import (
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/records"
+	"tasidecar/internal/sim/recordstest"
+)
+
+// postgres is shared by the tests that do not kill it.
+var postgres *recordstest.Postgres
+
+func TestMain(m *testing.M) {
+	var err error
+	if postgres, err = recordstest.NewPostgres(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	defer postgres.Close()
+	m.Run()
+}
+
+var databases = []string{"sqlite", "postgres"}
+
+func newOptions(t testing.TB, database string) records.Options {
+	options := records.Options{DataDir: t.TempDir()}
+	if database == "postgres" {
+		options.PostgresURL = postgres.NewDatabase(t)
+	}
+	return options
+}
+
+func open(t testing.TB, options records.Options) *records.Store {
+	s := must(records.Open(t.Context(), options))(t)
+	t.Cleanup(func() { s.Close() })
+	return s
+}
+
+// onBoth runs a test on each database, with the course "dash" declared.
+func onBoth(t *testing.T, test func(*testing.T, *records.Store)) {
+	t.Parallel()
+	for _, database := range databases {
+		t.Run(database, func(t *testing.T) {
+			s := open(t, newOptions(t, database))
+			check(t, s.SetCourses(t.Context(), []records.Course{dash}))
+			test(t, s)
+		})
+	}
+}
+
+var (
+	dash = records.Course{ID: "dash", Name: "&bダッシュ", Revision: "r1"}
+	noon = time.Date(2026, 1, 10, 12, 0, 0, 0, time.UTC)
+)
+
+func id(name string) uuid.UUID { return uuid.NewMD5(uuid.Nil, []byte(name)) }
+
+func finish(name string, ms int, minutesPastNoon int) records.Finish {
+	return records.Finish{
+		Player: id(name), Name: name, Course: "dash", Revision: "r1",
+		Time: time.Duration(ms) * time.Millisecond, At: noon.Add(time.Duration(minutesPastNoon) * time.Minute),
+	}
+}
+
+func record(t testing.TB, s *records.Store, f records.Finish) records.Placing {
+	t.Helper()
+	return must(s.Record(t.Context(), f))(t)
+}
+
+func top(t testing.TB, s *records.Store, q records.BoardQuery) string {
+	t.Helper()
+	if q.Course == "" {
+		q.Course = "dash"
+	}
+	var rows []string
+	for _, b := range must(s.Board(t.Context(), q))(t).Rows {
+		rows = append(rows, fmt.Sprint(b.Rank, " ", b.Name, " ", b.Time.Milliseconds()))
+	}
+	return strings.Join(rows, ", ")
+}
+
+func allRuns(t testing.TB, s *records.Store) (runs []records.Run) {
+	t.Helper()
+	check(t, s.Export(t.Context(), "", func(r records.Run) error {
+		runs = append(runs, r)
+		return nil
+	}))
+	return runs
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		check(t, err)
+		return value
+	}
+}
+
+func equal[T any](t testing.TB, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Fatalf("\n got %+v\nwant %+v", got, want)
+	}
+}
+
+func failsWith(t testing.TB, err error, text string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), text) {
+		t.Fatalf("got error %v, want one with %q", err, text)
+	}
+}

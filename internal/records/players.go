@@ -1,0 +1,127 @@
+package records
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// Player is somebody the store has seen.
+type Player struct {
+	ID       uuid.UUID
+	Name     string // the latest
+	Hidden   bool
+	TimerOff bool   // has turned the live timer off
+	Ghost    string // whom they race, as SetGhost got it
+}
+
+const selectPlayers = `SELECT id, name, hidden, timer_off, ghost FROM players `
+
+func scanPlayer(scan scanner) (p Player) {
+	scan(&p.ID, &p.Name, &p.Hidden, &p.TimerOff, &p.Ghost)
+	return p
+}
+
+// FindPlayer finds a player, hidden or not, by UUID or by name in any case.
+// A name that several have had means the one who has it now.
+func (s *Store) FindPlayer(ctx context.Context, nameOrUUID string) (p Player, err error) {
+	err = s.records.read(ctx, func(t *tx) {
+		var found bool
+		if id, err := uuid.Parse(nameOrUUID); err == nil {
+			p, found = t.player(id)
+		} else {
+			p, found = t.playerNamed(storable(nameOrUUID))
+		}
+		if !found {
+			t.fail(fmt.Errorf("player %q: %w", nameOrUUID, ErrNotFound))
+		}
+	})
+	return p, err
+}
+
+// HiddenPlayers lists the hidden players by name.
+func (s *Store) HiddenPlayers(ctx context.Context) (players []Player, err error) {
+	err = s.records.read(ctx, func(t *tx) {
+		players = collect(t, scanPlayer, selectPlayers+`WHERE hidden ORDER BY folded`)
+	})
+	return players, err
+}
+
+func (t *tx) player(id uuid.UUID) (Player, bool) {
+	return first(collect(t, scanPlayer, selectPlayers+`WHERE id = $1`, id))
+}
+
+func (t *tx) playerNamed(name string) (Player, bool) {
+	return first(collect(t, scanPlayer, selectPlayers+`WHERE folded = $1
+		ORDER BY COALESCE(holder = $2, FALSE) DESC, holder IS NULL, named_at DESC LIMIT 1`, strings.ToLower(name), name))
+}
+
+// Seen notes that a player has just joined under a name. If it is a new one, the scores move to it.
+func (s *Store) Seen(ctx context.Context, player uuid.UUID, name string) error {
+	return s.records.write(ctx, func(t *tx) { t.name(player, storable(name), time.Now(), true) })
+}
+
+// SetTimerOff keeps the live-timer preference of a player who has been seen.
+func (s *Store) SetTimerOff(ctx context.Context, player uuid.UUID, off bool) error {
+	return s.records.write(ctx, func(t *tx) { t.exec(`UPDATE players SET timer_off = $2 WHERE id = $1`, player, off) })
+}
+
+// SetGhost keeps the choice of ghost of a player who has been seen. The store does not interpret it.
+func (s *Store) SetGhost(ctx context.Context, player uuid.UUID, choice string) error {
+	return s.records.write(ctx, func(t *tx) { t.exec(`UPDATE players SET ghost = $2 WHERE id = $1`, player, storable(choice)) })
+}
+
+// name notes that a player had a name at some moment. Unless that is known to be the present,
+// newer knowledge wins: a finish that waited for the database must not undo a change of name.
+func (t *tx) name(player uuid.UUID, name string, at time.Time, present bool) {
+	var holder sql.NullString
+	var namedAt int64
+	known := t.row(`SELECT holder, named_at FROM players WHERE id = $1`, player)(&holder, &namedAt)
+	if known && present && namedAt == 0 {
+		// No longer known from an import alone, so undoing the import must keep them.
+		t.exec(`UPDATE players SET named_at = $2 WHERE id = $1`, player, at.UnixMilli())
+	}
+	if known && (holder.String == name || !present && at.UnixMilli() <= namedAt) {
+		return
+	}
+
+	t.logPlayer(player)
+	t.exec(`INSERT INTO players (id, name, folded, named_at) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (id) DO UPDATE SET name = $2, folded = $3, named_at = $4, holder = NULL`,
+		player, name, strings.ToLower(name), at.UnixMilli())
+	t.adoptImports(player, name)
+
+	var rival uuid.UUID
+	if t.row(`SELECT id, named_at FROM players WHERE holder = $1`, name)(&rival, &namedAt) {
+		if !present && at.UnixMilli() <= namedAt {
+			return
+		}
+		t.logPlayer(rival)
+		t.exec(`UPDATE players SET holder = NULL WHERE id = $1`, rival)
+	}
+	t.exec(`UPDATE players SET holder = name WHERE id = $1`, player)
+	t.logPlayer(player)
+}
+
+// placeholderID stands for a player whom an import knew only by name.
+func placeholderID(name string) uuid.UUID {
+	return uuid.NewSHA1(importSpace, []byte("player "+strings.ToLower(name)))
+}
+
+// adoptImports hands the times that were imported under a bare name to the first player who turns up with it.
+func (t *tx) adoptImports(player uuid.UUID, name string) {
+	placeholder, found := t.player(placeholderID(name))
+	if !found || placeholder.ID == player {
+		return
+	}
+	t.exec(`UPDATE runs SET player = $1 WHERE player = $2`, player, placeholder.ID)
+	t.exec(`UPDATE actions SET player = $1 WHERE player = $2`, player, placeholder.ID)
+	t.exec(`UPDATE players SET hidden = hidden OR $2 WHERE id = $1`, player, placeholder.Hidden)
+	t.rebuildPlayer(placeholder.ID)
+	t.rebuildPlayer(player)
+	t.exec(`DELETE FROM players WHERE id = $1`, placeholder.ID)
+}

@@ -1,0 +1,164 @@
+//go:build unix
+
+package records_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/records"
+	"tasidecar/internal/sim/recordstest"
+	"tasidecar/timing"
+)
+
+func TestAFirstFinishAndAMedalAreEarnedOnce(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *records.Store) {
+		ctx, course := t.Context(), dash
+		course.Medals = records.Medals{Gold: 3 * time.Second, Silver: 4 * time.Second, Bronze: 5 * time.Second}
+		check(t, s.SetCourses(ctx, []records.Course{course}))
+		earns := func(name string, ms int, first bool, previous, medal int) int64 {
+			t.Helper()
+			p := record(t, s, finish(name, ms, 10))
+			equal(t, []any{p.First, p.PreviousMedal, p.Medal}, []any{first, previous, medal})
+			return p.Run
+		}
+		must(s.SetStruck(ctx, earns("Ann", 4000, true, 0, 2), true))(t)
+		earns("Ann", 4000, false, 2, 2)
+		must(s.Reset(ctx, "dash"))(t)
+		earns("Ann", 5000, false, 2, 1)
+		must(s.EndSeason(ctx, "old", noon))(t)
+		earns("Ann", 3000, false, 2, 3)
+
+		// Another timer has paid for a first finish. Only one of ours has paid for medals.
+		exported := finish("Cat", 3500, 0)
+		exported.Method = "counted"
+		must(s.Import(ctx, recordstest.Runs(finish("Bob", 1000, 0), exported), records.ImportOptions{}))(t)
+		earns("Bob", 3000, false, 0, 3)
+		earns("Cat", 3000, false, 2, 3)
+	})
+}
+
+func TestAttemptsFallsAndClaimsAreKeptAndCopied(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *records.Store) {
+		ctx, r := t.Context(), records.NewRecorder(s)
+		r.Seen(id("Ann"), "Ann")
+		r.SetGhost(id("Ann"), "record")
+		r.Submit(finish("Ann", 1000, 0), nil)
+		for _, x := range []int{7, -3, 7} {
+			r.Unfinished(id("Ann"), "dash")
+			r.Fell("dash", "r1", [3]int{x, 64, 0})
+		}
+		r.Fell("dash", "r0", [3]int{1, 1, 1})
+		check(t, r.Close(ctx))
+		must(s.SetStruck(records.WithActor(ctx, records.Actor{Name: "Kim", Reason: "wall"}), 1, true))(t)
+		equal(t, must(s.Claim(ctx, "prize", "here"))(t), true)
+
+		backup, copied := filepath.Join(t.TempDir(), "backup.db"), open(t, newOptions(t, "postgres"))
+		must(s.Backup(ctx, backup))(t)
+		for range 2 {
+			must(copied.Merge(ctx, backup))(t)
+		}
+		for _, s := range []*records.Store{s, copied} {
+			equal(t, must(s.Attempts(ctx, id("Ann")))(t), map[string]int{"dash": 4})
+			equal(t, must(s.FallSpots(ctx, "dash", 0))(t), []records.FallSpot{{Block: [3]int{7, 64, 0}, Falls: 2}, {Block: [3]int{-3, 64, 0}, Falls: 1}})
+			equal(t, must(s.FindPlayer(ctx, "Ann"))(t).Ghost, "record")
+			equal(t, []bool{must(s.Claim(ctx, "prize", "there"))(t), must(s.Claim(ctx, "prize", "here"))(t)}, []bool{false, true})
+			untold := must(s.Untold(ctx))(t)
+			equal(t, []any{len(untold), untold[0].By, untold[0].Time}, []any{1, records.Actor{Name: "Kim", Reason: "wall"}, time.Second})
+		}
+	})
+}
+
+func TestAStrikeUndoneUnheardIsNoNews(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *records.Store) {
+		ctx, run := t.Context(), record(t, s, finish("Ann", 1000, 0)).Run
+		failsWith(t, second(s.SetStruck(records.WithActor(ctx, records.Actor{Reason: strings.Repeat("長", 201)}), run, true)), "at most 200")
+		for _, struck := range []bool{true, false} {
+			equal(t, must(s.SetStruck(ctx, run, struck))(t), true)
+		}
+		equal(t, must(s.Untold(ctx))(t), nil)
+		_, total, err := s.Actions(ctx, id("Ann"), 0)
+		check(t, err)
+		equal(t, total, 2)
+	})
+}
+
+func TestUnknownBoardsAndUnfitSeasons(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *records.Store) {
+		for _, b := range []records.Board{{Season: "no\x00"}, {Event: "no\x00"}, {Event: "no", Course: "dash", NoImports: true}} {
+			equal(t, errors.Is(second(s.Board(t.Context(), records.BoardQuery{Board: b})), records.ErrNotFound), true)
+		}
+		for _, name := range []string{"", " 2026", "..", "a\nb", "\xff", strings.Repeat("x", 65)} {
+			failsWith(t, second(s.EndSeason(t.Context(), name, noon)), "name")
+		}
+		equal(t, must(s.Seasons(t.Context()))(t), nil)
+	})
+}
+
+func TestRewardsAreDueInTurns(t *testing.T) {
+	s := open(t, newOptions(t, "sqlite"))
+	r := records.NewRecorder(s)
+	for _, name := range []string{"Ann", "Ann", "Ann", "Bob", "Cat"} {
+		r.Submit(finish(name, 1000, 0), nil)
+	}
+	check(t, r.Close(t.Context()))
+	var names []string
+	for _, reward := range must(s.DueRewards(t.Context(), 4))(t) {
+		names = append(names, reward.Name)
+	}
+	equal(t, names, []string{"Ann", "Bob", "Cat", "Ann"})
+}
+
+func TestOldRunsGetTheirBound(t *testing.T) {
+	player := timing.NewPlayer(timing.NewCourses([]timing.Course{{
+		ID: "dash", Start: timing.Zone{{From: [3]int{0, 64, 0}, To: [3]int{2, 67, 2}}}, Finish: timing.Zone{{From: [3]int{20, 64, 0}, To: [3]int{21, 67, 2}}},
+	}}))
+	player.Step(noon, timing.Event{Kind: timing.Joined, Cadence: timing.EveryTick})
+	var result *timing.Result
+	for tick := 1; result == nil && tick < 100; tick++ {
+		move := timing.Event{Kind: timing.Move, Pos: timing.Vec{X: float64(tick) / 2, Y: 64, Z: 1}, Ground: true}
+		for _, outcome := range player.Step(noon.Add(time.Duration(tick)*timing.Tick), move) {
+			result = outcome.Result
+		}
+	}
+	onBoth(t, func(t *testing.T, s *records.Store) {
+		f := finish("Ann", int(result.Time.Milliseconds()), 0)
+		for _, trace := range [][]byte{nil, []byte("damaged"), result.Trace} {
+			f.Trace = trace
+			record(t, s, f)
+		}
+		f.Time -= timing.Tick
+		record(t, s, f)
+		newRecorder(t, s)
+		eventually(t, "the bound", func() bool { return must(s.Run(t.Context(), 3))(t).AtMost == result.Time })
+		for _, r := range allRuns(t, s) {
+			equal(t, r.AtMost > 0, r.ID == 3)
+		}
+	})
+}
+
+// testdata/format2 is a data directory with a past season, an event, a strike and a finish that is still waiting. Never make it again.
+func TestFormat2StillOpens(t *testing.T) {
+	ctx, dir := t.Context(), t.TempDir()
+	check(t, os.CopyFS(dir, os.DirFS("testdata/format2")))
+	s := open(t, records.Options{DataDir: dir})
+	leader := func(b records.Board) []any {
+		row := must(s.Board(ctx, records.BoardQuery{Board: b}))(t).Rows[0]
+		return []any{row.Name, row.Time, row.Points, row.Gold}
+	}
+	equal(t, leader(records.Board{Season: "2025"}), []any{"Ann", 9 * time.Second, 100, 1})
+	equal(t, leader(records.Board{Event: "cup"}), []any{"Ann", 9 * time.Second, 100, 1})
+	equal(t, leader(records.Board{}), []any{"Bob", 11 * time.Second, 100, 0})
+	equal(t, must(s.Attempts(ctx, id("Bob")))(t), map[string]int{"dash": 3})
+	equal(t, must(s.Untold(ctx))(t)[0].By, records.Actor{Name: "Kim", Reason: "wall"})
+	equal(t, must(s.Claim(ctx, "prize", uuid.NewString()))(t), false)
+	check(t, records.NewRecorder(s).Close(ctx))
+	waited := must(s.Run(ctx, 4))(t)
+	equal(t, []any{waited.Name, waited.AtMost, waited.Falls, waited.Translator}, []any{"Dan", 7050 * time.Millisecond, 2, "ViaVersion"})
+}

@@ -1,0 +1,111 @@
+//go:build unix
+
+package records_test
+
+import (
+	"context"
+	"database/sql"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"tasidecar/internal/records"
+	"tasidecar/internal/sim/recordstest"
+)
+
+func newRecorder(t testing.TB, s *records.Store) *records.Recorder {
+	r := records.NewRecorder(s)
+	t.Cleanup(func() { _ = r.Close(context.Background()) })
+	return r
+}
+
+func submit(r *records.Recorder, f records.Finish) <-chan records.Receipt {
+	receipts := make(chan records.Receipt, 3)
+	r.Submit(f, func(receipt records.Receipt) { receipts <- receipt })
+	return receipts
+}
+
+// await passes over lower states, which a busy machine may add.
+func await(t testing.TB, receipts <-chan records.Receipt, want records.State) records.Placing {
+	t.Helper()
+	for {
+		select {
+		case receipt := <-receipts:
+			if receipt.State >= want {
+				equal(t, receipt.State, want)
+				return receipt.Placing
+			}
+		case <-time.After(time.Minute):
+			t.Fatalf("no receipt with state %d", want)
+		}
+	}
+}
+
+func TestRecorderDoesQueuedWritesFirstAndDrains(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *records.Store) {
+		r := records.NewRecorder(s)
+		r.SetCourses([]records.Course{{ID: "dash", Revision: "r2"}})
+		r.Seen(id("Ann"), "Ann")
+		r.SetTimerOff(id("Ann"), true)
+		await(t, submit(r, finish("Ann", 0, 0)), records.NotSaved)
+		var receipts []<-chan records.Receipt
+		for i := range 70 {
+			f := finish("Ann", 9000-50*i, i)
+			f.Revision = "r2"
+			receipts = append(receipts, submit(r, f))
+		}
+		check(t, r.Close(t.Context()))
+		for i := range receipts {
+			placing := await(t, receipts[i], records.Saved)
+			equal(t, []any{placing.Run, placing.Record}, []any{int64(i + 1), true})
+		}
+		equal(t, r.Unsaved(), 0)
+		equal(t, must(s.FindPlayer(t.Context(), "Ann"))(t).TimerOff, true)
+	})
+}
+
+func TestFinishesWaitOnDiskForPostgres(t *testing.T) {
+	t.Parallel()
+	server := recordstest.StartPostgres(t)
+	options := records.Options{DataDir: t.TempDir(), PostgresURL: server.NewDatabase(t)}
+	server.Kill()
+
+	r := records.NewRecorder(open(t, options))
+	traced := finish("Ann", 2000, 0)
+	traced.Trace = []byte("trace")
+	await(t, submit(r, traced), records.Waiting)
+	check(t, r.Close(t.Context()))
+
+	s := open(t, options)
+	r = newRecorder(t, s)
+	receipts := submit(r, finish("Bob", 3000, 1))
+	await(t, receipts, records.Waiting)
+	equal(t, []int{r.Unsaved(), r.Waiting(), r.InMemory()}, []int{2, 2, 0})
+
+	check(t, server.Restart())
+	equal(t, await(t, receipts, records.Saved).Rank, 2)
+	equal(t, must(s.Run(t.Context(), 1))(t).Trace, traced.Trace)
+	check(t, r.Close(t.Context()))
+	equal(t, r.Unsaved(), 0)
+}
+
+func TestALongWriteInTheShellLosesNothing(t *testing.T) {
+	t.Parallel()
+	options := newOptions(t, "sqlite")
+	r := records.NewRecorder(open(t, options))
+	shell := must(sql.Open("sqlite", filepath.Join(options.DataDir, records.RecordsFile)+"?_txlock=immediate"))(t)
+	defer shell.Close()
+	long := must(shell.Begin())(t)
+	await(t, submit(r, finish("Ann", 2000, 0)), records.Waiting)
+
+	over, cancel := context.WithCancel(t.Context())
+	cancel()
+	last := submit(r, finish("Bob", 3000, 0))
+	check(t, r.Close(over))
+	await(t, last, records.Waiting)
+
+	s := open(t, options)
+	check(t, long.Rollback())
+	check(t, records.NewRecorder(s).Close(t.Context()))
+	equal(t, top(t, s, records.BoardQuery{}), "1 Ann 2000, 2 Bob 3000")
+}

@@ -1,0 +1,84 @@
+package session
+
+import (
+	"slices"
+	"time"
+
+	"tasidecar/internal/minecraft/protocol"
+	"tasidecar/internal/records"
+	"tasidecar/timing"
+)
+
+// Feature is something that players see or type, beside being timed. Every
+// field is optional.
+//
+// Its functions run on the relay with the player's lock held, so they must
+// never wait: see [Session.Background]. A panic in one switches that feature's
+// hooks off for that connection, and costs nothing else.
+type Feature struct {
+	Verbs []Verb
+
+	// Arrived and Left enclose the time for which a connection is the one being
+	// timed. A switch of server behind a proxy is a Left and an Arrived.
+	Arrived, Left func(s *Session, at time.Time)
+	// Event follows each event that the timer has taken, after its outcomes.
+	Event func(s *Session, at time.Time, e timing.Event)
+	// Outcome is a change in one of the player's runs.
+	Outcome func(s *Session, at time.Time, o timing.Outcome)
+	// Receipt is the store's news of the player's own finish, which comes without its trace.
+	Receipt func(s *Session, f records.Finish, r records.Receipt)
+	// FromServer shows a packet that has a Kind, before the client gets it.
+	FromServer func(s *Session, at time.Time, kind protocol.Kind, body []byte)
+	// FromClient shows a packet that has a Kind and is not about our command. It can keep it from the server.
+	FromClient func(s *Session, at time.Time, kind protocol.Kind, body []byte) (drop bool)
+	// SettingsChanged follows a reload, a scan or an edit of a course.
+	SettingsChanged func(s *Session, at time.Time)
+	// Failed follows a panic in another of the feature's hooks, to take away what it shows.
+	Failed func(s *Session)
+
+	// Interval says how often Update is wanted just now, or 0 for not at all. It is
+	// asked before each write, and after each command, outcome and event other than a tick.
+	Interval func(s *Session, at time.Time) time.Duration
+	// Update runs just before a write to the client, which carries what it queues.
+	Update func(s *Session, at time.Time)
+}
+
+// notify calls a hook of each feature.
+func (s *Session) notify(call func(*Feature)) {
+	s.notifyFrom(0, func(i int) { call(s.features[i]) })
+}
+
+// notifyFrom has one guard for all the features, since it runs several times for each move.
+func (s *Session) notifyFrom(i int, call func(index int)) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.player.logPanic(cause)
+			s.switchOff(i)
+			s.notifyFrom(i+1, call)
+		}
+	}()
+	for ; i < len(s.features); i++ {
+		call(i)
+	}
+}
+
+func (s *Session) switchOff(index int) {
+	defer s.player.recoverPanic()
+	broken := s.features[index]
+	s.features = slices.Clone(s.features)
+	if s.features[index] = new(Feature); broken.Failed != nil {
+		broken.Failed(s)
+	}
+}
+
+// State gives a feature's own state for one connection, which starts as the zero T.
+func State[T any](s *Session) *T {
+	for _, state := range s.states {
+		if own, ok := state.(*T); ok {
+			return own
+		}
+	}
+	own := new(T)
+	s.states = append(s.states, own)
+	return own
+}

@@ -1,0 +1,52 @@
+package session
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/records"
+	"tasidecar/timing"
+)
+
+// record hands a finish to the store. Nobody hears of it until the store answers. It needs p.mu.
+func (p *player) record(outcome timing.Outcome) {
+	result := outcome.Result
+	finish := records.Finish{
+		Key: uuid.New(), Player: p.id, Name: p.name, Course: outcome.Course, Revision: result.Revision,
+		Time: result.Time, WallClock: result.WallClock, Ticks: result.Ticks, Counted: result.Counted,
+		Method: result.Method.String(), Rules: timing.RulesVersion, Splits: result.Splits,
+		AtMost: result.AtMost, Falls: result.Falls, At: time.Now(),
+	}
+	if p.session != nil {
+		finish.Ping, finish.Protocol = p.session.reader.Ping(), p.session.Conn.Version.Protocol
+		finish.ClientProtocol, finish.Translator = p.session.reader.Client()
+	}
+	options := &p.roster.options
+	// The callback must not keep the trace: the recorder drops traces to bound its memory.
+	traced := finish
+	traced.Trace = result.Trace
+	options.Recorder.Submit(traced, func(receipt records.Receipt) {
+		defer p.recoverPanic()
+		p.locked(func() {
+			if p.session != nil {
+				p.session.showReceipt(finish, receipt)
+			}
+		})
+		if receipt.State == records.Saved {
+			options.Saved(finish, receipt.Placing)
+		}
+	})
+	slog.Info("finish", "player", p.name, "course", finish.Course, "time", i18n.Clock(finish.Time), "method", finish.Method)
+	options.Metrics.Finished(finish.Method)
+}
+
+func (s *Session) showReceipt(finish records.Finish, receipt records.Receipt) {
+	s.notify(func(f *Feature) {
+		if f.Receipt != nil {
+			f.Receipt(s, finish, receipt)
+		}
+	})
+}

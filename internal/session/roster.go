@@ -1,0 +1,176 @@
+// Package session joins the proxy to the timer. It follows each connection,
+// keeps a player's runs while they are away, hands finishes to the store, and
+// tells each [Feature] what happened.
+//
+// Roster.mu is taken before a player's lock. Neither is held across I/O.
+package session
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/proxy"
+	"tasidecar/internal/records"
+	"tasidecar/internal/sidecar/metrics"
+	"tasidecar/timing"
+)
+
+// newsLife is how long a player who stays away is still owed the news of a lost run.
+const newsLife = 30 * 24 * time.Hour
+
+// Options are the other parts of the service.
+type Options struct {
+	Store    *records.Store
+	Recorder *records.Recorder
+	Metrics  *metrics.Metrics
+	// Auth is as it was at the start, like the proxy's.
+	Auth config.Auth
+	// Settings gives the current ones, without waiting.
+	Settings func() *Settings
+	// Saved is told of each finish once it is in the records, with no lock held.
+	Saved func(records.Finish, records.Placing)
+}
+
+// Roster holds everyone who is connected, has a run in progress, or is owed news.
+type Roster struct {
+	options  Options
+	features []*Feature
+	verbs    []Verb
+
+	// ctx ends the work that sessions do in the background.
+	ctx     context.Context
+	stop    context.CancelFunc
+	working sync.WaitGroup
+
+	mu      sync.Mutex // guards players, and each one's connections
+	players map[uuid.UUID]*player
+}
+
+// NewRoster returns an empty roster.
+func NewRoster(options Options) *Roster {
+	r := &Roster{options: options, players: map[uuid.UUID]*player{}, verbs: ownVerbs()}
+	r.ctx, r.stop = context.WithCancel(context.Background())
+	return r
+}
+
+// Use adds features, in the order of their hooks and their help. Call it before anyone joins.
+func (r *Roster) Use(features []Feature) {
+	for _, feature := range features {
+		r.features = append(r.features, &feature)
+		r.verbs = append(r.verbs, feature.Verbs...)
+	}
+}
+
+// Close ends the work that players began, and waits for it. Every connection must have closed.
+func (r *Roster) Close() error {
+	r.stop()
+	r.working.Wait()
+	return nil
+}
+
+// ApplySettings brings every player up to date with Options.Settings.
+func (r *Roster) ApplySettings() {
+	r.each(func(p *player) { p.applySettings(time.Now()) })
+	r.Each(func(s *Session) {
+		s.notify(func(f *Feature) {
+			if f.SettingsChanged != nil {
+				f.SettingsChanged(s, time.Now())
+			}
+		})
+	})
+}
+
+// Join follows a connection that has logged in.
+func (r *Roster) Join(conn *proxy.Conn) proxy.Observer {
+	r.mu.Lock()
+	p := r.find(conn.UUID)
+	p.connections++
+	r.mu.Unlock()
+	return observer{newSession(p, conn)}
+}
+
+// find needs r.mu.
+func (r *Roster) find(id uuid.UUID) *player {
+	if r.players[id] == nil {
+		r.players[id] = newPlayer(r, id)
+	}
+	return r.players[id]
+}
+
+func (r *Roster) leave(p *player) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	p.connections--
+	r.forgetIfDone(p, time.Now())
+}
+
+// forgetIfDone needs r.mu.
+func (r *Roster) forgetIfDone(p *player, now time.Time) {
+	if p.connections > 0 {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.runs(now)) == 0 && (len(p.missed) == 0 || now.Sub(p.missed[len(p.missed)-1].At) > newsLife) {
+		delete(r.players, p.id)
+	}
+}
+
+// each visits every player with their lock held.
+func (r *Roster) each(visit func(*player)) {
+	r.mu.Lock()
+	players := slices.Collect(maps.Values(r.players))
+	r.mu.Unlock()
+	for _, p := range players {
+		p.locked(func() { visit(p) })
+	}
+}
+
+// Each visits everyone who is in the game, with their lock held. Hooks and verbs,
+// which hold one already, must leave it and With to the background.
+func (r *Roster) Each(visit func(*Session)) {
+	r.each(func(p *player) { p.visitSession(visit) })
+}
+
+// With is Each for one player, and does nothing if they are offline.
+func (r *Roster) With(id uuid.UUID, visit func(*Session)) {
+	r.mu.Lock()
+	p := r.players[id]
+	r.mu.Unlock()
+	if p != nil {
+		p.locked(func() { p.visitSession(visit) })
+	}
+}
+
+func (p *player) visitSession(visit func(*Session)) {
+	if s := p.session; s != nil {
+		visit(s)
+		s.reschedule(time.Now())
+	}
+}
+
+// Online counts the players who are in the game.
+func (r *Roster) Online() (n int) {
+	r.Each(func(*Session) { n++ })
+	return n
+}
+
+// Expire ends the runs of players who have been offline for too long. It is the cron job.
+func (r *Roster) Expire() {
+	r.each(func(p *player) {
+		if p.session == nil {
+			p.step(time.Now(), timing.Event{Kind: timing.Wake})
+		}
+	})
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, p := range r.players {
+		r.forgetIfDone(p, time.Now())
+	}
+}

@@ -1,0 +1,60 @@
+package scene
+
+import (
+	"time"
+
+	"tasidecar/internal/minecraft/protocol"
+	"tasidecar/internal/session"
+	"tasidecar/timing"
+)
+
+// Of gives the connection's scene.
+func Of(s *session.Session) *Scene {
+	sc := session.State[Scene](s)
+	if sc.groups == nil {
+		*sc = Scene{version: s.Conn.Version, queue: s.Conn.Decorate, groups: map[any]*group{}}
+	}
+	return sc
+}
+
+// Feature sends the scenes. It goes after the features that show things in them.
+func Feature() session.Feature {
+	return session.Feature{
+		Left: func(s *session.Session, _ time.Time) { empty(s) },
+		Failed: func(s *session.Session) {
+			Of(s).failed = true
+			empty(s)
+		},
+		FromServer: func(s *session.Session, _ time.Time, kind protocol.Kind, body []byte) {
+			switch kind {
+			case protocol.Respawn:
+				// The client keeps its entities only if the world is the same, which it alone is sure of.
+				Of(s).resend(func(_, _ int32) bool { return true })
+			case protocol.Chunk, protocol.ChunkBulk:
+				// Before 1.14 a client stops drawing an entity when a chunk arrives under it.
+				Of(s).resend(func(x, z int32) bool { return protocol.MayHoldChunk(kind, body, x, z) })
+			}
+		},
+		// A vanilla client cannot aim at a marker, but a bot or a mod can.
+		FromClient: func(s *session.Session, _ time.Time, kind protocol.Kind, body []byte) bool {
+			id, named := protocol.NamedEntity(kind, body)
+			return named && Of(s).owns(id)
+		},
+		Interval: func(s *session.Session, _ time.Time) time.Duration {
+			if Of(s).upToDate() {
+				return 0
+			}
+			return timing.Tick
+		},
+		Update: func(s *session.Session, _ time.Time) { Of(s).sendChanges() },
+	}
+}
+
+// empty is for when no Update will follow.
+func empty(s *session.Session) {
+	sc := Of(s)
+	if sc.hideAll(); len(sc.unwanted) > 0 {
+		sc.sendRemovals()
+		s.Conn.Flush()
+	}
+}

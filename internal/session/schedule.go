@@ -1,0 +1,156 @@
+package session
+
+import (
+	"time"
+
+	"tasidecar/timing"
+)
+
+// Probes and the features' updates ride on a write that happens anyway, from a
+// little before they are due. They get a write of their own only once they are late.
+func earliest(last time.Time, interval time.Duration) time.Time { return last.Add(interval * 8 / 10) }
+func latest(last time.Time, interval time.Duration) time.Time   { return last.Add(interval * 13 / 10) }
+
+// schedule is the state of what a session does by the clock.
+type schedule struct {
+	alarm   *time.Timer
+	ringsAt time.Time // zero while the alarm is off
+	// flushed is when we last asked for a write. None comes while the client's download is backed up.
+	flushed time.Time
+
+	// updated has each feature's latest Update, and updateBy is when the next must have come.
+	updated  []time.Time
+	updateBy time.Time
+	// stale is set by an outcome, until the intervals have been asked for again.
+	stale bool
+
+	probed time.Time
+	// pingWanted asks for one probe, to have a ping to show with the finish.
+	pingWanted bool
+	probe      []byte // reused
+}
+
+func (c *schedule) stop() {
+	if c.alarm != nil {
+		c.alarm.Stop()
+	}
+	c.ringsAt = time.Time{}
+}
+
+// probeInterval is 0 while no probe is wanted.
+func (s *Session) probeInterval() time.Duration {
+	if s.schedule.pingWanted {
+		return timing.Tick
+	}
+	return s.Timer().ProbeInterval()
+}
+
+// flushFor is when to ask for a write for something that is done at an interval, or zero for never.
+func (c *schedule) flushFor(last time.Time, interval time.Duration) time.Time {
+	if interval == 0 {
+		return time.Time{}
+	}
+	if last.Before(c.flushed) && !c.flushed.Before(earliest(last, interval)) {
+		last = c.flushed // already asked for
+	}
+	return latest(last, interval)
+}
+
+func (s *Session) askIntervals(at time.Time) {
+	c := &s.schedule
+	c.updateBy, c.stale = time.Time{}, false
+	s.notifyFrom(0, func(i int) {
+		if interval := s.features[i].Interval; interval != nil {
+			c.updateBy = sooner(c.updateBy, c.flushFor(c.updated[i], interval(s, at)))
+		}
+	})
+}
+
+// nextFlush is when to ask for a write if none has come, or zero if nothing needs one.
+func (s *Session) nextFlush() time.Time {
+	c := &s.schedule
+	return sooner(c.updateBy, c.flushFor(c.probed, s.probeInterval()))
+}
+
+// sooner takes zero for never.
+func sooner(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
+
+// reschedule follows anything that may have changed a feature's interval.
+func (s *Session) reschedule(at time.Time) {
+	if s.Current() {
+		s.askIntervals(at)
+		s.setAlarm()
+	}
+}
+
+// setAlarm sets it for the timer's deadline or the next write.
+func (s *Session) setAlarm() {
+	if !s.Current() {
+		return
+	}
+	if s.Timer().WantsServerHeard() {
+		s.Conn.CatchUp()
+	}
+	switch c, next := &s.schedule, sooner(s.Timer().Deadline(), s.nextFlush()); {
+	case next.Equal(c.ringsAt):
+	case next.IsZero():
+		c.stop()
+	case c.alarm == nil:
+		c.alarm, c.ringsAt = time.AfterFunc(time.Until(next), s.ring), next
+	default:
+		c.alarm.Reset(time.Until(next))
+		c.ringsAt = next
+	}
+}
+
+func (s *Session) ring() {
+	s.Locked(func() {
+		if !s.Current() {
+			return
+		}
+		now := time.Now()
+		s.schedule.ringsAt = time.Time{}
+		if deadline := s.Timer().Deadline(); !deadline.IsZero() && !now.Before(deadline) {
+			s.Observe(now, timing.Event{Kind: timing.Wake})
+		}
+		s.askIntervals(now)
+		if due := s.nextFlush(); !due.IsZero() && !now.Before(due) {
+			s.schedule.flushed = now
+			s.Conn.Flush()
+		}
+	})
+}
+
+// update queues what is due, for the write that is about to happen.
+func (s *Session) update(at time.Time) {
+	if !s.Current() {
+		return
+	}
+	c, sent := &s.schedule, false
+	due := func(last *time.Time, interval time.Duration) bool {
+		if interval == 0 || at.Before(earliest(*last, interval)) {
+			return false
+		}
+		*last, sent = at, true
+		return true
+	}
+	if due(&c.probed, s.probeInterval()) || s.reader.WantsProbe() {
+		c.probed, c.pingWanted = at, false
+		if c.probe = s.reader.AppendProbe(c.probe[:0], at); len(c.probe) > 0 {
+			s.Conn.Queue(c.probe)
+		}
+	}
+	s.notifyFrom(0, func(i int) {
+		if f := s.features[i]; f.Interval != nil && due(&c.updated[i], f.Interval(s, at)) {
+			f.Update(s, at)
+		}
+	})
+	if sent {
+		s.reschedule(at)
+	}
+}

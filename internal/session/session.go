@@ -1,0 +1,168 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/proxy"
+	"tasidecar/internal/session/movement"
+	"tasidecar/timing"
+)
+
+// QueryTimeout bounds a question to the store or the console.
+const QueryTimeout = 5 * time.Second
+
+// Session is one connection of a player. Its methods need the player's lock
+// unless they say otherwise. Hooks and verbs have it; other work takes it with Locked.
+type Session struct {
+	// Conn never changes, and needs no lock.
+	Conn *proxy.Conn
+
+	player    *player
+	reader    *movement.Reader
+	language  i18n.Language
+	faulted   bool
+	situation situation
+
+	// features is the roster's own slice, until one of them is switched off.
+	features []*Feature
+	states   []any
+	schedule schedule
+
+	// lastCourse is the course of the latest news of any run.
+	lastCourse  string
+	commandRate *rate.Limiter
+	toldTooFast time.Time
+	// completingName is set while the server owes the client a list of commands that ours belongs in.
+	completingName bool
+}
+
+func newSession(p *player, conn *proxy.Conn) *Session {
+	s := &Session{Conn: conn, player: p, language: i18n.English, commandRate: rate.NewLimiter(commandsPerSecond, commandBurst)}
+	s.reader = movement.NewReader(conn.Version, s.Observe)
+	if auth := p.roster.options.Auth; auth.Mode == config.AuthUpstream {
+		s.reader.BehindProxy(auth.Translator)
+	}
+	s.features, s.schedule.updated = p.roster.features, make([]time.Time, len(p.roster.features))
+	return s
+}
+
+// Current is false before the player is in the world, after they have left, and
+// once they have joined again on another connection.
+func (s *Session) Current() bool { return s.player.session == s }
+
+// Settings needs no lock.
+func (s *Session) Settings() *Settings { return s.player.settings() }
+
+// isAdmin needs no lock.
+func (s *Session) isAdmin() bool { return s.Settings().Chat.IsAdmin(s.Conn.UUID, s.Conn.Name) }
+
+// Language is the client's.
+func (s *Session) Language() i18n.Language { return s.language }
+
+// Ping is the round trip to the client, or 0 before any probe has been answered.
+func (s *Session) Ping() time.Duration { return s.reader.Ping() }
+
+// Facing is the last that the client reported, in degrees.
+func (s *Session) Facing() (yaw, pitch float32) { return s.reader.Facing() }
+
+// Timer is the player's timing state, to read. Events go through Observe.
+func (s *Session) Timer() *timing.Player { return s.player.timer }
+
+// Runs gives the runs in progress, oldest first, until the next call.
+func (s *Session) Runs(at time.Time) []timing.Progress { return s.player.runs(at) }
+
+// Missed lists, during the Arrived hook, the runs that ended while the player was offline.
+func (s *Session) Missed() []LostRun { return s.player.missed }
+
+// Observe gives the timer an event, and the features its outcomes.
+func (s *Session) Observe(at time.Time, e timing.Event) {
+	s.situation.note(e)
+	if e.Kind == timing.Joined {
+		s.arrive(at)
+	}
+	if !s.Current() {
+		return
+	}
+	s.player.step(at, e)
+	s.notify(func(f *Feature) {
+		if f.Event != nil {
+			f.Event(s, at, e)
+		}
+	})
+	if s.schedule.stale || !isRoutine(e.Kind) {
+		s.reschedule(at)
+	} else {
+		s.setAlarm()
+	}
+}
+
+// isRoutine reports whether an event comes many times a second, and is no news by itself.
+func isRoutine(kind timing.EventKind) bool {
+	return kind == timing.Move || kind == timing.Idle || kind == timing.TickEnd || kind == timing.ProbeAnswered || kind == timing.ServerHeard
+}
+
+func (s *Session) arrive(at time.Time) {
+	p := s.player
+	if p.session != nil {
+		p.session.depart(at)
+	}
+	if !slices.Contains(p.inWorld, s) {
+		p.inWorld = append(p.inWorld, s)
+	}
+	p.session, p.name = s, s.Conn.Name
+	p.roster.options.Recorder.Seen(p.id, p.name)
+	s.notify(func(f *Feature) {
+		if f.Arrived != nil {
+			f.Arrived(s, at)
+		}
+	})
+	p.missed = nil
+}
+
+func (s *Session) depart(at time.Time) {
+	s.player.step(at, timing.Event{Kind: timing.Left})
+	s.notify(func(f *Feature) {
+		if f.Left != nil {
+			f.Left(s, at)
+		}
+	})
+	s.player.session = nil
+	s.schedule.stop()
+}
+
+func (s *Session) show(at time.Time, outcome timing.Outcome) {
+	s.lastCourse, s.schedule.stale = outcome.Course, true
+	if outcome.Kind == timing.Started {
+		s.schedule.pingWanted = true
+	}
+	s.notify(func(f *Feature) {
+		if f.Outcome != nil {
+			f.Outcome(s, at, outcome)
+		}
+	})
+}
+
+// Locked does work under the player's lock, and then asks the features' intervals again.
+func (s *Session) Locked(work func()) {
+	s.player.locked(func() {
+		work()
+		s.reschedule(time.Now())
+	})
+}
+
+// Background does work that may wait, off the relay and without the lock.
+func (s *Session) Background(timeout time.Duration, work func(context.Context)) {
+	r := s.player.roster
+	r.working.Go(func() {
+		defer s.player.recoverPanic()
+		ctx, cancel := context.WithTimeout(r.ctx, timeout)
+		defer cancel()
+		work(ctx)
+	})
+}

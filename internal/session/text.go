@@ -1,0 +1,49 @@
+package session
+
+import (
+	"log/slog"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/text"
+)
+
+// Render words a message in the player's language.
+func (s *Session) Render(key i18n.Key, args i18n.Args) text.Text {
+	return s.Settings().Messages.Render(s.language, key, args)
+}
+
+// Send writes to the player's chat, unless the text is empty. It needs no lock.
+func (s *Session) Send(text text.Text) {
+	if len(text) > 0 {
+		s.Conn.Send(s.Conn.Version.AppendChat(nil, text))
+	}
+}
+
+// Tell renders a message and sends it.
+func (s *Session) Tell(key i18n.Key, args i18n.Args) { s.Send(s.Render(key, args)) }
+
+// Reply is Tell for work that does not hold the lock.
+func (s *Session) Reply(key i18n.Key, args i18n.Args) {
+	s.Locked(func() { s.Tell(key, args) })
+}
+
+// Failed logs why a command failed and tells the player, for work that does not hold the lock.
+func (s *Session) Failed(err error) {
+	slog.Warn("a player's command failed", "player", s.Conn.Name, "error", err)
+	s.Reply(i18n.CommandFailed, nil)
+}
+
+// Clickable makes text run our command with these words, and say so under the pointer.
+func (s *Session) Clickable(message text.Text, words ...string) text.Text {
+	command := s.Command(words...)
+	return message.WithClick(command).WithHover(s.Render(i18n.ClickToRun, i18n.Args{"command": text.Literal(command)}))
+}
+
+// MedalName is empty for no medal.
+func (s *Session) MedalName(medal config.Medal) text.Text {
+	if medal == config.NoMedal {
+		return nil
+	}
+	return s.Render(i18n.Key("medal_"+medal.String()), nil)
+}

@@ -1,0 +1,119 @@
+package sidecar
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"reflect"
+	"slices"
+	"time"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/course"
+	"tasidecar/internal/records"
+	"tasidecar/internal/session"
+)
+
+// Reload reads the config again, and disconnects nobody. On an error the old settings stay.
+func (s *Service) Reload() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.stopping {
+		return errors.New("the sidecar is stopping")
+	}
+	cfg, err := config.Load(s.started.Path)
+	if err == nil {
+		err = s.library.SetConfig(cfg)
+	}
+	if err != nil {
+		slog.Error("the config was not reloaded; the old one stays", "error", err)
+		return err
+	}
+	before := s.settings.Load()
+	s.apply(cfg)
+	s.schedule(cfg)
+	if !slices.Equal(before.Pads.Worlds, cfg.Pads.Worlds) {
+		s.running.Go(func() { supervise(s.ctx, s.scanJob) })
+	}
+	s.warn(cfg)
+	if stale := needRestart(s.started, cfg); len(stale) > 0 {
+		slog.Warn("some changes take effect only on a restart", "settings", stale)
+	}
+	slog.Info("reloaded", "courses", len(s.library.Catalog().All()))
+	return nil
+}
+
+// followCourses takes up, within a second, the courses that a shell command has saved.
+func (s *Service) followCourses(ctx context.Context) {
+	for ticks := time.Tick(time.Second); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+		}
+		if err := s.library.Refresh(); err != nil {
+			slog.Error("cannot read the marked courses again; those in use stay", "error", err)
+		}
+		s.refreshCourses()
+	}
+}
+
+// refreshCourses applies the library's courses if they have changed.
+func (s *Service) refreshCourses() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if current := s.settings.Load(); current.Catalog != s.library.Catalog() {
+		s.apply(current.Config)
+	}
+}
+
+// apply puts a config and the library's courses to use. It needs s.mu, or to run alone.
+func (s *Service) apply(cfg *config.Config) {
+	catalog := s.library.Catalog()
+	var events []records.Event
+	for _, e := range catalog.Events() {
+		events = append(events, records.Event{ID: e.ID, Name: e.Name, Courses: e.Courses, From: e.From, To: e.To, Scoring: records.Scoring(e.Scoring)})
+	}
+	// The store hears of a course before anyone can finish it.
+	s.recorder.SetCourses(storedCourses(catalog))
+	s.recorder.SetEvents(events)
+	s.mirror.Configure(catalog, cfg.Commands)
+
+	s.settings.Store(&session.Settings{Config: cfg, Catalog: catalog})
+	s.roster.ApplySettings()
+}
+
+func storedCourses(catalog *course.Catalog) (stored []records.Course) {
+	for _, c := range catalog.All() {
+		stored = append(stored, records.Course{ID: c.ID, Name: c.Name, Revision: c.Revision, RankOldTimes: c.RankOldTimes, Medals: records.Medals(c.Medals)})
+	}
+	return stored
+}
+
+func needRestart(a, b *config.Config) (settings []string) {
+	compare := func(name string, a, b any) {
+		if !reflect.DeepEqual(a, b) {
+			settings = append(settings, name)
+		}
+	}
+	compare("listen", a.Listen, b.Listen)
+	compare("data_dir", a.DataDir, b.DataDir)
+	compare("backend", a.Backend, b.Backend)
+	compare("auth", a.Auth, b.Auth)
+	compare("rcon", a.RCON, b.RCON)
+	compare("limits", a.Limits, b.Limits)
+	compare("database", a.Database, b.Database)
+	compare("web", a.Web, b.Web)
+	compare("metrics", a.Metrics, b.Metrics)
+	compare("discord", a.Discord, b.Discord)
+	return settings
+}
+
+func (s *Service) warn(cfg *config.Config) {
+	for _, warning := range cfg.Warnings {
+		slog.Warn("config", "problem", warning.String())
+	}
+	for _, note := range s.library.Catalog().Notes() {
+		slog.Warn("courses", "problem", note)
+	}
+}
