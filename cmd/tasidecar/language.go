@@ -1,14 +1,22 @@
 package main
 
-import "tasidecar/internal/i18n/locale"
+import "tasidecar/internal/i18n"
 
-// languageFlag is embedded by the subcommands that speak Japanese too.
+// languageFlag is embedded by the subcommands that are translated.
 type languageFlag struct {
-	Lang string `enum:"en,ja," default:"" env:"TASIDECAR_LANG" placeholder:"en|ja" help:"The language to speak (default: the system's)."`
+	Lang string `enum:"${languages}" default:"" env:"TASIDECAR_LANG" placeholder:"LANGUAGE" help:"The language to speak, such as en or ja (default: the system's)."`
 }
 
 // AfterApply is called by kong before the subcommand runs.
 func (f languageFlag) AfterApply() error {
-	locale.Use(f.Lang)
+	i18n.Use(f.Lang)
 	return nil
+}
+
+// languageChoices lists the flag's values. The last is empty.
+func languageChoices() (choices string) {
+	for _, language := range i18n.Languages() {
+		choices += string(language) + ","
+	}
+	return choices
 }

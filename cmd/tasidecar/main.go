@@ -71,7 +71,7 @@ func main() {
 	command := kong.Parse(&flags,
 		kong.Name("tasidecar"),
 		kong.Description("A time-attack timer that sits in front of a Minecraft server and counts the player's own ticks."),
-		kong.Vars{"version": "tasidecar " + cmp.Or(version, builtVersion())},
+		kong.Vars{"version": "tasidecar " + cmp.Or(version, builtVersion()), "languages": languageChoices()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)

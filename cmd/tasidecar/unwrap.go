@@ -8,7 +8,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/install/wrap"
 )
 
@@ -33,9 +33,9 @@ func (c *unwrapCmd) Run(ctx context.Context) error {
 	switch {
 	case err != nil:
 	case restored:
-		fmt.Println(locale.T("The server's settings are back as they were."))
+		fmt.Println(i18n.T("unwrapped"))
 	default:
-		fmt.Println(locale.T("wrap has left nothing changed in %s.", c.ServerDir))
+		fmt.Println(i18n.T("nothing_to_unwrap", c.ServerDir))
 	}
 	return err
 }

@@ -5,7 +5,7 @@ import (
 	"log/slog"
 	"os"
 
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/install/wrap"
 )
 
@@ -27,7 +27,7 @@ func (c *wrapCmd) Run(ctx context.Context, flags *cli) error {
 		c.Command = c.Command[1:]
 	}
 	if len(c.Command) == 0 {
-		return locale.Errorf("name the command that starts the server, like: tasidecar wrap -- java -jar server.jar nogui")
+		return i18n.Error("wrap_needs_command")
 	}
 	if flags.LogLevel == nil {
 		logLevel.Set(slog.LevelWarn) // the terminal is the server's

@@ -92,7 +92,7 @@ func (c *Config) readChat(t *table) {
 
 func (c *Config) readMessages(t *table) {
 	c.Messages = i18n.Messages{}
-	for _, language := range []i18n.Language{i18n.English, i18n.Japanese} {
+	for _, language := range i18n.Languages() {
 		section := t.section(string(language))
 		overrides := map[i18n.Key]string{}
 		for _, key := range i18n.Keys() {

@@ -164,7 +164,7 @@ func TestEveryKey(t *testing.T) {
 		Limits:         Limits{5, 6, 7},
 		Runs:           Runs{90 * time.Minute, "*/5 * * * *"},
 		Chat:           Chat{"race", AnnounceRecords, []string{"Alice", "00112233-4455-6677-8899-aabbccddeeff"}, "abcdefghijkl"},
-		Messages:       i18n.Messages{i18n.Japanese: {i18n.ServerDown: "&c停止中　です"}},
+		Messages:       i18n.Messages{"ja": {"server_down": "&c停止中　です"}},
 		Pads:           Pads{[]string{filepath.Join(dir, "world")}, "@hourly"},
 		Commands:       Commands{OnBest: []string{`tellraw {player} {"text":"{time}"}`, "give {player} stone{Count:1}"}},
 		Database:       Database{"postgres://u:p@db/ta"},

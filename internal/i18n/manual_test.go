@@ -20,7 +20,7 @@ func TestTheManualListsEveryMessage(t *testing.T) {
 	want += header
 	cell := strings.NewReplacer("\n", `\n`, "|", `\|`).Replace
 	for _, key := range Keys() {
-		want += fmt.Sprintf("| `%s` | `%s` | `%s` |\n", key, cell(wording[key].en), cell(wording[key].ja))
+		want += fmt.Sprintf("| `%s` | `%s` | `%s` |\n", key, cell(catalogs[English].Game[key]), cell(catalogs["ja"].Game[key]))
 	}
 	if *update {
 		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {

@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"time"
-
-	"tasidecar/internal/i18n"
 )
 
 // lingerTime is how long one side may stay after the other has gone, to read its last words.
 const lingerTime = 3 * time.Second
 
-var errServerHungUp = refuse(i18n.ServerDown, errors.New(
+var errServerHungUp = refuse("server_down", errors.New(
 	"the server closed a login without a reason; see its log, and check that backend.forwarding matches its settings"))
 
 // kick shows the player a refusal after the frame in progress, and ends the
@@ -28,7 +26,7 @@ func (c *Conn) kick(r *refusal) {
 
 func (c *Conn) kickForBadPacket(err error) {
 	c.toServer.ended = true
-	c.kick(refuse(i18n.BadPacket, fmt.Errorf("the client broke the protocol: %w", err)))
+	c.kick(refuse("bad_packet", fmt.Errorf("the client broke the protocol: %w", err)))
 }
 
 // sayFarewell must be called between two of the server's frames.

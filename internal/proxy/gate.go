@@ -11,8 +11,6 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
-
-	"tasidecar/internal/i18n"
 )
 
 const (
@@ -23,9 +21,9 @@ const (
 )
 
 var (
-	errFull        = refuse(i18n.TooBusy, errors.New("too many connections; see limits.connections"))
-	errAddressFull = refuse(i18n.TooBusy, errors.New("too many logins at once from this address; see limits.logins_per_address"))
-	errTooOften    = refuse(i18n.TooBusy, errors.New("too many logins in a minute from this address; see limits.logins_per_minute"))
+	errFull        = refuse("too_busy", errors.New("too many connections; see limits.connections"))
+	errAddressFull = refuse("too_busy", errors.New("too many logins at once from this address; see limits.logins_per_address"))
+	errTooOften    = refuse("too_busy", errors.New("too many logins in a minute from this address; see limits.logins_per_minute"))
 )
 
 // gate enforces Limits. At a limit it ends the oldest unfinished login instead

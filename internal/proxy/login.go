@@ -14,7 +14,6 @@ import (
 
 	"github.com/pires/go-proxyproto"
 
-	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/auth"
 	"tasidecar/internal/minecraft/protocol"
 )
@@ -85,7 +84,7 @@ func (l *login) run() {
 func (l *login) whyAborted() error {
 	cause := context.Cause(l.ticket.login)
 	if l.backend != nil && errors.Is(cause, context.DeadlineExceeded) {
-		return refuse(i18n.ServerDown, fmt.Errorf("the login took over %v", l.server.options.Limits.LoginTime))
+		return refuse("server_down", fmt.Errorf("the login took over %v", l.server.options.Limits.LoginTime))
 	}
 	return cause
 }
@@ -114,7 +113,7 @@ func (l *login) negotiate() (relay bool, err error) {
 	}
 	var unwelcome error
 	if options.Mode == Upstream && !fromUpstream {
-		unwelcome = refuse(i18n.NotThroughUpstream, errors.New("the address is not in auth.upstreams"))
+		unwelcome = refuse("not_through_upstream", errors.New("the address is not in auth.upstreams"))
 	} else if l.ticket.surplus {
 		unwelcome = errFull
 	}
@@ -199,7 +198,7 @@ func (l *login) checkVersion() error {
 	default:
 		return nil
 	}
-	return refuse(i18n.VersionUnsupported, fmt.Errorf("protocol %d %s", number, why))
+	return refuse("version_unsupported", fmt.Errorf("protocol %d %s", number, why))
 }
 
 func (l *login) readLoginStart() (payload []byte, err error) {
@@ -240,14 +239,14 @@ func (l *login) authenticate() error {
 		return err
 	}
 	if !key.Answers(request, response, l.start.Key) {
-		return refuse(i18n.NotVerified, errors.New("the client's answer to the key exchange is wrong"))
+		return refuse("not_verified", errors.New("the client's answer to the key exchange is wrong"))
 	}
 	l.profile, err = auth.HasJoined(l.ticket.login, l.server.options.Accounts.Session, l.start.Name, auth.JoinHash(request, secret))
 	switch {
 	case errors.Is(err, auth.ErrNotVerified):
-		return refuse(i18n.NotVerified, err)
+		return refuse("not_verified", err)
 	case err != nil:
-		return refuse(i18n.SessionServerDown, err)
+		return refuse("session_server_down", err)
 	}
 	return nil
 }
@@ -272,7 +271,7 @@ func (l *login) introduce(start []byte) error {
 		return err
 	}
 	if err := l.backend.writePackets(handshake.Append(nil), start); err != nil {
-		return refuse(i18n.ServerDown, err)
+		return refuse("server_down", err)
 	}
 	if options.Forwarding == Session {
 		return l.logInAsPlayer()
@@ -284,7 +283,7 @@ func (l *login) dial() error {
 	dialer := net.Dialer{Timeout: dialTime}
 	socket, err := dialer.DialContext(l.ticket.login, "tcp", l.server.options.Backend)
 	if err != nil {
-		return refuse(i18n.ServerDown, fmt.Errorf("%w; start the server, or correct backend.address", err))
+		return refuse("server_down", fmt.Errorf("%w; start the server, or correct backend.address", err))
 	}
 	context.AfterFunc(l.sockets, func() { socket.Close() })
 	l.backend = newLink(socket.(*net.TCPConn))
@@ -297,7 +296,7 @@ func (l *login) logInAsPlayer() error {
 	defer context.AfterFunc(l.ticket.login, l.backend.interruptReads)()
 	payload, err := l.backend.readPacket(maxServerPacket)
 	if err != nil {
-		return refuse(i18n.ServerDown, fmt.Errorf("the server did not answer a login: %w", err))
+		return refuse("server_down", fmt.Errorf("the server did not answer a login: %w", err))
 	}
 	id, body := protocol.SplitPayload(payload)
 	if id == protocol.LoginDisconnectID {
@@ -310,11 +309,11 @@ func (l *login) logInAsPlayer() error {
 	request, parseErr := protocol.ParseEncryptionRequest(body)
 	response, secret, err := auth.Respond(request)
 	if err := cmp.Or(parseErr, err); err != nil {
-		return refuse(i18n.LoginFailed, fmt.Errorf("answering the server's key exchange: %w", err))
+		return refuse("login_failed", fmt.Errorf("answering the server's key exchange: %w", err))
 	}
 	l.forget = l.server.sessions.Expect(auth.JoinHash(request, secret), l.profile)
 	if err := l.backend.writePackets(response.Append(nil, l.handshake.Protocol)); err != nil {
-		return refuse(i18n.ServerDown, err)
+		return refuse("server_down", err)
 	}
 	l.backend.startEncryption(secret)
 	return nil

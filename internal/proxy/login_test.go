@@ -69,7 +69,7 @@ func (r *onlineRig) logIn(number int32, honest bool) *end {
 func TestOnlineLoginOnEveryVersion(t *testing.T) {
 	r := newOnlineRig(t, Options{}, 0)
 	for _, v := range protocol.Versions() {
-		r.logIn(v.Protocol, false).expectRefusal(i18n.NotVerified)
+		r.logIn(v.Protocol, false).expectRefusal("not_verified")
 		r.expectServerUntouched()
 
 		client, server := r.logIn(v.Protocol, true), r.accept()
@@ -84,14 +84,14 @@ func TestOnlineLoginOnEveryVersion(t *testing.T) {
 		}
 		pass(client, server, other(2000))
 	}
-	r.logIn(futureVersion, false).expectRefusal(i18n.NotVerified)
+	r.logIn(futureVersion, false).expectRefusal("not_verified")
 	r.expectServerUntouched()
 }
 
 func TestAFailingSessionServerLetsNobodyIn(t *testing.T) {
 	for _, status := range []int{http.StatusOK, http.StatusTooManyRequests, http.StatusServiceUnavailable} {
 		r := newOnlineRig(t, Options{}, status)
-		r.logIn(protocol.V1_8, true).expectRefusal(i18n.SessionServerDown)
+		r.logIn(protocol.V1_8, true).expectRefusal("session_server_down")
 		r.expectServerUntouched()
 	}
 }
@@ -179,10 +179,10 @@ func TestAServerThatDoesNotMatchIsExplained(t *testing.T) {
 		answer     []byte
 		shown      i18n.Key
 	}{
-		"set online-mode=false":    {None, protocol.EncryptionRequest{}.Append(nil, protocol.V1_16), i18n.LoginFailed},
-		"set online-mode=true":     {Session, success, i18n.LoginFailed},
-		"did not ask for Velocity": {Velocity, success, i18n.LoginFailed},
-		"without a reason":         {BungeeCord, nil, i18n.ServerDown},
+		"set online-mode=false":    {None, protocol.EncryptionRequest{}.Append(nil, protocol.V1_16), "login_failed"},
+		"set online-mode=true":     {Session, success, "login_failed"},
+		"did not ask for Velocity": {Velocity, success, "login_failed"},
+		"without a reason":         {BungeeCord, nil, "server_down"},
 	} {
 		r := newOnlineRig(t, Options{Forwarding: c.forwarding, Secret: "hunter2"}, 0)
 		client, server := r.logIn(protocol.V1_16, true), r.accept()
@@ -226,7 +226,7 @@ func TestAClientCannotForgeWhoItIs(t *testing.T) {
 func TestUpstreamMode(t *testing.T) {
 	v := version(protocol.V1_21_4)
 	r := newRig(t, Options{Mode: Upstream, Upstreams: elsewhere})
-	r.dial().hello(v.Protocol, "example.org", "Alex").expectRefusal(i18n.NotThroughUpstream)
+	r.dial().hello(v.Protocol, "example.org", "Alex").expectRefusal("not_through_upstream")
 	r.expectServerUntouched()
 
 	r = newRig(t, Options{Mode: Upstream, Upstreams: loopback, Forwarding: Velocity, Limits: Limits{LoginsPerAddress: 1, LoginsPerMinute: 1}})
@@ -279,13 +279,13 @@ func TestUnknownVersions(t *testing.T) {
 	if strings.Count(r.log.String(), "not timed") != 1 || len(r.joined) > 0 {
 		t.Errorf("%d joined; log: %s", len(r.joined), r.log.String())
 	}
-	newRig(t, Options{RefuseUnknownVersions: true}).dial().hello(futureVersion, "", "Alex").expectRefusal(i18n.VersionUnsupported)
+	newRig(t, Options{RefuseUnknownVersions: true}).dial().hello(futureVersion, "", "Alex").expectRefusal("version_unsupported")
 }
 
 func TestServerDown(t *testing.T) {
 	r := newRig(t, Options{})
 	r.backend.Close()
-	r.dial().hello(protocol.V1_8, "example.org", "Alex").expectRefusal(i18n.ServerDown)
+	r.dial().hello(protocol.V1_8, "example.org", "Alex").expectRefusal("server_down")
 }
 
 func TestStatusPings(t *testing.T) {
@@ -327,14 +327,14 @@ func TestLimits(t *testing.T) {
 			stalled := r.dial().hello(v.Protocol, "", "Sam")
 			r.accept().greeted()
 			r.play(v, -1)
-			stalled.expectRefusal(i18n.TooBusy)
+			stalled.expectRefusal("too_busy")
 		}
 	})
 	t.Run("players never give way", func(t *testing.T) {
 		for setting, limits := range map[string]Limits{"limits.connections": {Connections: 1}, "limits.logins_per_minute": {LoginsPerMinute: 1}} {
 			r := newRig(t, Options{Limits: limits})
 			client, server, _ := r.play(v, -1)
-			r.dial().hello(v.Protocol, "", "Sam").expectRefusal(i18n.TooBusy)
+			r.dial().hello(v.Protocol, "", "Sam").expectRefusal("too_busy")
 			r.expectLog(setting)
 			pass(client, server, other(1))
 		}
@@ -344,7 +344,7 @@ func TestLimits(t *testing.T) {
 		client, server, _ := r.play(v, -1)
 		silent, unanswered := r.dial(), r.dial().hello(v.Protocol, "", "Sam")
 		silent.expectEnd()
-		unanswered.expectRefusal(i18n.ServerDown)
+		unanswered.expectRefusal("server_down")
 		pass(client, server, other(1))
 	})
 }

@@ -86,7 +86,7 @@ func (o Options) withDefaults() Options {
 	o.Accounts = o.Accounts.OrMojang()
 	o.Limits.LoginTime = cmp.Or(o.Limits.LoginTime, 30*time.Second)
 	if o.Refusal == nil {
-		o.Refusal = i18n.Messages(nil).Both
+		o.Refusal = i18n.Messages(nil).InEveryLanguage
 	}
 	o.Logger = cmp.Or(o.Logger, slog.Default())
 	return o

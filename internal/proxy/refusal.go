@@ -16,24 +16,24 @@ type refusal struct {
 
 func refuse(shown i18n.Key, why error) *refusal { return &refusal{error: why, shown: shown} }
 
-var errStopping = refuse(i18n.Restarting, errors.New("the sidecar is stopping"))
+var errStopping = refuse("restarting", errors.New("the sidecar is stopping"))
 
 // The server's settings and the sidecar's disagree.
 var (
-	errServerOnline = refuse(i18n.LoginFailed, errors.New(
+	errServerOnline = refuse("login_failed", errors.New(
 		`the server is in online mode; set online-mode=false in server.properties, or use backend.forwarding = "session"`))
-	errServerOffline = refuse(i18n.LoginFailed, errors.New(
+	errServerOffline = refuse("login_failed", errors.New(
 		"session forwarding needs a server in online mode; set online-mode=true in server.properties"))
-	errVelocityOff = refuse(i18n.LoginFailed, errors.New(
+	errVelocityOff = refuse("login_failed", errors.New(
 		"the server did not ask for Velocity's forwarding; turn that on in its config, or change backend.forwarding"))
 )
 
 func (s *Server) logRefusal(r *refusal, name string, from netip.AddrPort) {
 	level := slog.LevelInfo
 	switch r.shown {
-	case i18n.Restarting:
+	case "restarting":
 		return
-	case i18n.LoginFailed, i18n.ServerDown, i18n.SessionServerDown:
+	case "login_failed", "server_down", "session_server_down":
 		level = slog.LevelWarn // the owner may have something to fix
 	}
 	s.logLimited(level, "refused a player", "player", name, "from", from.Addr(), "reason", r.Error())

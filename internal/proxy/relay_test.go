@@ -14,7 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/auth"
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/minecraft/text"
@@ -127,7 +126,7 @@ func TestAClientPastTheSizeLimitsIsKicked(t *testing.T) {
 	} {
 		client, server, _ := newRig(t, Options{}).play(v, 256)
 		client.raw(frame)
-		client.expect(v.AppendDisconnect(nil, text.Literal(string(i18n.BadPacket))))
+		client.expect(v.AppendDisconnect(nil, text.Literal(string("bad_packet"))))
 		client.expectEnd()
 		server.expectEnd()
 	}
@@ -235,7 +234,7 @@ func TestManyEncryptedStreamsArriveWhole(t *testing.T) {
 
 func TestShutdownTellsPlayersInEveryState(t *testing.T) {
 	v, r := version(protocol.V1_21_4), newRig(t, Options{})
-	message := text.Literal(string(i18n.Restarting))
+	message := text.Literal(string("restarting"))
 	playing, server, player := r.play(v, 256)
 	pass(server, playing, packet(v, protocol.BundleDelimiter, ""))
 	configuring, server, _ := r.play(v, 256)
@@ -252,7 +251,7 @@ func TestShutdownTellsPlayersInEveryState(t *testing.T) {
 	playing.expect(packet(v, protocol.BundleDelimiter, ""))
 	playing.expect(v.AppendDisconnect(nil, message))
 	configuring.expect(v.AppendConfigurationDisconnect(nil, message))
-	loggingIn.expectRefusal(i18n.Restarting)
+	loggingIn.expectRefusal("restarting")
 	cancel()
 	await(t, done)
 	await(t, player.closed)

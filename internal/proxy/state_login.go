@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"time"
 
-	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/auth"
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/minecraft/text"
@@ -117,7 +116,7 @@ func (s *loginState) unreadable(from side, err error) {
 		c.kickForBadPacket(err)
 		return
 	}
-	c.kick(refuse(i18n.LoginFailed, fmt.Errorf("backend.address does not answer as a Minecraft server: %w", err)))
+	c.kick(refuse("login_failed", fmt.Errorf("backend.address does not answer as a Minecraft server: %w", err)))
 	c.sayFarewell(time.Time{}, c.farewell.Load())
 }
 

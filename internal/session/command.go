@@ -41,7 +41,7 @@ func (s *Session) command(at time.Time, words []string) {
 	if !s.commandRate.AllowN(at, 1) {
 		if at.Sub(s.toldTooFast) >= time.Second {
 			s.toldTooFast = at
-			s.Tell(i18n.TooFast, nil)
+			s.Tell("too_fast", nil)
 		}
 		return
 	}
@@ -54,7 +54,7 @@ func (s *Session) command(at time.Time, words []string) {
 	case verb == nil || verb.Run == nil:
 		s.unknownVerb(words)
 	case !s.mayType(*verb):
-		s.Tell(i18n.AdminsOnly, nil)
+		s.Tell("admins_only", nil)
 	case len(rest) > verb.MaxWords:
 		s.RefuseWords(verb.Name, rest[verb.MaxWords:])
 	default:
@@ -68,7 +68,7 @@ func (s *Session) command(at time.Time, words []string) {
 
 // RefuseWords tells the player that a verb does not take these words, and shows its help.
 func (s *Session) RefuseWords(verb string, words []string) {
-	s.Tell(i18n.ExtraWords, i18n.Args{"command": text.Literal(s.Command(verb)), "words": text.Literal(strings.Join(words, " "))})
+	s.Tell("extra_words", i18n.Args{"command": text.Literal(s.Command(verb)), "words": text.Literal(strings.Join(words, " "))})
 	s.Help(verb)
 }
 
@@ -78,21 +78,21 @@ func (s *Session) unknownVerb(words []string) {
 	if len(words) > 0 {
 		if family := s.player.roster.under(Fold(words[:1])); len(family) > 0 {
 			if !slices.ContainsFunc(family, s.mayType) {
-				s.Tell(i18n.AdminsOnly, nil)
+				s.Tell("admins_only", nil)
 				return
 			}
 			topic, words = Fold(words[:1]), words[1:]
 		}
 	}
 	if len(words) > 0 {
-		s.Tell(i18n.UnknownVerb, i18n.Args{"command": text.Literal(strings.TrimSpace(s.Command(topic))), "word": text.Literal(words[0])})
+		s.Tell("unknown_verb", i18n.Args{"command": text.Literal(strings.TrimSpace(s.Command(topic))), "word": text.Literal(words[0])})
 	}
 	s.Help(topic)
 }
 
 func (s *Session) cancel(at time.Time, _ []string) {
 	if !s.Timer().HasRuns() {
-		s.Tell(i18n.NotRunning, nil)
+		s.Tell("not_running", nil)
 	}
 	s.Observe(at, timing.Event{Kind: timing.Cancel})
 }
@@ -104,7 +104,7 @@ func (s *Session) FindCourse(words []string) *course.Course {
 	all := catalog.All()
 	switch {
 	case len(all) == 0:
-		s.Tell(i18n.NoCourses, nil)
+		s.Tell("no_courses", nil)
 		return nil
 	case name == "" && len(all) == 1:
 		return all[0]
@@ -117,7 +117,7 @@ func (s *Session) FindCourse(words []string) *course.Course {
 	case len(matches) > 1:
 		all = matches
 	case len(words) > 0:
-		s.Tell(i18n.NoSuchCourse, i18n.Args{"name": text.Literal(name)})
+		s.Tell("no_such_course", i18n.Args{"name": text.Literal(name)})
 	}
 	var names []string
 	for _, c := range all[:min(len(all), ListLength)] {
@@ -126,6 +126,6 @@ func (s *Session) FindCourse(words []string) *course.Course {
 	if len(all) > ListLength {
 		names = append(names, "…")
 	}
-	s.Tell(i18n.WhichCourse, i18n.Args{"courses": text.Literal(strings.Join(names, ", "))})
+	s.Tell("which_course", i18n.Args{"courses": text.Literal(strings.Join(names, ", "))})
 	return nil
 }

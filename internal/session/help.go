@@ -20,9 +20,9 @@ func (s *Session) Help(topic string) {
 		verbs := slices.DeleteFunc(roster.under(""), func(verb Verb) bool { return verb.Admin != admin })
 		s.Tell(key, i18n.Args{"command": text.Literal(s.Settings().Chat.Command), "commands": s.helpLines(verbs)})
 	}
-	section(i18n.Help, false)
+	section("help", false)
 	if s.isAdmin() {
-		section(i18n.AdminHelp, true)
+		section("admin_help", true)
 	}
 }
 
@@ -33,7 +33,7 @@ func (s *Session) helpLines(verbs []Verb) (message text.Text) {
 		}
 		// An owner hides a line by emptying its message.
 		if help := s.Render(verb.Help, nil); len(help) > 0 {
-			message = text.Lines(message, s.Render(i18n.HelpLine, i18n.Args{"command": text.Literal(s.Command(verb.Name)), "help": help}))
+			message = text.Lines(message, s.Render("help_line", i18n.Args{"command": text.Literal(s.Command(verb.Name)), "help": help}))
 		}
 	}
 	return message

@@ -15,7 +15,7 @@ import (
 func TestEveryReasonAndMethodHasWords(t *testing.T) {
 	var keys []i18n.Key
 	for reason := timing.ReasonTeleport; reason <= timing.ReasonFault; reason++ {
-		keys = append(keys, i18n.Reason(reason.String()))
+		keys = append(keys, i18n.Key("reason_"+reason.String()))
 	}
 	for method := timing.Counted; method <= timing.ByClock; method++ {
 		keys = append(keys, i18n.Key("method_"+method.String()))

@@ -31,13 +31,13 @@ func (s *Session) Reply(key i18n.Key, args i18n.Args) {
 // Failed logs why a command failed and tells the player, for work that does not hold the lock.
 func (s *Session) Failed(err error) {
 	slog.Warn("a player's command failed", "player", s.Conn.Name, "error", err)
-	s.Reply(i18n.CommandFailed, nil)
+	s.Reply("command_failed", nil)
 }
 
 // Clickable makes text run our command with these words, and say so under the pointer.
 func (s *Session) Clickable(message text.Text, words ...string) text.Text {
 	command := s.Command(words...)
-	return message.WithClick(command).WithHover(s.Render(i18n.ClickToRun, i18n.Args{"command": text.Literal(command)}))
+	return message.WithClick(command).WithHover(s.Render("click_to_run", i18n.Args{"command": text.Literal(command)}))
 }
 
 // MedalName is empty for no medal.

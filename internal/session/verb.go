@@ -41,7 +41,7 @@ func ownVerbs() []Verb {
 		return func(s *Session, at time.Time, _ []string) { s.Observe(at, timing.Event{Kind: kind}) }
 	}
 	return []Verb{
-		{Name: "cancel", Help: i18n.HelpCancel, Run: (*Session).cancel, Script: event(timing.Cancel)},
+		{Name: "cancel", Help: "help_cancel", Run: (*Session).cancel, Script: event(timing.Cancel)},
 		{Name: "help", MaxWords: 1, Run: func(s *Session, _ time.Time, words []string) { s.Help(Fold(words)) }},
 		{Name: "allow-teleport", Script: event(timing.AllowTeleport)},
 		{Name: "world", MaxWords: AnyWords, Script: (*Session).nameWorld},

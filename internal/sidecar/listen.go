@@ -45,7 +45,7 @@ func (s *Service) listen(cfg *config.Config) (err error) {
 			LoginsPerAddress: cfg.Limits.LoginsPerAddress,
 			LoginsPerMinute:  cfg.Limits.LoginsPerMinute,
 		},
-		Refusal: func(key i18n.Key) text.Text { return s.settings.Load().Messages.Both(key) },
+		Refusal: func(key i18n.Key) text.Text { return s.settings.Load().Messages.InEveryLanguage(key) },
 		Join:    s.roster.Join,
 	})
 	return err

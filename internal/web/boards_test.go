@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
 	"tasidecar/timing"
 )
@@ -122,11 +123,6 @@ func TestEveryRunSaysWhetherLagHelped(t *testing.T) {
 	path = add(records.Finish{Method: frozen.Method.String(), Time: frozen.Time, AtMost: frozen.AtMost, Ticks: frozen.Ticks, Counted: frozen.Counted, Trace: frozen.Trace})
 	b.shows(path, "because of a lasting delay or a freeze", "Lag over the run", "Lasting delay or freeze")
 	b.shows(path+"?lang=ja", "続く遅延またはフリーズ")
-	for key, word := range words {
-		if strings.Contains(word.ja, "時計") {
-			t.Errorf("%s has 時計, which can mean either clock", key)
-		}
-	}
 }
 
 func TestComparingRuns(t *testing.T) {
@@ -194,8 +190,9 @@ func TestAFarTeleportDoesNotShrinkThePath(t *testing.T) {
 
 func TestEveryCauseOfAStallHasWords(t *testing.T) {
 	for _, cause := range []timing.StallCause{timing.StallLasting, timing.StallOffline} {
-		if words["stall_"+cause.String()].en == "" || words["cause_"+cause.String()].en == "" {
-			t.Errorf("no wording for %s", cause)
+		_, label := i18n.English.Web("stall_" + cause.String())
+		if _, phrase := i18n.English.Web("cause_"+cause.String(), 1); label != nil || phrase != nil {
+			t.Error(label, phrase)
 		}
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"reflect"
 	"strings"
 
+	"golang.org/x/text/language"
+
 	"tasidecar/internal/i18n"
 )
 
@@ -48,6 +50,16 @@ type page struct {
 	query  url.Values
 }
 
+// languageOf prefers ?lang= to the browser's own setting.
+func languageOf(r *http.Request) i18n.Language {
+	var tags []language.Tag
+	for _, l := range i18n.Languages() {
+		tags = append(tags, language.Make(string(l)))
+	}
+	_, index := language.MatchStrings(language.NewMatcher(tags), r.URL.Query().Get("lang"), r.Header.Get("Accept-Language"))
+	return i18n.Languages()[index]
+}
+
 func render(w http.ResponseWriter, r *http.Request, status int, data any) {
 	p := page{
 		Data:     data,
@@ -69,7 +81,10 @@ func render(w http.ResponseWriter, r *http.Request, status int, data any) {
 }
 
 // Say gives a wording in the visitor's language.
-func (p page) Say(key string, args ...any) (string, error) { return say(p.Language, key, args...) }
+func (p page) Say(key string, args ...any) (string, error) { return p.Language.Web(key, args...) }
+
+// Languages lists those that the site speaks.
+func (page) Languages() []i18n.Language { return i18n.Languages() }
 
 // Of gives the page with other data, for a template that needs both.
 func (p page) Of(data any) page {

@@ -59,7 +59,7 @@ type lagPicture struct {
 	Stalls           []band
 }
 
-// band marks a stall that did not pass. Its label is a key of words.
+// band marks a stall that did not pass. Its label is a key of the catalog.
 type band struct {
 	X, Width float64
 	Label    string

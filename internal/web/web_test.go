@@ -18,6 +18,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
 	"tasidecar/internal/sim/recordstest"
 	"tasidecar/timing"
@@ -317,13 +318,8 @@ func TestLanguage(t *testing.T) {
 			t.Errorf("%+v:\n%s", c, body)
 		}
 	}
-	for key, word := range words {
-		if word.ja == "" || strings.Count(word.en, "%") != strings.Count(word.ja, "%") {
-			t.Errorf("the wordings of %s do not match: %+v", key, word)
-		}
-	}
 	for _, method := range []string{timing.Counted.String(), timing.Estimated.String(), timing.ByClock.String(), records.MethodImported} {
-		if words[method].en == "" {
+		if _, err := i18n.English.Web(method); err != nil {
 			t.Errorf("no wording for the method %s", method)
 		}
 	}

@@ -34,7 +34,7 @@ func checkpoint(s *session.Session, _ time.Time, o timing.Outcome) {
 		return
 	}
 	args := i18n.Args{"number": text.Number(o.Reached), "total": text.Number(len(c.Checkpoints)), "time": i18n.Time(o.Time)}
-	play(s, config.CueCheckpoint, i18n.TitleCheckpoint, args, checkpointTicks)
+	play(s, config.CueCheckpoint, "title_checkpoint", args, checkpointTicks)
 }
 
 // finish plays the one cue that says the most.
@@ -53,14 +53,14 @@ func finish(s *session.Session, f records.Finish, r records.Receipt) {
 		(*waiting)[f.Key] = true
 	}
 
-	cue, title, before := config.CueFinish, i18n.TitleFinish, r.PreviousBest
+	cue, title, before := config.CueFinish, i18n.Key("title_finish"), r.PreviousBest
 	switch {
 	case r.Record:
-		cue, title, before = config.CueRecord, i18n.TitleRecord, r.PreviousRecord
+		cue, title, before = config.CueRecord, "title_record", r.PreviousRecord
 	case r.Medal > r.PreviousMedal:
-		cue, title = config.CueMedal, i18n.TitleMedal
+		cue, title = config.CueMedal, "title_medal"
 	case r.PersonalBest:
-		cue, title = config.CueBest, i18n.TitleBest
+		cue, title = config.CueBest, "title_best"
 	}
 	play(s, cue, title, i18n.Args{
 		"course": s.Settings().CourseName(f.Course), "time": i18n.Time(f.Time), "gap": i18n.Compared(f.Time, before),

@@ -31,7 +31,7 @@ func (r *request) checkpointNumber(c *course.Course, words []string, most int) (
 	case c.CheckpointsInConfig():
 		return 0, nil, course.ErrInConfig
 	case n < 1 || n > most:
-		return 0, nil, numbered(i18n.NoSuchCheckpoint, n, len(c.Checkpoints))
+		return 0, nil, numbered("no_such_checkpoint", n, len(c.Checkpoints))
 	}
 	return n, words[1:], nil
 }
@@ -65,11 +65,11 @@ func (r *request) markCheckpoint(c *course.Course, n, replaced int, size []strin
 	var warning message
 	for i, other := range c.Checkpoints {
 		if other.Overlaps(checkpoint.Zone) && (replaced == 0 || i != n-1) {
-			warning = message{i18n.SameSpot, i18n.Args{"number": text.Number(n), "other": text.Number(i + 1)}}
+			warning = message{"same_spot", i18n.Args{"number": text.Number(n), "other": text.Number(i + 1)}}
 		}
 	}
 	return r.edit(c, change{
-		placed: true, warning: warning, done: numbered(i18n.CheckpointMarked, n, len(c.Checkpoints)+1-replaced),
+		placed: true, warning: warning, done: numbered("checkpoint_marked", n, len(c.Checkpoints)+1-replaced),
 		apply: func(m *course.Marks) { m.Checkpoints = slices.Replace(m.Checkpoints, n-1, n-1+replaced, checkpoint) },
 	}), nil
 }
@@ -104,7 +104,7 @@ func parseMove(r *request, c *course.Course, words []string) (action, error) {
 	if len(extra) > 0 {
 		return nil, r.usage(extra)
 	}
-	done := numbered(i18n.CheckpointReordered, to, total)
+	done := numbered("checkpoint_reordered", to, total)
 	done.args["was"] = text.Number(n)
 	return r.edit(c, change{done: done, apply: func(m *course.Marks) {
 		moved := m.Checkpoints[n-1]
@@ -124,7 +124,7 @@ func parseRemove(r *request, c *course.Course, words []string) (action, error) {
 	}
 	n, err := r.onlyCheckpoint(c, words)
 	return r.edit(c, change{
-		done:  numbered(i18n.CheckpointRemoved, n, len(c.Checkpoints)-1),
+		done:  numbered("checkpoint_removed", n, len(c.Checkpoints)-1),
 		apply: func(m *course.Marks) { m.Checkpoints = slices.Delete(m.Checkpoints, n-1, n) },
 	}), err
 }
@@ -134,7 +134,7 @@ func (r *request) removeCourse(c *course.Course) error {
 	if err != nil {
 		return err
 	}
-	return r.propose(&proposal{edit: edit, warnings: []message{{i18n.RemoveCourse, named(c)}}, done: []message{{i18n.Removed, named(c)}}})
+	return r.propose(&proposal{edit: edit, warnings: []message{{"remove_course", named(c)}}, done: []message{{"removed", named(c)}}})
 }
 
 func (r *request) removeSpawn(c *course.Course) error {

@@ -32,18 +32,18 @@ func (r *request) list() error {
 	for _, c := range withDrafts(r.Library.Catalog()) {
 		args := named(c)
 		args["id"], args["count"] = text.Literal(c.ID), text.Number(len(c.Checkpoints))
-		key := i18n.CourseRow
+		key := i18n.Key("course_row")
 		if !isReady(c) {
-			key = i18n.DraftRow
+			key = "draft_row"
 		}
 		lines = append(lines, line{message{key, args}, "course info " + c.ID})
 	}
 	if len(lines) == 0 {
-		return message{key: i18n.NoCourses}
+		return message{key: "no_courses"}
 	}
 	page, err := r.pageNumber(r.words)
 	if err == nil {
-		r.showPage(message{i18n.CourseListTitle, i18n.Args{"count": text.Number(len(lines))}}, lines, page, "course list")
+		r.showPage(message{"course_list_title", i18n.Args{"count": text.Number(len(lines))}}, lines, page, "course list")
 	}
 	return err
 }
@@ -58,7 +58,7 @@ func parseInfo(r *request, c *course.Course, words []string) (action, error) {
 	return func() error {
 		args := named(c)
 		args["id"], args["world"], args["source"] = text.Literal(c.ID), text.Literal(c.World), text.Literal(c.Source.String())
-		r.showPage(message{i18n.CourseInfoTitle, args}, describe(c), page, "course info "+c.ID+" page")
+		r.showPage(message{"course_info_title", args}, describe(c), page, "course info "+c.ID+" page")
 		return nil
 	}, err
 }
@@ -72,25 +72,25 @@ func describe(c *course.Course) (lines []line) {
 		return args
 	}
 	if !isReady(c) {
-		lines = append(lines, line{message: message{key: i18n.InfoDraft}})
+		lines = append(lines, line{message: message{key: "info_draft"}})
 	}
 	for _, flaw := range c.Flaws() {
 		lines = append(lines, line{message: flawMessage(flaw)})
 	}
-	add(i18n.InfoRules, strings.Join(c.Rules(), ", "))
-	add(i18n.InfoSpawn, spawnText(c.Spawn))
-	add(i18n.InfoFallZones, zoneText(c.FallZones))
-	add(i18n.InfoTeleportTo, zoneText(c.TeleportTo))
-	add(i18n.InfoStart, zoneText(c.Start))
+	add("info_rules", strings.Join(c.Rules(), ", "))
+	add("info_spawn", spawnText(c.Spawn))
+	add("info_fall_zones", zoneText(c.FallZones))
+	add("info_teleport_to", zoneText(c.TeleportTo))
+	add("info_start", zoneText(c.Start))
 	for i, zone := range c.Checkpoints {
-		key, spawn := i18n.InfoCheckpoint, spawnText(c.CheckpointSpawn(i))
+		key, spawn := i18n.Key("info_checkpoint"), spawnText(c.CheckpointSpawn(i))
 		if spawn != "" {
-			key = i18n.InfoCheckpointSpawn
+			key = "info_checkpoint_spawn"
 		}
 		args := add(key, zoneText(zone))
 		args["number"], args["spawn"] = text.Number(i+1), text.Literal(spawn)
 	}
-	add(i18n.InfoFinish, zoneText(c.Finish))
+	add("info_finish", zoneText(c.Finish))
 	return lines
 }
 
@@ -119,10 +119,10 @@ func spawnText(spawn *course.Spawn) string {
 }
 
 var flawMessages = map[course.FlawKind]i18n.Key{
-	course.JoinableWithoutSpawn:   i18n.FlawNoSpawn,
-	course.MountsWithoutRiding:    i18n.FlawMounts,
-	course.PlaceInFall:            i18n.FlawFall,
-	course.SpawnOutsideCheckpoint: i18n.FlawSpawnOutside,
+	course.JoinableWithoutSpawn:   "flaw_no_spawn",
+	course.MountsWithoutRiding:    "flaw_mounts",
+	course.PlaceInFall:            "flaw_fall",
+	course.SpawnOutsideCheckpoint: "flaw_spawn_outside",
 }
 
 func flawMessage(flaw course.Flaw) message {
@@ -145,7 +145,7 @@ func (r *request) showPage(title message, lines []line, page int, verb string) {
 	if page < pages {
 		next := verb + " " + strconv.Itoa(page+1)
 		args := i18n.Args{"page": text.Number(page), "pages": text.Number(pages), "command": text.Literal(r.session.Command(next))}
-		shown = append(shown, line{message{i18n.EditorNextPage, args}, next})
+		shown = append(shown, line{message{"editor_next_page", args}, next})
 	}
 	r.session.Locked(func() {
 		for _, each := range shown {
@@ -164,11 +164,11 @@ func parseShow(r *request, c *course.Course, words []string) (action, error) {
 	}
 	return func() error {
 		if !r.outline(c) {
-			return message{i18n.ShownElsewhere, i18n.Args{"course": text.Parse(c.Name), "world": text.Literal(c.World)}}
+			return message{"shown_elsewhere", i18n.Args{"course": text.Parse(c.Name), "world": text.Literal(c.World)}}
 		}
 		args := named(c)
 		args["blocks"], args["seconds"] = text.Number(outline.Reach), text.Number(int(outline.Lasts.Seconds()))
-		r.say(message{i18n.CourseShown, args})
+		r.say(message{"course_shown", args})
 		return nil
 	}, nil
 }

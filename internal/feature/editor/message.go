@@ -42,15 +42,15 @@ func (r *request) say(messages ...message) {
 func named(c *course.Course) i18n.Args { return i18n.Args{"course": text.Parse(c.Name)} }
 
 var refusals = map[error]message{
-	course.ErrInConfig:   {key: i18n.MarkInConfig},
-	course.ErrOtherWorld: {key: i18n.MarkOtherWorld},
-	course.ErrOverlap:    {key: i18n.MarkOverlap},
-	course.ErrNotMarked:  {key: i18n.NotMarked},
-	course.ErrNoWorlds:   {key: i18n.NoWorlds},
-	course.ErrNameTaken:  {key: i18n.NameTaken},
-	course.ErrChanged:    {key: i18n.EditConflict},
-	course.ErrBadName:    {i18n.BadCourseName, i18n.Args{"most": text.Number(config.MaxName)}},
-	course.ErrTooMany:    {i18n.TooManyMarks, i18n.Args{"checkpoints": text.Number(config.MaxCheckpoints), "courses": text.Number(course.MaxMarked)}},
+	course.ErrInConfig:   {key: "mark_in_config"},
+	course.ErrOtherWorld: {key: "mark_other_world"},
+	course.ErrOverlap:    {key: "mark_overlap"},
+	course.ErrNotMarked:  {key: "not_marked"},
+	course.ErrNoWorlds:   {key: "no_worlds"},
+	course.ErrNameTaken:  {key: "name_taken"},
+	course.ErrChanged:    {key: "edit_conflict"},
+	course.ErrBadName:    {"bad_course_name", i18n.Args{"most": text.Number(config.MaxName)}},
+	course.ErrTooMany:    {"too_many_marks", i18n.Args{"checkpoints": text.Number(config.MaxCheckpoints), "courses": text.Number(course.MaxMarked)}},
 }
 
 // tellError tells an admin of an error, and reports whether there was one. It is for background work.
@@ -76,7 +76,7 @@ func tellError(s *session.Session, err error) bool {
 		default:
 			lines := strings.Split(err.Error(), "\n")
 			for _, line := range lines[:min(len(lines), session.ListLength)] {
-				s.Tell(i18n.AdminProblem, i18n.Args{"problem": text.Literal(line)})
+				s.Tell("admin_problem", i18n.Args{"problem": text.Literal(line)})
 			}
 		}
 	})

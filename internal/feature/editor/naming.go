@@ -67,7 +67,7 @@ func (r *request) runOnCourse(parse parser) error {
 	case len(actions) == 1:
 		return actions[0]()
 	case len(actions) > 1:
-		return message{i18n.AmbiguousEdit, i18n.Args{"one": text.Literal(spelt[0]), "other": text.Literal(spelt[1])}}
+		return message{"ambiguous_edit", i18n.Args{"one": text.Literal(spelt[0]), "other": text.Literal(spelt[1])}}
 	case refusal != nil && !wrongWords:
 		return refusal
 	case r.verb == "course start" || r.verb == "course finish" && refusal == nil:
@@ -104,9 +104,9 @@ func (r *request) begin(parse parser, otherwise error) error {
 // unknownCourse says that there is no such course, and which may be meant.
 func (r *request) unknownCourse() message {
 	if way, similar := r.similarCourse(); similar != nil {
-		return message{i18n.NoCourseButSimilar, i18n.Args{"name": text.Parse(way.name), "course": text.Parse(similar.Name)}}
+		return message{"no_course_but_similar", i18n.Args{"name": text.Parse(way.name), "course": text.Parse(similar.Name)}}
 	}
-	return message{i18n.NoCourseNamed, i18n.Args{
+	return message{"no_course_named", i18n.Args{
 		"name": text.Parse(readings(r.words)[0].name), "command": text.Literal(r.session.Command("course list")),
 	}}
 }

@@ -58,10 +58,10 @@ func (r *request) edit(c *course.Course, ch change) action {
 			p.warnings = append(p.warnings, ch.warning)
 		}
 		if c.Source == 0 {
-			p.done = append(p.done, message{i18n.CourseBegun, named(c)})
+			p.done = append(p.done, message{"course_begun", named(c)})
 			// Marking a start is the usual way to begin; anything else is more likely a slip.
 			if _, similar := r.similarCourse(); similar != nil || r.verb != "course start" {
-				p.warnings = append(p.warnings, r.unknownCourse(), message{i18n.BeginCourse, named(c)})
+				p.warnings = append(p.warnings, r.unknownCourse(), message{"begin_course", named(c)})
 			}
 		}
 		if ch.done.key != "" {
@@ -89,9 +89,9 @@ func (r *request) propose(p *proposal) error {
 	r.say(p.warnings...)
 	r.session.Locked(func() {
 		if p.ranked != "" {
-			r.offer(i18n.OfferKeep, "course keep")
+			r.offer("offer_keep", "course keep")
 		}
-		r.offer(i18n.OfferConfirm, "course confirm")
+		r.offer("offer_confirm", "course confirm")
 	})
 	return nil
 }
@@ -120,7 +120,7 @@ func (r *request) warnOfRanking(p *proposal) error {
 	if isReady(after) && after.Revision != ranking.Revision {
 		p.ranked = ranking.Revision
 	}
-	p.warnings = append(p.warnings, message{i18n.EmptiesRanking, i18n.Args{"course": text.Parse(ranking.Name), "count": text.Number(ranking.Players)}})
+	p.warnings = append(p.warnings, message{"empties_ranking", i18n.Args{"course": text.Parse(ranking.Name), "count": text.Number(ranking.Players)}})
 	return nil
 }
 
@@ -149,24 +149,24 @@ func (r *request) answer(keep bool) error {
 	}
 	switch {
 	case p == nil || time.Now().After(p.expires) || len(r.words) > 0 && session.Fold(r.words) != strconv.Itoa(r.admin.questions):
-		return message{key: i18n.NoQuestion}
+		return message{key: "no_question"}
 	case keep && p.ranked == "":
-		return message{i18n.NothingToKeep, i18n.Args{"command": text.Literal(r.session.Command("course confirm"))}}
+		return message{"nothing_to_keep", i18n.Args{"command": text.Literal(r.session.Command("course confirm"))}}
 	case keep:
 		p.edit.KeepTimes(p.ranked)
-		p.done = append(p.done, message{i18n.TimesKept, named(p.edit.After)})
+		p.done = append(p.done, message{"times_kept", named(p.edit.After)})
 	case p.ranked != "":
-		p.done = append(p.done, message{i18n.NewRevision, named(p.edit.After)})
+		p.done = append(p.done, message{"new_revision", named(p.edit.After)})
 	}
 	r.admin.question = nil
 	return r.save(p)
 }
 
 var needMessages = map[course.Need]i18n.Key{
-	course.Ready:           i18n.Marked,
-	course.NeedsStart:      i18n.NeedsStart,
-	course.NeedsFinish:     i18n.NeedsFinish,
-	course.NeedsCheckpoint: i18n.NeedsCheckpoint,
+	course.Ready:           "marked",
+	course.NeedsStart:      "needs_start",
+	course.NeedsFinish:     "needs_finish",
+	course.NeedsCheckpoint: "needs_checkpoint",
 }
 
 func (r *request) save(p *proposal) error {

@@ -108,13 +108,13 @@ func valueWords(words []string) []string {
 func parseSet(r *request, c *course.Course, words []string) (action, error) {
 	words = valueWords(words)
 	if len(words) == 0 {
-		return nil, message{i18n.WhichRule, i18n.Args{"rules": text.Literal(strings.Join(ruleNames(), ", "))}}
+		return nil, message{"which_rule", i18n.Args{"rules": text.Literal(strings.Join(ruleNames(), ", "))}}
 	}
 	key, words := words[0], words[1:]
 	rule, takesWords := rules[key]
 	above, takesZone := zoneRules[key]
 	_, isReward := config.Commands{}.Lists()[key]
-	ch := change{done: message{i18n.RuleSet, i18n.Args{"rule": text.Literal(key), "value": text.Literal(strings.Join(words, " "))}}}
+	ch := change{done: message{"rule_set", i18n.Args{"rule": text.Literal(key), "value": text.Literal(strings.Join(words, " "))}}}
 	set := func(value func(old any) any) {
 		ch.apply = func(m *course.Marks) { m.Rules[key] = value(m.Rules[key]) }
 	}
@@ -122,7 +122,7 @@ func parseSet(r *request, c *course.Course, words []string) (action, error) {
 	case (takesWords || takesZone || isReward) && slices.Equal(words, []string{defaultWord}):
 		ch.apply = func(m *course.Marks) { delete(m.Rules, key) }
 	case isReward:
-		return nil, message{key: i18n.RewardsInConfig}
+		return nil, message{key: "rewards_in_config"}
 	case takesZone && slices.Equal(words, []string{noneWord}):
 		set(func(any) any { return []any{} })
 	case takesZone:
@@ -136,7 +136,7 @@ func parseSet(r *request, c *course.Course, words []string) (action, error) {
 			return append(boxes, map[string]any{"from": box.From, "to": box.To})
 		})
 	case takesWords:
-		wrong := message{i18n.BadRuleValue, i18n.Args{"rule": text.Literal(key), "values": text.Literal(rule.takes + " | " + defaultWord)}}
+		wrong := message{"bad_rule_value", i18n.Args{"rule": text.Literal(key), "values": text.Literal(rule.takes + " | " + defaultWord)}}
 		if len(words) == 0 || rule.read(words, nil) == nil {
 			return nil, wrong
 		}
@@ -149,7 +149,7 @@ func parseSet(r *request, c *course.Course, words []string) (action, error) {
 			return err
 		}, nil
 	default:
-		return nil, message{i18n.UnknownRule, i18n.Args{"rule": text.Literal(key), "rules": text.Literal(strings.Join(ruleNames(), ", "))}}
+		return nil, message{"unknown_rule", i18n.Args{"rule": text.Literal(key), "rules": text.Literal(strings.Join(ruleNames(), ", "))}}
 	}
 	return r.edit(c, ch), nil
 }

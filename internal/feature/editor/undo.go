@@ -11,7 +11,7 @@ import (
 func (r *request) undo() error {
 	last := r.lastEdit()
 	if last == nil {
-		return message{key: i18n.NothingToUndo}
+		return message{key: "nothing_to_undo"}
 	}
 	edit, err := r.Library.PlanUndo(last.edit)
 	if errors.Is(err, course.ErrChanged) {
@@ -22,7 +22,7 @@ func (r *request) undo() error {
 	}
 	return r.propose(&proposal{
 		edit: edit, isUndo: true, show: last.show,
-		done: []message{{i18n.Undone, i18n.Args{"command": text.Literal(last.command)}}},
+		done: []message{{"undone", i18n.Args{"command": text.Literal(last.command)}}},
 	})
 }
 

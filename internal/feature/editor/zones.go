@@ -39,7 +39,7 @@ func blockText(block [3]int) string { return fmt.Sprint(block[0], block[1], bloc
 func markCorner(s *session.Session, _ time.Time, _ []string) {
 	world, pos, known := s.Timer().Position()
 	if !known {
-		s.Tell(i18n.PlaceUnknown, nil)
+		s.Tell("place_unknown", nil)
 		return
 	}
 	a := session.State[admin](s)
@@ -50,9 +50,9 @@ func markCorner(s *session.Session, _ time.Time, _ []string) {
 	a.corners = append(a.corners, corner{world, block})
 	args := i18n.Args{"place": text.Literal(blockText(block)), "command": text.Literal(s.Command("course"))}
 	if len(a.corners) == 1 {
-		s.Tell(i18n.FirstCorner, args)
+		s.Tell("first_corner", args)
 	} else {
-		s.Tell(i18n.SecondCorner, args)
+		s.Tell("second_corner", args)
 	}
 }
 
@@ -72,12 +72,12 @@ func (r *request) box(words []string, above int) (timing.Box, error) {
 	case len(words) > 1:
 		return timing.Box{}, r.usage(words[1:])
 	case !r.placed:
-		return timing.Box{}, message{key: i18n.PlaceUnknown}
+		return timing.Box{}, message{key: "place_unknown"}
 	}
 	size, radius := session.Fold(words), defaultRadius
 	if size == cornersWord {
 		if len(r.corners) < 2 || r.corners[0].world != r.world {
-			return timing.Box{}, message{i18n.NoCorners, i18n.Args{"command": text.Literal(r.session.Command("course corner"))}}
+			return timing.Box{}, message{"no_corners", i18n.Args{"command": text.Literal(r.session.Command("course corner"))}}
 		}
 		a, b := r.corners[0].block, r.corners[1].block
 		return timing.Box{
@@ -88,7 +88,7 @@ func (r *request) box(words []string, above int) (timing.Box, error) {
 	if size != "" {
 		var err error
 		if radius, err = strconv.Atoi(size); err != nil || radius < 0 || radius > maxRadius {
-			return timing.Box{}, message{i18n.BadRadius, i18n.Args{"most": text.Number(maxRadius)}}
+			return timing.Box{}, message{"bad_radius", i18n.Args{"most": text.Number(maxRadius)}}
 		}
 	}
 	at := blockAt(r.spot.X, r.spot.Y, r.spot.Z)
@@ -108,14 +108,14 @@ func parseFinish(r *request, c *course.Course, words []string) (action, error) {
 // parseSpawn reads "[checkpoint N]".
 func parseSpawn(r *request, c *course.Course, words []string) (action, error) {
 	if !r.placed {
-		return nil, message{key: i18n.PlaceUnknown}
+		return nil, message{key: "place_unknown"}
 	}
 	if len(words) == 0 {
 		return r.edit(c, change{placed: true, apply: func(m *course.Marks) { m.Spawn = &r.spot }}), nil
 	}
 	n, err := r.onlyCheckpoint(c, words)
 	return r.edit(c, change{
-		placed: true, done: numbered(i18n.CheckpointSpawnSet, n, len(c.Checkpoints)),
+		placed: true, done: numbered("checkpoint_spawn_set", n, len(c.Checkpoints)),
 		apply: func(m *course.Marks) { m.Checkpoints[n-1].Spawn = &r.spot },
 	}), err
 }

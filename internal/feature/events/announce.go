@@ -38,7 +38,7 @@ func (e *Events) announceOpening(ctx context.Context, event config.Event, anybod
 	}
 	slog.Info("announcing that an event has opened", "event", event.ID)
 	e.Roster.Each(func(s *session.Session) {
-		s.Send(heading(s, i18n.EventOpened, event, time.Until(event.To)).WithClick(s.Command("event " + event.ID)))
+		s.Send(heading(s, "event_opened", event, time.Until(event.To)).WithClick(s.Command("event " + event.ID)))
 	})
 	return nil
 }
@@ -66,7 +66,7 @@ func (e *Events) announceResult(ctx context.Context, event config.Event, anybody
 				shown.Own = &page.Rows[i]
 			}
 		}
-		s.Send(heading(s, i18n.EventResult, event, 0).WithClick(s.Command("event " + event.ID)))
+		s.Send(heading(s, "event_result", event, 0).WithClick(s.Command("event " + event.ID)))
 		tellStandings(s, event, shown)
 	})
 	return nil

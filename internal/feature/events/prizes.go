@@ -74,7 +74,7 @@ func (e *Events) pay(ctx context.Context, event config.Event, player uuid.UUID, 
 	}
 	log.Info("paying a prize", "commands", commands)
 	e.Roster.With(player, func(s *session.Session) {
-		s.Tell(i18n.EventPrize, i18n.Args{"event": text.Parse(event.Name), "rank": text.Number(rank)})
+		s.Tell("event_prize", i18n.Args{"event": text.Parse(event.Name), "rank": text.Number(rank)})
 	})
 	e.payout = &payout{log, commands}
 	return e.finishPayout(ctx)

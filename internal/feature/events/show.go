@@ -21,7 +21,7 @@ import (
 // Feature gives /ta event, and tells a runner their place after a finish.
 func (e *Events) Feature() session.Feature {
 	return session.Feature{
-		Verbs:   []session.Verb{{Name: "event", Help: i18n.HelpEvent, MaxWords: session.AnyWords, Complete: offerEvents, Run: e.show}},
+		Verbs:   []session.Verb{{Name: "event", Help: "help_event", MaxWords: session.AnyWords, Complete: offerEvents, Run: e.show}},
 		Receipt: e.tellPlaces,
 	}
 }
@@ -45,7 +45,7 @@ func (e *Events) show(s *session.Session, _ time.Time, words []string) {
 	now := time.Now()
 	near := nearest(s, now)
 	if len(near) == 0 {
-		s.Tell(i18n.NoEvents, nil)
+		s.Tell("no_events", nil)
 		return
 	}
 	find := func(words []string) *config.Event {
@@ -61,9 +61,9 @@ func (e *Events) show(s *session.Session, _ time.Time, words []string) {
 	}
 	switch {
 	case event == nil:
-		s.Tell(i18n.WhichEvent, i18n.Args{"events": links(s, near)})
+		s.Tell("which_event", i18n.Args{"events": links(s, near)})
 	case now.Before(event.From):
-		s.Send(heading(s, i18n.EventAhead, *event, event.From.Sub(now)))
+		s.Send(heading(s, "event_ahead", *event, event.From.Sub(now)))
 		tellOthers(s, near, *event)
 	default:
 		s.Background(session.QueryTimeout, func(ctx context.Context) { e.showPage(ctx, s, *event, pageNumber) })
@@ -82,15 +82,15 @@ func (e *Events) showPage(ctx context.Context, s *session.Session, event config.
 		return
 	}
 	s.Locked(func() {
-		title, left := i18n.EventOpen, time.Until(event.To)
+		title, left := i18n.Key("event_open"), time.Until(event.To)
 		if left <= 0 {
-			title = i18n.EventResult
+			title = "event_result"
 		}
 		s.Send(heading(s, title, event, left))
 		tellStandings(s, event, page)
 		if number < pages {
 			next := s.Command("event " + event.ID + " " + strconv.Itoa(number+1))
-			s.Send(s.Render(i18n.EventNext, i18n.Args{"page": text.Number(number), "pages": text.Number(pages)}).WithClick(next))
+			s.Send(s.Render("event_next", i18n.Args{"page": text.Number(number), "pages": text.Number(pages)}).WithClick(next))
 		}
 		tellOthers(s, nearest(s, time.Now()), event)
 	})
@@ -124,17 +124,17 @@ func heading(s *session.Session, key i18n.Key, event config.Event, left time.Dur
 
 func tellStandings(s *session.Session, event config.Event, page records.Page) {
 	if page.Total == 0 {
-		s.Tell(i18n.NoTimes, nil)
+		s.Tell("no_times", nil)
 	}
 	for _, row := range page.Rows {
-		s.Tell(i18n.EventRow, i18n.Args{"rank": text.Number(row.Rank), "player": text.Literal(row.Name), "score": score(s, event, row)})
+		s.Tell("event_row", i18n.Args{"rank": text.Number(row.Rank), "player": text.Literal(row.Name), "score": score(s, event, row)})
 	}
 	tellPlace(s, event, page)
 }
 
 func tellPlace(s *session.Session, event config.Event, page records.Page) {
 	if page.Own != nil {
-		s.Send(s.Render(i18n.EventPlace, i18n.Args{
+		s.Send(s.Render("event_place", i18n.Args{
 			"event": text.Parse(event.Name), "rank": text.Number(page.Own.Rank), "players": text.Number(page.Total), "score": score(s, event, *page.Own),
 		}).WithClick(s.Command("event " + event.ID)))
 	}
@@ -142,28 +142,28 @@ func tellPlace(s *session.Session, event config.Event, page records.Page) {
 
 func tellOthers(s *session.Session, near []config.Event, shown config.Event) {
 	if others := slices.DeleteFunc(near, func(event config.Event) bool { return event.ID == shown.ID }); len(others) > 0 {
-		s.Tell(i18n.EventOthers, i18n.Args{"events": links(s, others)})
+		s.Tell("event_others", i18n.Args{"events": links(s, others)})
 	}
 }
 
 func score(s *session.Session, event config.Event, row records.Row) text.Text {
 	switch {
 	case event.Scoring == config.ScoreByPoints:
-		return s.Render(i18n.EventPoints, i18n.Args{"points": text.Number(row.Points)})
+		return s.Render("event_points", i18n.Args{"points": text.Number(row.Points)})
 	case len(event.Courses) == 1:
 		return i18n.Time(row.Time)
 	}
-	return s.Render(i18n.EventTime, i18n.Args{"time": i18n.Time(row.Time), "finished": text.Number(row.Courses), "courses": text.Number(len(event.Courses))})
+	return s.Render("event_time", i18n.Args{"time": i18n.Time(row.Time), "finished": text.Number(row.Courses), "courses": text.Number(len(event.Courses))})
 }
 
 // duration says how long is left, since players may be in any time zone.
 func duration(s *session.Session, left time.Duration) text.Text {
 	minutes := max(1, int(left.Round(time.Minute).Minutes()))
-	key := i18n.EventMinutes
+	key := i18n.Key("event_minutes")
 	if minutes >= 24*60 {
-		key = i18n.EventDays
+		key = "event_days"
 	} else if minutes >= 60 {
-		key = i18n.EventHours
+		key = "event_hours"
 	}
 	return s.Render(key, i18n.Args{"days": text.Number(minutes / 60 / 24), "hours": text.Number(minutes / 60 % 24), "minutes": text.Number(minutes % 60)})
 }

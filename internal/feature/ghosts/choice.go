@@ -18,7 +18,7 @@ const (
 	record  = "record"
 )
 
-var choiceMessages = map[string]i18n.Key{off: i18n.GhostOff, ownBest: i18n.GhostBest, record: i18n.GhostRecord}
+var choiceMessages = map[string]i18n.Key{off: "ghost_off", ownBest: "ghost_best", record: "ghost_record"}
 
 // choose is the verb. With no word it says what is chosen.
 func (g *Ghosts) choose(s *session.Session, _ time.Time, words []string) {
@@ -50,14 +50,14 @@ func (g *Ghosts) choose(s *session.Session, _ time.Time, words []string) {
 		switch {
 		case errors.Is(err, records.ErrNotFound) || err == nil && rival.Hidden:
 			if len(words) > 0 {
-				s.Reply(i18n.GhostUnknown, i18n.Args{"player": text.Literal(words[0])})
+				s.Reply("ghost_unknown", i18n.Args{"player": text.Literal(words[0])})
 			}
 		case err != nil:
 			s.Failed(err)
 		default:
 			s.Locked(func() {
 				if r.commands == typed { // otherwise a later choice has replaced this one
-					confirm(i18n.GhostPlayer, i18n.Args{"player": text.OneLine(rival.Name)}, rival.ID.String())
+					confirm("ghost_player", i18n.Args{"player": text.OneLine(rival.Name)}, rival.ID.String())
 				}
 			})
 		}

@@ -87,7 +87,7 @@ func New(records *records.Store, recorder *records.Recorder, roster *session.Ros
 func (g *Ghosts) Feature() session.Feature {
 	return session.Feature{
 		Verbs: []session.Verb{{
-			Name: "ghost", Help: i18n.HelpGhost, MaxWords: 1, Complete: session.Offer(ownBest, record, "off"), Run: g.choose,
+			Name: "ghost", Help: "help_ghost", MaxWords: 1, Complete: session.Offer(ownBest, record, "off"), Run: g.choose,
 		}},
 		Arrived: func(s *session.Session, _ time.Time) { g.startLookUp(s) },
 		Left:    func(s *session.Session, _ time.Time) { endRaces(s) },
@@ -182,7 +182,7 @@ func move(s *session.Session, at time.Time) {
 			continue
 		}
 		if race.label == nil || race.language != s.Language() {
-			race.label = s.Render(i18n.GhostName, i18n.Args{"player": text.Literal(race.name), "time": i18n.Time(race.time)})
+			race.label = s.Render("ghost_name", i18n.Args{"player": text.Literal(race.name), "time": i18n.Time(race.time)})
 			race.language = s.Language()
 		}
 		stand.Name = race.label

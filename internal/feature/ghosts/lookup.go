@@ -115,7 +115,7 @@ func (g *Ghosts) readChoice(ctx context.Context, s *session.Session, r *runner) 
 // findRun gives the run that a choice means on a course, or the message that says why there is none.
 func (g *Ghosts) findRun(ctx context.Context, c *course.Course, choice string, player uuid.UUID) (run records.Run, whyNone i18n.Key, err error) {
 	if c == nil || !c.Ghosts {
-		return run, i18n.GhostSecret, nil
+		return run, "ghost_secret", nil
 	}
 	query := records.BoardQuery{Board: records.Board{Course: c.ID}, Limit: 1, Player: player}
 	if choice != ownBest {
@@ -130,11 +130,11 @@ func (g *Ghosts) findRun(ctx context.Context, c *course.Course, choice string, p
 	case err != nil:
 		return run, "", err
 	case row == nil:
-		return run, i18n.GhostNoTime, nil
+		return run, "ghost_no_time", nil
 	case row.Best.Imported:
-		return run, i18n.GhostImported, nil
+		return run, "ghost_imported", nil
 	case !row.Best.HasTrace:
-		return run, i18n.GhostNoPath, nil
+		return run, "ghost_no_path", nil
 	}
 	return row.Best, "", nil
 }
@@ -146,7 +146,7 @@ func (g *Ghosts) findGhost(ctx context.Context, c *course.Course, choice string,
 	}
 	p, err := g.readPath(ctx, run)
 	if p == nil {
-		return ghost{}, i18n.GhostNoPath, err
+		return ghost{}, "ghost_no_path", err
 	}
 	return ghost{run: run.ID, name: run.Name, time: run.Time, path: p}, "", nil
 }

@@ -31,16 +31,16 @@ func newTop(id records.Board, page records.Page, messages i18n.Messages) *top {
 	var row i18n.Key
 	switch {
 	case id.Course != "":
-		row, t.own = i18n.HologramRow, i18n.HologramOwn
+		row, t.own = "hologram_row", "hologram_own"
 	case page.Scoring == records.ByPoints:
-		row, t.own = i18n.HologramRowPoints, i18n.HologramOwnPoints
+		row, t.own = "hologram_row_points", "hologram_own_points"
 	default:
-		row, t.own = i18n.HologramRowSum, i18n.HologramOwnSum
+		row, t.own = "hologram_row_sum", "hologram_own_sum"
 	}
 	for _, r := range page.Rows {
 		args := placeArgs(records.Place{Rank: r.Rank, Time: r.Time, Courses: r.Courses, Points: r.Points})
 		args["player"] = text.OneLine(r.Name)
-		for _, language := range []i18n.Language{i18n.English, i18n.Japanese} {
+		for _, language := range i18n.Languages() {
 			t.rows[language] = append(t.rows[language], messages.Render(language, row, args))
 		}
 	}
@@ -59,9 +59,9 @@ func (h *hologram) stands(s *session.Session, t *top, own records.Place) []scene
 	texts := slices.Concat([]text.Text{h.title(s)}, rows[:min(len(rows), h.Rows)])
 	switch {
 	case len(rows) == 0:
-		texts = append(texts, s.Render(i18n.HologramEmpty, nil))
+		texts = append(texts, s.Render("hologram_empty", nil))
 	case own.Rank == 0:
-		texts = append(texts, s.Render(i18n.HologramOwnNone, nil))
+		texts = append(texts, s.Render("hologram_own_none", nil))
 	default:
 		texts = append(texts, s.Render(t.own, placeArgs(own)))
 	}
@@ -78,9 +78,9 @@ func (h *hologram) stands(s *session.Session, t *top, own records.Place) []scene
 func (h *hologram) title(s *session.Session) text.Text {
 	switch {
 	case h.Course != "":
-		return s.Render(i18n.HologramCourse, i18n.Args{"course": text.Parse(h.name)})
+		return s.Render("hologram_course", i18n.Args{"course": text.Parse(h.name)})
 	case h.Event != "":
-		return s.Render(i18n.HologramEvent, i18n.Args{"event": text.Parse(h.name)})
+		return s.Render("hologram_event", i18n.Args{"event": text.Parse(h.name)})
 	}
-	return s.Render(i18n.HologramOverall, nil)
+	return s.Render("hologram_overall", nil)
 }

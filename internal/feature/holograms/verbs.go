@@ -33,12 +33,12 @@ func (h *Holograms) verbs() []session.Verb {
 		return offers
 	}
 	return []session.Verb{
-		{Name: "hologram", Help: i18n.HelpHologram, Admin: true, MaxWords: session.AnyWords, Complete: offerBoards, Run: h.add},
+		{Name: "hologram", Help: "help_hologram", Admin: true, MaxWords: session.AnyWords, Complete: offerBoards, Run: h.add},
 		// For a course whose name is one of the verbs.
 		{Name: "hologram add", Admin: true, MaxWords: session.AnyWords, Run: h.add},
-		{Name: "hologram list", Help: i18n.HelpHologramList, Admin: true, MaxWords: 1, Run: h.list},
-		{Name: "hologram move", Help: i18n.HelpHologramMove, Admin: true, MaxWords: 1, Run: h.move},
-		{Name: "hologram remove", Help: i18n.HelpHologramRemove, Admin: true, MaxWords: 1, Run: h.remove},
+		{Name: "hologram list", Help: "help_hologram_list", Admin: true, MaxWords: 1, Run: h.list},
+		{Name: "hologram move", Help: "help_hologram_move", Admin: true, MaxWords: 1, Run: h.move},
+		{Name: "hologram remove", Help: "help_hologram_remove", Admin: true, MaxWords: 1, Run: h.remove},
 	}
 }
 
@@ -47,7 +47,7 @@ func placeAtPlayer(s *session.Session, h *config.Hologram) bool {
 	world, pos, known := s.Timer().Position()
 	h.World, h.At = world, [3]float64{pos.X, pos.Y + footRoom + lineHeight*float64(h.Rows+1), pos.Z}
 	if !known || !h.Valid() {
-		s.Tell(i18n.CommandFailed, nil)
+		s.Tell("command_failed", nil)
 		return false
 	}
 	return true
@@ -61,7 +61,7 @@ func (h *Holograms) add(s *session.Session, _ time.Time, words []string) {
 		name := strings.Join(words[1:], " ")
 		event := s.Settings().Catalog.Event(name)
 		if event == nil {
-			s.Tell(i18n.HologramNoEvent, i18n.Args{"event": text.Literal(name)})
+			s.Tell("hologram_no_event", i18n.Args{"event": text.Literal(name)})
 			return
 		}
 		entry.Event = event.ID
@@ -85,17 +85,17 @@ func (h *Holograms) add(s *session.Session, _ time.Time, words []string) {
 			return append(entries, entry), len(entries) < config.MaxHolograms
 		})
 		if err == nil && !added {
-			s.Reply(i18n.HologramTooMany, i18n.Args{"most": text.Number(config.MaxHolograms)})
+			s.Reply("hologram_too_many", i18n.Args{"most": text.Number(config.MaxHolograms)})
 			return
 		}
-		report(s, i18n.HologramPlaced, entry.Number, err)
+		report(s, "hologram_placed", entry.Number, err)
 	})
 }
 
 func (h *Holograms) move(s *session.Session, _ time.Time, words []string) {
 	here := config.Hologram{Rows: config.DefaultRows}
 	if placeAtPlayer(s, &here) {
-		h.change(s, words, i18n.HologramMoved, func(entries []placed, i int) []placed {
+		h.change(s, words, "hologram_moved", func(entries []placed, i int) []placed {
 			entries[i].World, entries[i].At = here.World, here.At
 			return entries
 		})
@@ -103,7 +103,7 @@ func (h *Holograms) move(s *session.Session, _ time.Time, words []string) {
 }
 
 func (h *Holograms) remove(s *session.Session, _ time.Time, words []string) {
-	h.change(s, words, i18n.HologramRemoved, func(entries []placed, i int) []placed { return slices.Delete(entries, i, i+1) })
+	h.change(s, words, "hologram_removed", func(entries []placed, i int) []placed { return slices.Delete(entries, i, i+1) })
 }
 
 // change edits the hologram with the number that was typed, or else the nearest.
@@ -113,7 +113,7 @@ func (h *Holograms) change(s *session.Session, words []string, done i18n.Key, ch
 		number, _ := strconv.Atoi(session.Fold(words))
 		if all := h.nearestFirst(world, pos); len(words) == 0 && len(all) > 0 && all[0].distance(world, pos) <= besideWithin {
 			if number = all[0].Number; number == 0 {
-				s.Reply(i18n.HologramInConfig, i18n.Args{"line": text.Number(all[0].Line)})
+				s.Reply("hologram_in_config", i18n.Args{"line": text.Number(all[0].Line)})
 				return
 			}
 		}
@@ -126,7 +126,7 @@ func (h *Holograms) change(s *session.Session, words []string, done i18n.Key, ch
 		})
 		if err == nil && !found {
 			list := s.Command("hologram list")
-			s.Reply(i18n.HologramWhich, i18n.Args{"command": text.Literal(list).WithClick(list)})
+			s.Reply("hologram_which", i18n.Args{"command": text.Literal(list).WithClick(list)})
 			return
 		}
 		report(s, done, number, err)
@@ -136,7 +136,7 @@ func (h *Holograms) change(s *session.Session, words []string, done i18n.Key, ch
 func report(s *session.Session, done i18n.Key, number int, err error) {
 	if err != nil {
 		slog.Error("cannot save the holograms", "error", err)
-		s.Reply(i18n.HologramNotSaved, i18n.Args{"problem": text.Literal(err.Error())})
+		s.Reply("hologram_not_saved", i18n.Args{"problem": text.Literal(err.Error())})
 		return
 	}
 	s.Reply(done, i18n.Args{"number": text.Number(number)})
@@ -159,12 +159,12 @@ func (h *Holograms) list(s *session.Session, _ time.Time, words []string) {
 	s.Background(session.QueryTimeout, func(context.Context) {
 		pages := slices.Collect(slices.Chunk(h.nearestFirst(world, pos), session.ListLength))
 		if len(pages) == 0 {
-			s.Reply(i18n.HologramListNone, nil)
+			s.Reply("hologram_list_none", nil)
 			return
 		}
 		page = min(max(page, 1), len(pages))
 		s.Locked(func() {
-			s.Tell(i18n.HologramList, i18n.Args{"page": text.Number(page), "pages": text.Number(len(pages))})
+			s.Tell("hologram_list", i18n.Args{"page": text.Number(page), "pages": text.Number(len(pages))})
 			for _, one := range pages[page-1] {
 				one.tellRow(s)
 			}
@@ -175,13 +175,13 @@ func (h *Holograms) list(s *session.Session, _ time.Time, words []string) {
 func (h *hologram) tellRow(s *session.Session) {
 	board := text.Parse(h.name)
 	if h.gone {
-		board = s.Render(i18n.HologramListGone, i18n.Args{"board": text.Literal(h.name)})
+		board = s.Render("hologram_list_gone", i18n.Args{"board": text.Literal(h.name)})
 	} else if h.name == "" {
 		board = text.Literal("overall")
 	}
-	row := i18n.HologramListPlaced
+	row := i18n.Key("hologram_list_placed")
 	if h.Number == 0 {
-		row = i18n.HologramListConfig
+		row = "hologram_list_config"
 	}
 	s.Tell(row, i18n.Args{
 		"number": text.Number(h.Number), "line": text.Number(h.Line), "board": board,

@@ -72,9 +72,9 @@ func (a *Announcer) allow(what announced) bool {
 func announcement(level config.Announce, placing records.Placing) (key i18n.Key, wanted bool) {
 	switch {
 	case placing.Record:
-		return i18n.AnnounceRecord, level != config.AnnounceNone
+		return "announce_record", level != config.AnnounceNone
 	case placing.PersonalBest:
-		return i18n.AnnounceBest, level == config.AnnounceAll || level == config.AnnounceBests
+		return "announce_best", level == config.AnnounceAll || level == config.AnnounceBests
 	}
-	return i18n.AnnounceFinish, level == config.AnnounceAll
+	return "announce_finish", level == config.AnnounceAll
 }

@@ -14,22 +14,22 @@ import (
 func (m messages) tellFinish(s *session.Session, finish records.Finish, receipt records.Receipt) {
 	own := session.State[bests](s)
 	args := i18n.Args{"course": s.Settings().CourseName(finish.Course), "time": i18n.Time(finish.Time)}
-	hover := s.Render(i18n.Hover, i18n.Args{
+	hover := s.Render("hover", i18n.Args{
 		"method": s.Render(i18n.Key("method_"+finish.Method), nil),
 		"ticks":  text.Number(finish.Ticks), "counted": text.Number(finish.Counted),
 		"ping": text.Number(int(finish.Ping.Milliseconds())), "wall": i18n.Time(finish.WallClock),
 	})
 	if finish.AtMost > 0 && len(hover) > 0 {
-		hover = text.Lines(hover, s.Render(i18n.HoverAtMost, i18n.Args{"time": i18n.Time(finish.AtMost)}))
+		hover = text.Lines(hover, s.Render("hover_at_most", i18n.Args{"time": i18n.Time(finish.AtMost)}))
 	}
 	switch receipt.State {
 	case records.NotSaved:
-		s.Tell(i18n.FinishNotSaved, args)
+		s.Tell("finish_not_saved", args)
 	case records.Waiting:
 		args["gap"] = i18n.Compared(finish.Time, own.byCourse[finish.Course].time)
-		s.Send(s.Render(i18n.FinishUnranked, args).WithHover(hover))
+		s.Send(s.Render("finish_unranked", args).WithHover(hover))
 		tellFalls(s, finish)
-		s.Tell(i18n.FinishWaiting, nil)
+		s.Tell("finish_waiting", nil)
 	case records.Saved:
 		args["gap"], args["rank"] = i18n.Compared(finish.Time, receipt.PreviousBest), text.Number(receipt.Rank)
 		s.Send(s.Render(finishMessage(s, receipt.Placing), args).WithHover(hover))
@@ -38,9 +38,9 @@ func (m messages) tellFinish(s *session.Session, finish records.Finish, receipt 
 			tellMedal(s, finish)
 		}
 		if receipt.Record {
-			s.Tell(i18n.Record, nil)
+			s.Tell("record", nil)
 		} else if receipt.PersonalBest {
-			s.Tell(i18n.PersonalBest, nil)
+			s.Tell("personal_best", nil)
 		}
 		if receipt.PersonalBest {
 			own.byCourse[finish.Course] = best{finish.Time, finish.Splits, finish.Revision}
@@ -51,20 +51,20 @@ func (m messages) tellFinish(s *session.Session, finish records.Finish, receipt 
 
 func finishMessage(s *session.Session, placing records.Placing) i18n.Key {
 	overrides := s.Settings().Messages[s.Language()]
-	_, ownFinish := overrides[i18n.Finish]
-	_, ownSlower := overrides[i18n.FinishSlower]
+	_, ownFinish := overrides["finish"]
+	_, ownSlower := overrides["finish_slower"]
 	switch {
 	case placing.Rank == 0:
-		return i18n.FinishUnranked
+		return "finish_unranked"
 	case placing.PersonalBest || ownFinish && !ownSlower: // an owner's one wording serves for both
-		return i18n.Finish
+		return "finish"
 	}
-	return i18n.FinishSlower
+	return "finish_slower"
 }
 
 func tellFalls(s *session.Session, finish records.Finish) {
 	if finish.Falls > 0 {
-		s.Tell(i18n.Falls, i18n.Args{"falls": text.Number(finish.Falls)})
+		s.Tell("finish_falls", i18n.Args{"falls": text.Number(finish.Falls)})
 	}
 }
 
@@ -77,12 +77,12 @@ func tellMedal(s *session.Session, finish records.Finish) {
 	var message text.Text
 	earned, next := c.Medals.For(finish.Time)
 	if earned != config.NoMedal {
-		message = s.Render(i18n.MedalEarned, i18n.Args{"medal": s.MedalName(earned)})
+		message = s.Render("medal_earned", i18n.Args{"medal": s.MedalName(earned)})
 	}
 	if next != config.NoMedal {
 		target := c.Medals.Time(next)
 		gap := text.Literal(fmt.Sprintf("%.3f", (finish.Time - target).Seconds()))
-		message = append(message, s.Render(i18n.MedalNext, i18n.Args{"medal": s.MedalName(next), "time": i18n.Time(target), "gap": gap})...)
+		message = append(message, s.Render("medal_next", i18n.Args{"medal": s.MedalName(next), "time": i18n.Time(target), "gap": gap})...)
 	}
 	s.Send(message)
 }

@@ -52,7 +52,7 @@ func (m messages) tellOutcome(s *session.Session, at time.Time, outcome timing.O
 	args := i18n.Args{"course": settings.CourseName(outcome.Course)}
 	switch outcome.Kind {
 	case timing.Started:
-		s.Tell(i18n.Start, args)
+		s.Tell("start", args)
 		if c := settings.Catalog.ByID(outcome.Course); c != nil && len(c.Checkpoints) > 0 && at.Sub(session.State[bests](s).read) > bestsLife {
 			m.readBests(s, at)
 		}
@@ -61,14 +61,14 @@ func (m messages) tellOutcome(s *session.Session, at time.Time, outcome timing.O
 	case timing.Voided:
 		tellVoid(s, outcome.Course, outcome.Reason.String())
 	case timing.Waiting:
-		s.Tell(i18n.Waiting, args)
+		s.Tell("waiting", args)
 	case timing.Resumed:
-		s.Tell(i18n.Resumed, args)
+		s.Tell("resumed", args)
 	}
 }
 
 func tellVoid(s *session.Session, course, reason string) {
-	s.Tell(i18n.Void, i18n.Args{"course": s.Settings().CourseName(course), "reason": s.Render(i18n.Reason(reason), nil)})
+	s.Tell("void", i18n.Args{"course": s.Settings().CourseName(course), "reason": s.Render(i18n.Key("reason_"+reason), nil)})
 }
 
 func tellSplit(s *session.Session, split timing.Outcome) {
@@ -80,7 +80,7 @@ func tellSplit(s *session.Session, split timing.Outcome) {
 	if b := session.State[bests](s).byCourse[c.ID]; b.revision == c.Revision && split.Checkpoint < len(b.splits) {
 		before = b.splits[split.Checkpoint]
 	}
-	s.Tell(i18n.Checkpoint, i18n.Args{
+	s.Tell("checkpoint", i18n.Args{
 		"number": text.Number(split.Reached), "total": text.Number(len(c.Checkpoints)),
 		"time": i18n.Time(split.Time), "gap": i18n.Compared(split.Time, before),
 	})

@@ -40,7 +40,7 @@ type timerLayout struct {
 func Timer(records *records.Store, recorder *records.Recorder) session.Feature {
 	return session.Feature{
 		Verbs: []session.Verb{{
-			Name: "timer", Help: i18n.HelpTimer, MaxWords: 1, Complete: session.Offer("on", "off"),
+			Name: "timer", Help: "help_timer", MaxWords: 1, Complete: session.Offer("on", "off"),
 			Run: func(s *session.Session, _ time.Time, words []string) { switchTimer(s, recorder, session.Fold(words)) },
 		}},
 		Arrived: func(s *session.Session, _ time.Time) {
@@ -98,9 +98,9 @@ func switchTimer(s *session.Session, recorder *records.Recorder, state string) {
 	t.off, t.known = state == "off" || state == "" && !t.off, true
 	recorder.SetTimerOff(s.Conn.UUID, t.off)
 	if t.off {
-		s.Tell(i18n.TimerOff, nil)
+		s.Tell("timer_off", nil)
 	} else {
-		s.Tell(i18n.TimerOn, nil)
+		s.Tell("timer_on", nil)
 	}
 }
 
@@ -122,7 +122,7 @@ func (t *liveTimer) queue(s *session.Session, course string, elapsed time.Durati
 func (t *liveTimer) encode(s *session.Session, layout timerLayout) {
 	t.encodedFor, t.payload, t.digitsAt = layout, nil, nil
 	standIn := "~t~i~m~e~0~1~"[:layout.width]
-	message := s.Render(i18n.Timer, i18n.Args{"course": layout.settings.CourseName(layout.course), "time": text.Literal(standIn)})
+	message := s.Render("timer", i18n.Args{"course": layout.settings.CourseName(layout.course), "time": text.Literal(standIn)})
 	if len(message) > 0 {
 		t.payload = s.Conn.Version.AppendActionBar(nil, message)
 	}

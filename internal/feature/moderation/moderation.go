@@ -23,10 +23,10 @@ func New(records *records.Store) session.Feature {
 	v := verbs{records}
 	return session.Feature{
 		Verbs: []session.Verb{
-			{Name: "strike", Help: i18n.HelpStrike, Admin: true, MaxWords: session.AnyWords, Run: v.strike},
-			{Name: "strike undo", Help: i18n.HelpStrikeUndo, Admin: true, MaxWords: 1, Run: v.undoStrike},
-			{Name: "hide", Help: i18n.HelpHide, Admin: true, MaxWords: session.AnyWords, Run: v.hide(true)},
-			{Name: "hide undo", Help: i18n.HelpHideUndo, Admin: true, MaxWords: 1, Run: v.hide(false)},
+			{Name: "strike", Help: "help_strike", Admin: true, MaxWords: session.AnyWords, Run: v.strike},
+			{Name: "strike undo", Help: "help_strike_undo", Admin: true, MaxWords: 1, Run: v.undoStrike},
+			{Name: "hide", Help: "help_hide", Admin: true, MaxWords: session.AnyWords, Run: v.hide(true)},
+			{Name: "hide undo", Help: "help_hide_undo", Admin: true, MaxWords: 1, Run: v.hide(false)},
 		},
 		Arrived: func(s *session.Session, at time.Time) { session.State[arrival](s).at = at },
 	}
@@ -36,7 +36,7 @@ func New(records *records.Store) session.Feature {
 func act(s *session.Session, reason []string, work func(context.Context) error) {
 	actor := records.Actor{Name: s.Conn.Name, Reason: strings.Join(reason, " ")}
 	if utf8.RuneCountInString(actor.Reason) > records.MaxReason {
-		s.Tell(i18n.StrikeReasonTooLong, i18n.Args{"limit": text.Number(records.MaxReason)})
+		s.Tell("strike_reason_too_long", i18n.Args{"limit": text.Number(records.MaxReason)})
 		return
 	}
 	s.Background(session.QueryTimeout, func(ctx context.Context) {
@@ -75,7 +75,7 @@ func (v verbs) strike(s *session.Session, _ time.Time, words []string) {
 	case c != nil:
 		act(s, reason, func(ctx context.Context) error { return v.strikeBest(ctx, s, words[0], c.ID) })
 	case len(words) > 1:
-		s.Tell(i18n.NoSuchCourse, i18n.Args{"name": text.Literal(words[1])})
+		s.Tell("no_such_course", i18n.Args{"name": text.Literal(words[1])})
 	default:
 		s.Help("strike")
 	}
@@ -100,7 +100,7 @@ func (v verbs) strikeBest(ctx context.Context, s *session.Session, name, course 
 		return err
 	}
 	if page.Own == nil {
-		s.Reply(i18n.NoBestToStrike, i18n.Args{"player": text.Literal(player.Name), "course": s.Settings().CourseName(course)})
+		s.Reply("no_best_to_strike", i18n.Args{"player": text.Literal(player.Name), "course": s.Settings().CourseName(course)})
 		return nil
 	}
 	return v.setStruck(ctx, s, page.Own.Best.ID, true)
@@ -110,7 +110,7 @@ func (v verbs) setStruck(ctx context.Context, s *session.Session, id int64, stru
 	number := strconv.FormatInt(id, 10)
 	run, err := v.store.Run(ctx, id)
 	if errors.Is(err, records.ErrNotFound) {
-		s.Reply(i18n.NoRunToStrike, i18n.Args{"run": text.Literal(number)})
+		s.Reply("no_run_to_strike", i18n.Args{"run": text.Literal(number)})
 		return nil
 	} else if err != nil {
 		return err
@@ -119,7 +119,7 @@ func (v verbs) setStruck(ctx context.Context, s *session.Session, id int64, stru
 	if err != nil {
 		return err
 	}
-	s.Reply(answer(changed, struck, i18n.Struck, i18n.AlreadyStruck, i18n.Unstruck, i18n.NotStruck), i18n.Args{
+	s.Reply(answer(changed, struck, "struck", "already_struck", "unstruck", "not_struck"), i18n.Args{
 		"run": text.Literal(number), "player": text.Literal(run.Name), "time": i18n.Time(run.Time),
 		"course": s.Settings().CourseName(run.Course), "undo": clickable(s, "strike undo #"+number),
 	})
@@ -143,7 +143,7 @@ func (v verbs) hide(hidden bool) func(*session.Session, time.Time, []string) {
 			}
 			// The click goes by UUID, since the name may be somebody else's by then.
 			undo := text.Literal(s.Command("hide undo " + player.Name)).WithClick(s.Command("hide undo " + player.ID.String()))
-			s.Reply(answer(changed, hidden, i18n.Hidden, i18n.AlreadyHidden, i18n.Unhidden, i18n.NotHidden),
+			s.Reply(answer(changed, hidden, "hidden", "already_hidden", "unhidden", "not_hidden"),
 				i18n.Args{"player": text.Literal(player.Name), "undo": undo})
 			return nil
 		})
@@ -154,7 +154,7 @@ func (v verbs) hide(hidden bool) func(*session.Session, time.Time, []string) {
 func (v verbs) findPlayer(ctx context.Context, s *session.Session, name string) (player records.Player, found bool, err error) {
 	player, err = v.store.FindPlayer(ctx, name)
 	if errors.Is(err, records.ErrNotFound) {
-		s.Reply(i18n.NobodyToModerate, i18n.Args{"name": text.Literal(name)})
+		s.Reply("nobody_to_moderate", i18n.Args{"name": text.Literal(name)})
 		return player, false, nil
 	}
 	return player, err == nil, err

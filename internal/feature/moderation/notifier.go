@@ -58,12 +58,12 @@ func (n Notifier) tellAll(ctx context.Context, told map[int64]bool) {
 }
 
 func tell(s *session.Session, action records.Action) {
-	key := i18n.YourRunStruck
+	key := i18n.Key("your_run_struck")
 	if action.Undo {
-		key = i18n.YourRunRestored
+		key = "your_run_restored"
 	}
 	s.Tell(key, i18n.Args{"time": i18n.Time(action.Time), "course": s.Settings().CourseName(action.Subject)})
 	if action.By.Reason != "" {
-		s.Tell(i18n.StrikeReason, i18n.Args{"reason": text.Literal(action.By.Reason)})
+		s.Tell("strike_reason", i18n.Args{"reason": text.Literal(action.By.Reason)})
 	}
 }

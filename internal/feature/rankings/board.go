@@ -33,10 +33,10 @@ func showBoard(ctx context.Context, s *session.Session, db *records.Store, view 
 			rows = append(rows, boardRow(s, view.board, page.Scoring, row))
 		}
 		if page.Total == 0 {
-			rows = append(rows, s.Render(i18n.NoTimes, nil))
+			rows = append(rows, s.Render("no_times", nil))
 		}
 		if own := page.Own; own != nil && PageOf(own.Position) != view.page {
-			row := s.Render(i18n.OwnRow, i18n.Args{"row": boardRow(s, view.board, page.Scoring, *own)})
+			row := s.Render("own_row", i18n.Args{"row": boardRow(s, view.board, page.Scoring, *own)})
 			rows = append(rows, s.Clickable(row, view.pageCommand(PageOf(own.Position))))
 		}
 		sendPage(s, view, rows, page.Total)
@@ -45,19 +45,19 @@ func showBoard(ctx context.Context, s *session.Session, db *records.Store, view 
 }
 
 func boardRow(s *session.Session, board records.Board, scoring records.Scoring, row records.Row) text.Text {
-	key := i18n.TopRow
+	key := i18n.Key("top_row")
 	if board.Course == "" {
-		key = map[records.Scoring]i18n.Key{records.ByTime: i18n.SumRow, records.ByPoints: i18n.PointsRow}[scoring]
+		key = map[records.Scoring]i18n.Key{records.ByTime: "sum_row", records.ByPoints: "points_row"}[scoring]
 	}
 	message := s.Render(key, i18n.Args{
 		"rank": text.Number(row.Rank), "player": text.Literal(row.Name), "time": i18n.Time(row.Time),
 		"points": text.Number(row.Points), "courses": text.Number(row.Courses),
 	})
 	if board.Course == "" && row.Gold+row.Silver+row.Bronze > 0 {
-		message = append(message, s.Render(i18n.RowMedals, i18n.Args{"gold": text.Number(row.Gold), "silver": text.Number(row.Silver), "bronze": text.Number(row.Bronze)})...)
+		message = append(message, s.Render("row_medals", i18n.Args{"gold": text.Number(row.Gold), "silver": text.Number(row.Silver), "bronze": text.Number(row.Bronze)})...)
 	}
 	if row.First {
-		message = append(message, s.Render(i18n.RowFirst, nil)...)
+		message = append(message, s.Render("row_first", nil)...)
 	}
 	return message
 }

@@ -40,7 +40,7 @@ func (own ownRecords) counts(s *session.Session, course string, finishes int) te
 	if attempts == 0 {
 		return nil
 	}
-	return s.Render(i18n.Attempts, i18n.Args{"finishes": text.Number(finishes), "attempts": text.Number(attempts)})
+	return s.Render("attempts", i18n.Args{"finishes": text.Number(finishes), "attempts": text.Number(attempts)})
 }
 
 // best lists the player's best on one course, or on those that they ran most lately.
@@ -58,10 +58,10 @@ func (r rankings) best(s *session.Session, _ time.Time, words []string) {
 		})
 		slices.SortFunc(bests, func(a, b records.Best) int { return b.At.Compare(a.At) })
 		if len(bests) == 0 {
-			s.Tell(i18n.NoTimes, nil)
+			s.Tell("no_times", nil)
 		}
 		for _, b := range onPage(bests, 1) {
-			row := s.Render(i18n.BestRow, i18n.Args{"rank": text.Number(b.Rank), "course": settings.CourseName(b.Course), "time": i18n.Time(b.Time)})
+			row := s.Render("best_row", i18n.Args{"rank": text.Number(b.Rank), "course": settings.CourseName(b.Course), "time": i18n.Time(b.Time)})
 			s.Send(s.Clickable(append(row, own.counts(s, b.Course, b.Finishes)...), "top", b.Course))
 		}
 	})
@@ -74,7 +74,7 @@ func (r rankings) list(s *session.Session, _ time.Time, words []string) {
 	}
 	all := s.Settings().Catalog.All()
 	if len(all) == 0 {
-		s.Tell(i18n.NoCourses, nil)
+		s.Tell("no_courses", nil)
 		return
 	}
 	r.withOwn(s, func(own ownRecords) {
@@ -82,16 +82,16 @@ func (r rankings) list(s *session.Session, _ time.Time, words []string) {
 		for _, c := range onPage(all, page) {
 			rows = append(rows, own.courseRow(s, c))
 		}
-		sendPage(s, listing{title: s.Render(i18n.ListTitle, nil), page: page, command: "list"}, rows, len(all))
+		sendPage(s, listing{title: s.Render("list_title", nil), page: page, command: "list"}, rows, len(all))
 	})
 }
 
 func (own ownRecords) courseRow(s *session.Session, c *course.Course) text.Text {
-	key, args, finishes := i18n.ListRowNew, i18n.Args{"course": text.Parse(c.Name)}, 0
+	key, args, finishes := i18n.Key("list_row_new"), i18n.Args{"course": text.Parse(c.Name)}, 0
 	if i := slices.IndexFunc(own.bests, func(b records.Best) bool { return b.Course == c.ID }); i >= 0 {
 		best := own.bests[i]
 		medal, _ := c.Medals.For(best.Time)
-		key, finishes = i18n.ListRow, best.Finishes
+		key, finishes = "list_row", best.Finishes
 		args["time"], args["rank"], args["medal"] = i18n.Time(best.Time), text.Number(best.Rank), s.MedalName(medal)
 	}
 	verb := "top"

@@ -52,7 +52,7 @@ func (v listing) pageCommand(page int) string {
 func sendPage(s *session.Session, view listing, rows []text.Text, total int) {
 	pages := PageOf(total)
 	if view.page > pages {
-		s.Send(s.Clickable(s.Render(i18n.NoSuchPage, i18n.Args{"pages": text.Number(pages)}), view.pageCommand(pages)))
+		s.Send(s.Clickable(s.Render("no_such_page", i18n.Args{"pages": text.Number(pages)}), view.pageCommand(pages)))
 		return
 	}
 	s.Send(view.title)
@@ -64,10 +64,10 @@ func sendPage(s *session.Session, view listing, rows []text.Text, total int) {
 	}
 	args := i18n.Args{"page": text.Number(view.page), "pages": text.Number(pages)}
 	if view.page > 1 {
-		args["previous"] = s.Clickable(s.Render(i18n.PreviousPage, nil), view.pageCommand(view.page-1))
+		args["previous"] = s.Clickable(s.Render("previous_page", nil), view.pageCommand(view.page-1))
 	}
 	if view.page < pages {
-		args["next"] = s.Clickable(s.Render(i18n.NextPage, nil), view.pageCommand(view.page+1))
+		args["next"] = s.Clickable(s.Render("next_page", nil), view.pageCommand(view.page+1))
 	}
-	s.Tell(i18n.Pager, args)
+	s.Tell("pager", args)
 }

@@ -20,11 +20,11 @@ type rankings struct{ store *records.Store }
 func New(records *records.Store) session.Feature {
 	r := rankings{records}
 	return session.Feature{Verbs: []session.Verb{
-		{Name: "list", Help: i18n.HelpList, MaxWords: 2, Run: r.list},
-		{Name: "top", Help: i18n.HelpTop, MaxWords: session.AnyWords, Complete: session.OfferCourses, Run: r.top},
-		{Name: "best", Help: i18n.HelpBest, MaxWords: session.AnyWords, Complete: session.OfferCourses, Run: r.best},
-		{Name: "overall", Help: i18n.HelpOverall, MaxWords: session.AnyWords, Run: r.overall},
-		{Name: "seasons", Help: i18n.HelpSeasons, MaxWords: 2, Run: r.seasons},
+		{Name: "list", Help: "help_list", MaxWords: 2, Run: r.list},
+		{Name: "top", Help: "help_top", MaxWords: session.AnyWords, Complete: session.OfferCourses, Run: r.top},
+		{Name: "best", Help: "help_best", MaxWords: session.AnyWords, Complete: session.OfferCourses, Run: r.best},
+		{Name: "overall", Help: "help_overall", MaxWords: session.AnyWords, Run: r.overall},
+		{Name: "seasons", Help: "help_seasons", MaxWords: 2, Run: r.seasons},
 	}}
 }
 
@@ -40,7 +40,7 @@ func (r rankings) top(s *session.Session, _ time.Time, words []string) {
 		words, page = CutPage(words)
 	}
 	if c := s.FindCourse(words); c != nil {
-		title := s.Render(i18n.TopTitle, i18n.Args{"course": text.Parse(c.Name)})
+		title := s.Render("top_title", i18n.Args{"course": text.Parse(c.Name)})
 		r.show(s, listing{board: records.Board{Course: c.ID, Season: season}, title: title, page: page, command: "top " + c.ID})
 	}
 }
@@ -49,7 +49,7 @@ func (r rankings) top(s *session.Session, _ time.Time, words []string) {
 func (r rankings) overall(s *session.Session, _ time.Time, words []string) {
 	words, season := cutSeason(words)
 	if page, ok := onlyPage(s, "overall", words); ok {
-		r.show(s, listing{board: records.Board{Season: season}, title: s.Render(i18n.OverallTitle, nil), page: page, command: "overall"})
+		r.show(s, listing{board: records.Board{Season: season}, title: s.Render("overall_title", nil), page: page, command: "overall"})
 	}
 }
 
@@ -64,11 +64,11 @@ func cutSeason(words []string) (before []string, season string) {
 func (r rankings) show(s *session.Session, view listing) {
 	season := text.Literal(view.board.Season)
 	if view.board.Season != "" {
-		view.title = append(view.title, s.Render(i18n.InSeason, i18n.Args{"season": season})...)
+		view.title = append(view.title, s.Render("in_season", i18n.Args{"season": season})...)
 	}
 	s.Background(session.QueryTimeout, func(ctx context.Context) {
 		if err := showBoard(ctx, s, r.store, view); errors.Is(err, records.ErrNotFound) {
-			s.Reply(i18n.NoSuchSeason, i18n.Args{"season": season, "command": text.Literal(s.Command("seasons"))})
+			s.Reply("no_such_season", i18n.Args{"season": season, "command": text.Literal(s.Command("seasons"))})
 		} else if err != nil {
 			s.Failed(err)
 		}
@@ -88,15 +88,15 @@ func (r rankings) seasons(s *session.Session, _ time.Time, words []string) {
 		}
 		s.Locked(func() {
 			if len(seasons) == 0 {
-				s.Tell(i18n.NoSeasons, nil)
+				s.Tell("no_seasons", nil)
 				return
 			}
 			var rows []text.Text
 			for _, season := range onPage(seasons, page) {
-				row := s.Render(i18n.SeasonRow, i18n.Args{"season": text.Literal(season.Name), "players": text.Number(season.Players)})
+				row := s.Render("season_row", i18n.Args{"season": text.Literal(season.Name), "players": text.Number(season.Players)})
 				rows = append(rows, s.Clickable(row, "overall season", season.Name))
 			}
-			sendPage(s, listing{title: s.Render(i18n.SeasonsTitle, nil), page: page, command: "seasons"}, rows, len(seasons))
+			sendPage(s, listing{title: s.Render("seasons_title", nil), page: page, command: "seasons"}, rows, len(seasons))
 		})
 	})
 }

@@ -19,9 +19,9 @@ func (t *travel) back(s *session.Session, at time.Time, _ []string) {
 	run, running := currentRun(s, at)
 	switch c := currentCourse(s, at); {
 	case c == nil:
-		s.Tell(i18n.BackElsewhere, nil)
+		s.Tell("back_elsewhere", nil)
 	case running && (run.Reached > 0 || run.Course == c.ID):
-		t.sendBack(s, run, i18n.TeleportDown)
+		t.sendBack(s, run, "teleport_down")
 	default:
 		t.restartOn(s, at, c)
 	}
@@ -34,7 +34,7 @@ func (t *travel) fell(s *session.Session, at time.Time, id string) {
 		// Courses that share a start may share the fall too.
 		if run.Course == id && run.Fallen && run.Current && !own.fellAt.Equal(at) {
 			own.fellAt = at
-			t.sendBack(s, run, i18n.FellDown)
+			t.sendBack(s, run, "fell_down")
 		}
 	}
 }
@@ -59,7 +59,7 @@ func (t *travel) sendBackAgain(s *session.Session, at time.Time, id string) {
 	asked := session.State[traveller](s).goingBack
 	for _, run := range s.Runs(at) {
 		if asked != nil && asked.Course == id && run.Course == id && run.Back != asked.Back {
-			t.sendBack(s, run, i18n.TeleportDown)
+			t.sendBack(s, run, "teleport_down")
 			return
 		}
 	}
@@ -79,9 +79,9 @@ func (t *travel) restart(s *session.Session, at time.Time, _ []string) {
 	case p != nil && p.course.Spawn != nil:
 		t.sendInPractice(s, p.course.Spawn)
 	case p != nil:
-		s.Tell(i18n.RestartOff, i18n.Args{"course": text.Parse(p.course.Name)})
+		s.Tell("restart_off", i18n.Args{"course": text.Parse(p.course.Name)})
 	case c == nil:
-		s.Tell(i18n.RestartElsewhere, nil)
+		s.Tell("restart_elsewhere", nil)
 	default:
 		t.restartOn(s, at, c)
 	}
@@ -89,11 +89,11 @@ func (t *travel) restart(s *session.Session, at time.Time, _ []string) {
 
 func (t *travel) restartOn(s *session.Session, at time.Time, c *course.Course) {
 	if c.Spawn == nil {
-		s.Tell(i18n.RestartOff, i18n.Args{"course": text.Parse(c.Name)})
+		s.Tell("restart_off", i18n.Args{"course": text.Parse(c.Name)})
 		return
 	}
 	s.Observe(at, timing.Event{Kind: timing.GiveUp, Course: c.ID})
-	t.sendOnCourse(s, c, *c.Spawn, i18n.TeleportDown)
+	t.sendOnCourse(s, c, *c.Spawn, "teleport_down")
 }
 
 // tellMissed keeps quiet about a course that only shares its finish with the one being run.
@@ -103,7 +103,7 @@ func tellMissed(s *session.Session, at time.Time, missed timing.Outcome) {
 	if c == nil || slices.ContainsFunc(s.Runs(at), onAnother) {
 		return
 	}
-	s.Tell(i18n.MissedCheckpoint, i18n.Args{
+	s.Tell("missed_checkpoint", i18n.Args{
 		"course": text.Parse(c.Name), "number": text.Number(missed.Checkpoint + 1), "total": text.Number(len(c.Checkpoints)),
 	})
 }

@@ -26,13 +26,13 @@ func (t *travel) join(s *session.Session, at time.Time, words []string) {
 	args := i18n.Args{"course": text.Parse(c.Name)}
 	switch {
 	case !c.Joinable:
-		s.Tell(i18n.JoinOff, args)
+		s.Tell("join_off", args)
 		return
 	case c.Spawn == nil:
-		s.Tell(i18n.JoinNoSpawn, args)
+		s.Tell("join_no_spawn", args)
 		return
 	}
-	next := trip{course: c, to: *c.Spawn, ifDown: i18n.TeleportDown}
+	next := trip{course: c, to: *c.Spawn, ifDown: "teleport_down"}
 	world, _, _ := s.Timer().Position()
 	if !s.Settings().Catalog.IsIn(c, world) {
 		next.world, world = c.World, c.World
@@ -41,9 +41,9 @@ func (t *travel) join(s *session.Session, at time.Time, words []string) {
 		own := session.State[traveller](s)
 		own.lastRan = placeOnCourse{c.ID, world, position(*c.Spawn)}
 		if own.practice != nil {
-			endPractice(s, i18n.PracticeOver)
+			endPractice(s, "practice_over")
 		}
-		s.Tell(i18n.Joined, args)
+		s.Tell("joined", args)
 	}
 	s.Observe(at, timing.Event{Kind: timing.GiveUp, Course: c.ID})
 	t.send(s, next)

@@ -51,7 +51,7 @@ func (t *travel) switchPractice(s *session.Session, at time.Time, words []string
 	case word != "" && word != "on" && word != "off":
 		s.RefuseWords("practice", words)
 	case p == nil && word == "off":
-		s.Tell(i18n.NotPractising, i18n.Args{"command": command(s, "practice")})
+		s.Tell("not_practising", i18n.Args{"command": command(s, "practice")})
 	case p == nil:
 		beginPractice(s, at)
 	case word == "on":
@@ -67,17 +67,17 @@ func beginPractice(s *session.Session, at time.Time) {
 	spot, standing := s.Timer().Standing()
 	switch {
 	case c == nil:
-		s.Tell(i18n.PracticeElsewhere, nil)
+		s.Tell("practice_elsewhere", nil)
 	case !c.Practice:
-		s.Tell(i18n.PracticeOff, i18n.Args{"course": text.Parse(c.Name)})
+		s.Tell("practice_off", i18n.Args{"course": text.Parse(c.Name)})
 	case !standing:
-		s.Tell(i18n.NotStanding, nil)
+		s.Tell("not_standing", nil)
 	default:
 		p := &practice{course: c, began: spawnAt(spot), place: spawnAt(spot), setAt: at}
 		p.world, _, _ = s.Timer().Position()
 		p.area = areaOf(c.Spawn, append([]timing.Zone{c.Start, c.Finish}, c.Checkpoints...)...)
 		if p.area.distance(spot.Pos) > practiceReach { // A run goes on wherever the player walks.
-			s.Tell(i18n.PracticeElsewhere, nil)
+			s.Tell("practice_elsewhere", nil)
 			return
 		}
 		session.State[traveller](s).practice, s.Timer().Paused = p, true
@@ -87,7 +87,7 @@ func beginPractice(s *session.Session, at time.Time) {
 }
 
 func tellPractice(s *session.Session, p *practice) {
-	s.Tell(i18n.PracticeOn, i18n.Args{
+	s.Tell("practice_on", i18n.Args{
 		"course": text.Parse(p.course.Name), "set": command(s, "set"), "back": command(s, "back"), "leave": command(s, "practice", "off"),
 	})
 }
@@ -111,11 +111,11 @@ func courseToPractise(s *session.Session, at time.Time) *course.Course {
 
 func (t *travel) leavePractice(s *session.Session, p *practice) {
 	if _, pos, _ := s.Timer().Position(); p.isWhereItBegan(pos) {
-		endPractice(s, i18n.PracticeOver)
+		endPractice(s, "practice_over")
 		return
 	}
 	p.leaving = true
-	t.send(s, trip{course: p.course, notBefore: p.setAt.Add(setbackTime), place: func() course.Spawn { return p.began }, ifDown: i18n.PracticeLeaveDown})
+	t.send(s, trip{course: p.course, notBefore: p.setAt.Add(setbackTime), place: func() course.Spawn { return p.began }, ifDown: "practice_leave_down"})
 }
 
 func (p *practice) isWhereItBegan(pos timing.Vec) bool {
@@ -132,15 +132,15 @@ func setPlace(s *session.Session, at time.Time, _ []string) {
 	p := session.State[traveller](s).practice
 	switch spot, standing := s.Timer().Standing(); {
 	case p == nil:
-		s.Tell(i18n.NotPractising, i18n.Args{"command": command(s, "practice")})
+		s.Tell("not_practising", i18n.Args{"command": command(s, "practice")})
 	case !standing || p.isFall(spot.Pos):
-		s.Tell(i18n.NotStanding, nil)
+		s.Tell("not_standing", nil)
 	default:
 		if at.Sub(p.setAt) >= setbackTime {
 			p.before = new(p.place)
 		}
 		p.place, p.setAt = spawnAt(spot), at
-		s.Tell(i18n.PlaceSet, i18n.Args{"command": command(s, "back")})
+		s.Tell("place_set", i18n.Args{"command": command(s, "back")})
 	}
 }
 
@@ -148,7 +148,7 @@ func setPlace(s *session.Session, at time.Time, _ []string) {
 func (t *travel) sendInPractice(s *session.Session, to *course.Spawn) {
 	p := session.State[traveller](s).practice
 	p.leaving = false
-	t.send(s, trip{course: p.course, notBefore: p.setAt.Add(setbackTime), place: func() course.Spawn { return *to }, ifDown: i18n.TeleportDown})
+	t.send(s, trip{course: p.course, notBefore: p.setAt.Add(setbackTime), place: func() course.Spawn { return *to }, ifDown: "teleport_down"})
 }
 
 // followSetback gives up a place that the server may just have rejected, or we would teleport the player through walls.
@@ -182,10 +182,10 @@ func (t *travel) followPractice(s *session.Session, at time.Time, e timing.Event
 	switch {
 	case world != p.world || p.area.distance(pos) > practiceReach:
 		own.next = nil
-		endPractice(s, i18n.PracticeLeftCourse)
+		endPractice(s, "practice_left_course")
 	case p.leaving && p.isWhereItBegan(pos):
 		own.lastRan = placeOnCourse{p.course.ID, world, pos}
-		endPractice(s, i18n.PracticeOver)
+		endPractice(s, "practice_over")
 	case !p.isFall(pos):
 		// Below a thin fall zone the player is still falling.
 		p.fallen = p.fallen && e.Kind != timing.TeleportAnswered && !e.Ground
@@ -249,7 +249,7 @@ func practiceInterval(s *session.Session, _ time.Time) time.Duration {
 
 func showPractice(s *session.Session, _ time.Time) {
 	p := session.State[traveller](s).practice
-	if message := s.Render(i18n.Practising, i18n.Args{"course": text.Parse(p.course.Name)}); len(message) > 0 {
+	if message := s.Render("practising", i18n.Args{"course": text.Parse(p.course.Name)}); len(message) > 0 {
 		s.Conn.Queue(s.Conn.Version.AppendActionBar(nil, message))
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/google/uuid"
 
 	"tasidecar/internal/gameserver/console"
-	"tasidecar/internal/i18n"
 	"tasidecar/internal/session"
 	"tasidecar/timing"
 )
@@ -40,11 +39,11 @@ func New(server *console.Console) session.Feature {
 	t := &travel{server: server, offline: map[uuid.UUID]*practice{}}
 	return session.Feature{
 		Verbs: []session.Verb{
-			{Name: "back", Help: i18n.HelpBack, Run: t.back},
-			{Name: "restart", Help: i18n.HelpRestart, Run: t.restart},
-			{Name: "join", Help: i18n.HelpJoin, MaxWords: session.AnyWords, Complete: offerJoinable, Run: t.join},
-			{Name: "practice", Help: i18n.HelpPractice, MaxWords: 1, Complete: session.Offer("on", "off"), Run: t.switchPractice},
-			{Name: "set", Help: i18n.HelpSet, Run: setPlace},
+			{Name: "back", Help: "help_back", Run: t.back},
+			{Name: "restart", Help: "help_restart", Run: t.restart},
+			{Name: "join", Help: "help_join", MaxWords: session.AnyWords, Complete: offerJoinable, Run: t.join},
+			{Name: "practice", Help: "help_practice", MaxWords: 1, Complete: session.Offer("on", "off"), Run: t.switchPractice},
+			{Name: "set", Help: "help_set", Run: setPlace},
 		},
 		Arrived:         t.resumePractice,
 		Left:            t.keepPractice,

@@ -98,11 +98,11 @@ func (t *trip) report(s *session.Session, err error) {
 	args := i18n.Args{"course": text.Parse(t.course.Name), "command": command(s, "back")}
 	switch {
 	case !console.SafeName(s.Conn.Name):
-		s.Tell(i18n.TeleportBadName, nil)
+		s.Tell("teleport_bad_name", nil)
 	case errors.Is(err, console.ErrOtherWorld):
-		s.Tell(i18n.JoinOtherWorld, args)
+		s.Tell("join_other_world", args)
 	case errors.Is(err, console.ErrRefused):
-		s.Tell(i18n.TeleportRefused, args)
+		s.Tell("teleport_refused", args)
 	default:
 		s.Tell(t.ifDown, args)
 	}

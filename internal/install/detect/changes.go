@@ -2,13 +2,14 @@ package detect
 
 import (
 	"cmp"
+	"fmt"
 	"net"
 	"net/netip"
 	"slices"
 	"strconv"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/auth"
 	"tasidecar/internal/minecraft/keyfile"
 )
@@ -67,7 +68,7 @@ func (l changeList) snippets(yield func(file, text string) bool) {
 	var settings []keyfile.Setting
 	for i, c := range l {
 		if c.secretKey != "" {
-			c.Value, c.why = "...", locale.T("%s; write the same as %s in the sidecar's config", c.why, c.secretKey)
+			c.Value, c.why = "...", i18n.T("why_same_secret", c.why, c.secretKey)
 		}
 		settings = append(settings, keyfile.Setting{Key: c.Key, Value: c.Value, Comment: c.why})
 		if i+1 < len(l) && l[i+1].File == c.File {
@@ -97,30 +98,30 @@ func (l *changeList) addAddresses(cfg *config.Config, s *server) {
 	case config.IsLoopback(s.ip):
 		backend, _ := netip.ParseAddr(host)
 		l.add(ip.IsLoopback() && backend.IsLoopback() && ip != backend, Change{topic: aboutPorts, Key: "server-ip", Value: host,
-			why: locale.T("the sidecar looks for the server there")})
+			why: i18n.T("why_port")})
 	case config.IsLoopback(host):
 		l.add(true, Change{topic: aboutExposure, Key: "server-ip", Value: "127.0.0.1",
-			why: locale.T("otherwise players can go around the sidecar, and reach RCON too")})
+			why: i18n.T("why_loopback")})
 	default:
 		l.add(true, Change{topic: aboutExposure, Key: "server-ip", Value: "127.0.0.1", Optional: ip.IsPrivate(),
-			why: locale.T("on another machine, use its private address, and a firewall that lets only the sidecar reach the server's and RCON's ports")})
+			why: i18n.T("why_private_address")})
 	}
 	l.add(strconv.Itoa(s.port) != port, Change{topic: aboutPorts, Key: "server-port", Value: port,
-		why: locale.T("the sidecar looks for the server there")})
+		why: i18n.T("why_port")})
 }
 
 func (l *changeList) addRCON(cfg *config.Config, s *server) {
 	host, port, _ := net.SplitHostPort(cfg.RCON.Address)
 	l.add(s.rconExposed && config.IsLoopback(host), Change{topic: aboutExposure, Key: "rcon.ip", Value: "127.0.0.1",
-		why: locale.T("on Paper it overrides server-ip, and leaves RCON open to other machines")})
+		why: i18n.T("why_rcon_ip")})
 	l.add(!s.rconEnabled, Change{topic: aboutRCON, Key: "enable-rcon", Value: "true",
-		why: locale.T("the sidecar writes scores over RCON")})
+		why: i18n.T("why_enable_rcon")})
 	l.add(strconv.Itoa(s.rconPort) != port, Change{topic: aboutPorts, Key: "rcon.port", Value: port,
-		why: locale.T("the sidecar looks for RCON there")})
+		why: i18n.T("why_rcon_port")})
 	l.add(s.rconPassword != string(cfg.RCON.Password), Change{topic: aboutRCON, Key: "rcon.password",
-		Value: string(cfg.RCON.Password), secretKey: "[rcon] password", why: locale.T("the sidecar logs in with it")})
+		Value: string(cfg.RCON.Password), secretKey: "[rcon] password", why: i18n.T("why_rcon_password")})
 	l.add(s.rconBroadcast, Change{topic: aboutRCON, Key: "broadcast-rcon-to-ops", Value: "false", Optional: true,
-		why: locale.T("otherwise every score shows in operators' chat")})
+		why: i18n.T("why_no_broadcast")})
 }
 
 func (l *changeList) addForwarding(cfg *config.Config, s *server) {
@@ -132,16 +133,16 @@ func (l *changeList) addForwarding(cfg *config.Config, s *server) {
 	bungeecord := forwarding == config.ForwardBungeeCord
 	// Behind another proxy, forwarding is between that proxy and the server.
 	ours := cfg.Auth.Mode != config.AuthUpstream
-	passesIdentity := locale.T("the sidecar passes on each player's UUID, skin and address this way")
-	unwanted := locale.T("the sidecar's forwarding is %q", forwarding)
+	passesIdentity := i18n.T("why_forwarding")
+	unwanted := i18n.T("why_other_forwarding", fmt.Sprintf("%q", forwarding))
 
 	if forwarding == config.ForwardSession {
-		set(!s.online, propertiesFile, "online-mode", true, locale.T("with session forwarding the server goes on checking accounts"))
+		set(!s.online, propertiesFile, "online-mode", true, i18n.T("why_online_mode"))
 	} else {
-		set(s.online && !s.hasProxyMod(), propertiesFile, "online-mode", false, locale.T("accounts are checked before a player reaches the server"))
+		set(s.online && !s.hasProxyMod(), propertiesFile, "online-mode", false, i18n.T("why_offline_mode"))
 	}
 	set(s.secureProfile && s.before193 && ours, propertiesFile, "enforce-secure-profile", false,
-		locale.T("1.19 to 1.19.2 would demand a key that cannot be passed on"))
+		i18n.T("why_no_secure_profile"))
 	set(bungeecord && s.spigot && !s.bungeecord, spigotFile, "settings.bungeecord", true, passesIdentity)
 	set(ours && !bungeecord && s.bungeecord, spigotFile, "settings.bungeecord", false, unwanted)
 	p := s.paper
@@ -149,16 +150,16 @@ func (l *changeList) addForwarding(cfg *config.Config, s *server) {
 		return
 	}
 
-	sameUUIDs := locale.T("Paper must look players up by the same kind of UUID")
+	sameUUIDs := i18n.T("why_paper_online_mode")
 	set(p.proxyProtocol, p.file, p.proxyProtocolKey, false,
-		locale.T("the sidecar sends no PROXY header; list whatever sends one in [auth] proxy_protocol_from"))
+		i18n.T("why_no_proxy_header"))
 	set(bungeecord && (p.bungeeOnline == nil || *p.bungeeOnline) != online, p.file, p.bungeeOnlineKey, online, sameUUIDs)
 	set(ours && forwarding != config.ForwardVelocity && s.usesVelocity(), p.file, p.velocityKey+".enabled", false, unwanted)
 	if forwarding == config.ForwardVelocity && p.velocity != nil {
 		set(!p.velocity.Enabled, p.file, p.velocityKey+".enabled", true, passesIdentity)
 		set(p.velocity.Online != online, p.file, p.velocityKey+".online-mode", online, sameUUIDs)
 		l.add(p.velocity.Secret != string(cfg.Backend.Secret), Change{topic: aboutForwarding, File: p.file, Key: p.velocityKey + ".secret",
-			Value: string(cfg.Backend.Secret), secretKey: "[backend] secret", why: locale.T("it proves that a login came through the sidecar")})
+			Value: string(cfg.Backend.Secret), secretKey: "[backend] secret", why: i18n.T("why_secret")})
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 )
 
 // inContainer says whether Docker, Podman or Kubernetes runs this process.
@@ -32,11 +32,11 @@ func containerAdvice(cfg *config.Config, s *server) (lines []string) {
 	}
 	_, port, _ := net.SplitHostPort(cfg.Listen)
 	lines = append(lines,
-		locale.T("In a container, 127.0.0.1 is that container alone. These settings work only if the sidecar runs in the server's container, or shares its network (network_mode: service:NAME)."),
-		locale.T("Publish port %s and no other. docs/hosts.md has examples.", port))
+		i18n.T("container_loopback"),
+		i18n.T("container_publish", port))
 	if s.inItzgImage() {
 		_, backendPort, _ := net.SplitHostPort(cfg.Backend.Address)
-		lines = append(lines, locale.T("This image rewrites server.properties at each start, and makes up a new RCON password. In its environment, set SERVER_IP=127.0.0.1, SERVER_PORT=%s, RCON_PASSWORD to the config's, and JVM_OPTS to any Java flags above.", backendPort))
+		lines = append(lines, i18n.T("container_image", backendPort))
 	}
-	return append(lines, locale.T("`tasidecar wrap` in front of the server's start command does all this by itself."))
+	return append(lines, i18n.T("container_use_wrap"))
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 )
 
 type verdict string
@@ -35,12 +35,12 @@ type doctor struct {
 func Doctor(ctx context.Context, out io.Writer, cfg *config.Config) error {
 	d := &doctor{out: out, cfg: cfg, counts: map[verdict]int{}}
 	for _, warning := range cfg.Warnings {
-		d.report(warned, locale.T("config"), warning.String())
+		d.report(warned, i18n.T("check_config"), warning.String())
 	}
 	d.check(ctx)
-	printParagraph(out, locale.T("%d passed, %d failed, %d warned, %d skipped.", d.counts[passed], d.counts[failed], d.counts[warned], d.counts[skipped]))
+	printParagraph(out, i18n.T("doctor_summary", d.counts[passed], d.counts[failed], d.counts[warned], d.counts[skipped]))
 	if d.counts[failed] > 0 {
-		return locale.Errorf("fix what is marked FAIL, restart what you changed, and run doctor again")
+		return i18n.Error("doctor_failed")
 	}
 	return nil
 }

@@ -8,15 +8,15 @@ import (
 	"strings"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/protocol"
 )
 
 func (d *doctor) checkFiles() {
-	subject := locale.T("server files")
+	subject := i18n.T("check_files")
 	if d.cfg.Backend.ServerDir == "" {
-		d.report(skipped, subject, locale.T("not read, so a way around the sidecar would go unseen"),
-			locale.T("Name the server's folder with --server-dir, or in [backend] server_dir."))
+		d.report(skipped, subject, i18n.T("files_not_read"),
+			i18n.T("files_not_read_fix"))
 		return
 	}
 	s, err := readServer(d.cfg.Backend.ServerDir)
@@ -29,13 +29,13 @@ func (d *doctor) checkFiles() {
 	if s.hasOwnNetwork(d.cfg) {
 		d.checkContainer()
 	} else {
-		d.reportChanges(changes.about(aboutPorts), locale.T("the ports match the config"), locale.T("a port does not match the config"))
-		d.reportChanges(changes.about(aboutExposure), locale.T("the server and RCON listen on this machine only"), locale.T("the server and RCON can be reached from other machines"))
+		d.reportChanges(changes.about(aboutPorts), i18n.T("ports_match"), i18n.T("ports_differ"))
+		d.reportChanges(changes.about(aboutExposure), i18n.T("ports_private"), i18n.T("ports_public"))
 	}
-	d.reportChanges(changes.about(aboutForwarding), locale.T("no setting conflicts with the forwarding"), locale.T("the forwarding does not match the config"))
-	d.reportChanges(changes.about(aboutRCON), locale.T("RCON is set up as the config expects"), locale.T("RCON's settings need a change"))
+	d.reportChanges(changes.about(aboutForwarding), i18n.T("forwarding_matches"), i18n.T("forwarding_differs"))
+	d.reportChanges(changes.about(aboutRCON), i18n.T("rcon_matches"), i18n.T("rcon_differs"))
 	if plugins := changes.about(aboutPlugins); len(plugins) > 0 {
-		d.reportChanges(plugins, "", locale.T("a plugin has moved with the server, out of players' reach"))
+		d.reportChanges(plugins, "", i18n.T("plugin_moved"))
 	}
 	for _, n := range noticesFor(d.cfg, s) {
 		d.report(n.verdict, n.subject, n.text, n.advice)
@@ -49,29 +49,29 @@ func (d *doctor) reportChanges(changes changeList, fine, wrong string) {
 	} else if changes.anyRequired() {
 		v = failed
 	}
-	d.report(v, locale.T("server files"), finding)
+	d.report(v, i18n.T("check_files"), finding)
 	for file, snippet := range changes.snippets {
-		fmt.Fprintf(d.out, "      %s\n%s", locale.T("In %s:", file), snippet)
+		fmt.Fprintf(d.out, "      %s\n%s", i18n.T("init_in_file", file), snippet)
 	}
 }
 
 // checkContainer stands in for the checks of addresses, which a port mapping overrules.
 func (d *doctor) checkContainer() {
 	_, port, _ := net.SplitHostPort(d.cfg.Backend.Address)
-	subject := locale.T("container")
+	subject := i18n.T("check_container")
 	if config.IsLoopback(d.server.ip) {
-		d.report(failed, subject, locale.T("with server-ip=%s, nothing outside the server's container can reach it", d.server.ip),
-			locale.T("Leave server-ip empty, or run the sidecar in that container's network (docs/hosts.md)."))
+		d.report(failed, subject, i18n.T("container_unreachable", d.server.ip),
+			i18n.T("container_unreachable_fix"))
 		return
 	}
-	d.report(warned, subject, locale.T("the server has a network of its own, so a way around the sidecar cannot be seen from here"),
-		locale.T("Publish the server's and RCON's ports on 127.0.0.1 only, like 127.0.0.1:%s:%d, or not at all.", port, d.server.port),
-		locale.T("If the server is on another machine, let only the sidecar through its firewall."))
+	d.report(warned, subject, i18n.T("container_own_network"),
+		i18n.T("container_own_network_fix", port, d.server.port),
+		i18n.T("container_firewall"))
 }
 
 // checkWorlds looks for worlds that a client before 1.16 sees as one.
 func (d *doctor) checkWorlds() {
-	subject, s := locale.T("worlds"), d.server
+	subject, s := i18n.T("check_worlds"), d.server
 	if s == nil {
 		return // reported with the server's files
 	}
@@ -87,13 +87,13 @@ func (d *doctor) checkWorlds() {
 	}
 	switch {
 	case err != nil:
-		d.report(warned, subject, err.Error(), locale.T("Check world-container in bukkit.yml."))
+		d.report(warned, subject, err.Error(), i18n.T("worlds_unreadable_fix"))
 	case alike == nil:
-		d.report(passed, subject, locale.T("clients can tell them apart"))
+		d.report(passed, subject, i18n.T("worlds_distinct"))
 	default:
-		d.report(warned, subject, locale.T("clients before 1.16 cannot tell these apart: %s", strings.Join(alike, "; ")),
-			locale.T("If the server loads them, a course in one can be run at the same coordinates in another."),
-			locale.T("Have a script send `world NAME` on each change of world (docs/scripting.md)."))
+		d.report(warned, subject, i18n.T("worlds_alike", strings.Join(alike, "; ")),
+			i18n.T("worlds_alike_harm"),
+			i18n.T("worlds_alike_fix"))
 	}
 }
 

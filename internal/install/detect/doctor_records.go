@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"tasidecar/internal/gameserver/console"
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
 	"tasidecar/rcon"
 	"tasidecar/scoreboard"
@@ -23,26 +23,26 @@ func (d *doctor) checkRCON(ctx context.Context) {
 	server := console.New(client)
 	err := server.Ping(ctx)
 	if errors.Is(err, rcon.ErrPassword) {
-		d.report(failed, "RCON", locale.T("the server refused the password"),
-			locale.T("Make [rcon] password the same as rcon.password in server.properties. The server reads it only when it starts."))
+		d.report(failed, "RCON", i18n.T("rcon_refused"),
+			i18n.T("rcon_refused_fix"))
 	} else if err != nil {
 		_, port, _ := net.SplitHostPort(address)
 		d.report(failed, "RCON", err.Error(),
-			locale.T("In server.properties, set enable-rcon=true, rcon.port=%s and an rcon.password; then restart the server.", port))
+			i18n.T("rcon_down_fix", port))
 	}
-	subject := locale.T("scoreboard")
+	subject := i18n.T("check_scoreboard")
 	if err != nil {
-		d.report(skipped, subject, locale.T("it needs RCON"))
+		d.report(skipped, subject, i18n.T("scoreboard_needs_rcon"))
 		return
 	}
-	d.report(passed, "RCON", locale.T("logged in at %s", address))
+	d.report(passed, "RCON", i18n.T("rcon_works", address))
 
 	if err := tryScoreboard(ctx, server.Scores()); err != nil {
 		d.report(failed, subject, err.Error(),
-			locale.T("Try /scoreboard objectives list in the server's console. If a plugin has taken over /scoreboard, remove it or its alias."))
+			i18n.T("scoreboard_fix"))
 		return
 	}
-	d.report(passed, subject, locale.T("wrote a score, read it back and removed it"))
+	d.report(passed, subject, i18n.T("scoreboard_works"))
 }
 
 func tryScoreboard(ctx context.Context, board *scoreboard.Board) (err error) {
@@ -58,16 +58,16 @@ func tryScoreboard(ctx context.Context, board *scoreboard.Board) (err error) {
 	}
 	got, _, err := board.Get(ctx, holder, objective)
 	if err == nil && got != want {
-		return locale.Errorf("wrote %d, but read back %d", want, got)
+		return i18n.Error("scoreboard_differs", want, got)
 	}
 	return err
 }
 
 // checkDatabase finds what the sidecar starts in spite of: a damaged or locked file, a full disk, a wrong URL.
 func (d *doctor) checkDatabase(ctx context.Context) {
-	subject, postgres := locale.T("database"), d.cfg.Database.URL != ""
+	subject, postgres := i18n.T("check_database"), d.cfg.Database.URL != ""
 	if files, _ := fs.Glob(os.DirFS(d.cfg.DataDir), "*.db"); files == nil && !postgres {
-		d.report(skipped, subject, locale.T("%s has no records yet", d.cfg.DataDir))
+		d.report(skipped, subject, i18n.T("database_empty", d.cfg.DataDir))
 		return
 	}
 	db, err := records.Open(ctx, records.Options{DataDir: d.cfg.DataDir, PostgresURL: string(d.cfg.Database.URL)})
@@ -83,21 +83,21 @@ func (d *doctor) checkDatabase(ctx context.Context) {
 	if postgres {
 		d.checkPostgres(ctx, subject, db)
 	} else {
-		d.report(passed, subject, locale.T("the files in %s are sound", d.cfg.DataDir))
+		d.report(passed, subject, i18n.T("database_sound", d.cfg.DataDir))
 	}
 }
 
 func (d *doctor) checkPostgres(ctx context.Context, subject string, db *records.Store) {
 	if err := db.Ping(ctx); err != nil {
-		d.report(failed, subject, err.Error(), locale.T("Start PostgreSQL, or correct [database] url. Until then, finishes wait in data_dir and get no scores."))
+		d.report(failed, subject, err.Error(), i18n.T("postgres_down_fix"))
 		return
 	}
 	switch left, err := db.LeftBehind(ctx); {
 	case err != nil:
-		d.report(warned, subject, locale.T("cannot compare %s with PostgreSQL: %v", records.RecordsFile, err))
+		d.report(warned, subject, i18n.T("postgres_cannot_compare", records.RecordsFile, err))
 	case left:
 		d.report(warned, subject, records.LeftBehindWarning, records.LeftBehindAdvice)
 	default:
-		d.report(passed, subject, locale.T("read the records in PostgreSQL"))
+		d.report(passed, subject, i18n.T("postgres_works"))
 	}
 }

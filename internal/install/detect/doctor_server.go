@@ -2,38 +2,39 @@ package detect
 
 import (
 	"context"
+	"fmt"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/protocol"
 )
 
 func (d *doctor) checkServer(ctx context.Context) {
-	subject, address := locale.T("server"), d.cfg.Backend.Address
+	subject, address := i18n.T("check_server"), d.cfg.Backend.Address
 	version, err := ping(ctx, address)
 	if err != nil {
-		advice := []string{locale.T("Start the server and wait until it is done. [backend] address must be its server-ip and server-port, and enable-status must not be false.")}
+		advice := []string{i18n.T("server_down_fix")}
 		if inContainer && !d.wrapped {
-			advice = append(advice, locale.T("In a container, 127.0.0.1 is that container alone. Share the server's network, or name its container (docs/hosts.md)."))
+			advice = append(advice, i18n.T("server_down_in_container"))
 		}
-		d.report(failed, subject, locale.T("no answer from %s: %v", address, err), advice...)
+		d.report(failed, subject, i18n.T("server_down", address, err), advice...)
 		return
 	}
 	d.version = &version
-	found := locale.T("%.60q (protocol %d) at %s", version.Name, version.Protocol, address)
+	found := i18n.T("server_found", fmt.Sprintf("%.60q", version.Name), version.Protocol, address)
 	known := protocol.Versions()
-	span := locale.T("%s to %s", known[0].First, known[len(known)-1].Name)
+	span := i18n.T("version_range", known[0].First, known[len(known)-1].Name)
 	switch _, timed := protocol.Lookup(version.Protocol); {
 	case timed:
 		d.report(passed, subject, found)
 	case version.Protocol < 0:
-		d.report(warned, subject, locale.T("%s does not tell its version", found), locale.T("Runs are timed on releases %s.", span))
+		d.report(warned, subject, i18n.T("version_hidden", found), i18n.T("version_hidden_fix", span))
 	case d.cfg.Backend.RefuseUnknownVersions:
-		d.report(failed, subject, locale.T("%s is not a release that the sidecar knows, so its players are refused", found),
-			locale.T(`Use a release from %s, update tasidecar, or set [backend] unknown_versions = "relay".`, span))
+		d.report(failed, subject, i18n.T("version_refused", found),
+			i18n.T("version_refused_fix", span))
 	default:
-		d.report(failed, subject, locale.T("%s is not a release that the sidecar knows; its players can play, but are not timed", found),
-			locale.T("Use a release from %s, or update tasidecar.", span))
+		d.report(failed, subject, i18n.T("version_untimed", found),
+			i18n.T("version_untimed_fix", span))
 	}
 }
 
@@ -41,37 +42,37 @@ func (d *doctor) checkServer(ctx context.Context) {
 func expectation(f config.Forwarding) (what, how string) {
 	switch f {
 	case config.ForwardNone:
-		return locale.T("takes players on their word (offline mode, no forwarding)"), locale.T("set online-mode=false, and turn off its BungeeCord and Velocity settings")
+		return i18n.T("login_offline"), i18n.T("login_offline_fix")
 	case config.ForwardBungeeCord:
-		return locale.T("expects BungeeCord forwarding"), locale.T("set online-mode=false, and turn on bungeecord in spigot.yml (vanilla cannot)")
+		return i18n.T("login_bungeecord"), i18n.T("login_bungeecord_fix")
 	case config.ForwardVelocity:
-		return locale.T("expects Velocity forwarding"), locale.T("set online-mode=false, and turn on Velocity in Paper's config (vanilla and Spigot cannot)")
+		return i18n.T("login_velocity"), i18n.T("login_velocity_fix")
 	case config.ForwardSession:
-		return locale.T("checks accounts itself (online mode)"), locale.T("set online-mode=true, and turn off its BungeeCord and Velocity settings")
+		return i18n.T("login_online"), i18n.T("login_online_fix")
 	}
 	return "", ""
 }
 
 // checkForwarding asks the running server, which may differ from its files.
 func (d *doctor) checkForwarding(ctx context.Context) {
-	subject, want := locale.T("forwarding"), d.cfg.Backend.Forwarding
+	subject, want := i18n.T("check_forwarding"), d.cfg.Backend.Forwarding
 	switch {
 	case d.cfg.Auth.Mode == config.AuthUpstream:
-		d.report(skipped, subject, locale.T("it is between your proxy and the server, and passes through unchanged"))
+		d.report(skipped, subject, i18n.T("forwarding_upstream"))
 		return
 	case want == config.ForwardBungeeCord && d.cfg.Backend.Secret == "" && d.server != nil && d.server.hasPlugin("bungeeguard"):
-		d.report(failed, subject, locale.T("the server has BungeeGuard, but the config has no token"),
-			locale.T("Set [backend] secret to one of the allowed-tokens in plugins/BungeeGuard/config.yml."))
+		d.report(failed, subject, i18n.T("bungeeguard_no_token"),
+			i18n.T("bungeeguard_no_token_fix"))
 		return
 	case d.version == nil || d.version.Protocol < protocol.V1_8:
-		d.report(skipped, subject, locale.T("it can be tried only on a running server of a known version"))
+		d.report(skipped, subject, i18n.T("forwarding_untried"))
 		return
 	case want == config.ForwardVelocity && d.version.Protocol < protocol.V1_13:
-		d.report(failed, subject, locale.T(`"velocity" needs Minecraft 1.13 or later`), locale.T(`On Spigot or Paper, use forwarding = "bungeecord".`))
+		d.report(failed, subject, i18n.T("velocity_too_old"), i18n.T("velocity_too_old_fix"))
 		return
 	case want == config.ForwardSession && d.version.Protocol < protocol.V1_16:
-		d.report(failed, subject, locale.T(`"session" needs Minecraft 1.16 or later`), locale.T(`On Spigot or Paper, use forwarding = "bungeecord"; on vanilla, "none".`),
-			locale.T("After a new server's first start, wrap chooses again when you restart it."))
+		d.report(failed, subject, i18n.T("session_too_old"), i18n.T("session_too_old_fix"),
+			i18n.T("wrap_chooses_again"))
 		return
 	}
 
@@ -80,23 +81,23 @@ func (d *doctor) checkForwarding(ctx context.Context) {
 	got := askForwarding(ctx, d.cfg.Backend.Address, d.version.Protocol, sendName)
 	does, _ := expectation(got)
 	_, how := expectation(want)
-	advice := locale.T("On the server, %s; then restart it.", how)
+	advice := i18n.T("forwarding_fix", how)
 	switch {
 	case got == want && want == config.ForwardSession:
-		d.report(passed, subject, locale.T("the server %s", does), append(
-			[]string{locale.T("Its java command cannot be seen from here. Logins work only if it has all of these, which wrap adds by itself:")},
+		d.report(passed, subject, i18n.T("server_login", does), append(
+			[]string{i18n.T("session_flags_unseen")},
 			sessionFlags(d.cfg.Backend.SessionListen)...)...)
 	case got == want:
-		d.report(passed, subject, locale.T("the server %s", does))
+		d.report(passed, subject, i18n.T("server_login", does))
 	case got != "":
-		d.report(failed, subject, locale.T("the config says %q, but the running server %s", want, does), advice)
+		d.report(failed, subject, i18n.T("forwarding_mismatch", fmt.Sprintf("%q", want), does), advice)
 	case want == config.ForwardNone:
-		d.report(passed, subject, locale.T("the running server asked for none"))
+		d.report(passed, subject, i18n.T("forwarding_none_asked"))
 	case want == config.ForwardBungeeCord && d.server != nil && !d.server.spigot:
-		d.report(failed, subject, locale.T(`the config says "bungeecord", but the server has no spigot.yml and did not ask for it`),
-			locale.T(`On vanilla, use forwarding = "session" from 1.16, or "none".`))
+		d.report(failed, subject, i18n.T("bungeecord_on_vanilla"),
+			i18n.T("bungeecord_on_vanilla_fix"))
 	default:
-		d.report(warned, subject, locale.T("the config says %q, but the running server did not ask for it", want), advice)
+		d.report(warned, subject, i18n.T("forwarding_not_asked", fmt.Sprintf("%q", want)), advice)
 	}
 }
 
@@ -107,10 +108,10 @@ func (d *doctor) checkTranslator() {
 	}
 	var advice []string
 	if !d.cfg.Auth.Translator {
-		advice = append(advice, locale.T("Keep send-player-details: true in its config.yml. If it is older than 5.3.0, set [auth] translator = true here."))
+		advice = append(advice, i18n.T("viaversion_details"))
 	}
 	if d.version == nil || d.version.Protocol >= protocol.V1_17 {
-		advice = append(advice, locale.T("For closer times on clients before 1.17, set handle-pings-as-inv-acknowledgements: true in the config.yml of ViaBackwards."))
+		advice = append(advice, i18n.T("viabackwards_pings"))
 	}
-	d.report(skipped, "ViaVersion", locale.T("whether your proxy has it cannot be seen from here"), advice...)
+	d.report(skipped, "ViaVersion", i18n.T("viaversion_unseen"), advice...)
 }

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 )
 
 // Where the Debian package and the systemd unit keep things.
@@ -49,11 +49,11 @@ func Init(out io.Writer, serverDir, configPath string, force bool) error {
 		return err
 	}
 	if _, err := config.Load(configPath); err != nil {
-		return locale.Errorf("the server's settings gave a config that needs fixing: %w", err)
+		return i18n.Error("init_bad_config", err)
 	}
-	fmt.Fprintln(out, locale.T("Wrote %s. It holds secrets, so do not share it.", configPath))
+	fmt.Fprintln(out, i18n.T("init_wrote", configPath))
 	if kept != "" {
-		fmt.Fprintln(out, locale.T("The file that was there is now %s.", kept))
+		fmt.Fprintln(out, i18n.T("init_kept", kept))
 	}
 	changes := changesFor(cfg, s)
 	for i, c := range changes {
@@ -79,15 +79,15 @@ func writeConfig(path, text string, mode fs.FileMode, force bool) (kept string, 
 			kept = fmt.Sprintf("%s.old%d", path, n)
 		}
 		if err := os.Rename(path, kept); err != nil {
-			return "", locale.Errorf("cannot replace the config: %w", err)
+			return "", i18n.Error("init_cannot_replace", err)
 		}
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if errors.Is(err, fs.ErrExist) {
-		return "", locale.Errorf("%s already exists; add --force to replace it (a copy is kept), or name another file with --config", path)
+		return "", i18n.Error("init_exists", path)
 	}
 	if err != nil {
-		return "", locale.Errorf("cannot write the config: %w", err)
+		return "", i18n.Error("init_cannot_write", err)
 	}
 	_, err = file.WriteString(text)
 	if mode&0o040 != 0 {

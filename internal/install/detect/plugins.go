@@ -9,7 +9,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/keyfile"
 )
 
@@ -57,13 +57,13 @@ func (l *changeList) addPlugins(cfg *config.Config, s *server) {
 	set := func(needed bool, f settingsFile, key, value, why string) {
 		l.add(needed && f.name != "", Change{topic: aboutPlugins, File: f.name, Key: key, Value: value, Optional: true, why: why})
 	}
-	followsIP := locale.T("otherwise it follows server-ip, and only this machine can reach it")
-	followsPort := locale.T("otherwise it follows server-port, away from the port that players use")
+	followsIP := i18n.T("why_plugin_address")
+	followsPort := i18n.T("why_plugin_port")
 
 	geyser := s.settingsOf("geyser", geyserFiles)
 	clones := geyser.get("bedrock.clone-remote-port") == "true"
 	set(clones, geyser, "bedrock.clone-remote-port", "false", followsPort)
-	set(clones, geyser, "bedrock.port", port, locale.T("the port that Bedrock players use now"))
+	set(clones, geyser, "bedrock.port", port, i18n.T("why_bedrock_port"))
 
 	voice := s.settingsOf("voicechat", voiceChatFiles)
 	set(hidden && voice.get("bind_address") == "", voice, "bind_address", host, followsIP)
@@ -91,30 +91,30 @@ func noticesFor(cfg *config.Config, s *server) []notice {
 		notices = append(notices, n)
 	}
 	host, port, hidden := publicAddress(cfg)
-	plugins, forwarding, upstream := locale.T("plugins"), cfg.Backend.Forwarding, cfg.Auth.Mode == config.AuthUpstream
+	plugins, forwarding, upstream := i18n.T("check_plugins"), cfg.Backend.Forwarding, cfg.Auth.Mode == config.AuthUpstream
 
 	add(s.hasPlugin("fabricproxy") && !upstream && forwarding != config.ForwardVelocity, failed, plugins,
-		locale.T("FabricProxy-Lite lets in only players who come through Velocity, so nobody can join."),
-		locale.T(`Behind Velocity, set [auth] mode = "upstream". Otherwise remove the mod.`))
+		i18n.T("fabric_proxy"),
+		i18n.T("fabric_proxy_fix"))
 	add(upstream && s.online && s.hasProxyMod() && !s.hasPlugin("fabricproxy"), warned, plugins,
-		locale.T("%s says that the server is behind Velocity, but the mod is not in mods/.", proxyModFile),
-		locale.T(`If there is no Velocity in front, nobody can join: delete that file and the sidecar's config, and set up again.`))
+		i18n.T("fabric_proxy_leftover", proxyModFile),
+		i18n.T("fabric_proxy_leftover_fix"))
 	add(s.hasPlugin("skinsrestorer") && usesProxySettings(cfg), warned, plugins,
-		locale.T("SkinsRestorer takes this forwarding for a proxy that has a copy of it, and stops changing skins."), withoutProxySettings(cfg, s))
+		i18n.T("skinsrestorer"), withoutProxySettings(cfg, s))
 	add(hidden && s.hasPlugin("dynmap") && s.settingsOf("dynmap", dynmapFiles).name == "", warned, plugins,
-		locale.T("Dynmap follows server-ip, so only this machine will see the map."),
-		locale.T("Once it has written configuration.txt, set webserver-bindaddress to %s there.", host))
+		i18n.T("dynmap"),
+		i18n.T("dynmap_fix", host))
 	add(s.plasmoVoiceFollowsPort(), warned, plugins,
-		locale.T("Plasmo Voice follows server-port, away from the port that players use."),
-		locale.T("In its config.toml, set port = %s under [host].", port))
+		i18n.T("plasmo_voice"),
+		i18n.T("plasmo_voice_fix", port))
 	add(hidden && s.query, warned, "query",
-		locale.T("The query port follows server-ip, so server lists that use it get no answer. The usual ping still works."),
-		locale.T("It has no address setting of its own. Set enable-query=false if nothing on this machine uses it."))
+		i18n.T("query_port"),
+		i18n.T("query_port_fix"))
 	add(hidden && s.rconEnabled && (!config.IsLoopback(s.ip) || s.rconExposed), passed, "RCON",
-		locale.T("RCON will answer on this machine only."), locale.T("A tool elsewhere that uses it needs a tunnel, such as ssh -L."))
-	add(!upstream && !usesProxySettings(cfg) && s.bansAddresses(), warned, locale.T("IP bans"),
-		locale.T("The bans in banned-ips.json keep nobody out, since the server sees every player as 127.0.0.1."),
-		locale.T("Ban those players by name, or those addresses in your firewall."))
+		i18n.T("rcon_local"), i18n.T("rcon_local_fix"))
+	add(!upstream && !usesProxySettings(cfg) && s.bansAddresses(), warned, i18n.T("check_ip_bans"),
+		i18n.T("ip_bans"),
+		i18n.T("ip_bans_fix"))
 	return notices
 }
 
@@ -126,11 +126,11 @@ func usesProxySettings(cfg *config.Config) bool {
 func withoutProxySettings(cfg *config.Config, s *server) string {
 	switch {
 	case cfg.Auth.Mode == config.AuthOffline:
-		return locale.T(`Set [backend] forwarding = "none" to keep it working.`)
+		return i18n.T("keep_with_none")
 	case s.before116:
-		return locale.T("Before 1.16 no other forwarding keeps players' UUIDs. Update the server, or move that plugin to a BungeeCord or Velocity in front.")
+		return i18n.T("keep_before_1_16")
 	}
-	return locale.T(`Set [backend] forwarding = "session" to keep it working.`)
+	return i18n.T("keep_with_session")
 }
 
 // bedrockNotice says what happens to Bedrock players. As a plugin, Geyser joins
@@ -142,19 +142,19 @@ func bedrockNotice(cfg *config.Config, s *server) (n notice, ok bool) {
 	case !geyser && !floodgate:
 		return n, false
 	case cfg.Auth.Mode == config.AuthUpstream, !geyser && cfg.Auth.Mode == config.AuthOffline && !usesProxySettings(cfg):
-		n.verdict, n.text = passed, locale.T("Bedrock players come through the sidecar. Geyser hides their ticks, so their times are estimates that err on the slow side.")
+		n.verdict, n.text = passed, i18n.T("geyser_timed")
 	case usesProxySettings(cfg) && geyser:
-		n.text, n.advice = locale.T("Geyser turns itself off with this forwarding, so Bedrock players cannot join."), withoutProxySettings(cfg, s)
+		n.text, n.advice = i18n.T("geyser_off"), withoutProxySettings(cfg, s)
 	case usesProxySettings(cfg):
-		n.text, n.advice = locale.T("A standalone Geyser cannot log in with this forwarding, so Bedrock players cannot join."), withoutProxySettings(cfg, s)
+		n.text, n.advice = i18n.T("geyser_standalone"), withoutProxySettings(cfg, s)
 	case !geyser:
-		n.text = locale.T("A standalone Geyser with Floodgate cannot log in through the sidecar.")
-		n.advice = locale.T("Point it at the server itself, %s. Bedrock players then play, but are not timed.", cfg.Backend.Address)
+		n.text = i18n.T("geyser_floodgate")
+		n.advice = i18n.T("geyser_floodgate_fix", cfg.Backend.Address)
 	case !floodgate && cfg.Backend.Forwarding == config.ForwardSession:
-		n.text = locale.T("Bedrock players who sign in to Geyser with a Java account are refused, since the sidecar has not seen them.")
-		n.advice = locale.T("Install Floodgate. They then play, but are not timed.")
+		n.text = i18n.T("geyser_accounts")
+		n.advice = i18n.T("geyser_accounts_fix")
 	default:
-		n.verdict, n.text = passed, locale.T("Bedrock players play as before. They do not pass the sidecar, so they are not timed and have no /ta.")
+		n.verdict, n.text = passed, i18n.T("geyser_untimed")
 	}
 	return n, true
 }

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/keyfile"
 )
 
@@ -52,7 +52,7 @@ func Prepare(out io.Writer, dir, configPath string, newUUIDs bool) (*Prepared, e
 	}
 	before, _ := readText(configPath) // config.Load reports a failure
 	if !newUUIDs && stopsCheckingAccounts(s, string(before)) {
-		return nil, locale.Errorf("accounts were checked at the last start, but server.properties now has online-mode=false, as a copy made while wrap ran may have. Set it to true again. If you do want unchecked names and new UUIDs, write once: tasidecar wrap --new-uuids -- ...")
+		return nil, i18n.Error("wrap_online_mode_lost")
 	}
 	admins := &Admins{server: s, configPath: configPath}
 	if err := followServer(s, configPath); err != nil {
@@ -133,11 +133,11 @@ func editConfig(path string, values func(text string) tomlValues) (changed bool,
 // checkHarmless refuses what would cost players their data, or lock them all out.
 func checkHarmless(cfg *config.Config, s *server, changes changeList, newUUIDs bool) error {
 	if s.paper != nil && s.paper.proxyProtocol && len(cfg.Auth.ProxyProtocolFrom) == 0 {
-		return locale.Errorf("the server expects a PROXY header, from HAProxy or TCPShield; in %s, list their addresses in [auth] proxy_protocol_from", cfg.Path)
+		return i18n.Error("wrap_proxy_header", cfg.Path)
 	}
 	if s.behindProxy() {
 		if cfg.Auth.Mode != config.AuthUpstream && (!usesProxySettings(cfg) || changes.about(aboutForwarding).anyRequired()) {
-			return locale.Errorf(`the server is behind Velocity or BungeeCord, which %s would lock out; set [auth] mode = "upstream" there`, cfg.Path)
+			return i18n.Error("wrap_behind_proxy", cfg.Path)
 		}
 		return nil
 	}
@@ -145,11 +145,11 @@ func checkHarmless(cfg *config.Config, s *server, changes changeList, newUUIDs b
 	if s.online == accountUUIDs || newUUIDs {
 		return nil
 	}
-	advice := locale.T("Correct mode and forwarding in %s, or delete that file.", cfg.Path)
+	advice := i18n.T("wrap_new_uuids_fix", cfg.Path)
 	if s.online && s.before116 && !s.spigot {
-		advice = locale.T("A vanilla server before 1.16 cannot be told who a player is. Move to Spigot or Paper first.")
+		advice = i18n.T("wrap_new_uuids_vanilla")
 	}
-	return locale.Errorf("this set-up would give every player a new UUID, and so cost them their inventory and rights. %s To go ahead anyway, write: tasidecar wrap --new-uuids -- ...", advice)
+	return i18n.Error("wrap_new_uuids", advice)
 }
 
 // printUpdates keeps an owner who has edited an auto line from wondering why it has no effect.
@@ -160,13 +160,13 @@ func printUpdates(out io.Writer, configPath, before string) {
 		return reflect.DeepEqual(was.get(path), is.get(path))
 	})
 	if was != nil && len(updated) > 0 {
-		fmt.Fprintln(out, locale.T("tasidecar: in %s, %s changed to follow the server. To set such a line yourself, delete its `# auto`.", configPath, strings.Join(updated, ", ")))
+		fmt.Fprintln(out, i18n.T("wrap_followed", configPath, strings.Join(updated, ", ")))
 	}
 }
 
 // printWelcome is for the first start. What is wrong is left to Problems, which runs at every start.
 func printWelcome(out io.Writer, cfg *config.Config, s *server) {
-	printParagraph(out, locale.T("Wrote %s. It holds secrets, so do not share it.", cfg.Path))
+	printParagraph(out, i18n.T("init_wrote", cfg.Path))
 	printPlan(out, cfg)
 	for _, n := range noticesFor(cfg, s) {
 		if n.verdict == passed {
@@ -174,11 +174,11 @@ func printWelcome(out io.Writer, cfg *config.Config, s *server) {
 		}
 	}
 	if cfg.Auth.Mode == config.AuthOffline && len(s.jars) > 0 {
-		printParagraph(out, locale.T("The server's operators are not made the timer's admins, since /ta would work before a login plugin has asked for their password."),
-			locale.T(`To mark courses, write admins = ["YourName"] under [chat] in %s.`, cfg.Path))
+		printParagraph(out, i18n.T("wrap_no_admins"),
+			i18n.T("wrap_no_admins_fix", cfg.Path))
 	} else {
-		printParagraph(out, locale.T("The server's operators are the timer's admins: type `op YourName` here, and /ta course in the game."),
-			locale.T("To choose others, edit admins under [chat] in %s, and delete its `# auto`.", cfg.Path))
+		printParagraph(out, i18n.T("wrap_admins"),
+			i18n.T("wrap_admins_other", cfg.Path))
 	}
-	printParagraph(out, locale.T("The server's settings are changed only while it runs. If they are ever left changed, `tasidecar unwrap` puts them back.")+"\n")
+	printParagraph(out, i18n.T("wrap_unwrap_hint")+"\n")
 }

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/protocol"
 )
 
@@ -23,7 +23,7 @@ const (
 	probeName      = "ta_doctor"
 )
 
-func errNotMinecraft() error { return locale.Errorf("its answer is not a Minecraft server's") }
+func errNotMinecraft() error { return i18n.Error("probe_not_minecraft") }
 
 // gameVersion is what a server says of itself in the server list.
 type gameVersion struct {
@@ -121,9 +121,9 @@ func ask(ctx context.Context, address string, timeout time.Duration, payloads ..
 	answer, err := protocol.ReadPayload(conn, protocol.NoCompression, protocol.MaxFrame)
 	switch {
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, locale.Errorf("it accepts connections, but does not answer")
+		return nil, i18n.Error("probe_silent")
 	case errors.Is(err, io.EOF):
-		return nil, locale.Errorf("it hung up without an answer")
+		return nil, i18n.Error("probe_hung_up")
 	case err != nil:
 		return nil, errNotMinecraft()
 	}

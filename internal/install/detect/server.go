@@ -5,6 +5,7 @@ package detect
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -20,7 +21,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 )
 
 const (
@@ -113,7 +114,7 @@ func (s *server) admitsOldClients() bool {
 func readServer(dir string) (*server, error) {
 	s, err := readAnyServer(dir)
 	if err == nil && s.blank {
-		return nil, locale.Errorf("%s has neither server-port nor online-mode; start the server once, so that it fills in the file", filepath.Join(s.dir, propertiesFile))
+		return nil, i18n.Error("properties_empty", filepath.Join(s.dir, propertiesFile))
 	}
 	return s, err
 }
@@ -145,7 +146,7 @@ func (s *server) readProperties() error {
 	path := filepath.Join(s.dir, propertiesFile)
 	text, err := readText(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return locale.Errorf("there is no %s; name the folder that the server runs in, and start the server once if it is new", path)
+		return i18n.Error("properties_missing", path)
 	}
 	if err != nil {
 		return err
@@ -153,7 +154,7 @@ func (s *server) readProperties() error {
 	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
 	loaded, err := loader.LoadBytes(keylessLine.ReplaceAll(text, nil))
 	if err != nil {
-		return unreadable(path, err, locale.T(`a backslash in a value must be written as \\`))
+		return unreadable(path, err, i18n.T("properties_backslash"))
 	}
 	values := loaded.Map()
 
@@ -162,7 +163,7 @@ func (s *server) readProperties() error {
 	flag := func(key string, standard bool) bool {
 		value := strings.ToLower(strings.TrimSpace(values[key]))
 		if has(key) && value != "true" && value != "false" {
-			problems = append(problems, locale.Errorf("%s: %s is %.20q; write true or false", path, key, values[key]))
+			problems = append(problems, i18n.Error("not_a_boolean", path, key, fmt.Sprintf("%.20q", values[key])))
 		}
 		return value == "true" || !has(key) && standard
 	}
@@ -173,7 +174,7 @@ func (s *server) readProperties() error {
 		}
 		number, err := strconv.Atoi(value)
 		if err != nil || number < 1 || number > 65535 {
-			problems = append(problems, locale.Errorf("%s: %s is %.20q; write a port from 1 to 65535", path, key, value))
+			problems = append(problems, i18n.Error("not_a_port", path, key, fmt.Sprintf("%.20q", value)))
 		}
 		return number
 	}
@@ -262,7 +263,7 @@ func (s *server) readYAML(name string, into any) (found bool, err error) {
 		return false, err
 	}
 	if err := yaml.Unmarshal(text, into); err != nil {
-		return false, unreadable(path, err, locale.T("it must be YAML alone, with plain spaces (no tabs or wide spaces), each key once, and true or false without quotes"))
+		return false, unreadable(path, err, i18n.T("yaml_advice"))
 	}
 	return true, nil
 }
@@ -274,13 +275,13 @@ func unreadable(path string, cause error, advice string) error {
 	if match := lineNumber.FindStringSubmatch(cause.Error()); match != nil {
 		path += ":" + match[1]
 	}
-	return locale.Errorf("%s: cannot be read; %s", path, advice)
+	return i18n.Error("file_unreadable", path, advice)
 }
 
 func readText(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrPermission) {
-		return nil, locale.Errorf("%w; run this as the server's user, or with sudo", err)
+		return nil, i18n.Error("file_no_permission", err)
 	}
 	if err != nil {
 		return nil, err
@@ -289,7 +290,7 @@ func readText(path string) ([]byte, error) {
 	decoded := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 	text, err := io.ReadAll(io.LimitReader(decoded, maxFileSize+1))
 	if len(text) > maxFileSize {
-		return nil, locale.Errorf("%s is over 1 MiB, so it is not a server's config; check the folder", path)
+		return nil, i18n.Error("file_too_large", path)
 	}
 	return text, err
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/install/detect"
 	"tasidecar/internal/minecraft/keyfile"
 )
@@ -56,7 +56,7 @@ func newJournal(dir string, console remoteConsole, changes []detect.Change) (*jo
 	for _, c := range changes {
 		err := j.add(dir, c)
 		if err != nil && !c.Optional {
-			return nil, locale.Errorf("cannot set %s in %s: %w; save it as UTF-8 with one key on each line", c.Key, c.File, err)
+			return nil, i18n.Error("cannot_set_key", c.Key, c.File, err)
 		}
 	}
 	if i := slices.IndexFunc(j.Files, func(f changedFile) bool { return f.Name == lastFile }); i >= 0 {
@@ -114,7 +114,7 @@ func (j *journal) apply(dir string) error {
 			err = replaceFile(filepath.Join(dir, f.Name), text)
 		}
 		if err != nil {
-			return locale.Errorf("cannot change %s: %w; this user must be able to replace it, so in a container mount its folder and not the file alone", f.Name, err)
+			return i18n.Error("cannot_change_file", f.Name, err)
 		}
 	}
 	return nil
@@ -133,7 +133,7 @@ func readJournal(dir string) (*journal, error) {
 	}
 	var j journal
 	if json.Unmarshal(text, &j) != nil || j.Version != journalVersion || slices.ContainsFunc(j.Files, func(f changedFile) bool { return !filepath.IsLocal(f.Name) }) {
-		return nil, locale.Errorf("%s is damaged, or from a newer tasidecar; put the server's settings back by hand (docs/troubleshooting.md), and delete it", path)
+		return nil, i18n.Error("undo_damaged", path)
 	}
 	return &j, nil
 }
@@ -142,7 +142,7 @@ func readJournal(dir string) (*journal, error) {
 func (j *journal) undo(dir string) error {
 	for _, f := range slices.Backward(j.Files) {
 		if err := f.undo(filepath.Join(dir, f.Name)); err != nil {
-			return locale.Errorf("cannot put %s back: %w; fix that file, and run `tasidecar unwrap`", f.Name, err)
+			return i18n.Error("cannot_put_back", f.Name, err)
 		}
 	}
 	return os.Remove(journalPath(dir))

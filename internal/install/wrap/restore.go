@@ -11,7 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/install/detect"
 )
 
@@ -33,7 +33,7 @@ func lock(ctx context.Context, dir string, wait time.Duration) (*flock.Flock, er
 	l := flock.New(filepath.Join(dir, detect.WrapDir, "wrap.lock"))
 	if _, err := l.TryLockContext(ctx, pollInterval); err != nil {
 		if ctx.Err() != nil {
-			err = locale.Errorf("another tasidecar is running this server, or is still stopping it")
+			err = i18n.Error("wrap_locked")
 		}
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func stopOrphan(ctx context.Context, out io.Writer, dir string, console remoteCo
 	if serverIsGone(dir) {
 		return nil
 	}
-	go fmt.Fprintln(out, locale.T("tasidecar: waiting for the server to stop...")) // the terminal may be stuck
+	go fmt.Fprintln(out, i18n.T("wrap_waiting_for_stop")) // the terminal may be stuck
 	stopping, cancel := context.WithTimeout(ctx, stopTime)
 	defer cancel()
 	go console.keepStopping(stopping, func() {})
@@ -80,7 +80,7 @@ func stopOrphan(ctx context.Context, out io.Writer, dir string, console remoteCo
 			continue
 		}
 		if ctx.Err() != nil || console.listens() {
-			return locale.Errorf("the server from an earlier start is still running; stop it, and try again")
+			return i18n.Error("wrap_server_still_running")
 		}
 		break // what is left is not a server, but something else that its script started
 	}

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/install/detect"
 	"tasidecar/rcon"
 )
@@ -27,18 +27,18 @@ var overrides = []string{
 // checkCommand finds what would go wrong before any file is touched.
 func checkCommand(command []string) error {
 	if _, err := exec.LookPath(command[0]); err != nil {
-		return locale.Errorf("cannot start the server: %w; after --, write the command that starts it without tasidecar", err)
+		return i18n.Error("wrap_command_not_found", err)
 	}
 	jar := slices.Index(command, "-jar") + 1
 	if jar == 0 || jar == len(command) {
 		return nil
 	}
 	if _, err := os.Stat(command[jar]); err != nil {
-		return locale.Errorf("there is no %s here; run this in the server's folder", command[jar])
+		return i18n.Error("wrap_no_jar", command[jar])
 	}
 	for _, arg := range command[jar+1:] {
 		if option, _, _ := strings.Cut(arg, "="); strings.HasPrefix(arg, "-") && slices.Contains(overrides, strings.TrimLeft(option, "-")) {
-			return locale.Errorf("%s overrules the server's files, so players could go around the sidecar; take it off the start command, and use server.properties and the usual file names", option)
+			return i18n.Error("wrap_option_overrules", option)
 		}
 	}
 	return nil
@@ -70,7 +70,7 @@ func runServer(ctx context.Context, dir string, server *exec.Cmd, console remote
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	if err := startHolding(server, markerPath(dir)); err != nil {
-		return 0, locale.Errorf("cannot start the server: %w", err)
+		return 0, i18n.Error("wrap_cannot_start", err)
 	}
 	running, ended := context.WithCancel(context.Background())
 	defer ended()

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"tasidecar/internal/i18n/locale"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/install/detect"
 	"tasidecar/internal/sidecar"
 )
@@ -50,7 +50,7 @@ func Run(ctx context.Context, o Options) (status int, err error) {
 	}
 	l, err := lock(ctx, dir, lockTime)
 	if err != nil && ctx.Err() == nil { // a restart can come before the last start has cleared up
-		fmt.Fprintln(o.Out, locale.T("tasidecar: %v; waiting for up to a minute...", err))
+		fmt.Fprintln(o.Out, i18n.T("wrap_waiting", err))
 		l, err = lock(ctx, dir, stopTime)
 	}
 	if err != nil {
@@ -60,7 +60,7 @@ func Run(ctx context.Context, o Options) (status int, err error) {
 	if restored, err := restore(ctx, o.Out, dir); err != nil {
 		return 0, err
 	} else if restored {
-		fmt.Fprintln(o.Out, locale.T("tasidecar: the last start ended abruptly, so its changes to the server's settings were put back first."))
+		fmt.Fprintln(o.Out, i18n.T("wrap_recovered"))
 	}
 
 	prepared, err := detect.Prepare(o.Out, dir, o.ConfigPath, o.NewUUIDs)
@@ -87,7 +87,7 @@ func runBoth(ctx context.Context, dir string, o Options, prepared *detect.Prepar
 	// The sidecar comes first: a busy port then changes nothing, and the server asks it for keys as it starts.
 	running, err := sidecar.Open(ctx, o.ConfigPath)
 	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "listen" {
-		return 0, locale.Errorf("%w; stop the program that has this port, such as the server from an earlier start, or correct server-ip and server-port in server.properties", failed)
+		return 0, i18n.Error("wrap_port_busy", failed)
 	}
 	if err != nil {
 		return 0, err
@@ -126,6 +126,6 @@ func reportProblems(ctx context.Context, out io.Writer, prepared *detect.Prepare
 	for sleep(starting, time.Second) && !console.listens() {
 	}
 	if problems := detect.Problems(ctx, prepared.Config); problems != "" && ctx.Err() == nil {
-		fmt.Fprintf(out, "\n%s\n%s\n", locale.T("tasidecar has checked the server, and found this:"), problems)
+		fmt.Fprintf(out, "\n%s\n%s\n", i18n.T("wrap_findings"), problems)
 	}
 }

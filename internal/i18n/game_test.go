@@ -2,7 +2,6 @@ package i18n
 
 import (
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -52,20 +51,9 @@ func TestArgumentsStayText(t *testing.T) {
 }
 
 func TestLanguageOf(t *testing.T) {
-	for locale, want := range map[string]Language{"ja_JP": Japanese, "ja_jp": Japanese, "jam_jm": English, "de_de": English, "": English} {
+	for locale, want := range map[string]Language{"ja_JP": "ja", "ja_jp": "ja", "jam_jm": English, "de_de": English, "": English} {
 		if got := LanguageOf(locale); got != want {
 			t.Errorf("%q gives %q", locale, got)
-		}
-	}
-}
-
-func TestBothLanguagesTakeTheSamePlaceholders(t *testing.T) {
-	for key, message := range wording {
-		en, ja := placeholder.FindAllString(message.en, -1), placeholder.FindAllString(message.ja, -1)
-		slices.Sort(en)
-		slices.Sort(ja)
-		if message.ja == "" || !slices.Equal(slices.Compact(en), slices.Compact(ja)) {
-			t.Errorf("%s: English has %v, Japanese %v", key, en, ja)
 		}
 	}
 }
@@ -76,16 +64,16 @@ func TestCheck(t *testing.T) {
 		template, want string
 	}{
 		{"finsh", "x", `no message named "finsh"`},
-		{Finish, "{tme}", "unknown placeholder {tme}; this message takes {course}, {gap}, {rank}, {time}"},
-		{Finish, "{time", "a brace has no partner"},
-		{ServerDown, "{time}", "takes no placeholders"},
-		{Finish, strings.Repeat("あ", maxTemplate+1), "shorten it to 500"},
+		{"finish", "{tme}", "unknown placeholder {tme}; this message takes {course}, {gap}, {rank}, {time}"},
+		{"finish", "{time", "a brace has no partner"},
+		{"server_down", "{time}", "takes no placeholders"},
+		{"finish", strings.Repeat("あ", maxTemplate+1), "shorten it to 500"},
 	} {
 		if err := Check(c.key, c.template); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("Check(%s, %.20q) = %v, want %q", c.key, c.template, err, c.want)
 		}
 	}
-	if err := Check(Finish, "&a{time}!"); err != nil {
+	if err := Check("finish", "&a{time}!"); err != nil {
 		t.Error(err)
 	}
 }
