@@ -1,4 +1,4 @@
-# Two images; docs/hosts.md says which to take.
+# Two images; docs/reference/hosts.md says which to take.
 #   docker build --target server .    the Minecraft server with `tasidecar wrap` around it
 #   docker build .                    the sidecar alone
 ARG SERVER_IMAGE=itzg/minecraft-server:latest

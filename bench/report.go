@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// report prints the tables of docs/performance.md.
+// report prints the tables of docs/internals/measurements.md.
 func report(out io.Writer, cases []scenario, results map[string][]comparison) {
 	cases = slices.DeleteFunc(slices.Clone(cases), func(s scenario) bool { return len(results[s.name]) == 0 })
 	cpu := func(r result) float64 { return 100 * r.cores }

@@ -31,7 +31,7 @@ func (c *coursesCmd) Run(context.Context) error {
 	case c.JSON:
 		return printJSONList(catalog.All(), newCourseJSON)
 	case len(catalog.All()) == 0:
-		fmt.Println(`No courses yet. Mark one in the game, add a [[course]] to the config, or build pads and run "tasidecar scan"; see docs/courses.md.`)
+		fmt.Println(`No courses yet. Mark one in the game, add a [[course]] to the config, or build pads and run "tasidecar scan"; see docs/reference/courses.md.`)
 		return nil
 	}
 	// The name comes last, since wide characters would put later columns out of line.

@@ -20,7 +20,7 @@ type explainCmd struct {
 }
 
 func (c *explainCmd) Help() string {
-	return "Fails if the trace does not give the stored time. docs/timing.md says how."
+	return "Fails if the trace does not give the stored time. docs/reference/timing.md says how."
 }
 
 func (c *explainCmd) Run(ctx context.Context) error {

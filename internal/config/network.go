@@ -108,7 +108,7 @@ func (c *Config) checkForwarding(v value) {
 		v.warn(`the server will trust players whom nobody has checked, because auth.mode is "offline"; use "online" on a public server`)
 	case mode == AuthOnline && forwarding == ForwardNone:
 		v.warn(`with "none" the server gives players offline UUIDs and no skins, so on a server that was in online mode ` +
-			`they lose their inventories and operator rights; docs/setup.md says which forwarding suits your server`)
+			`they lose their inventories and operator rights; docs/reference/setup.md says which forwarding suits your server`)
 	}
 }
 

@@ -55,7 +55,7 @@ func TestProblems(t *testing.T) {
 			[messages.jp] <- did you mean "ja"?
 			[messages.en]
 			server_dwn = "x" <- did you mean "server_down"?
-			zzzzzz = "x" <- docs/messages.md
+			zzzzzz = "x" <- docs/reference/messages.md
 			[course_defaults]
 			short = "x" <- it belongs in [[course]]`,
 		"wrong types": `listen = 25565 <- listen: is a number; write it between quotes, like "0.0.0.0:25565"

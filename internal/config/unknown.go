@@ -39,7 +39,7 @@ func (t *table) hintFor(key string, homes []string) string {
 	case guess != "":
 		return fmt.Sprintf("did you mean %q?", guess)
 	case strings.HasPrefix(t.name, "messages."):
-		return "docs/messages.md lists the messages"
+		return "docs/reference/messages.md lists the messages"
 	}
 	return "remove it, or use " + orList(t.known)
 }

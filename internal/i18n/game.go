@@ -63,7 +63,7 @@ func Keys() []Key {
 func Check(key Key, template string) error {
 	english, known := catalogs[English].Game[key]
 	if !known {
-		return fmt.Errorf("there is no message named %q; docs/messages.md lists them", key)
+		return fmt.Errorf("there is no message named %q; docs/reference/messages.md lists them", key)
 	}
 	if n := utf8.RuneCountInString(template); n > maxTemplate {
 		return fmt.Errorf("the message has %d characters; shorten it to %d", n, maxTemplate)

@@ -8,10 +8,10 @@ import (
 	"testing"
 )
 
-var update = flag.Bool("update", false, "rewrite the table in docs/messages.md")
+var update = flag.Bool("update", false, "rewrite the table in docs/reference/messages.md")
 
 func TestTheManualListsEveryMessage(t *testing.T) {
-	const path, header = "../../docs/messages.md", "| Key | English | Japanese |\n|---|---|---|\n"
+	const path, header = "../../docs/reference/messages.md", "| Key | English | Japanese |\n|---|---|---|\n"
 	manual, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -27,6 +27,6 @@ func TestTheManualListsEveryMessage(t *testing.T) {
 			t.Fatal(err)
 		}
 	} else if string(manual) != want {
-		t.Error("docs/messages.md is out of date; run go test ./internal/i18n -update")
+		t.Error("docs/reference/messages.md is out of date; run go test ./internal/i18n -update")
 	}
 }

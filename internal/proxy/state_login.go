@@ -47,7 +47,7 @@ func (s *loginState) fromServer(_ time.Time, id int32, body []byte) Verdict {
 		s.refused = true
 		if l.forget != nil && l.forget() {
 			l.server.logLimited(slog.LevelWarn, "the server refused a verified player without asking the sidecar; "+
-				"start it with the -Dminecraft.api flags in docs/setup.md, and after the sidecar", "player", l.profile.Name)
+				"start it with the -Dminecraft.api flags in docs/reference/setup.md, and after the sidecar", "player", l.profile.Name)
 		}
 	case protocol.SetCompressionID:
 		c.setCompression(body)

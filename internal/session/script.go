@@ -27,7 +27,7 @@ func (s *Session) obeyScript(at time.Time, body []byte) bool {
 	}
 	switch verb, rest := s.player.roster.findVerb(words); {
 	case verb == nil || verb.Admin:
-		slog.Warn("a script's message names no command; see docs/scripting.md", "player", s.Conn.Name)
+		slog.Warn("a script's message names no command; see docs/reference/scripting.md", "player", s.Conn.Name)
 	case verb.Script != nil:
 		verb.Script(s, at, rest)
 	default:
