@@ -99,19 +99,6 @@ func (p *Player) setAside(r *run) {
 	}
 }
 
-// Reached reports whether the run on a course has been at a place since its
-// latest checkpoint, or the place is at that checkpoint. An [OwnTeleport] there lets it go on.
-func (p *Player) Reached(course string, pos Vec) bool {
-	return pos.valid() && slices.ContainsFunc(p.runs, func(r *run) bool {
-		return r.hold == nil && r.course.ID == course && r.goesOnAt(pos)
-	})
-}
-
-// Standing gives the player's place if they are on foot and on the ground.
-func (p *Player) Standing() (Spot, bool) {
-	return p.footing, p.online && p.placed && p.grounded && p.teleports == 0 && p.active&Riding == 0
-}
-
 // stand notes what a tick that went from a place to p.pos says of the ground.
 // The game moves a player down before it moves them sideways, so the ground
 // flag vouches for where the tick began: its end may be over the edge.

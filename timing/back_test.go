@@ -53,7 +53,8 @@ func TestNoOwnTeleportsBeatTheGroundCovered(t *testing.T) {
 				c.send(timing.Event{Kind: timing.GiveUp, Course: course})
 				ask(course, at(0.5))
 			case deed < 42:
-				if c.player.Paused = rng.IntN(4) == 0; c.player.Paused {
+				paused := rng.IntN(4) == 0
+				if c.send(timing.Event{Kind: timing.Paused, On: paused}); paused {
 					c.send(timing.Event{Kind: timing.GiveUp})
 				}
 			case deed < 43 && pos.Y == 64:
@@ -90,7 +91,7 @@ func TestTheWayBackIsNotOverTheEdge(t *testing.T) {
 	if got := c.player.AppendRuns(nil, c.time())[0].Back; got != (timing.Spot{Pos: at(8.5), Yaw: -90, Pitch: 10}) {
 		t.Errorf("the way back is %+v", got)
 	}
-	if _, standing := c.player.Standing(); standing {
+	if _, standing := c.player.View().Standing(); standing {
 		t.Error("a player in the air is standing")
 	}
 }

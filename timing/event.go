@@ -111,6 +111,9 @@ const (
 	// Carried is the server's word on a vehicle that the player rides and does
 	// not steer: Pos is its step, or with On its position. It is not a tick.
 	Carried
+	// Paused with On keeps runs from starting or resuming, until a Paused without
+	// it or the next Joined. The runs in progress go on.
+	Paused
 )
 
 // Event is something that a player or the server did. Its Kind names the

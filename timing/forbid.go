@@ -25,7 +25,7 @@ func (f flown) lately(now int64) Activity {
 func (m Mode) plays() bool { return m != Creative && m != Spectator }
 
 // plays reports whether the player could start a run, on some course.
-func (p *Player) plays() bool { return p.mode.plays() && !p.Paused }
+func (p *Player) plays() bool { return p.mode.plays() && !p.paused }
 
 // flying gives the kinds of flight that the player is in.
 func (p *Player) flying() Activity {
@@ -99,5 +99,5 @@ func (p *Player) objection(course *Course) Reason {
 
 // mayRun reports whether a run on the course may start or resume.
 func (p *Player) mayRun(course *Course) bool {
-	return !p.Paused && course.World == p.world && p.objection(course) == 0 && p.flown.lately(p.now)&course.Forbid == 0
+	return !p.paused && course.World == p.world && p.objection(course) == 0 && p.flown.lately(p.now)&course.Forbid == 0
 }

@@ -29,8 +29,6 @@ type Player struct {
 	// [Player.WantsServerHeard], and before a Left. A finish is then confirmed
 	// only when a rejection of it cannot be waiting unread. Set it before Joined.
 	AwaitsServer bool
-	// Paused keeps runs from starting or resuming. It may be changed at any time.
-	Paused bool
 
 	courses *Courses
 	runs    []*run // oldest first
@@ -70,6 +68,7 @@ type connection struct {
 	grounded   bool // the player has not left the ground since
 	ride       ride
 
+	paused bool // no run starts or resumes
 	mode   Mode
 	active Activity
 	slowed bool // by the server's tick rate
@@ -155,6 +154,8 @@ func (p *Player) apply(e Event) {
 				r.hold.announced = true
 			}
 		}
+	case Paused:
+		p.paused = e.On
 	case Fault:
 		p.endAll(ReasonFault)
 		p.placed = false
@@ -290,17 +291,4 @@ func (p *Player) AppendRuns(dst []Progress, at time.Time) []Progress {
 		dst = append(dst, progress)
 	}
 	return dst
-}
-
-// HasRuns reports whether any run is in progress.
-func (p *Player) HasRuns() bool { return len(p.runs) > 0 }
-
-// IsOn reports whether a run on a course is in progress, and not waiting for the player.
-func (p *Player) IsOn(course string) bool {
-	return slices.ContainsFunc(p.runs, func(r *run) bool { return r.course.ID == course && !r.waiting })
-}
-
-// Position is where the player last was. It reports false while that is unknown.
-func (p *Player) Position() (world string, pos Vec, known bool) {
-	return cmp.Or(p.world, Overworld), p.pos, p.placed
 }

@@ -125,7 +125,7 @@ func TestNoEventsFinishARunThatNeverStarted(t *testing.T) {
 		}
 		for range rapid.IntRange(1, 1500).Draw(t, "events") {
 			e := timing.Event{
-				Kind: timing.EventKind(rng.IntN(int(timing.Carried) + 2)), Ground: rng.IntN(2) == 0, On: rng.IntN(4) == 0, Unsure: rng.IntN(2) == 0,
+				Kind: timing.EventKind(rng.IntN(int(timing.Paused) + 2)), Ground: rng.IntN(2) == 0, On: rng.IntN(4) == 0, Unsure: rng.IntN(2) == 0,
 				Activity: timing.Activity(rng.IntN(256)), Cadence: timing.Cadence(rng.IntN(5)), Mode: timing.Mode(rng.IntN(5) / 2 * 2),
 				Pos: at(rng.Float64()*11 - 1), Rate: rng.Float64() * 200, Sent: now.Add(-model.Millis(rng, -50, 500)),
 			}

@@ -83,7 +83,7 @@ func (s *script) hearServer() {
 func (s *script) goBack(course string, x float64) {
 	runs := s.player.AppendRuns(nil, s.time())
 	i := slices.IndexFunc(runs, func(run timing.Progress) bool { return run.Course == course && run.Current })
-	if i < 0 || runs[i].Back.Pos != at(x) || !s.player.Reached(course, at(x)) {
+	if i < 0 || runs[i].Back.Pos != at(x) || !s.player.View().Reached(course, at(x)) {
 		s.t.Fatalf("the runs are %+v, want %s to lead back to %v", runs, course, x)
 	}
 	s.send(timing.Event{Kind: timing.OwnTeleport, Course: course, Pos: at(x)})
@@ -154,8 +154,8 @@ func (s *script) do(verb string, args []string) {
 		s.goBack(args[0], s.number(args[1]))
 	case "give-up":
 		s.send(timing.Event{Kind: timing.GiveUp, Course: args[0]})
-	case "pause":
-		s.player.Paused = true
+	case "pause", "unpause":
+		s.send(timing.Event{Kind: timing.Paused, On: verb == "pause"})
 	case "air", "ground":
 		s.state.Ground = verb == "ground"
 	case "awaits-server":

@@ -42,7 +42,7 @@ func (s *Session) probeInterval() time.Duration {
 	if s.schedule.pingWanted {
 		return timing.Tick
 	}
-	return s.Timer().ProbeInterval()
+	return s.player.timer.ProbeInterval()
 }
 
 // flushFor is when to ask for a write for something that is done at an interval, or zero for never.
@@ -93,10 +93,10 @@ func (s *Session) setAlarm() {
 	if !s.Current() {
 		return
 	}
-	if s.Timer().WantsServerHeard() {
+	if s.player.timer.WantsServerHeard() {
 		s.Conn.CatchUp()
 	}
-	switch c, next := &s.schedule, sooner(s.Timer().Deadline(), s.nextFlush()); {
+	switch c, next := &s.schedule, sooner(s.player.timer.Deadline(), s.nextFlush()); {
 	case next.Equal(c.ringsAt):
 	case next.IsZero():
 		c.stop()
@@ -115,7 +115,7 @@ func (s *Session) ring() {
 		}
 		now := time.Now()
 		s.schedule.ringsAt = time.Time{}
-		if deadline := s.Timer().Deadline(); !deadline.IsZero() && !now.Before(deadline) {
+		if deadline := s.player.timer.Deadline(); !deadline.IsZero() && !now.Before(deadline) {
 			s.Observe(now, timing.Event{Kind: timing.Wake})
 		}
 		s.askIntervals(now)

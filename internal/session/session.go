@@ -71,8 +71,8 @@ func (s *Session) Ping() time.Duration { return s.reader.Ping() }
 // Facing is the last that the client reported, in degrees.
 func (s *Session) Facing() (yaw, pitch float32) { return s.reader.Facing() }
 
-// Timer is the player's timing state, to read. Events go through Observe.
-func (s *Session) Timer() *timing.Player { return s.player.timer }
+// Timer reads the player's timing state. Only Observe changes it.
+func (s *Session) Timer() timing.View { return s.player.timer.View() }
 
 // Runs gives the runs in progress, oldest first, until the next call.
 func (s *Session) Runs(at time.Time) []timing.Progress { return s.player.runs(at) }

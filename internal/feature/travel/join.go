@@ -41,7 +41,7 @@ func (t *travel) join(s *session.Session, at time.Time, words []string) {
 		own := session.State[traveller](s)
 		own.lastRan = placeOnCourse{c.ID, world, position(*c.Spawn)}
 		if own.practice != nil {
-			endPractice(s, "practice_over")
+			endPractice(s, time.Now(), "practice_over")
 		}
 		s.Tell("joined", args)
 	}

@@ -58,7 +58,7 @@ func (t *travel) switchPractice(s *session.Session, at time.Time, words []string
 		p.leaving = false
 		tellPractice(s, p)
 	default:
-		t.leavePractice(s, p)
+		t.leavePractice(s, at, p)
 	}
 }
 
@@ -80,7 +80,8 @@ func beginPractice(s *session.Session, at time.Time) {
 			s.Tell("practice_elsewhere", nil)
 			return
 		}
-		session.State[traveller](s).practice, s.Timer().Paused = p, true
+		session.State[traveller](s).practice = p
+		s.Observe(at, timing.Event{Kind: timing.Paused, On: true})
 		s.Observe(at, timing.Event{Kind: timing.GiveUp})
 		tellPractice(s, p)
 	}
@@ -109,9 +110,9 @@ func courseToPractise(s *session.Session, at time.Time) *course.Course {
 	return found
 }
 
-func (t *travel) leavePractice(s *session.Session, p *practice) {
+func (t *travel) leavePractice(s *session.Session, at time.Time, p *practice) {
 	if _, pos, _ := s.Timer().Position(); p.isWhereItBegan(pos) {
-		endPractice(s, "practice_over")
+		endPractice(s, at, "practice_over")
 		return
 	}
 	p.leaving = true
@@ -122,10 +123,11 @@ func (p *practice) isWhereItBegan(pos timing.Vec) bool {
 	return math.Hypot(math.Hypot(pos.X-p.began.X, pos.Z-p.began.Z), pos.Y-p.began.Y) <= beginReach
 }
 
-func endPractice(s *session.Session, message i18n.Key) {
+func endPractice(s *session.Session, at time.Time, message i18n.Key) {
 	own := session.State[traveller](s)
 	s.Tell(message, i18n.Args{"course": text.Parse(own.practice.course.Name)})
-	own.practice, s.Timer().Paused = nil, false
+	own.practice = nil
+	s.Observe(at, timing.Event{Kind: timing.Paused})
 }
 
 func setPlace(s *session.Session, at time.Time, _ []string) {
@@ -182,10 +184,10 @@ func (t *travel) followPractice(s *session.Session, at time.Time, e timing.Event
 	switch {
 	case world != p.world || p.area.distance(pos) > practiceReach:
 		own.next = nil
-		endPractice(s, "practice_left_course")
+		endPractice(s, at, "practice_left_course")
 	case p.leaving && p.isWhereItBegan(pos):
 		own.lastRan = placeOnCourse{p.course.ID, world, pos}
-		endPractice(s, "practice_over")
+		endPractice(s, at, "practice_over")
 	case !p.isFall(pos):
 		// Below a thin fall zone the player is still falling.
 		p.fallen = p.fallen && e.Kind != timing.TeleportAnswered && !e.Ground
@@ -196,7 +198,7 @@ func (t *travel) followPractice(s *session.Session, at time.Time, e timing.Event
 }
 
 // checkPracticeAllowed follows an edit of the course.
-func (t *travel) checkPracticeAllowed(s *session.Session, _ time.Time) {
+func (t *travel) checkPracticeAllowed(s *session.Session, at time.Time) {
 	p := session.State[traveller](s).practice
 	if p == nil {
 		return
@@ -204,7 +206,7 @@ func (t *travel) checkPracticeAllowed(s *session.Session, _ time.Time) {
 	if c := s.Settings().Catalog.ByID(p.course.ID); c != nil && c.Practice {
 		p.course = c
 	} else if !p.leaving {
-		t.leavePractice(s, p)
+		t.leavePractice(s, at, p)
 	}
 }
 
@@ -218,7 +220,7 @@ func (t *travel) keepPractice(s *session.Session, at time.Time) {
 	defer t.mu.Unlock()
 	maps.DeleteFunc(t.offline, func(_ uuid.UUID, p *practice) bool { return p.expired(s, at) })
 	own.practice.leftAt, t.offline[s.Conn.UUID] = at, own.practice
-	own.practice, s.Timer().Paused = nil, false
+	own.practice = nil
 }
 
 func (p *practice) expired(s *session.Session, at time.Time) bool {
@@ -235,7 +237,7 @@ func (t *travel) resumePractice(s *session.Session, at time.Time) {
 	}
 	if c := s.Settings().Catalog.ByID(p.course.ID); c != nil && c.Practice {
 		p.course, p.leaving, p.fallen = c, false, false
-		session.State[traveller](s).practice, s.Timer().Paused = p, true
+		session.State[traveller](s).practice = p
 		tellPractice(s, p)
 	}
 }

@@ -74,6 +74,8 @@ func (t *travel) outcome(s *session.Session, at time.Time, o timing.Outcome) {
 
 func (t *travel) event(s *session.Session, at time.Time, e timing.Event) {
 	switch own := session.State[traveller](s); {
+	case own.practice != nil && e.Kind == timing.Joined: // Practice outlasts a connection, and a pause does not.
+		s.Observe(at, timing.Event{Kind: timing.Paused, On: true})
 	case own.practice != nil:
 		t.followPractice(s, at, e)
 	case e.Kind == timing.Move || e.Kind == timing.VehicleMove:
