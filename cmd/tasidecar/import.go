@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/importers/plugins"
 	"tasidecar/internal/records/importers/sheet"
@@ -118,7 +119,7 @@ func (c *importCmd) sheetOptions(records *database) (sheet.Options, error) {
 		mapped[theirs], err = id, errors.Join(err, mapErr)
 	}
 	return sheet.Options{
-		Encoding: c.Encoding, Dates: sheet.Dates{Order: c.DateOrder, Zone: time.Local}, Now: time.Now(),
+		Encoding: c.Encoding, Dates: input.Dates{Order: c.DateOrder, Zone: time.Local}, Now: time.Now(),
 		Unit:   map[string]time.Duration{"ms": time.Millisecond, "s": time.Second, "ticks": timing.Tick}[c.Unit],
 		Course: course, SkipBadRows: c.SkipBadRows, SkipUnknownCourses: c.SkipUnknownCourses,
 		FindCourse: func(text string) (string, bool) {

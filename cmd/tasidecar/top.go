@@ -13,8 +13,8 @@ import (
 	"github.com/google/uuid"
 
 	"tasidecar/internal/i18n"
+	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/records"
-	"tasidecar/internal/records/importers/sheet"
 )
 
 type topCmd struct {
@@ -159,7 +159,7 @@ func newTotalJSON(r records.Row) totalJSON {
 }
 
 func (c *topCmd) period() (from, to time.Time, err error) {
-	dates := sheet.Dates{Order: "ymd", Zone: time.Local}
+	dates := input.Dates{Order: "ymd", Zone: time.Local}
 	if c.From != "" {
 		if from, _, err = dates.Parse(c.From); err != nil {
 			return from, to, fmt.Errorf("--from: %w", err)

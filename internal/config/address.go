@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
+	"tasidecar/internal/i18n/input"
 )
 
 // endpoint is a host and port, with the setting that names them.
@@ -37,7 +37,7 @@ func (v value) endpoint(example string, isDefault bool) endpoint {
 	if !ok {
 		return endpoint{value: v}
 	}
-	host, port, err := net.SplitHostPort(norm.NFKC.String(text))
+	host, port, err := net.SplitHostPort(input.Fold(text))
 	number, portErr := strconv.ParseUint(port, 10, 16)
 	_, ipErr := netip.ParseAddr(host)
 	switch {
@@ -89,7 +89,7 @@ func (v value) sources() []netip.Prefix {
 		if !ok {
 			continue
 		}
-		text = norm.NFKC.String(text)
+		text = input.Fold(text)
 		prefix, err := netip.ParsePrefix(text)
 		if ip, ipErr := netip.ParseAddr(text); ipErr == nil {
 			ip = ip.Unmap()

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/unicode/norm"
 
+	"tasidecar/internal/i18n/input"
 	"tasidecar/scoreboard"
 )
 
@@ -68,8 +68,8 @@ const (
 
 var (
 	placeRange = regexp.MustCompile(`^(\d+)(?:-(\d+))?$`)
-	// instant has a year, month, day, hour, minute, and an optional second and offset.
-	instant = regexp.MustCompile(`^(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)(?:日 *|T| +)(\d\d?):(\d\d)(?::(\d\d))? *(Z|UTC|[+-]\d\d:?\d\d)?$`)
+	// yearFirst keeps to the dates that cannot be misread: a whole year first, and a 24-hour clock.
+	yearFirst = regexp.MustCompile(`^\d{4}\D.*(\d|Z|UTC)$`)
 )
 
 func (c *Config) readEvents(root *table) {
@@ -130,7 +130,7 @@ func (v value) instant() time.Time {
 	case toml.LocalDateTime:
 		return raw.AsTime(time.Local)
 	}
-	at, ok := parseInstant(strings.TrimSpace(norm.NFKC.String(fmt.Sprint(v.raw))))
+	at, ok := parseInstant(fmt.Sprint(v.raw))
 	if !ok {
 		v.problem(`is not a date with a time of day; write the year first, like %q, or with an offset from UTC, like "%[1]s +09:00"`, instantExample)
 	}
@@ -138,24 +138,11 @@ func (v value) instant() time.Time {
 }
 
 func parseInstant(text string) (time.Time, bool) {
-	parts := instant.FindStringSubmatch(text)
-	if parts == nil {
+	at, hasClock, _ := input.Dates{Zone: time.Local}.Parse(text)
+	if !hasClock || !yearFirst.MatchString(strings.TrimSpace(input.Fold(text))) {
 		return time.Time{}, false
 	}
-	// "24:00" is how people write the end of a day.
-	endOfDay := parts[4] == "24"
-	if endOfDay {
-		parts[4] = "0"
-	}
-	layout, offset := "2006 1 2 15 04 05", strings.NewReplacer("UTC", "Z", ":", "").Replace(parts[7])
-	if offset != "" {
-		layout += "Z0700"
-	}
-	at, err := time.ParseInLocation(layout, strings.Join(parts[1:6], " ")+" "+cmp.Or(parts[6], "00")+offset, time.Local)
-	if err == nil && endOfDay {
-		at = at.AddDate(0, 0, 1)
-	}
-	return at, err == nil
+	return at, true
 }
 
 func (v value) prizes() []Prize {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/robfig/cron/v3"
-	"golang.org/x/text/unicode/norm"
 
 	"tasidecar/internal/i18n"
+	"tasidecar/internal/i18n/input"
 )
 
 // minScriptToken puts guessing, at the speed of chat, out of reach.
@@ -27,8 +27,8 @@ func (c *Config) readRuns(t *table) {
 	c.Runs = Runs{OfflineExpiry: 10 * time.Minute, ExpirySchedule: t.get("expiry_schedule").schedule("@every 30s")}
 	expiry := t.get("offline_expiry")
 	if text, ok := expiry.word("10m"); ok {
-		duration, err := parseDuration(text)
-		if err != nil || duration < 0 {
+		duration, ok := input.Duration(text)
+		if !ok || duration < 0 {
 			expiry.problem(`%q is not a length of time; write it with s, m or h, like "90s", "10m" or "1h30m"`, text)
 		}
 		c.Runs.OfflineExpiry = duration
@@ -41,7 +41,7 @@ func (v value) schedule(standard string) string {
 	if !ok {
 		return standard
 	}
-	text = strings.Join(strings.Fields(norm.NFKC.String(text)), " ")
+	text = strings.Join(strings.Fields(input.Fold(text)), " ")
 	// The library panics on a time zone that nothing follows.
 	if strings.Contains(text, " ") || !strings.Contains(text, "TZ=") {
 		if schedule, err := cron.ParseStandard(text); err == nil && !schedule.Next(time.Now()).IsZero() {

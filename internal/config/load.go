@@ -4,15 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"tasidecar/internal/i18n/input"
 )
 
 // maxFile is enough for some 20,000 courses.
@@ -46,7 +42,7 @@ func load(path string, allSecrets bool) (*Config, error) {
 
 	doc := &document{file: path, dir: dir, allSecrets: allSecrets}
 	config := &Config{Path: path}
-	if root, ok := doc.parse(text); ok {
+	if root, ok := doc.parse([]byte(text)); ok {
 		config.read(root)
 		doc.reportUnknownKeys()
 	}
@@ -79,24 +75,13 @@ func byLine(problems []Problem) []Problem {
 	return problems
 }
 
-// readText reads a file as an editor saved it. Its errors leave the path out.
-func readText(path string, limit int64) (text []byte, err error) {
-	defer func() {
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
-	}()
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
+// readText leaves the path out of its errors, since a secret may stand in its place.
+func readText(path string, limit int) (string, error) {
+	text, err := input.ReadFile(path, limit)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	} else if errors.Is(err, input.ErrTooLarge) {
+		err = fmt.Errorf("it is larger than %d KiB", limit>>10)
 	}
-	defer file.Close()
-	text, err = io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit+1))
-	if err != nil {
-		return nil, err
-	}
-	if int64(len(text)) > limit {
-		return nil, fmt.Errorf("it is larger than %d KiB", limit>>10)
-	}
-	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))), nil
+	return text, err
 }

@@ -1,11 +1,10 @@
 package config
 
 import (
-	"regexp"
 	"strings"
 	"time"
 
-	"golang.org/x/text/unicode/norm"
+	"tasidecar/internal/i18n/input"
 )
 
 // Medal is what a time earns. A better medal is greater. Scripts read these
@@ -67,23 +66,17 @@ func (v value) medals() *Medals {
 	return &medals
 }
 
-// stopwatch matches a time as the sidecar shows it: 1:02.500, or 1:01:02.5.
-var stopwatch = regexp.MustCompile(`^(?:(\d+):)?(\d+):([0-5]\d(?:\.\d+)?)$`)
-
 // target reads a run's time, or gives 0.
 func (v value) target() time.Duration {
 	text, ok := v.word("30s")
 	if !ok {
 		return 0
 	}
-	target, err := parseDuration(stopwatch.ReplaceAllString(norm.NFKC.String(text), "0${1}h${2}m${3}s"))
-	if err != nil || target < time.Millisecond {
+	target, ok := input.RunTime(text)
+	// A plain number might be meant as ticks or milliseconds.
+	if !ok || target < time.Millisecond || strings.Trim(input.Fold(text), "0123456789.,") == "" {
 		v.problem(`%q is not a time; write it like "30s", "1m2.5s" or "1:02.500"`, text)
 		return 0
 	}
 	return target
-}
-
-func parseDuration(text string) (time.Duration, error) {
-	return time.ParseDuration(strings.ReplaceAll(strings.ToLower(norm.NFKC.String(text)), " ", ""))
 }

@@ -10,8 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
+	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/minecraft/text"
 )
 
@@ -51,7 +50,7 @@ func CheckName(name string) error {
 // NameKey is what two spellings of one name have in common. Case, colour codes
 // and the width of characters do not count.
 func NameKey(name string) string {
-	plain := norm.NFKC.String(text.Parse(norm.NFKC.String(name)).Plain())
+	plain := input.Fold(text.Parse(input.Fold(name)).Plain())
 	return strings.Join(strings.Fields(strings.ToLower(plain)), "_")
 }
 

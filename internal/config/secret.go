@@ -55,7 +55,7 @@ func (t *table) secret(key string, readFile bool) secret {
 	}
 
 	content, err := readText(path, maxSecretFile)
-	text := strings.TrimSpace(string(content))
+	text := strings.TrimSpace(content)
 	switch {
 	case err != nil:
 		file.problem("cannot read the file: %v; name a file that this user may read, by its path from the config's folder, "+

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"tasidecar/internal/i18n/input"
+
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/unicode/norm"
 )
 
 // maxKeys is far above the keys that exist. The decoder's time grows with the
@@ -55,7 +56,7 @@ func narrow(text string) string {
 		if match[0] < utf8.RuneSelf {
 			return match
 		}
-		return norm.NFKC.String(match)
+		return input.Fold(match)
 	})
 }
 

@@ -6,7 +6,6 @@ package detect
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,13 +14,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/magiconair/properties"
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/i18n"
+	"tasidecar/internal/i18n/input"
+	"tasidecar/internal/minecraft/keyfile"
 )
 
 const (
@@ -139,9 +137,6 @@ func readAnyServer(dir string) (*server, error) {
 	return s, nil
 }
 
-// keylessLine matches a line like "=======", which Java accepts and the parser does not.
-var keylessLine = regexp.MustCompile(`(?m)^[ \t]*[=:][^\r\n]*`)
-
 func (s *server) readProperties() error {
 	path := filepath.Join(s.dir, propertiesFile)
 	text, err := readText(path)
@@ -151,12 +146,10 @@ func (s *server) readProperties() error {
 	if err != nil {
 		return err
 	}
-	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
-	loaded, err := loader.LoadBytes(keylessLine.ReplaceAll(text, nil))
+	values, err := keyfile.Properties(string(text))
 	if err != nil {
 		return unreadable(path, err, i18n.T("properties_backslash"))
 	}
-	values := loaded.Map()
 
 	var problems []error
 	has := func(key string) bool { _, ok := values[key]; return ok }
@@ -279,18 +272,13 @@ func unreadable(path string, cause error, advice string) error {
 }
 
 func readText(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrPermission) {
-		return nil, i18n.Error("file_no_permission", err)
+	text, err := input.ReadFile(path, maxFileSize)
+	switch {
+	case errors.Is(err, fs.ErrPermission):
+		err = i18n.Error("file_no_permission", err)
+	case errors.Is(err, input.ErrTooLarge):
+		err = i18n.Error("file_too_large", path)
 	}
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	decoded := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	text, err := io.ReadAll(io.LimitReader(decoded, maxFileSize+1))
-	if len(text) > maxFileSize {
-		return nil, i18n.Error("file_too_large", path)
-	}
-	return text, err
+	// Parsers would refuse a whole file for a comment in Shift_JIS.
+	return []byte(strings.ToValidUTF8(text, "\uFFFD")), err
 }

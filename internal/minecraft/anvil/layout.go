@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/magiconair/properties"
-
+	"tasidecar/internal/i18n/input"
+	"tasidecar/internal/minecraft/keyfile"
 	"tasidecar/internal/minecraft/nbt"
 )
 
@@ -86,15 +86,22 @@ const usualLevelName = "world"
 
 // LevelName reads the name of the main world from a server's folder.
 func LevelName(serverDir string) (string, error) {
-	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
-	settings, err := loader.LoadFile(filepath.Join(serverDir, "server.properties"))
+	const maxFile = 1 << 20
+	text, err := input.ReadFile(filepath.Join(serverDir, "server.properties"), maxFile)
 	if err != nil {
 		return "", err
 	}
-	if settings.Len() == 0 {
+	settings, err := keyfile.Properties(text)
+	if err != nil {
+		return "", err
+	}
+	if len(settings) == 0 {
 		return "", errors.New("it is empty") // as it is while a starting server rewrites it
 	}
-	return filepath.Base(strings.TrimSpace(settings.GetString("level-name", usualLevelName))), nil
+	if name, isSet := settings["level-name"]; isSet {
+		return filepath.Base(strings.TrimSpace(name)), nil
+	}
+	return usualLevelName, nil
 }
 
 // mainWorld gives the name of the server's main world: level-name from the

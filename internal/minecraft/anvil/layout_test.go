@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"go.uber.org/goleak"
+
 	wt "tasidecar/internal/sim/worldtest"
 )
 
@@ -119,5 +121,16 @@ func TestUnreadableServerPropertiesRenameNoWorld(t *testing.T) {
 			wt.Write(world, wt.V1_18, wt.Start(1, 5, 1, "a"))
 			wantTexts(t, scan(t, Result{}, world), "a")
 		})
+	}
+}
+
+func TestLevelNameAsEditorsSaveIt(t *testing.T) {
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	for _, text := range []string{"=======\nlevel-name=hub\n: a note\n", "\uFEFFlevel-name=hub\r\n", "motd=\x83\x70\rlevel-name = hub "} {
+		server := t.TempDir()
+		wt.WriteFile(filepath.Join(server, "server.properties"), []byte(text))
+		if name, err := LevelName(server); name != "hub" {
+			t.Errorf("%q: got %q, %v", text, name, err)
+		}
 	}
 }

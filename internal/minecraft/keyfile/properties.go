@@ -15,6 +15,20 @@ type propertiesFormat struct{}
 // logicalLine matches a comment, or a line with those that a backslash joins to it.
 var logicalLine = regexp.MustCompile(`[ \t\f]*[#!][^\r\n]*|(?:\\\r\n|\\(?s:.)|[^\r\n])+`)
 
+// keylessLine matches a line like "=======", which Java accepts and the parser does not.
+var keylessLine = regexp.MustCompile(`(?m)^[ \t]*[=:].*`)
+
+// Properties reads a file like server.properties, whose lines end in "\n".
+// Its error may quote the text, which holds secrets.
+func Properties(text string) (map[string]string, error) {
+	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
+	loaded, err := loader.LoadBytes([]byte(keylessLine.ReplaceAllString(text, "") + "\n"))
+	if err != nil {
+		return nil, err
+	}
+	return loaded.Map(), nil
+}
+
 // find takes the last line with the key, as Java does.
 func (propertiesFormat) find(text, key string) (*entry, error) {
 	for _, span := range slices.Backward(logicalLine.FindAllStringIndex(text, -1)) {
@@ -22,12 +36,11 @@ func (propertiesFormat) find(text, key string) (*entry, error) {
 		if !strings.HasPrefix(strings.TrimLeft(line, " \t\f"), key) {
 			continue
 		}
-		loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
-		parsed, err := loader.LoadBytes([]byte(strings.ReplaceAll(line, "\r\n", "\n") + "\n"))
+		parsed, err := Properties(strings.ReplaceAll(line, "\r\n", "\n"))
 		if err != nil {
 			return nil, ErrLayout
 		}
-		if value, ok := parsed.Get(key); ok {
+		if value, ok := parsed[key]; ok {
 			return &entry{span[0], span[1], value}, nil
 		}
 	}

@@ -19,8 +19,8 @@ import (
 	_ "modernc.org/sqlite" // the driver
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/records"
-	"tasidecar/internal/records/importers/sheet"
 	"tasidecar/timing"
 )
 
@@ -154,7 +154,7 @@ func (s *Source) Times(ctx context.Context, take func(records.Finish) error) (le
 	return leftOut, each(ctx, s.db, s.query, []any{&f.Course, &id, &name, &ms, &date, &f.Falls, &removed}, func() error {
 		f.Player, f.Name = s.player(id, name)
 		f.Time = time.Duration(ms) * time.Millisecond
-		f.At, _, _ = sheet.Dates{Zone: time.UTC}.Parse(date) // old files have none, and the import dates them
+		f.At, _, _ = input.Dates{Zone: time.UTC}.Parse(date) // old files have none, and the import dates them
 		switch {
 		case !known[f.Course]:
 			leftOut[errCourseDeleted]++

@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"tasidecar/internal/i18n/input"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -21,16 +22,16 @@ type tree struct{ node *yaml.Node }
 // readTree gives a tree that is not set if there is no such file.
 func readTree(path ...string) (tree, error) {
 	name := filepath.Join(path...)
-	if info, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
+	text, err := input.ReadFile(name, maxFileBytes)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return tree{}, nil
-	} else if err == nil && info.Size() > maxFileBytes {
+	case errors.Is(err, input.ErrTooLarge):
 		return tree{}, fmt.Errorf("%s is larger than 16 MiB", name)
-	}
-	text, err := os.ReadFile(name)
-	if err != nil {
+	case err != nil:
 		return tree{}, err
 	}
-	t, err := parseTree(text)
+	t, err := parseTree([]byte(text))
 	if err != nil {
 		return tree{}, fmt.Errorf("cannot read %s; correct it or take it out of a copy of the folder: %w", name, err)
 	}

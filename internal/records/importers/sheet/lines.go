@@ -9,9 +9,9 @@ import (
 	"io"
 	"unicode/utf8"
 
+	"tasidecar/internal/i18n/input"
+
 	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const (
@@ -35,7 +35,7 @@ func newLines(file io.Reader, name string) (*lines, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%q is not an encoding; try utf-8, shift_jis or windows-1252", name)
 	}
-	scanner := bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(encoding.NewDecoder())))
+	scanner := bufio.NewScanner(input.Decode(file, encoding))
 	scanner.Buffer(nil, maxRowBytes)
 	scanner.Split(splitLines)
 	return &lines{scanner: scanner, encoding: name}, nil

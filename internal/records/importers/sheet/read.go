@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/records"
 )
 
@@ -21,7 +22,7 @@ const (
 type Options struct {
 	// Encoding is a name such as "shift_jis"; UTF-8 if empty. A byte order mark overrides it.
 	Encoding string
-	Dates    Dates
+	Dates    input.Dates
 	// Unit is what a time that is a plain number counts. If it is 0, the heading and the number's form decide.
 	Unit time.Duration
 	// Course is for rows that name none, or that have only another timer's number for it.
@@ -111,7 +112,7 @@ func Read(file io.Reader, options Options, take func(records.Run) error) (*Notes
 
 // needsAnOption tells the problems of the whole file from those of a row. Skipping them would drop good times.
 func needsAnOption(err error) bool {
-	return errors.Is(err, errDateOrder) || errors.Is(err, errUnit) || errors.Is(err, errSeveralCourses)
+	return errors.Is(err, input.ErrDateOrder) || errors.Is(err, errUnit) || errors.Is(err, errSeveralCourses)
 }
 
 // isFiller reports whether a row is empty, a comment, or the header again, as in files joined end to end.

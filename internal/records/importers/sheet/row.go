@@ -13,9 +13,8 @@ import (
 	"unicode"
 
 	"github.com/google/uuid"
-	"golang.org/x/text/unicode/norm"
-	"golang.org/x/text/width"
 
+	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/records"
 )
 
@@ -85,7 +84,7 @@ func (r *rowReader) isRemoved() bool {
 	if n, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err == nil && n >= 0 && !math.IsInf(n, 0) {
 		return n > 0
 	}
-	if _, _, err := r.options.Dates.Parse(text); err == nil || errors.Is(err, errDateOrder) ||
+	if _, _, err := r.options.Dates.Parse(text); err == nil || errors.Is(err, input.ErrDateOrder) ||
 		slices.Contains([]string{"true", "t", "yes", "y", "はい"}, text) {
 		return true
 	}
@@ -142,7 +141,7 @@ func (r *rowReader) player() (id uuid.UUID, name string) {
 		id = r.uuid("uuid")
 	}
 	if id == uuid.Nil {
-		name = norm.NFC.String(width.Fold.String(name))
+		name = narrow(name)
 		if inName, err := uuid.Parse(name); err == nil {
 			id, name = inName, ""
 		}
@@ -197,7 +196,7 @@ func (r *rowReader) date() time.Time {
 	}
 	at, _, err := r.options.Dates.Parse(text)
 	switch {
-	case errors.Is(err, errDateOrder):
+	case errors.Is(err, input.ErrDateOrder):
 		r.fail(fmt.Errorf("%w; give --date-order dmy, mdy or ymd", err))
 	case err != nil:
 		r.fail(err)

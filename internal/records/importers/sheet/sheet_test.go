@@ -12,12 +12,13 @@ import (
 	"github.com/google/uuid"
 	"pgregory.net/rapid"
 
+	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/records"
 	"tasidecar/internal/sim/property"
 )
 
 var options = Options{
-	Dates: Dates{Zone: tokyo},
+	Dates: input.Dates{Zone: tokyo},
 	Now:   time.Date(2026, 6, 1, 0, 0, 0, 0, tokyo),
 	FindCourse: func(text string) (string, bool) {
 		return "dash", strings.EqualFold(text, "dash") || text == "ダッシュ"

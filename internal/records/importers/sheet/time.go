@@ -9,18 +9,15 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/unicode/norm"
-
+	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/records"
 )
 
 var (
 	// 62350, 62,350 or 62 350, and the same with a fraction of zeros.
 	wholeNumber = regexp.MustCompile(`^(\d{1,3}(?:(?:,\d{3})+|(?:\.\d{3})+|(?:[ '’]\d{3})+)|\d+)(?:[.,]0+)?$`)
-	// [[h:]m:]s[.fff], or with a colon before three digits of milliseconds.
-	clockTime = regexp.MustCompile(`^(?:(?:(\d{1,9}):)??(\d{1,9}):)?(\d{1,9})(?:[.,](\d{1,3})0*|:(\d{3}))?$`)
-	// 1分02秒350 and 1'02"350.
-	clockMarks = strings.NewReplacer("分", ":", "秒", ".", "''", ".", "′′", ".", `"`, ".", "”", ".", "'", ":", "′", ":", "’", ":")
+	// 1:60:00 is more likely a slip than two hours.
+	tooManyMinutes = regexp.MustCompile(`^\d+:0*([6-9]\d|[1-9]\d\d+):\d\d?\b`)
 	// 6.24E+04, or a fraction of a day.
 	spreadsheetNumber = regexp.MustCompile(`^(\d[.,]?\d*[Ee][-+]\d+|0[.,]\d{4,})$`)
 	nonDigits         = regexp.MustCompile(`\D`)
@@ -33,10 +30,7 @@ var (
 
 var errUnit = errors.New("could be seconds or milliseconds")
 
-// narrow turns full-width digits and marks, and odd spaces, into ASCII.
-func narrow(text string) string {
-	return strings.TrimSpace(norm.NFKC.String(text))
-}
+func narrow(text string) string { return strings.TrimSpace(input.Fold(text)) }
 
 // parseTime reads a cell of the time column: a clock's reading, seconds with a
 // fraction, or whole milliseconds. "62.350" is the same time either way.
@@ -84,21 +78,11 @@ func parseInUnit(cell string, unit time.Duration) (time.Duration, error) {
 }
 
 func parseClock(cell string) (time.Duration, error) {
-	text := strings.TrimSuffix(clockMarks.Replace(strings.TrimSuffix(narrow(cell), "s")), ".")
-	match := clockTime.FindStringSubmatch(strings.TrimSpace(text))
-	if match == nil {
+	d, ok := input.RunTime(cell)
+	if !ok || d < 0 || d < records.MaxTime && d%time.Millisecond != 0 || tooManyMinutes.MatchString(narrow(cell)) {
 		return 0, badTime(cell)
 	}
-	number := func(digits string) int64 {
-		n, _ := strconv.ParseInt(digits, 10, 64) // a part that is left out is 0
-		return n
-	}
-	hours, minutes, seconds := number(match[1]), number(match[2]), number(match[3])
-	if match[1] != "" && minutes > 59 || match[2] != "" && seconds > 59 {
-		return 0, badTime(cell)
-	}
-	ms := number((match[4] + match[5] + "000")[:3])
-	return inRange(cell, ((hours*60+minutes)*60+seconds)*1000+ms)
+	return inRange(cell, d.Milliseconds())
 }
 
 func inRange(cell string, ms int64) (time.Duration, error) {

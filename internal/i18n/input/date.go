@@ -1,4 +1,4 @@
-package sheet
+package input
 
 import (
 	"errors"
@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// errDateOrder is wrapped by the error for a date such as 01/02/2026.
-var errDateOrder = errors.New("its day and month could be in more than one order")
+// ErrDateOrder is wrapped by the error for a date such as 01/02/2026.
+var ErrDateOrder = errors.New("its day and month could be in more than one order")
 
 // Dates says how to read what a date leaves open.
 type Dates struct {
@@ -38,7 +38,7 @@ func (d Dates) Parse(cell string) (at time.Time, hasClock bool, err error) {
 			return at, true, nil
 		}
 	}
-	text := strings.TrimRight(dateMarks.Replace(strings.ToUpper(narrow(cell))), " :")
+	text := strings.TrimRight(dateMarks.Replace(strings.ToUpper(strings.TrimSpace(Fold(cell)))), " :")
 	if unixTime.MatchString(text) {
 		ms, err := strconv.ParseInt((text + "000")[:13], 10, 64)
 		return time.UnixMilli(ms), true, err
@@ -53,14 +53,18 @@ func (d Dates) Parse(cell string) (at time.Time, hasClock bool, err error) {
 	}
 	days := d.readings(compactDay.ReplaceAllString(match[1], "$1-$2-$3"))
 	if len(days) > 1 {
-		return at, false, fmt.Errorf("the date %.40q is unclear: %w", cell, errDateOrder)
+		return at, false, fmt.Errorf("the date %.40q is unclear: %w", cell, ErrDateOrder)
 	}
 	clock := strings.ReplaceAll(match[2], " ", "")
+	extraDays := 0
+	if rest, found := strings.CutPrefix(clock, "24:"); found { // how people write the end of a day
+		clock, extraDays = "00:"+rest, 1
+	}
 	for _, day := range days {
 		for _, clockLayout := range []string{"", "15:04", "15:04:05", "3:04PM", "3:04:05PM"} {
 			for _, zoneLayout := range []string{"", "Z07:00", "Z0700", "Z07"} {
 				if at, err := time.ParseInLocation("2006-01-02/"+clockLayout+zoneLayout, day+"/"+clock, d.Zone); err == nil {
-					return at, clock != "", nil
+					return at.AddDate(0, 0, extraDays), clock != "", nil
 				}
 			}
 		}
