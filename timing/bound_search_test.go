@@ -196,7 +196,7 @@ func (s searchSetUp) time(events []seen) (truth int, result *timing.Result) {
 	zero := 0
 	var runs []timing.Progress
 	for _, e := range append(events, seen{Event: timing.Event{Kind: timing.Wake}, at: events[len(events)-1].at + time.Minute}) {
-		for _, o := range player.Step(epoch.Add(e.at), e.Event) {
+		for _, o := range model.Step(player, epoch.Add(e.at), e.Event) {
 			if result = o.Result; o.Kind == timing.Finished {
 				return truth, result
 			} else if o.Kind == timing.Started {

@@ -33,6 +33,7 @@ type client struct {
 	riding     bool
 	noTickEnds bool
 	noProbes   bool
+	backlog    bool // of the server's packets, so the proxy cannot catch up
 }
 
 func newClient(cadence timing.Cadence, courses ...timing.Course) *client {
@@ -44,16 +45,23 @@ func newClient(cadence timing.Cadence, courses ...timing.Course) *client {
 
 func (c *client) time() time.Time { return epoch.Add(c.now) }
 
-func (c *client) catchUp() {
+func (c *client) passTime() {
 	c.now = max(c.now, c.made+c.delay, c.stalled)
 	for due := c.player.Deadline(); !due.IsZero() && !due.After(c.time()); due = c.player.Deadline() {
-		c.outcomes = append(c.outcomes, c.player.Step(due, timing.Event{Kind: timing.Wake})...)
+		c.step(due, timing.Event{Kind: timing.Wake})
 	}
 }
 
 func (c *client) send(e timing.Event) {
-	c.catchUp()
-	c.outcomes = append(c.outcomes, c.player.Step(c.time(), e)...)
+	c.passTime()
+	c.step(c.time(), e)
+}
+
+func (c *client) step(at time.Time, e timing.Event) {
+	c.outcomes = append(c.outcomes, c.player.Step(at, e)...)
+	if !c.backlog && c.player.WantsCatchUp() {
+		c.outcomes = append(c.outcomes, c.player.Step(at, timing.Event{Kind: timing.CaughtUp})...)
+	}
 }
 
 func (c *client) join(world string) {
@@ -67,7 +75,7 @@ func (c *client) answer(to timing.Vec) {
 }
 
 func (c *client) teleport(to timing.Vec) {
-	c.send(timing.Event{Kind: timing.Teleported})
+	c.send(timing.Event{Kind: timing.Teleported, Pos: to})
 	c.answer(to)
 }
 
@@ -75,7 +83,7 @@ func (c *client) teleport(to timing.Vec) {
 func (c *client) tick(pos timing.Vec) {
 	c.made += c.period
 	c.state.Pos = pos
-	if c.ticks++; c.ticks%2 == 0 && !c.noProbes && c.player.WantsProbes() {
+	if c.ticks++; c.ticks%2 == 0 && !c.noProbes && c.player.ProbeInterval() > 0 {
 		c.send(timing.Event{Kind: timing.ProbeAnswered, Sent: epoch.Add(c.made - 20*time.Millisecond)})
 	}
 	if c.riding {
@@ -89,7 +97,7 @@ func (c *client) tick(pos timing.Vec) {
 	if c.cadence == timing.TickEnds && !c.noTickEnds {
 		c.send(timing.Event{Kind: timing.TickEnd})
 	}
-	c.catchUp()
+	c.passTime()
 }
 
 // walk goes along x in steps of the given length.

@@ -6,14 +6,13 @@
 //	player := timing.NewPlayer(timing.NewCourses(courses))
 //	player.Step(now, timing.Event{Kind: timing.Joined, Cadence: timing.EveryTick})
 //	for _, outcome := range player.Step(now, timing.Event{Kind: timing.Move, Pos: pos}) {
-//		if outcome.Kind == timing.Finished {
-//			fmt.Println(outcome.Course, outcome.Time)
-//		}
+//		fmt.Println(outcome.Kind, outcome.Course, outcome.Time)
 //	}
 //
 // The package reads no packets, no clock and no disk, and starts no goroutine.
 // The caller leaves out the packets that are not ticks, sends round-trip probes
-// every [Player.ProbeInterval], and steps a [Wake] at [Player.Deadline].
+// every [Player.ProbeInterval], steps a [Wake] at [Player.Deadline], and
+// steps a [CaughtUp] when [Player.WantsCatchUp].
 // It is not an anti-cheat: it believes the positions that it is given.
 //
 // Distances are in blocks. Every time of a run is a whole number of ticks.

@@ -93,7 +93,7 @@ func (e *estimator) cutSegments() {
 		if s.kind == sampleProbe {
 			probes++
 		}
-		if s.kind == sampleProbe || s.kind == sampleHeard {
+		if s.kind == sampleProbe || s.kind == sampleAnswer {
 			sent = max(sent, s.at-int64(s.value))
 		}
 		if s.kind != sampleTick {

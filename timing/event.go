@@ -35,7 +35,7 @@ const (
 	// Joined begins a connection: Cadence, World, Mode. All activities are off,
 	// and the position is unknown until a teleport is answered or a move is made.
 	Joined EventKind = iota + 1
-	// Left ends the connection.
+	// Left ends the connection. Step a CaughtUp first, if that is true, or a finish that is being held may be lost.
 	Left
 
 	// Move is a tick that reported a position: Pos, Ground, Yaw, Pitch.
@@ -48,9 +48,8 @@ const (
 	// Idle before it reported: Pos. Without such an Idle it is ignored.
 	VehicleMove
 
-	// Teleported says that the server sent a teleport. Zones are off until each
-	// one has had its TeleportAnswered. With On, Pos is its target, so that a
-	// rejected finish is cancelled even if no answer comes.
+	// Teleported says that the server sent a teleport: Pos, its target. Zones are
+	// off until each one has had its TeleportAnswered.
 	Teleported
 	// TeleportAnswered is the client's reply, which is not a tick: Pos, absolute.
 	TeleportAnswered
@@ -97,9 +96,9 @@ const (
 	// Fault says that a packet could not be read. It voids the runs in progress.
 	Fault
 
-	// ServerHeard says that all that the server sent before the event's time has
-	// been stepped. See [Player.WantsServerHeard].
-	ServerHeard
+	// CaughtUp says that all that the server sent before the event's time has
+	// been stepped. See [Player.WantsCatchUp].
+	CaughtUp
 	// GiveUp resets the run on a course, or with no ID all runs: Course. A finish
 	// that is being held stands.
 	GiveUp

@@ -31,7 +31,7 @@ func Example() {
 		arrived := begin.Add(max(time.Second, time.Duration(tick)*timing.Tick))
 		step(arrived, timing.Event{Kind: timing.Move, Pos: timing.Vec{X: 0.5 + 0.25*float64(tick), Y: 64, Z: 0.5}, Ground: true})
 	}
-	step(player.Deadline(), timing.Event{Kind: timing.Wake}) // The finish is held for 500 ms.
+	step(player.Deadline(), timing.Event{Kind: timing.CaughtUp}) // The server has had 500 ms to reject the finish.
 
 	// Output:
 	// started dash

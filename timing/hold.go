@@ -5,18 +5,18 @@ import "time"
 const (
 	holdMillis = 500 // for the server to reject the finishing move
 
-	// A finish that looks late is held longer, in steps, for the client to catch
-	// up. One whose ticks keep coming as late as ever is not going to.
+	// A finish that looks late is held for up to lateMillis, since delayed ticks may yet
+	// show that it was only lag. It is not, once they have come as late as ever for steadyMillis.
 	steadyMillis  = 750
 	recheckMillis = 250
-	catchUpMillis = 3000
+	lateMillis    = 3000
 
-	longestHold = 2 * settleSamples // samples in a window that cannot be settled yet
+	longestHold = 2 * settleSamples // in samples: the estimate cannot drop old ones during a hold, so a flood must end it
 
-	// During a run we ask this often how far the server has been heard. With no
-	// answer for backlogMillis, what we read may have been sent long ago.
-	hearEveryMillis = 500
-	backlogMillis   = 1000
+	// During a run we ask for a CaughtUp this often. After backlogMillis
+	// without one, what we read may have been sent long ago.
+	catchUpEveryMillis = 500
+	backlogMillis      = 1000
 )
 
 // hold is a finish that is not confirmed yet.
@@ -44,17 +44,17 @@ func (p *Player) holdFinish(r *run, from Vec) {
 	r.note(p.now, sampleFinish, 0)
 }
 
-// WantsServerHeard reports whether the player needs a [ServerHeard] event, as
-// soon as one can be had. It is always false without AwaitsServer.
-func (p *Player) WantsServerHeard() bool {
-	if !p.AwaitsServer || !p.online {
+// WantsCatchUp reports whether the caller should read all that the server has sent, and
+// then step a [CaughtUp]. No finish is confirmed while its rejection may be waiting unread.
+func (p *Player) WantsCatchUp() bool {
+	if !p.online {
 		return false
 	}
 	for _, r := range p.runs {
-		if h := r.hold; h != nil && (p.heardAt < h.since || p.now >= h.since+holdMillis && p.unheard(h)) {
+		if h := r.hold; h != nil && (p.caughtUpAt < h.since || p.now >= h.since+holdMillis && p.unread(h)) {
 			return true
 		}
-		if r.live() && p.now-p.heardAt >= hearEveryMillis {
+		if r.live() && p.now-p.caughtUpAt >= catchUpEveryMillis {
 			return true
 		}
 	}
@@ -62,12 +62,12 @@ func (p *Player) WantsServerHeard() bool {
 }
 
 // unheard reports whether a rejection of the finish may still be waiting to be read.
-func (p *Player) unheard(h *hold) bool { return p.AwaitsServer && p.heardAt < h.since+holdMillis }
+func (p *Player) unread(h *hold) bool { return p.caughtUpAt < h.since+holdMillis }
 
-func (p *Player) backlogged() bool { return p.AwaitsServer && p.now-p.heardAt > backlogMillis }
+func (p *Player) backlogged() bool { return p.now-p.caughtUpAt > backlogMillis }
 
-func (p *Player) serverHeard(at int64) {
-	p.heardAt = max(p.heardAt, at)
+func (p *Player) catchUp(at int64) {
+	p.caughtUpAt = max(p.caughtUpAt, at)
 	for _, r := range p.runs {
 		if r.held() {
 			p.checkHold(r)
@@ -77,13 +77,13 @@ func (p *Player) serverHeard(at int64) {
 
 // contest deals with a teleport that the server sent during a hold. Unless its
 // target shows it to be a rejection, the hold lasts until the client's answer.
-func (p *Player) contest(r *run, teleport Event) {
+func (p *Player) contest(r *run, to Vec) {
 	h := r.hold
-	if h.contested || p.now-h.since > holdMillis && !p.unheard(h) {
+	if h.contested || p.now-h.since > holdMillis && !p.unread(h) {
 		return
 	}
 	h.contested, h.backlogged, h.until = true, p.backlogged(), p.now+answerTimeout
-	if teleport.On && p.isRejection(r, teleport.Pos) {
+	if p.isRejection(r, to) {
 		p.reject(r)
 		r.mayTeleport = true
 	}
@@ -93,12 +93,12 @@ func (p *Player) contest(r *run, teleport Event) {
 func (p *Player) checkHold(r *run) {
 	h, l := r.hold, &r.timeline
 	switch flooded := l.size >= longestHold-8; {
-	case flooded && p.unheard(h):
+	case flooded && p.unread(h):
 		p.reject(r)
 	case flooded:
 		p.confirm(r)
-	case p.now < h.until || p.unheard(h):
-	case p.now-h.since < catchUpMillis && l.tickAt-l.finish.caughtUp < steadyMillis && l.finishLooksLate():
+	case p.now < h.until || p.unread(h):
+	case p.now-h.since < lateMillis && l.tickAt-l.finish.gainedAt < steadyMillis && l.finishLooksLate():
 		h.until = p.now + recheckMillis
 	default:
 		p.confirm(r)
@@ -111,7 +111,7 @@ func (p *Player) judgeHold(r *run) {
 	switch inTime := h.contested || p.now-h.since <= holdMillis; {
 	case inTime && p.isRejection(r, p.pos):
 		p.reject(r)
-	case h.contested || !p.unheard(h):
+	case h.contested || !p.unread(h):
 		p.confirm(r)
 	}
 }
@@ -119,15 +119,15 @@ func (p *Player) judgeHold(r *run) {
 // closeHold decides a finish when the connection ends. It stands only if
 // nothing that the server had sent by then can have been left unread.
 func (p *Player) closeHold(r *run) {
-	if h := r.hold; p.unheard(h) && !h.contested && (p.heardAt < h.since || p.backlogged()) {
+	if h := r.hold; p.unread(h) && !h.contested && (p.caughtUpAt < h.since || p.backlogged()) {
 		p.reject(r)
 	} else {
 		p.confirm(r)
 	}
 }
 
-// confirmHolds follows a deed of the server's that shows it has moved on. A
-// rejection would have come before it.
+// confirmHolds is for a respawn, or a change of world or game mode. The server
+// would have sent a rejection before those.
 func (p *Player) confirmHolds() {
 	for _, r := range p.runs {
 		if r.held() {

@@ -26,7 +26,7 @@ func (p *Player) join(e Event) {
 	if p.online {
 		p.leave()
 	}
-	p.connection = connection{online: true, heardAt: p.now, mode: e.Mode, counter: counter{cadence: e.Cadence}}
+	p.connection = connection{online: true, caughtUpAt: p.now, mode: e.Mode, counter: counter{cadence: e.Cadence}}
 	p.world = cmp.Or(e.World, Overworld)
 	for _, r := range p.runs {
 		if !r.ended {

@@ -25,10 +25,6 @@ type Player struct {
 	// OfflineExpiry is how long a run outlasts its player's leaving.
 	// NewPlayer sets it to 10 minutes, and it may be changed at any time.
 	OfflineExpiry time.Duration
-	// AwaitsServer says that the caller steps a [ServerHeard] whenever
-	// [Player.WantsServerHeard], and before a Left. A finish is then confirmed
-	// only when a rejection of it cannot be waiting unread. Set it before Joined.
-	AwaitsServer bool
 
 	courses *Courses
 	runs    []*run // oldest first
@@ -61,7 +57,7 @@ type connection struct {
 	awaitedAt  int64
 	putAt      Vec           // by the latest teleport between runs
 	own        []ownTeleport // oldest first
-	heardAt    int64         // all that the server sent before this has been stepped
+	caughtUpAt int64         // all that the server sent before this has been stepped
 
 	yaw, pitch float32
 	footing    Spot // the latest place that is known to be on the ground
@@ -81,7 +77,7 @@ func NewPlayer(courses *Courses) *Player {
 }
 
 // Step applies an event that was seen at the given time. While the player is
-// offline, only Joined, Wake, Cancel and GiveUp have any effect.
+// offline, only Joined, Wake, Cancel, GiveUp and CaughtUp have any effect.
 //
 // Times should come from [time.Now], whose monotonic reading makes a step of
 // the system clock harmless. The outcomes are valid until the next call of
@@ -95,8 +91,8 @@ func (p *Player) Step(at time.Time, e Event) []Outcome {
 		p.giveUp("", ReasonCancelled)
 	case e.Kind == GiveUp:
 		p.giveUp(e.Course, ReasonRestarted)
-	case e.Kind == ServerHeard:
-		p.serverHeard(p.sinceEpoch(at))
+	case e.Kind == CaughtUp:
+		p.catchUp(p.sinceEpoch(at))
 	case p.online:
 		p.apply(e)
 	}
@@ -116,7 +112,7 @@ func (p *Player) apply(e Event) {
 			p.record(s)
 		}
 	case Teleported:
-		p.teleportSent(e)
+		p.teleportSent(e.Pos)
 	case TeleportAnswered:
 		p.teleportAnswered(e.Pos)
 	case Carried:
@@ -234,7 +230,7 @@ func (p *Player) Deadline() time.Time {
 	for _, r := range p.runs {
 		due, _ := r.rideDeadline()
 		soonest = min(soonest, due)
-		if r.hold != nil && r.hold.until > p.now { // After that, it waits for a ServerHeard.
+		if r.hold != nil && r.hold.until > p.now { // After that, it waits for a CaughtUp.
 			soonest = min(soonest, r.hold.until)
 		} else if r.waiting && p.online {
 			soonest = min(soonest, p.expiry(r))
@@ -245,10 +241,6 @@ func (p *Player) Deadline() time.Time {
 	}
 	return p.epoch.Add(millis(soonest))
 }
-
-// WantsProbes reports whether round-trip probes could change a time just now.
-// [Player.ProbeInterval] says how often.
-func (p *Player) WantsProbes() bool { return p.ProbeInterval() > 0 }
 
 // SetCourses replaces the courses. A run goes on, under the new rules, if its
 // course kept its revision and zones; any other is voided.

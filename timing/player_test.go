@@ -26,7 +26,7 @@ func TestABotThatDoesNotStopIsTimedExactly(t *testing.T) {
 				if i == stall {
 					c.stalled = c.made + time.Second
 				}
-				if i%2 == 0 && c.player.WantsProbes() {
+				if i%2 == 0 && c.player.ProbeInterval() > 0 {
 					c.send(timing.Event{Kind: timing.ProbeAnswered, Sent: epoch.Add(c.made - time.Millisecond)})
 				}
 				if state.Pos != last.Pos || c.made-lastAt >= time.Second {
@@ -120,6 +120,8 @@ func TestAFloodOfPacketsLosesNoFinishAndStaysBounded(t *testing.T) {
 	c.stand(300_000)
 	c.walk(21, 0.25)
 	c.stand(20_000)
+	c.period = timing.Tick // The server must have its time to reject the finish.
+	c.stand(80)
 	if got := c.results(); len(got) != 1 || len(got[0].Trace) > 200<<10 {
 		t.Fatalf("got %d finishes", len(got))
 	}

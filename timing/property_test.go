@@ -102,7 +102,7 @@ func TestNoEventsFinishARunThatNeverStarted(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		rng := model.NewRand(rapid.Uint64().Draw(t, "seed"))
 		player, now, open := timing.NewPlayer(courses), epoch, map[string]int{}
-		awaitsServer := rng.IntN(2) == 0
+		keepsUp := rng.IntN(2) == 0 // otherwise a CaughtUp comes only by chance
 		note := func(outcomes []timing.Outcome) {
 			for _, o := range outcomes {
 				if o.Kind == timing.Started {
@@ -149,8 +149,10 @@ func TestNoEventsFinishARunThatNeverStarted(t *testing.T) {
 					note(outcomes)
 				}
 			}
-			player.AwaitsServer = awaitsServer
 			note(player.Step(now, e))
+			if keepsUp && player.WantsCatchUp() {
+				note(player.Step(now, timing.Event{Kind: timing.CaughtUp}))
+			}
 			if runs := player.AppendRuns(nil, now); len(runs) != open["plain"]+open["pad"]+open["lap"]+open["boat"] {
 				t.Fatalf("in progress: %+v; started and not ended: %v", runs, open)
 			}

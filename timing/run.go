@@ -130,16 +130,13 @@ func (p *Player) limitRuns() {
 	}
 }
 
-// end ends a run. A finish that is being held is confirmed instead, or stays
-// held if the caller says how far the server has been heard.
+// end ends a run. A finish that is being held stays held, and the run ends only if it is rejected.
 func (p *Player) end(r *run, reason Reason) {
 	switch {
 	case r.ended:
-	case r.hold != nil && p.AwaitsServer:
+	case r.hold != nil:
 		r.hold.ending = cmp.Or(r.hold.ending, reason)
 		return
-	case r.hold != nil:
-		p.confirm(r)
 	case reason == ReasonRestarted || reason == ReasonSentToStart || !r.underway && reason != ReasonCancelled:
 		p.emit(r, Outcome{Kind: Reset, Reason: reason, Reached: r.reached})
 	default:

@@ -24,7 +24,7 @@ const (
 	sampleSlowed                       // the client's ticks no longer keep time
 	sampleOffline                      // value: how long the player was away
 	sampleBestTrip                     // value: the least round trip before the run
-	sampleHeard                        // the client answered a teleport sent value ago, which bounds its ticks as a probe does
+	sampleAnswer                       // the client answered a teleport sent value ago, which bounds its ticks as a probe does
 	sampleFell                         // the runner fell, or asked to go back
 	sampleTranslated                   // a translator may hide ticks from here on; value: 1 if the real client is known
 	sampleKinds

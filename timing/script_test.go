@@ -42,7 +42,6 @@ type script struct {
 	*client
 	t       *testing.T
 	courses []timing.Course
-	backlog bool
 }
 
 func (s *script) play(lines []string) {
@@ -64,19 +63,12 @@ func (s *script) play(lines []string) {
 			s.expectNothing(command)
 			command = line
 			s.do(words[0], words[1:])
-			s.hearServer()
 		}
 	}
 	s.expectNothing(command)
 	s.made += 20 * time.Second
-	s.catchUp()
+	s.passTime()
 	s.expectNothing("the end")
-}
-
-func (s *script) hearServer() {
-	if !s.backlog && s.player.WantsServerHeard() {
-		s.send(timing.Event{Kind: timing.ServerHeard})
-	}
 }
 
 // goBack checks where a run leads back to, and goes there as the sidecar would.
@@ -146,7 +138,7 @@ func (s *script) do(verb string, args []string) {
 		if len(args) == 0 {
 			s.send(timing.Event{Kind: timing.Teleported})
 		} else {
-			s.send(timing.Event{Kind: timing.Teleported, On: true, Pos: s.place(args)})
+			s.send(timing.Event{Kind: timing.Teleported, Pos: s.place(args)})
 		}
 	case "own-tp", "own-tp-world":
 		s.send(timing.Event{Kind: timing.OwnTeleport, Course: args[0], Pos: s.place(args[1:]), On: verb == "own-tp-world"})
@@ -158,10 +150,11 @@ func (s *script) do(verb string, args []string) {
 		s.send(timing.Event{Kind: timing.Paused, On: verb == "pause"})
 	case "air", "ground":
 		s.state.Ground = verb == "ground"
-	case "awaits-server":
-		s.player.AwaitsServer = true
-	case "backlog", "heard":
-		s.backlog = verb == "backlog"
+	case "backlog":
+		s.backlog = true
+	case "caught-up":
+		s.backlog = false
+		s.send(timing.Event{Kind: timing.CaughtUp})
 	case "answer":
 		s.answer(s.place(args))
 	case "step":
@@ -185,7 +178,7 @@ func (s *script) do(verb string, args []string) {
 		s.send(timing.Event{Kind: timing.Carried, On: true, Pos: s.place(args)})
 	case "wait":
 		s.made += s.duration(args[0])
-		s.catchUp()
+		s.passTime()
 	case "stall":
 		s.stalled = s.made + s.duration(args[0])
 	case "delay":
@@ -197,8 +190,8 @@ func (s *script) do(verb string, args []string) {
 	case "no-probes":
 		s.noProbes = true
 	case "probes":
-		if got := s.player.WantsProbes(); got != (args[0] == "wanted") {
-			s.t.Fatalf("WantsProbes() = %v, want probes %s", got, args[0])
+		if got := s.player.ProbeInterval(); (got > 0) != (args[0] == "wanted") {
+			s.t.Fatalf("ProbeInterval() = %v, want probes %s", got, args[0])
 		}
 	case "on", "off":
 		s.riding = args[0] == "riding" && verb == "on" || args[0] != "riding" && s.riding

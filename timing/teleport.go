@@ -8,13 +8,13 @@ import (
 // samePlace allows for the rounding in a command or a translator.
 func samePlace(a, b Vec) bool { return a.minus(b).length() <= 0.01 }
 
-func (p *Player) teleportSent(e Event) {
+func (p *Player) teleportSent(to Vec) {
 	p.teleports++
 	p.respawning, p.awaitedAt = false, p.now
 	p.ride.teleportSent(p.now)
 	for _, r := range p.runs {
 		if r.held() {
-			p.contest(r, e)
+			p.contest(r, to)
 		}
 	}
 }
@@ -24,7 +24,7 @@ func (p *Player) teleportAnswered(to Vec) {
 	case 0:
 		p.respawning = false
 	case 1:
-		p.record(sample{kind: sampleHeard, at: p.now, value: int32(min(p.now-p.awaitedAt, longestTrip))})
+		p.record(sample{kind: sampleAnswer, at: p.now, value: int32(min(p.now-p.awaitedAt, longestTrip))})
 	}
 	p.teleports = max(0, p.teleports-1)
 	p.counter.teleported(to)

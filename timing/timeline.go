@@ -74,7 +74,7 @@ type finishState struct {
 	set      bool
 	at       int64
 	gaps     bool
-	caughtUp int64 // when the offset last fell by a tick or more
+	gainedAt int64 // when the offset last fell by a tick or more
 }
 
 func newTimeline(course, revision string, checkpoints int) timeline {
@@ -111,7 +111,7 @@ func (l *timeline) add(s sample) {
 			l.passes = append(l.passes, pass{value, l.counted, l.offset()})
 		}
 	case sampleFinish:
-		l.finish = finishState{place: l.latest(), set: true, at: l.tickAt, gaps: l.flags&hasGaps != 0, caughtUp: l.tickAt}
+		l.finish = finishState{place: l.latest(), set: true, at: l.tickAt, gaps: l.flags&hasGaps != 0, gainedAt: l.tickAt}
 	case sampleRejected:
 		l.finish = finishState{}
 	case sampleSlowed:
@@ -155,7 +155,7 @@ func (l *timeline) addTick(s sample) {
 	}
 	l.leastOffset, l.anchorUpper = min(l.leastOffset, offset), min(l.anchorUpper, offset)
 	if offset <= l.finish.offset-tickMillis {
-		l.finish.caughtUp = s.at
+		l.finish.gainedAt = s.at
 	}
 	l.finish.tighten(l.latest())
 }

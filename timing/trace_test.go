@@ -198,7 +198,7 @@ func savedRun() []byte {
 func TestAStoredStateResumes(t *testing.T) {
 	c := newClient(timing.SilentCoarse, checkpointed())
 	c.made = 83*timing.Tick + time.Minute // It was saved after 83 ticks.
-	c.catchUp()
+	c.passTime()
 	if outcomes, err := c.player.Restore(c.time(), fixture(t, "saved-1.bin", savedRun)); err != nil || len(outcomes) > 0 {
 		t.Fatal(outcomes, err)
 	}
@@ -260,7 +260,7 @@ func FuzzRestore(f *testing.F) {
 	f.Fuzz(func(t *testing.T, saved []byte) {
 		c := newClient(timing.SilentCoarse, checkpointed())
 		c.made = time.Minute
-		c.catchUp()
+		c.passTime()
 		if _, err := c.player.Restore(c.time(), saved); err != nil {
 			if runs := c.player.AppendRuns(nil, c.time()); len(runs) > 0 {
 				t.Errorf("a refused state left %v", runs)

@@ -16,6 +16,7 @@ import (
 	"tasidecar/internal/gameserver/mirror"
 	"tasidecar/internal/records"
 	simconsole "tasidecar/internal/sim/console"
+	"tasidecar/internal/sim/model"
 	"tasidecar/rcon"
 	"tasidecar/timing"
 )
@@ -158,11 +159,11 @@ func timeRun(ts *testscript.TestScript, _ bool, args []string) {
 		}
 		if tick == 50 {
 			pos.X -= 3
-			player.Step(at, timing.Event{Kind: timing.Teleported})
+			player.Step(at, timing.Event{Kind: timing.Teleported, Pos: pos})
 			player.Step(at, timing.Event{Kind: timing.TeleportAnswered, Pos: pos})
 		}
 		pos.X += 0.5
-		for _, outcome := range player.Step(at, timing.Event{Kind: timing.Move, Pos: pos, Ground: true}) {
+		for _, outcome := range model.Step(player, at, timing.Event{Kind: timing.Move, Pos: pos, Ground: true}) {
 			result = outcome.Result
 		}
 	}

@@ -90,7 +90,7 @@ func (c *Conn) Flush() {
 	}
 }
 
-// CatchUp asks for one call to the Observer's Heard. That comes at once, unless
+// CatchUp asks for one call to the Observer's CaughtUp. That comes at once, unless
 // the player's download is backed up and the server's packets are waiting.
 func (c *Conn) CatchUp() {
 	if !c.catchingUp.Swap(true) {
@@ -125,7 +125,7 @@ func (c *Conn) serverDrained(at time.Time) {
 	if c.clientLeft {
 		c.releaseServer(at)
 	} else {
-		c.watcher.heard(at)
+		c.watcher.caughtUp(at)
 	}
 }
 

@@ -32,7 +32,7 @@ func (c *Conn) kickForBadPacket(err error) {
 // sayFarewell must be called between two of the server's frames.
 func (c *Conn) sayFarewell(at time.Time, r *refusal) {
 	if c.keepingUp(at) {
-		c.watcher.heard(at)
+		c.watcher.caughtUp(at)
 	}
 	c.watcher.close(at) // its last messages go before ours
 	if state := c.toClient.state; state != nil {
@@ -42,7 +42,7 @@ func (c *Conn) sayFarewell(at time.Time, r *refusal) {
 	c.wake()
 }
 
-// clientClosed does not tell the server until it has been heard out. Told at
+// clientClosed does not tell the server until all that it has sent has been read. Told at
 // once, it would discard what it has queued, which may reject a finish.
 func (c *Conn) clientClosed() {
 	c.clientLeft = true
@@ -56,7 +56,7 @@ func (c *Conn) clientClosed() {
 
 // releaseServer passes on that the client has left.
 func (c *Conn) releaseServer(at time.Time) {
-	c.watcher.heard(at)
+	c.watcher.caughtUp(at)
 	c.watcher.close(at)
 	c.toServer.ended = true
 	c.wake()
@@ -70,7 +70,7 @@ func (c *Conn) serverClosed(at time.Time) {
 	}
 	// A server that crashes loses what it had queued. One that kicks has sent it all.
 	if c.keepingUp(at) || !c.play.joined {
-		c.watcher.heard(at)
+		c.watcher.caughtUp(at)
 	}
 	c.watcher.close(at)
 	if r := c.farewell.Load(); r != nil && s.passing == 0 && !s.ended {

@@ -69,11 +69,11 @@ func (b *lockedBuffer) String() string {
 // spy is an Observer that records, and does what a packet's body says.
 type spy struct {
 	*Conn
-	seen   chan protocol.Kind
-	faults chan error
-	chunks chan string
-	heard  chan time.Time
-	closed chan struct{}
+	seen     chan protocol.Kind
+	faults   chan error
+	chunks   chan string
+	caughtUp chan time.Time
+	closed   chan struct{}
 	// lastWords is queued by Closed.
 	lastWords atomic.Pointer[[]byte]
 }
@@ -102,8 +102,8 @@ func (s *spy) FromServer(at time.Time, kind protocol.Kind, body []byte) Verdict 
 	}
 	return s.FromClient(at, kind, body)
 }
-func (s *spy) Writing(time.Time)  {}
-func (s *spy) Heard(at time.Time) { s.heard <- at }
+func (s *spy) Writing(time.Time)     {}
+func (s *spy) CaughtUp(at time.Time) { s.caughtUp <- at }
 func (s *spy) Fault(err error) {
 	select {
 	case s.faults <- err:
@@ -118,7 +118,7 @@ func (s *spy) Closed(time.Time) {
 }
 
 func newSpy(c *Conn) *spy {
-	return &spy{Conn: c, seen: make(chan protocol.Kind, 100), faults: make(chan error, 10), chunks: make(chan string, 10), heard: make(chan time.Time, 10), closed: make(chan struct{})}
+	return &spy{Conn: c, seen: make(chan protocol.Kind, 100), faults: make(chan error, 10), chunks: make(chan string, 10), caughtUp: make(chan time.Time, 10), closed: make(chan struct{})}
 }
 
 func must[T any](value T, err error) T {

@@ -29,9 +29,9 @@ type Observer interface {
 	// Writing says that a write to the client is about to happen and may carry
 	// play packets. What is queued now follows all that FromServer has shown.
 	Writing(at time.Time)
-	// Heard says that FromServer has shown all that the server sent before at.
+	// CaughtUp says that FromServer has shown all that the server sent before at.
 	// It answers CatchUp, and also comes just before Closed if it is true then.
-	Heard(at time.Time)
+	CaughtUp(at time.Time)
 	// Fault says that a packet could not be read, or that a method panicked. The relay goes on.
 	Fault(err error)
 	// Closed is the last call.
@@ -71,7 +71,7 @@ func (w *watcher) fromServer(at time.Time, kind protocol.Kind, body []byte) (ver
 
 func (w *watcher) writing(at time.Time) { w.call(func(o Observer) { o.Writing(at) }) }
 
-func (w *watcher) heard(at time.Time) { w.call(func(o Observer) { o.Heard(at) }) }
+func (w *watcher) caughtUp(at time.Time) { w.call(func(o Observer) { o.CaughtUp(at) }) }
 
 func (w *watcher) fault(err error) { w.call(func(o Observer) { o.Fault(err) }) }
 

@@ -10,9 +10,9 @@ import (
 // state holds the rules of one state of the protocol. Each direction moves to
 // the next state at a packet of its own, so the two can be in different ones.
 type state interface {
-	// sift is shown how each packet begins. It reports whether the whole packet
+	// needsWhole is shown how each packet begins. It reports whether the whole packet
 	// must go to fromClient or fromServer.
-	sift(at time.Time, from side, id int32, head []byte) bool
+	needsWhole(at time.Time, from side, id int32, head []byte) bool
 	fromClient(at time.Time, id int32, body []byte) Verdict
 	fromServer(at time.Time, id int32, body []byte) Verdict
 	// unreadable is told of a packet that cannot be unpacked. The packet is
@@ -27,7 +27,7 @@ type state interface {
 // configurationState, from 1.20.2, comes before play and may interrupt it.
 type configurationState struct{ conn *Conn }
 
-func (s configurationState) sift(_ time.Time, from side, id int32, _ []byte) bool {
+func (s configurationState) needsWhole(_ time.Time, from side, id int32, _ []byte) bool {
 	if from == clientSide {
 		return s.conn.Version.ConfigurationServerbound(id) != protocol.Other
 	}

@@ -24,8 +24,8 @@ type loginState struct {
 	refused, succeeded bool
 }
 
-// sift lets nothing pass unread.
-func (*loginState) sift(time.Time, side, int32, []byte) bool { return true }
+// needsWhole lets nothing pass unread.
+func (*loginState) needsWhole(time.Time, side, int32, []byte) bool { return true }
 
 func (s *loginState) fromClient(_ time.Time, id int32, _ []byte) Verdict {
 	c := s.conn

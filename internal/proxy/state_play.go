@@ -25,7 +25,7 @@ const (
 	otherUUID                 // verified, but the server made up a UUID
 )
 
-func (s *playState) sift(at time.Time, from side, id int32, head []byte) bool {
+func (s *playState) needsWhole(at time.Time, from side, id int32, head []byte) bool {
 	if from == clientSide {
 		return s.conn.Version.Serverbound(id) != protocol.Other
 	}

@@ -109,7 +109,7 @@ func (s *stream) scan(at time.Time, data []byte) (rest []byte) {
 			s.conn.lostFraming(s, err)
 		case frame.Whole():
 			s.wholeFrame(at, frame)
-			data = s.skim(at, data[frame.Size:])
+			data = s.relaySmallFrames(at, data[frame.Size:])
 		case s.mustAwait(at, frame):
 			return data
 		}
@@ -120,15 +120,15 @@ func (s *stream) scan(at time.Time, data []byte) (rest []byte) {
 	return nil
 }
 
-// skim relays in one step the small frames, up to the first that must be read.
+// relaySmallFrames relays in one step the small frames, up to the first that must be read.
 // Most of what a server sends is such. It returns the rest of data.
-func (s *stream) skim(at time.Time, data []byte) (rest []byte) {
+func (s *stream) relaySmallFrames(at time.Time, data []byte) (rest []byte) {
 	if rest = data; s.ended || s.state == nil || s.conn.overdue {
 		return rest
 	}
 	for {
 		size, id, head := protocol.SmallFrame(rest, s.conn.threshold)
-		if size == 0 || s.state.sift(at, s.from, id, head) {
+		if size == 0 || s.state.needsWhole(at, s.from, id, head) {
 			break
 		}
 		rest = rest[size:]
@@ -166,7 +166,7 @@ func (s *stream) mustAwait(at time.Time, frame protocol.Frame) bool {
 	case errors.Is(err, protocol.ErrTooLarge):
 		s.conn.lostFraming(s, err)
 		return false
-	case err == nil && !s.state.sift(at, s.from, id, head):
+	case err == nil && !s.state.needsWhole(at, s.from, id, head):
 	case frame.Size <= s.limit:
 		s.awaited = frame.Size
 		return true
@@ -199,7 +199,7 @@ func (s *stream) wholeFrame(at time.Time, frame protocol.Frame) {
 func (s *stream) judge(at time.Time, frame protocol.Frame) Verdict {
 	id, head, err := frame.Head(s.conn.threshold, &s.conn.head)
 	switch {
-	case err == nil && !s.state.sift(at, s.from, id, head):
+	case err == nil && !s.state.needsWhole(at, s.from, id, head):
 		return Verdict{}
 	case errors.Is(err, protocol.ErrTooLarge):
 		s.conn.lostFraming(s, err)

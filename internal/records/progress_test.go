@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 
 	"tasidecar/internal/records"
+	simmodel "tasidecar/internal/sim/model"
 	"tasidecar/internal/sim/recordstest"
 	"tasidecar/timing"
 )
@@ -123,7 +124,7 @@ func TestOldRunsGetTheirBound(t *testing.T) {
 	var result *timing.Result
 	for tick := 1; result == nil && tick < 100; tick++ {
 		move := timing.Event{Kind: timing.Move, Pos: timing.Vec{X: float64(tick) / 2, Y: 64, Z: 1}, Ground: true}
-		for _, outcome := range player.Step(noon.Add(time.Duration(tick)*timing.Tick), move) {
+		for _, outcome := range simmodel.Step(player, noon.Add(time.Duration(tick)*timing.Tick), move) {
 			result = outcome.Result
 		}
 	}

@@ -69,10 +69,10 @@ func (o observer) Writing(at time.Time) {
 	o.s.update(at)
 }
 
-func (o observer) Heard(at time.Time) {
+func (o observer) CaughtUp(at time.Time) {
 	o.s.player.mu.Lock()
 	defer o.s.player.mu.Unlock()
-	o.s.Observe(at, timing.Event{Kind: timing.ServerHeard})
+	o.s.Observe(at, timing.Event{Kind: timing.CaughtUp})
 }
 
 func (o observer) Fault(err error) {

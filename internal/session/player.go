@@ -45,7 +45,6 @@ type LostRun struct {
 
 func newPlayer(r *Roster, id uuid.UUID) *player {
 	p := &player{roster: r, id: id, timer: timing.NewPlayer(nil)}
-	p.timer.AwaitsServer = true
 	p.applySettings(time.Now())
 	return p
 }

@@ -93,7 +93,7 @@ func (s *Session) setAlarm() {
 	if !s.Current() {
 		return
 	}
-	if s.player.timer.WantsServerHeard() {
+	if s.player.timer.WantsCatchUp() {
 		s.Conn.CatchUp()
 	}
 	switch c, next := &s.schedule, sooner(s.player.timer.Deadline(), s.nextFlush()); {

@@ -104,7 +104,7 @@ func (s *Session) Observe(at time.Time, e timing.Event) {
 
 // isRoutine reports whether an event comes many times a second, and is no news by itself.
 func isRoutine(kind timing.EventKind) bool {
-	return kind == timing.Move || kind == timing.Idle || kind == timing.TickEnd || kind == timing.ProbeAnswered || kind == timing.ServerHeard
+	return kind == timing.Move || kind == timing.Idle || kind == timing.TickEnd || kind == timing.ProbeAnswered || kind == timing.CaughtUp
 }
 
 func (s *Session) arrive(at time.Time) {

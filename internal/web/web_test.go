@@ -20,6 +20,7 @@ import (
 
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
+	"tasidecar/internal/sim/model"
 	"tasidecar/internal/sim/recordstest"
 	"tasidecar/timing"
 )
@@ -101,7 +102,7 @@ func slalomWith(t *testing.T, arrivalOf func(tick int) int) *timing.Result {
 	for tick := range 240 {
 		arrival := arrivalOf(tick)
 		move := timing.Event{Kind: timing.Move, Ground: true, Pos: timing.Vec{X: 0.5 + float64(tick)/4, Y: 64, Z: 8 * math.Sin(float64(tick)/25)}}
-		for _, outcome := range runner.Step(noon.Add(time.Duration(arrival)*timing.Tick), move) {
+		for _, outcome := range model.Step(runner, noon.Add(time.Duration(arrival)*timing.Tick), move) {
 			if outcome.Kind == timing.Finished {
 				return outcome.Result
 			}

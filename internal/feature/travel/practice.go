@@ -154,7 +154,7 @@ func (t *travel) sendInPractice(s *session.Session, to *course.Spawn) {
 }
 
 // followSetback gives up a place that the server may just have rejected, or we would teleport the player through walls.
-func (p *practice) followSetback(at time.Time, e timing.Event, pos timing.Vec) {
+func (p *practice) followSetback(at time.Time, e timing.Event) {
 	if e.Kind != timing.Teleported || at.Sub(p.setAt) >= setbackTime {
 		return
 	}
@@ -162,10 +162,7 @@ func (p *practice) followSetback(at time.Time, e timing.Event, pos timing.Vec) {
 		p.place = *p.before
 		return
 	}
-	if e.On {
-		pos = e.Pos
-	}
-	p.began = course.Spawn{X: pos.X, Y: pos.Y, Z: pos.Z}
+	p.began = course.Spawn{X: e.Pos.X, Y: e.Pos.Y, Z: e.Pos.Z}
 	p.place = p.began
 }
 
@@ -177,7 +174,7 @@ func (t *travel) followPractice(s *session.Session, at time.Time, e timing.Event
 	own := session.State[traveller](s)
 	p := own.practice
 	world, pos, known := s.Timer().Position()
-	p.followSetback(at, e, pos)
+	p.followSetback(at, e)
 	if !known || e.Kind != timing.Move && e.Kind != timing.VehicleMove && e.Kind != timing.TeleportAnswered {
 		return
 	}

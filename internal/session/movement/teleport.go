@@ -53,7 +53,7 @@ func (r *Reader) teleport(at time.Time, body []byte) error {
 }
 
 func (r *Reader) teleportSent(at time.Time, to protocol.Position) {
-	r.emit(at, timing.Event{Kind: timing.Teleported, On: true, Pos: timing.Vec(to)})
+	r.emit(at, timing.Event{Kind: timing.Teleported, Pos: timing.Vec(to)})
 }
 
 func (r *Reader) acceptTeleport(at time.Time, body []byte) error {

@@ -166,16 +166,8 @@ func (t *trial) fromClient(at time.Duration, payloads ...[]byte) {
 	}
 }
 
-// step wakes the player on time, as the sidecar does.
 func (t *trial) step(at time.Time, e timing.Event) {
-	for due := t.player.Deadline(); !due.IsZero() && due.Before(at); due = t.player.Deadline() {
-		t.note(t.player.Step(due, timing.Event{Kind: timing.Wake}))
-	}
-	t.note(t.player.Step(at, e))
-}
-
-func (t *trial) note(outcomes []timing.Outcome) {
-	for _, o := range outcomes {
+	for _, o := range model.Step(t.player, at, e) {
 		if o.Kind == timing.Finished {
 			t.result = o.Result
 		}
