@@ -68,7 +68,7 @@ func (r *run) goesOnAt(pos Vec) bool {
 	if !r.hasReached(pos) || r.reached == 0 {
 		return r.hasReached(pos)
 	}
-	atCheckpoint := !r.setBack && r.course.Checkpoints[r.checkpoint].distance(pos) <= visitedReach
+	atCheckpoint := r.checkpointState == checkpointTrusted && r.course.Checkpoints[r.checkpoint].distance(pos) <= visitedReach
 	return atCheckpoint || samePlace(pos, r.back.Pos) || r.sinceCheckpoint.has(pos) || r.sinceCheckpoint.has(Vec{pos.X, pos.Y + 1, pos.Z})
 }
 
@@ -76,7 +76,7 @@ func (r *run) goesOnAt(pos Vec) bool {
 // reject the moves that led there, and we must not carry the runner over them.
 func (p *Player) noteSetback(r *run) {
 	if r.reached > 0 && (p.now-r.checkpointAt <= holdMillis || p.backlogged()) && r.course.Checkpoints[r.checkpoint].distance(p.pos) > visitedReach {
-		r.setBack, r.sinceCheckpoint = true, visited{}
+		r.checkpointState, r.sinceCheckpoint = checkpointDisputed, visited{}
 		r.back, r.stood = p.here(), p.here()
 	}
 }
@@ -86,14 +86,16 @@ func (r *run) cover(from, to Vec) {
 	r.visited.addLine(from, to)
 	if r.reached > 0 {
 		r.sinceCheckpoint.addLine(from, to)
-		r.setBack = r.setBack && !r.inLastCheckpoint(to)
+		if r.checkpointState == checkpointDisputed && r.inLastCheckpoint(to) {
+			r.checkpointState = checkpointTrusted
+		}
 	}
 }
 
 // setAside makes a run wait for the player whom we took away from it.
 func (p *Player) setAside(r *run) {
 	if r.underway {
-		r.waiting, r.setAside, r.told, r.leftAt = true, true, false, p.now
+		r.state, r.told, r.leftAt = stateSetAside, false, p.now
 	} else {
 		p.end(r, ReasonTeleport)
 	}
@@ -128,7 +130,7 @@ func (r *run) inLastCheckpoint(pos Vec) bool {
 // keepWayBack chooses where a checkpoint that was just reached leads back to,
 // until the runner stands in it.
 func (p *Player) keepWayBack(r *run) {
-	r.back, r.checkpointAt, r.setBack, r.sinceCheckpoint = r.stood, p.now, false, visited{}
+	r.back, r.checkpointAt, r.checkpointState, r.sinceCheckpoint = r.stood, p.now, checkpointTrusted, visited{}
 	if p.active&(Riding|Gliding) != 0 || p.pos.minus(r.stood.Pos).length() > takeOffReach || r.course.Start.Touches(r.stood.Pos) {
 		r.back = p.here()
 	}
@@ -140,9 +142,8 @@ func (c *Course) isFall(from, to Vec) bool {
 	return c.FallBelow != nil && to.Y < *c.FallBelow || c.FallZones.reached(from, to)
 }
 
-// fall turns a run's zones off, so that the way below the course is no shortcut.
 func (p *Player) fall(r *run) {
-	r.fallen, r.underway = true, true
+	r.fall, r.underway = fallen, true
 	r.note(p.now, sampleFell, 0)
 	p.emit(r, Outcome{Kind: Fell, Reached: r.reached})
 }

@@ -63,8 +63,8 @@ func (p *Player) setState(mode Mode, active Activity) {
 	}
 	for _, r := range p.runs {
 		switch reason := p.objection(r.course); {
-		case r.waiting || reason == 0:
-		case reason == ReasonWalking && r.live():
+		case r.waits() || reason == 0:
+		case reason == ReasonWalking && r.state == stateRunning:
 			p.unseat(r)
 		default:
 			p.end(r, reason)

@@ -33,7 +33,7 @@ type hold struct {
 }
 
 func (p *Player) holdFinish(r *run, from Vec) {
-	r.hold = &hold{since: p.now, until: p.now + holdMillis, place: p.pos, before: []gridPos{toGrid(from)}}
+	r.state, r.hold = stateFinishing, &hold{since: p.now, until: p.now + holdMillis, place: p.pos, before: []gridPos{toGrid(from)}}
 	r.hold.elapsed = duration(r.timeline.elapsed(p.now-r.base, p.counter.silent()))
 	for age, ticks := 1, int32(0); age < p.recent.size && ticks < rejectTicks; age++ {
 		s := p.recent.back(age)
@@ -51,10 +51,10 @@ func (p *Player) WantsCatchUp() bool {
 		return false
 	}
 	for _, r := range p.runs {
-		if h := r.hold; h != nil && (p.caughtUpAt < h.since || p.now >= h.since+holdMillis && p.unread(h)) {
+		if h := r.hold; r.state == stateFinishing && (p.caughtUpAt < h.since || p.now >= h.since+holdMillis && p.unread(h)) {
 			return true
 		}
-		if r.live() && p.now-p.caughtUpAt >= catchUpEveryMillis {
+		if r.state == stateRunning && p.now-p.caughtUpAt >= catchUpEveryMillis {
 			return true
 		}
 	}
@@ -69,7 +69,7 @@ func (p *Player) backlogged() bool { return p.now-p.caughtUpAt > backlogMillis }
 func (p *Player) catchUp(at int64) {
 	p.caughtUpAt = max(p.caughtUpAt, at)
 	for _, r := range p.runs {
-		if r.held() {
+		if r.state == stateFinishing {
 			p.checkHold(r)
 		}
 	}
@@ -130,7 +130,7 @@ func (p *Player) closeHold(r *run) {
 // would have sent a rejection before those.
 func (p *Player) confirmHolds() {
 	for _, r := range p.runs {
-		if r.held() {
+		if r.state == stateFinishing {
 			p.confirm(r)
 		}
 	}
@@ -140,7 +140,7 @@ func (p *Player) confirmHolds() {
 func (p *Player) reject(r *run) {
 	p.restart(r.course, true) // The next lap has not begun after all.
 	ending := r.hold.ending
-	r.hold = nil
+	r.state, r.hold = stateRunning, nil
 	r.note(p.now, sampleRejected, 0)
 	if ending != 0 {
 		p.end(r, ending)
@@ -153,5 +153,5 @@ func (p *Player) confirm(r *run) {
 	r.underway = true
 	p.emit(r, Outcome{Kind: Finished, Time: result.Time, Reached: r.reached, Result: &result})
 	p.out[len(p.out)-1].Place = r.hold.place
-	r.ended = true
+	r.state, r.hold = stateEnded, nil
 }

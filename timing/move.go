@@ -57,7 +57,7 @@ func (p *Player) move(e Event) {
 		p.ride.moved(step)
 		// On a lap, one move both finishes a run and goes back into the start.
 		for _, r := range p.runs {
-			if r.live() {
+			if r.state == stateRunning {
 				p.follow(r, from)
 			}
 		}
@@ -93,8 +93,8 @@ func (p *Player) follow(r *run, from Vec) {
 		p.followUnseated(r)
 		from = p.pos
 	}
-	if r.fallen && r.inLastCheckpoint(p.pos) && !r.course.isFall(p.pos, p.pos) {
-		r.fallen, from = false, p.pos
+	if r.fall == fallen && r.inLastCheckpoint(p.pos) && !r.course.isFall(p.pos, p.pos) {
+		r.fall, from = notFallen, p.pos
 	}
 	if !r.zonesOn() {
 		return
@@ -107,7 +107,7 @@ func (p *Player) follow(r *run, from Vec) {
 	r.underway = r.underway || r.nearerToGoal(p.pos)
 	p.passCheckpoints(r, from, p.pos)
 	p.passFinish(r, from)
-	if r.hold == nil && r.course.isFall(from, p.pos) {
+	if r.state == stateRunning && r.course.isFall(from, p.pos) {
 		p.fall(r)
 	}
 }
@@ -175,7 +175,7 @@ func (p *Player) passStart(course *Course, from Vec) {
 	if !wasOn && !course.Start.reached(from, p.pos) {
 		return
 	}
-	if slices.ContainsFunc(p.runs, func(r *run) bool { return r.course == course && r.live() && r.kept() }) {
+	if slices.ContainsFunc(p.runs, func(r *run) bool { return r.course == course && r.state == stateRunning && r.kept() }) {
 		return
 	}
 	if course.StartOn == StartOnEnter {

@@ -10,13 +10,13 @@ func (p *Player) expiry(r *run) int64 { return r.leftAt + p.OfflineExpiry.Millis
 
 func (p *Player) leave() {
 	for _, r := range p.runs {
-		if r.held() {
+		if r.state == stateFinishing {
 			p.closeHold(r)
 		}
-		if r.live() && r.explainBy != 0 {
+		if r.state == stateRunning && r.explainBy != 0 {
 			p.end(r, ReasonTeleport)
-		} else if r.live() {
-			r.waiting, r.leftAt = true, p.now
+		} else if r.state == stateRunning {
+			r.state, r.leftAt = stateWaiting, p.now
 		}
 	}
 	p.online, p.placed, p.leftAt = false, false, p.now
@@ -29,7 +29,7 @@ func (p *Player) join(e Event) {
 	p.connection = connection{online: true, caughtUpAt: p.now, mode: e.Mode, counter: counter{cadence: e.Cadence}}
 	p.world = cmp.Or(e.World, Overworld)
 	for _, r := range p.runs {
-		if !r.ended {
+		if r.state != stateEnded {
 			r.note(p.now, sampleOffline, int(p.now-p.leftAt))
 			r.told, r.mayTeleport, r.graceUntil = false, false, p.now+joinGrace
 		}
@@ -40,7 +40,7 @@ func (r *run) resumesAt(pos Vec) bool {
 	if r.course.Start.Touches(pos) && !r.kept() {
 		return false
 	}
-	if r.setAside {
+	if r.state == stateSetAside {
 		return r.goesOnAt(pos)
 	}
 	return r.hasReached(pos) || r.near(pos)
@@ -51,10 +51,10 @@ func (r *run) resumesAt(pos Vec) bool {
 func (p *Player) resumeRuns(tell bool) {
 	for _, r := range p.runs {
 		switch {
-		case r.ended || !r.waiting:
+		case !r.waits():
 		case p.mayRun(r.course) && r.resumesAt(p.pos):
-			r.waiting, r.mayTeleport, r.onFinish = false, false, r.course.Finish.Touches(p.pos)
-			r.setAside, r.unseated, r.seatBy, r.explainBy = false, false, 0, 0
+			r.state, r.mayTeleport, r.onFinish = stateRunning, false, r.course.Finish.Touches(p.pos)
+			r.unseated, r.seatBy, r.explainBy = false, 0, 0
 			if r.hasReached(p.pos) && p.ownTeleportTo(p.pos) != nil {
 				r.arrive(p.pos)
 			}

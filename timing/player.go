@@ -146,7 +146,7 @@ func (p *Player) apply(e Event) {
 		p.translate(e)
 	case AllowTeleport:
 		for _, r := range p.runs {
-			if r.mayTeleport = r.hold == nil; r.hold != nil {
+			if r.mayTeleport = r.unfinished(); r.state == stateFinishing {
 				r.hold.announced = true
 			}
 		}
@@ -178,12 +178,12 @@ func (p *Player) advance(at time.Time, kind EventKind) {
 	p.now = max(p.now, now)
 	for _, r := range p.runs {
 		switch due, reason := r.rideDeadline(); {
-		case r.ended:
-		case r.hold != nil:
+		case r.state == stateEnded:
+		case r.state == stateFinishing:
 			p.checkHold(r)
 		case p.now >= due:
 			p.end(r, reason)
-		case r.waiting && p.now >= p.expiry(r):
+		case r.waits() && p.now >= p.expiry(r):
 			p.end(r, ReasonExpired)
 		case r.tooLong(p.now):
 			p.end(r, ReasonTooLong)
@@ -194,7 +194,7 @@ func (p *Player) advance(at time.Time, kind EventKind) {
 // outcomes drops the runs that ended during a call, and gives its outcomes.
 func (p *Player) outcomes() []Outcome {
 	if len(p.out) > 0 {
-		p.runs = slices.DeleteFunc(p.runs, func(r *run) bool { return r.ended })
+		p.runs = slices.DeleteFunc(p.runs, func(r *run) bool { return r.state == stateEnded })
 	}
 	return p.out
 }
@@ -207,7 +207,7 @@ func (p *Player) record(s sample) {
 		p.flown.ticks += int64(s.value)
 	}
 	for _, r := range p.runs {
-		if !r.ended {
+		if r.state != stateEnded {
 			r.record(s)
 		}
 	}
@@ -216,7 +216,7 @@ func (p *Player) record(s sample) {
 // distrustTicks puts the runs in progress on the clock.
 func (p *Player) distrustTicks() {
 	for _, r := range p.runs {
-		if r.live() {
+		if r.state == stateRunning {
 			r.note(p.now, sampleSlowed, 0)
 		}
 	}
@@ -230,9 +230,9 @@ func (p *Player) Deadline() time.Time {
 	for _, r := range p.runs {
 		due, _ := r.rideDeadline()
 		soonest = min(soonest, due)
-		if r.hold != nil && r.hold.until > p.now { // After that, it waits for a CaughtUp.
+		if r.state == stateFinishing && r.hold.until > p.now { // After that, it waits for a CaughtUp.
 			soonest = min(soonest, r.hold.until)
-		} else if r.waiting && p.online {
+		} else if r.waits() && p.online {
 			soonest = min(soonest, p.expiry(r))
 		}
 	}
@@ -263,19 +263,19 @@ func (p *Player) AppendRuns(dst []Progress, at time.Time) []Progress {
 	now := max(p.now, p.sinceEpoch(at))
 	var latest int64
 	for _, r := range p.runs {
-		if !r.waiting {
+		if !r.waits() {
 			latest = max(latest, r.advancedAt)
 		}
 	}
 	for _, r := range p.runs {
 		progress := Progress{
 			Course: r.course.ID, Reached: r.reached, Checkpoint: r.checkpoint, Back: r.back,
-			Waiting: r.waiting, Finishing: r.hold != nil, Fallen: r.fallen, Current: !r.waiting && r.advancedAt == latest,
+			Waiting: r.waits(), Finishing: r.state == stateFinishing, Fallen: r.fall == fallen, Current: !r.waits() && r.advancedAt == latest,
 		}
 		switch {
-		case r.hold != nil:
+		case r.state == stateFinishing:
 			progress.Elapsed = r.hold.elapsed
-		case r.waiting:
+		case r.waits():
 			progress.Elapsed = r.byClock(now)
 		default:
 			progress.Elapsed = duration(r.timeline.elapsed(now-r.base, p.counter.silent()))

@@ -10,7 +10,7 @@ func (p *Player) ProbeInterval() time.Duration {
 	}
 	needed, strict := p.nearStart, p.nearStart && p.nearStrictStart()
 	for _, r := range p.runs {
-		if !r.waiting {
+		if !r.waits() {
 			needed, strict = true, strict || r.course.Strict
 		}
 	}
@@ -48,7 +48,7 @@ func (p *Player) translate(e Event) {
 	p.recent = recent{} // They may have been the translator's own.
 	if s, ok := p.counter.translation(p.now); ok {
 		for _, r := range p.runs {
-			if !r.ended {
+			if r.state != stateEnded {
 				r.record(s)
 			}
 		}

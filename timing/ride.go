@@ -109,7 +109,7 @@ func (p *Player) changeRide(mount Mount) {
 		reach += entryReach
 	}
 	for _, r := range p.runs {
-		if r.live() && r.explainBy != 0 {
+		if r.state == stateRunning && r.explainBy != 0 {
 			r.explainBy, reach = 0, 1 // The teleport has come already.
 			p.coverRide(r, r.explainFrom, p.pos)
 		}
@@ -174,7 +174,7 @@ func (p *Player) followUnseated(r *run) {
 // rideDeadline is when a run ends unless the player gets on or off, and why.
 func (r *run) rideDeadline() (at int64, reason Reason) {
 	switch {
-	case !r.live():
+	case r.state != stateRunning:
 	case r.explainBy != 0:
 		return r.explainBy, ReasonTeleport
 	case r.seatBy != 0 && !r.sentBack:

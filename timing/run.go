@@ -14,8 +14,8 @@ type run struct {
 	timeline timeline
 	base     int64 // the player's time at which the timeline's is 0
 	visited  visited
-	hold     *hold
-	ended    bool // it is dropped at the end of the call
+	state    runState
+	hold     *hold // in stateFinishing
 
 	setOutFrom Vec  // where the server last put the player before the run
 	startedAt  Vec  // at tick 0
@@ -27,11 +27,11 @@ type run struct {
 
 	checkpointAt    int64
 	sinceCheckpoint visited
-	setBack         bool // the server may have rejected the way to that checkpoint
+	checkpointState checkpointState
 
-	stood  Spot // where the runner last stood or rode
-	back   Spot // see Progress.Back
-	fallen bool
+	stood Spot // where the runner last stood or rode
+	back  Spot // see Progress.Back
+	fall  fallState
 
 	onFinish    bool // the player did not walk onto the finish, so must leave it first
 	toldMissed  bool // of a missing checkpoint, on this visit to the finish
@@ -46,27 +46,17 @@ type run struct {
 	seatBy             int64
 	placedAt           Vec // where they got off, or were last put
 
-	waiting    bool  // offline, or not yet back on the course
-	setAside   bool  // by a teleport of ours, so that it resumes only where one could go on
-	told       bool  // that it is waiting
+	told       bool  // the player knows that it waits
 	leftAt     int64 // when the wait began
 	graceUntil int64 // until then, being sent away makes it wait again
 }
-
-// live reports whether the player is on the run, and has yet to finish it.
-func (r *run) live() bool { return !r.ended && !r.waiting && r.hold == nil }
-
-// zonesOn reports whether the player's moves reach ground, checkpoints and the finish.
-func (r *run) zonesOn() bool { return r.live() && !r.fallen && !r.unseated && r.explainBy == 0 }
-
-func (r *run) held() bool { return !r.ended && r.hold != nil }
 
 // kept reports whether the run goes on through its own start.
 func (r *run) kept() bool { return r.course.Reenter == ReenterKeep && r.reached > 0 }
 
 func (r *run) record(s sample) {
 	s.at -= r.base
-	if r.waiting {
+	if r.waits() {
 		if s.kind == sampleTeleport {
 			return
 		}
@@ -119,8 +109,8 @@ func (p *Player) limitRuns() {
 	var oldest *run
 	count := 0
 	for _, r := range p.runs {
-		if !r.ended {
-			if count++; oldest == nil && r.hold == nil {
+		if r.state != stateEnded {
+			if count++; oldest == nil && r.unfinished() {
 				oldest = r
 			}
 		}
@@ -133,8 +123,8 @@ func (p *Player) limitRuns() {
 // end ends a run. A finish that is being held stays held, and the run ends only if it is rejected.
 func (p *Player) end(r *run, reason Reason) {
 	switch {
-	case r.ended:
-	case r.hold != nil:
+	case r.state == stateEnded:
+	case r.state == stateFinishing:
 		r.hold.ending = cmp.Or(r.hold.ending, reason)
 		return
 	case reason == ReasonRestarted || reason == ReasonSentToStart || !r.underway && reason != ReasonCancelled:
@@ -142,13 +132,13 @@ func (p *Player) end(r *run, reason Reason) {
 	default:
 		p.emit(r, Outcome{Kind: Voided, Reason: reason, Reached: r.reached})
 	}
-	r.ended = true
+	r.state = stateEnded
 }
 
 // giveUp ends the unfinished runs on a course, or with no ID on all.
 func (p *Player) giveUp(course string, reason Reason) {
 	for _, r := range p.runs {
-		if r.hold == nil && (course == "" || r.timeline.course == course) {
+		if r.unfinished() && (course == "" || r.timeline.course == course) {
 			p.end(r, reason)
 		}
 	}
@@ -163,7 +153,7 @@ func (p *Player) endAll(reason Reason) {
 // endPresent ends the runs that the player is on, and leaves those that wait.
 func (p *Player) endPresent(reason Reason) {
 	for _, r := range p.runs {
-		if !r.waiting {
+		if !r.waits() {
 			p.end(r, reason)
 		}
 	}
@@ -172,7 +162,7 @@ func (p *Player) endPresent(reason Reason) {
 // restart ends the unfinished run on a course, if there is one.
 func (p *Player) restart(course *Course, waitingToo bool) {
 	for _, r := range p.runs {
-		if r.timeline.course == course.ID && r.hold == nil && (waitingToo || !r.waiting) {
+		if r.timeline.course == course.ID && (r.state == stateRunning || waitingToo && r.waits()) {
 			p.end(r, ReasonRestarted)
 		}
 	}

@@ -42,7 +42,7 @@ func (p *Player) Save(at time.Time) []byte {
 	for _, r := range p.runs {
 		data = binary.LittleEndian.AppendUint64(data, r.course.layout())
 		data = binary.AppendUvarint(data, since(r.base, true))
-		data = binary.AppendUvarint(data, since(r.leftAt, r.waiting))
+		data = binary.AppendUvarint(data, since(r.leftAt, r.waits()))
 		data = appendBlock(data, r.timeline.trace())
 		data = binary.AppendUvarint(data, uint64(len(r.visited)))
 		for _, brick := range slices.SortedFunc(maps.Keys(r.visited), func(a, b [3]int32) int { return slices.Compare(a[:], b[:]) }) {
@@ -53,10 +53,10 @@ func (p *Player) Save(at time.Time) []byte {
 	return data
 }
 
-// appendProgress writes whether the run is under way, whether the runner has
-// fallen, been set aside or been set back, the latest checkpoint, where the run started, and the way back.
+// appendProgress writes four flags (under way, fallen, set aside, checkpoint
+// disputed), the latest checkpoint, where the run started, and the way back.
 func appendProgress(dst []byte, r *run) []byte {
-	for _, flag := range []bool{r.underway, r.fallen, r.setAside, r.setBack} {
+	for _, flag := range []bool{r.underway, r.fall == fallen, r.state == stateSetAside, r.checkpointState == checkpointDisputed} {
 		if flag {
 			dst = append(dst, 1)
 		} else {
@@ -71,8 +71,11 @@ func appendProgress(dst []byte, r *run) []byte {
 }
 
 func readProgress(r *reader, restored *run) {
-	restored.underway, restored.fallen = r.number(1) == 1, r.number(1) == 1
-	restored.setAside, restored.setBack = r.number(1) == 1, r.number(1) == 1
+	restored.underway, restored.fall = r.number(1) == 1, fallState(r.number(1))
+	if r.number(1) == 1 {
+		restored.state = stateSetAside
+	}
+	restored.checkpointState = checkpointState(r.number(1))
 	restored.checkpoint = int(r.number(int64(max(0, len(restored.timeline.splits)-1))))
 	restored.startedAt = gridPos(r.triple()).vec()
 	float := func() float64 { return math.Float64frombits(r.bits()) }
@@ -135,7 +138,7 @@ func (p *Player) Restore(at time.Time, saved []byte) ([]Outcome, error) {
 		r.course = p.courses.find(r.timeline.course)
 		switch {
 		case r.timeline.finish.set:
-			r.hold = &hold{place: p.pos}
+			r.state, r.hold = stateFinishing, &hold{place: p.pos}
 			p.confirm(r)
 		case away < 0:
 			p.end(r, ReasonClockWentBack)
@@ -150,13 +153,13 @@ func (p *Player) Restore(at time.Time, saved []byte) ([]Outcome, error) {
 
 // readRun gives nil if the run is damaged.
 func readRun(r *reader, savedAt int64) *run {
-	restored := &run{waiting: true, visited: visited{}, sinceCheckpoint: visited{}}
+	restored := &run{state: stateWaiting, visited: visited{}, sinceCheckpoint: visited{}}
 	restored.base, restored.leftAt = savedAt-r.number(unknown), savedAt-r.number(unknown)
-	trace, err := resumeTimeline(r.block())
+	trace, err := parseTrace(r.block(), true)
 	if err != nil {
 		return nil
 	}
-	restored.timeline = trace
+	restored.timeline = trace.timeline
 	for i, split := range trace.splits {
 		if split != notReached {
 			restored.reached, restored.checkpoint = restored.reached+1, i

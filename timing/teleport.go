@@ -13,7 +13,7 @@ func (p *Player) teleportSent(to Vec) {
 	p.respawning, p.awaitedAt = false, p.now
 	p.ride.teleportSent(p.now)
 	for _, r := range p.runs {
-		if r.held() {
+		if r.state == stateFinishing {
 			p.contest(r, to)
 		}
 	}
@@ -45,9 +45,9 @@ func (p *Player) place(to Vec) {
 	p.pos, p.placed, p.landed, p.carried, p.grounded = to, true, true, false, false
 	for _, r := range p.runs {
 		switch {
-		case r.held():
+		case r.state == stateFinishing:
 			p.judgeHold(r)
-		case !r.live():
+		case r.state != stateRunning:
 		case own != nil:
 			p.judgeOwnTeleport(r, own)
 		case !repeated:
@@ -58,7 +58,7 @@ func (p *Player) place(to Vec) {
 	if own != nil {
 		own.arrived = true
 	}
-	if !slices.ContainsFunc(p.runs, func(r *run) bool { return r.live() && r.underway }) {
+	if !slices.ContainsFunc(p.runs, func(r *run) bool { return r.state == stateRunning && r.underway }) {
 		p.putAt = to
 	}
 	p.record(sample{kind: sampleTeleport, at: p.now, pos: toGrid(to), placed: true})
@@ -95,7 +95,7 @@ func (p *Player) judgeTeleport(r *run, from Vec, ride rideExplanation) {
 		}
 		r.arrive(p.pos)
 	case justJoined:
-		r.waiting, r.told = true, false
+		r.state, r.told = stateWaiting, false
 	case inStart || p.justFinished(course):
 		p.end(r, ReasonSentToStart)
 	case strayed:
@@ -116,7 +116,9 @@ func (p *Player) justFinished(course *Course) bool {
 // arrive lets a run go on from the target of a teleport.
 func (r *run) arrive(at Vec) {
 	r.cover(at, at)
-	r.fallen = r.fallen && r.course.isFall(at, at)
+	if !r.course.isFall(at, at) {
+		r.fall = notFallen
+	}
 }
 
 // respawn forgets the position until the teleport that follows a respawn is answered.
@@ -131,9 +133,9 @@ func (p *Player) respawn() {
 func (p *Player) changeWorld(world string) {
 	p.confirmHolds()
 	for _, r := range p.runs {
-		if r.live() && p.now < r.graceUntil {
-			r.waiting, r.told = true, false
-		} else if r.live() && p.sentToAnotherWorld() {
+		if r.state == stateRunning && p.now < r.graceUntil {
+			r.state, r.told = stateWaiting, false
+		} else if r.state == stateRunning && p.sentToAnotherWorld() {
 			p.setAside(r)
 		}
 	}

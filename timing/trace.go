@@ -202,12 +202,3 @@ func (t *parsedTrace) readSummary(summary []byte) bool {
 	t.log, t.writer = writeAll(t.samples[:t.size])
 	return true
 }
-
-// resumeTimeline reads the trace of a saved run.
-func resumeTimeline(data []byte) (timeline, error) {
-	t, err := parseTrace(data, true)
-	if err != nil {
-		return timeline{}, err
-	}
-	return t.timeline, nil
-}

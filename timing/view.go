@@ -16,14 +16,14 @@ func (v View) HasRuns() bool { return len(v.p.runs) > 0 }
 
 // IsOn reports whether a run on a course is in progress, and not waiting for the player.
 func (v View) IsOn(course string) bool {
-	return slices.ContainsFunc(v.p.runs, func(r *run) bool { return r.course.ID == course && !r.waiting })
+	return slices.ContainsFunc(v.p.runs, func(r *run) bool { return r.course.ID == course && !r.waits() })
 }
 
 // Reached reports whether the run on a course has been at a place since its
 // latest checkpoint, or the place is at that checkpoint. An [OwnTeleport] there lets it go on.
 func (v View) Reached(course string, pos Vec) bool {
 	return pos.valid() && slices.ContainsFunc(v.p.runs, func(r *run) bool {
-		return r.hold == nil && r.course.ID == course && r.goesOnAt(pos)
+		return r.unfinished() && r.course.ID == course && r.goesOnAt(pos)
 	})
 }
 
