@@ -3,6 +3,7 @@ package timing
 import (
 	"fmt"
 	"hash/fnv"
+	"iter"
 	"math"
 	"slices"
 )
@@ -173,12 +174,20 @@ func (c *Courses) index(course *Course) {
 // jumping, and more than the longest step.
 const sight = 16
 
-// around gives the courses whose start may be within sight of p, in any world.
-func (c *Courses) around(p Vec) [2][]*Course {
-	if c == nil {
-		return [2][]*Course{}
+// inSight goes through the courses whose start is within sight of a place.
+func (c *Courses) inSight(world string, p Vec) iter.Seq[*Course] {
+	return func(yield func(*Course) bool) {
+		if c == nil {
+			return
+		}
+		for _, courses := range [2][]*Course{c.cells[cellAt(p.X, p.Z)], c.vast} {
+			for _, course := range courses {
+				if course.World == world && course.Start.inSight(p) && !yield(course) {
+					return
+				}
+			}
+		}
 	}
-	return [2][]*Course{c.cells[cellAt(p.X, p.Z)], c.vast}
 }
 
 func (c *Courses) find(id string) *Course {

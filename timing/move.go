@@ -160,13 +160,9 @@ func (p *Player) passFinish(r *run, from Vec) {
 // passStarts tests a move against the starts around it.
 func (p *Player) passStarts(from Vec) {
 	p.nearStart = false
-	for _, courses := range p.courses.around(p.pos) {
-		for _, course := range courses {
-			if course.World == p.world && course.Start.inSight(p.pos) {
-				p.nearStart = p.nearStart || p.plays()
-				p.passStart(course, from)
-			}
-		}
+	for course := range p.courses.inSight(p.world, p.pos) {
+		p.nearStart = p.plays()
+		p.passStart(course, from)
 	}
 }
 

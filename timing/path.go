@@ -1,7 +1,6 @@
 package timing
 
 import (
-	"math"
 	"slices"
 )
 
@@ -79,7 +78,6 @@ func (r *Report) describe(t *parsedTrace) {
 		}
 		if s.placed {
 			point.Pos = s.pos.vec()
-			point.Yaw, point.Pitch = s.facing.degrees()
 			r.Path = append(r.Path, point)
 			point.Teleported = false
 		}
@@ -103,17 +101,4 @@ func (h *hiddenTicks) explain(rise, maxHidden int64) int64 {
 	left := rise - h.sofar*tickMillis
 	h.left[h.next], h.next = max(0, left), (h.next+1)%len(h.left)
 	return left
-}
-
-// faceForwards turns each point the way that the player goes next.
-func faceForwards(path []Point) {
-	var yaw float32
-	for i := range path {
-		if i+1 < len(path) && !path[i+1].Teleported {
-			if step := path[i+1].Pos.minus(path[i].Pos); step.across() > 0.05 {
-				yaw = float32(math.Atan2(-step.X, step.Z) * 180 / math.Pi)
-			}
-		}
-		path[i].Yaw = yaw
-	}
 }

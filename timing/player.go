@@ -9,14 +9,14 @@ import (
 const (
 	maxRuns = 16
 
-	// Events from two goroutines may be a little out of order. A client's own
-	// that go back by more than this show a clock without a monotonic reading.
+	// Events from two goroutines may be a little out of order. If a client's ticks go back
+	// by more than this many ms, the caller's times follow a system clock that was set back.
 	clockStep = 2000
 
 	// A teleport that has had no answer for this long is given up on.
 	answerTimeout = 10_000
 
-	longestTrip = 60_000
+	longestTrip = 60_000 // in ms; a longer round trip tells nothing
 )
 
 // Player is the timing state of one player, kept across their connections.
@@ -47,14 +47,14 @@ type connection struct {
 	counter counter
 	recent  recent
 
-	placed     bool // pos is known
-	landed     bool // the player was put at pos, and has not moved since
-	carried    bool // a vehicle may have taken them from pos, unreported
-	nearStart  bool
-	teleports  int  // sent and not yet answered
-	respawning bool // a teleport is sure to come
-	unsure     bool // it may lead to another world that looks the same
-	awaitedAt  int64
+	placed     bool          // pos is known
+	landed     bool          // the player was put at pos, and has not moved since
+	carried    bool          // a vehicle may have taken them from pos, unreported
+	nearStart  bool          // a run could start soon, so probes are needed
+	teleports  int           // sent and not yet answered
+	respawning bool          // a teleport is sure to come
+	unsure     bool          // the respawn may lead to another world that looks the same
+	awaitedAt  int64         // when the latest teleport or respawn was sent
 	putAt      Vec           // by the latest teleport between runs
 	own        []ownTeleport // oldest first
 	caughtUpAt int64         // all that the server sent before this has been stepped

@@ -24,11 +24,9 @@ func (p *Player) ProbeInterval() time.Duration {
 }
 
 func (p *Player) nearStrictStart() bool {
-	for _, courses := range p.courses.around(p.pos) {
-		for _, course := range courses {
-			if course.Strict && course.World == p.world && course.Start.inSight(p.pos) {
-				return true
-			}
+	for course := range p.courses.inSight(p.world, p.pos) {
+		if course.Strict {
+			return true
 		}
 	}
 	return false
@@ -45,7 +43,7 @@ func (p *Player) probeAnswered(sent time.Time) {
 // translate applies a Translated event.
 func (p *Player) translate(e Event) {
 	p.counter.translate(e.On, e.Cadence)
-	p.recent = recent{} // They may have been the translator's own.
+	p.recent = recent{} // The ticks and answers so far may have been the translator's own.
 	if s, ok := p.counter.translation(p.now); ok {
 		for _, r := range p.runs {
 			if r.state != stateEnded {

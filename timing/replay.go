@@ -10,7 +10,6 @@ import (
 type Report struct {
 	Result // computed again; without Trace
 
-	Course    string
 	Strict    bool          // the time is the bound, AtMost
 	Rules     int           // the RulesVersion that timed the run
 	Estimated int           // ticks added by the estimate, or on a strict course by the bound
@@ -19,7 +18,7 @@ type Report struct {
 	Path      []Point       // from the start to the finish
 	Stalls    []Stall
 	Teleports []Teleport
-	FellAt    []Point // where the runner fell or asked to go back
+	FellAt    []Point // where the runner fell
 
 	// Summarised is how much of the beginning of a long run was cut for size.
 	// For that part the trace holds the timer's totals and a thinned Path, so
@@ -33,10 +32,7 @@ type Point struct {
 	Pos  Vec           // to 1/32 of a block
 	// Lag is how much later it arrived than the client's ticks explain. It stays
 	// up after a lasting delay, a freeze or time offline.
-	Lag time.Duration
-	// Yaw and Pitch are in degrees, to 1/256 of a turn. Where a trace is too old
-	// to have them, the player faces the way they are going.
-	Yaw, Pitch float32
+	Lag        time.Duration
 	Teleported bool // the player did not walk here from the point before
 }
 
@@ -85,12 +81,9 @@ func Replay(trace []byte) (*Report, error) {
 	}
 	result, hidden, clocked := t.verdict()
 	report := &Report{
-		Result: result, Course: t.course, Strict: t.strict, Rules: t.rules,
+		Result: result, Strict: t.strict, Rules: t.rules,
 		Estimated: int(hidden), Clocked: int(clocked), Offline: millis(t.offline),
 	}
 	report.describe(t)
-	if t.format == 1 {
-		faceForwards(report.Path)
-	}
 	return report, nil
 }

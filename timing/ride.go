@@ -31,8 +31,8 @@ type ride struct {
 	mount      Mount
 	unreported int     // ticks ridden since the last known position
 	step       float64 // the vehicle's last step, by which the server may lag
-	tracked    bool    // since then the server has said where the vehicle went:
-	offset     Vec     // this far from that position
+	tracked    bool    // the server has moved the vehicle since the last known position
+	offset     Vec     // how far it has moved it
 
 	// The latest getting on or off lets the game put the player within reach of from.
 	changedAt  int64
@@ -44,7 +44,7 @@ type ride struct {
 // rideExplanation says whether a teleport is the game's own.
 type rideExplanation struct {
 	certain  bool // the player got on or off
-	possible bool // it would be, if they do so in a moment
+	possible bool // near enough, if the packet that says so follows
 	from     Vec  // where the player or their vehicle then was
 
 	unreported bool // the ride so far reported no position

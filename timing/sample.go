@@ -25,7 +25,7 @@ const (
 	sampleOffline                      // value: how long the player was away
 	sampleBestTrip                     // value: the least round trip before the run
 	sampleAnswer                       // the client answered a teleport sent value ago, which bounds its ticks as a probe does
-	sampleFell                         // the runner fell, or asked to go back
+	sampleFell                         // the runner fell
 	sampleTranslated                   // a translator may hide ticks from here on; value: 1 if the real client is known
 	sampleKinds
 )
@@ -172,8 +172,4 @@ func toAngle(degrees float32) int8 {
 		return 0
 	}
 	return int8(int(steps))
-}
-
-func (f facing) degrees() (yaw, pitch float32) {
-	return float32(f[0]) * 360 / 256, float32(f[1]) * 360 / 256
 }

@@ -66,10 +66,8 @@ func (p *Player) place(to Vec) {
 	p.unsure = p.unsure && p.teleports > 0
 
 	p.nearStart = false
-	for _, courses := range p.courses.around(to) {
-		for _, course := range courses {
-			p.nearStart = p.nearStart || p.plays() && course.World == p.world && course.Start.inSight(to)
-		}
+	for range p.courses.inSight(p.world, to) {
+		p.nearStart = p.plays()
 	}
 }
 

@@ -3,7 +3,7 @@ package timing
 import "slices"
 
 const (
-	leadInMillis  = 4000 // how much from before its anchor a window keeps
+	leadInMillis  = 4000 // how much a timeline keeps from before its anchor
 	leadInSamples = 150
 
 	settleMillis  = 45_000 // a window is settled when it is this long
@@ -12,8 +12,9 @@ const (
 	notReached = -1
 )
 
-// timeline turns the samples of one run into its time. It holds the totals up to
-// an anchor, and estimates the rest from the window of samples around and after it.
+// timeline turns the samples of one run into its time. The ticks up to one sample, the anchor,
+// are settled and kept as totals. The rest are estimated from the window: the samples
+// from shortly before the anchor on. A tick's offset is defined in estimate.go.
 type timeline struct {
 	course, revision string
 	strict           bool
@@ -58,7 +59,7 @@ const (
 	hasGaps    // some ticks may be hidden
 	clockRules // any rise of the offset counts
 	translated // a translator may hide the client's ticks
-	unproven   // and we do not know what it makes of them
+	unproven   // the client behind that translator is not known
 	unbounded  // the trace, of format 1, lacks what the bound needs
 )
 

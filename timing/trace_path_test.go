@@ -65,9 +65,10 @@ func TestATraceKeepsTheFacing(t *testing.T) {
 	c.state.Yaw, c.pitch = float32(math.Inf(1)), float32(math.NaN())
 	c.walk(21, 0.25)
 	c.stand(20)
-	path := checkReplay(t, c.results()[0]).Path
+	checkReplay(t, c.results()[0])
+	_, facings := timing.Stored(c.results()[0].Trace)
 	for index, want := range map[int][2]float32{0: {-90, 0}, 27: {-90, 0}, 28: {45, -22.5}, 47: {45, -22.5}, 48: {0, 0}} {
-		if got := [2]float32{path[index].Yaw, path[index].Pitch}; got != want {
+		if got := facings[index]; got != want {
 			t.Errorf("point %d faces %v, want %v", index, got, want)
 		}
 	}

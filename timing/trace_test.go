@@ -91,7 +91,8 @@ func TestReplayExplainsARun(t *testing.T) {
 			Time: 83 * timing.Tick, AtMost: 86 * timing.Tick, Ticks: 83, Counted: 70, Method: timing.Estimated,
 			WallClock: 83 * timing.Tick, Splits: []time.Duration{18 * timing.Tick}, Revision: "r1",
 		}
-		if !reflect.DeepEqual(r.Result, want) || r.Course != "dash" || r.Rules != int(trace[4]) || r.Estimated != 13 || r.Summarised != 0 {
+		course, facings := timing.Stored(trace)
+		if !reflect.DeepEqual(r.Result, want) || course != "dash" || r.Rules != int(trace[4]) || r.Estimated != 13 || r.Summarised != 0 {
 			t.Errorf("%s: got %+v", name, r.Result)
 		}
 		if want := []timing.Stall{{Time: 49 * timing.Tick, Length: 600 * time.Millisecond}}; !reflect.DeepEqual(r.Stalls, want) {
@@ -106,7 +107,7 @@ func TestReplayExplainsARun(t *testing.T) {
 			56: {Time: 69 * timing.Tick, Pos: at(16.25), Teleported: true},
 			70: {Time: 83 * timing.Tick, Pos: at(19.75)},
 		} {
-			if want.Yaw = -90; r.Path[index] != want {
+			if r.Path[index] != want || trace[3] >= 2 && facings[index] != [2]float32{-90, 0} { // Format 1 has no facing.
 				t.Errorf("%s: point %d = %v, want %v", name, index, r.Path[index], want)
 			}
 		}
