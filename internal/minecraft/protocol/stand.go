@@ -169,12 +169,13 @@ func angle(degrees float32) byte { return byte(int32(math.Round(float64(degrees)
 // NamedEntity gives the entity that a client's packet acts on, if it is of such a kind.
 // From 26.2 the id in a SpectateEntity is one too high.
 func NamedEntity(kind Kind, body []byte) (entity int32, ok bool) {
-	if kind < Interact || kind > QueryEntity {
-		return 0, false
-	}
 	r := NewReader(body)
-	if kind == QueryEntity {
+	switch kind {
+	case Interact, Attack, PickEntity, SpectateEntity:
+	case QueryEntity:
 		r.VarInt() // the question's number
+	default:
+		return 0, false
 	}
 	entity = r.VarInt()
 	return entity, r.Err() == nil

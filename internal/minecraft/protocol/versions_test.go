@@ -1,9 +1,32 @@
 package protocol
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
+
+// lookUpFor does not ask the table, so that a wrong row there shows.
+func lookUpFor(v *Version, kind Kind) func(int32) Kind {
+	switch kind {
+	case AcceptTeleport, MovePos, MovePosRot, MoveRot, MoveStatus, MoveVehicle, TickEnd, PlayerLoaded, UseItem, PlayerCommand,
+		ClientAbilities, ProbeAnswer, Settings, PluginMessage, Command, ChatAcknowledgement, ChatSessionUpdate, TabRequest,
+		Interact, Attack, PickEntity, SpectateEntity, QueryEntity, AcknowledgeConfiguration:
+		return v.Serverbound
+	case ConfigurationSettings, ConfigurationPluginMessage, AcknowledgeFinish:
+		return v.ConfigurationServerbound
+	case ConfigurationDisconnect, FinishConfiguration:
+		return v.ConfigurationClientbound
+	case Velocity, Chunk, ChunkBulk:
+		return v.Peeked
+	case EntityStep, EntityStepAndTurn, EntityPosition, MinecartPath:
+		return v.EntityMove
+	}
+	return v.Clientbound
+}
 
 func TestEveryVersionHasWhatItsEraNeeds(t *testing.T) {
 	const last = 1 << 30
+	onlyWritten := []Kind{moveEntity, setEntityData, particles, namedSound, setTitle, setSubtitle, setTitleTimes}
 	eras := map[Kind][2]int32{
 		AcceptTeleport: {V1_9, last}, MoveVehicle: {V1_9, last}, VehicleTeleport: {V1_9, last},
 		Passengers: {V1_9, last}, EntityData: {V1_9, last}, AttachEntity: {V1_8, V1_8}, PlayCompression: {V1_8, V1_8},
@@ -18,24 +41,16 @@ func TestEveryVersionHasWhatItsEraNeeds(t *testing.T) {
 	for _, v := range Versions() {
 		for kind := Other + 1; kind < kindCount; kind++ {
 			era, limited := eras[kind]
-			lookUp := v.Serverbound
-			switch {
-			case kind >= moveEntity:
+			if slices.Contains(onlyWritten, kind) {
 				if !v.Has(kind) {
 					t.Errorf("%s: kind %d cannot be written", v.Name, kind)
 				}
 				continue
-			case kind >= EntityStep:
-				lookUp = v.EntityMove
-			case kind >= Velocity:
-				lookUp = v.Peeked
-			case kind >= ConfigurationDisconnect:
-				era, limited, lookUp = [2]int32{V1_20_2, last}, true, v.ConfigurationClientbound
-			case kind >= ConfigurationSettings:
-				era, limited, lookUp = [2]int32{V1_20_2, last}, true, v.ConfigurationServerbound
-			case kind >= BundleDelimiter:
-				lookUp = v.Clientbound
 			}
+			if d := packets[kind].direction; d == configurationServerbound || d == configurationClientbound {
+				era, limited = [2]int32{V1_20_2, last}, true
+			}
+			lookUp := lookUpFor(v, kind)
 			if want := !limited || v.Protocol >= era[0] && v.Protocol <= era[1]; v.Has(kind) != want {
 				t.Errorf("%s: Has(%d) = %t", v.Name, kind, !want)
 			}
