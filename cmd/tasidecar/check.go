@@ -47,8 +47,8 @@ func (c *checkCmd) Run(context.Context) error {
 }
 
 // comingEvents lists those that have not closed.
-func comingEvents(catalog *course.Catalog) []config.Event {
-	return slices.DeleteFunc(slices.Clone(catalog.Events()), func(e config.Event) bool { return e.To.Before(time.Now()) })
+func comingEvents(catalog *course.Catalog) []course.Event {
+	return slices.DeleteFunc(slices.Clone(catalog.Events()), func(e course.Event) bool { return e.To.Before(time.Now()) })
 }
 
 // adviseStrict names the courses of coming events on which a player could gain

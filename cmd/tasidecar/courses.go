@@ -65,7 +65,7 @@ func objectivesOf(c *course.Course) []string {
 	return objectives
 }
 
-func hasMedals(c *course.Course) bool { return c.Medals != config.Medals{} }
+func hasMedals(c *course.Course) bool { return c.Medals != course.Medals{} }
 
 // openCourses reads the config, with config.Load or config.LoadForShell, and the courses of all sources.
 func (f configFlag) openCourses(load func(path string) (*config.Config, error)) (*config.Config, *course.Library, error) {
@@ -73,7 +73,7 @@ func (f configFlag) openCourses(load func(path string) (*config.Config, error)) 
 	if err != nil {
 		return nil, nil, err
 	}
-	library, err := course.Open(cfg)
+	library, err := course.Open(cfg.CourseSettings())
 	return cfg, library, err
 }
 

@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"tasidecar/internal/i18n/input"
+	"tasidecar/internal/i18n/input/setting"
 )
 
 // endpoint is a host and port, with the setting that names them.
 type endpoint struct {
-	value
+	setting.Value
 	host, port string
 }
 
@@ -27,28 +28,28 @@ func (e endpoint) String() string {
 
 var hostName = regexp.MustCompile(`^([\w.-]*[A-Za-z][\w.-]*)?$`)
 
-// endpoint reads host:port. If v is absent, it gives the example when that is
+// readEndpoint reads host:port. If v is absent, it gives the example when that is
 // also the default.
-func (v value) endpoint(example string, isDefault bool) endpoint {
-	text, ok := v.word(example)
-	if !v.isSet() && isDefault {
+func readEndpoint(v setting.Value, example string, isDefault bool) endpoint {
+	text, ok := v.Word(example)
+	if !v.IsSet() && isDefault {
 		text, ok = example, true
 	}
 	if !ok {
-		return endpoint{value: v}
+		return endpoint{Value: v}
 	}
 	host, port, err := net.SplitHostPort(input.Fold(text))
 	number, portErr := strconv.ParseUint(port, 10, 16)
 	_, ipErr := netip.ParseAddr(host)
 	switch {
 	case err != nil || ipErr != nil && !hostName.MatchString(host):
-		v.problem("is not a host and a port; write it like %q (an IPv6 address goes in brackets: \"[::1]:25565\")", example)
+		v.Problem("is not a host and a port; write it like %q (an IPv6 address goes in brackets: \"[::1]:25565\")", example)
 	case portErr != nil:
-		v.problem("the port must be a number up to 65535; write it like %q", example)
+		v.Problem("the port must be a number up to 65535; write it like %q", example)
 	default:
-		return endpoint{value: v, host: host, port: strconv.FormatUint(number, 10)}
+		return endpoint{Value: v, host: host, port: strconv.FormatUint(number, 10)}
 	}
-	return endpoint{value: v}
+	return endpoint{Value: v}
 }
 
 // IsLoopback reports whether a host can only be this machine.
@@ -81,11 +82,11 @@ func sameSocket(a, b endpoint, bothLocal bool) bool {
 	return canonical(a.host) == canonical(b.host) || covers(a.host, b.host) || covers(b.host, a.host)
 }
 
-// sources reads a list of addresses and CIDR ranges that are to be trusted.
-func (v value) sources() []netip.Prefix {
+// readSources reads a list of addresses and CIDR ranges that are to be trusted.
+func readSources(v setting.Value) []netip.Prefix {
 	var prefixes []netip.Prefix
-	for _, item := range v.items() {
-		text, ok := item.word("10.0.0.5")
+	for _, item := range v.Items() {
+		text, ok := item.Word("10.0.0.5")
 		if !ok {
 			continue
 		}
@@ -97,9 +98,9 @@ func (v value) sources() []netip.Prefix {
 		}
 		switch {
 		case err != nil:
-			item.problem(`%q is not an IP address or a range; write it like "127.0.0.1" or "10.0.0.0/24", with no port and no host name`, text)
+			item.Problem(`%q is not an IP address or a range; write it like "127.0.0.1" or "10.0.0.0/24", with no port and no host name`, text)
 		case prefix.Bits() == 0 || prefix.Addr().IsUnspecified():
-			item.problem("%q stands for every address, so anyone could claim to be anyone; list only the addresses of your own proxies", text)
+			item.Problem("%q stands for every address, so anyone could claim to be anyone; list only the addresses of your own proxies", text)
 		default:
 			prefixes = append(prefixes, prefix.Masked())
 		}

@@ -10,7 +10,9 @@ import (
 
 	"github.com/google/uuid"
 
+	"tasidecar/internal/course"
 	"tasidecar/internal/i18n"
+	"tasidecar/internal/i18n/input/setting"
 )
 
 // Config is a valid file with its defaults applied, its paths made absolute and
@@ -29,7 +31,7 @@ type Config struct {
 	Chat     Chat
 	Messages i18n.Messages
 	Pads     Pads
-	Commands Commands
+	Commands course.Commands
 	Database Database
 	Web      Listener
 	Metrics  Listener
@@ -38,13 +40,25 @@ type Config struct {
 
 	// Courses and CourseDefaults are as the file has them. Package course merges
 	// them with each other, with pads and with courses marked in the game.
-	Courses        []Course
-	CourseDefaults Rules
+	Courses        []course.Entry
+	CourseDefaults course.Rules
 	// Events name their courses as the file does. See Catalog.Events.
-	Events []Event
+	Events []course.Event
 
 	// Warnings are settings that work, at a price that the owner should know.
-	Warnings []Problem
+	Warnings []setting.Problem
+}
+
+// CourseSettings gives the part that package course needs.
+func (c *Config) CourseSettings() course.Settings {
+	settings := course.Settings{
+		Path: c.Path, DataDir: c.DataDir, ServerDir: c.Backend.ServerDir, Worlds: c.Pads.Worlds,
+		Entries: c.Courses, Defaults: c.CourseDefaults, Commands: c.Commands, Events: c.Events,
+	}
+	for _, h := range c.Scene.Holograms {
+		settings.Holograms = append(settings.Holograms, course.Mention{Line: h.Line, Course: h.Course, Event: h.Event})
+	}
+	return settings
 }
 
 // Forwarding is how the server learns who a player is.

@@ -6,113 +6,99 @@ import (
 	"path/filepath"
 	"strings"
 
+	"tasidecar/internal/course"
+	"tasidecar/internal/i18n/input/setting"
 	"tasidecar/scoreboard"
 	"tasidecar/timing"
 )
 
-// MarksFile is the file in data_dir that holds the courses marked in the game.
-const MarksFile = "marked-courses.json"
+func (c reader) readCourses(root *setting.Table) {
+	c.CourseDefaults = course.ReadRules(root.Section("course_defaults"))
 
-// Course is a [[course]] entry. It may leave out its zones, to refine a course
-// made of pads or marked in the game.
-type Course struct {
-	// Line is where the entry starts.
-	Line int
-	ID   string
-	// Alias is the name that the entry has in place of an id, if it does. ID is
-	// then made from it.
-	Alias string
-	// Name has & colour codes. It and Short are empty unless the file has them.
-	Name, Short   string
-	Start, Finish timing.Zone
-	Checkpoints   []Checkpoint
-	Rules
-}
-
-// Checkpoint is a zone that a run must pass.
-type Checkpoint struct {
-	Zone timing.Zone
-	// Spawn is where a runner is put back. It may be nil.
-	Spawn *Spawn
-}
-
-func (c *Config) readCourses(root *table) {
-	c.CourseDefaults = readRules(root.section("course_defaults"))
-
-	byID, byShort := map[string]Course{}, map[string]Course{}
-	for _, t := range root.list("course", func(t *table) { readCourse(t) }) {
-		course := readCourse(t)
-		c.checkCourse(t, course)
-		if course.ID == "" {
+	byID, byShort := map[string]course.Entry{}, map[string]course.Entry{}
+	for _, t := range root.List("course", func(t *setting.Table) { readCourse(t) }) {
+		entry := readCourse(t)
+		c.checkCourse(t, entry)
+		if entry.ID == "" {
 			continue
 		}
-		short := strings.ToLower(cmp.Or(course.Short, scoreboard.Short(course.ID)))
-		if other, taken := byID[course.ID]; taken {
-			t.get("id").problem("%q is also the id of the course at line %d; give each course its own", cmp.Or(course.Alias, course.ID), other.Line)
+		short := strings.ToLower(cmp.Or(entry.Short, scoreboard.Short(entry.ID)))
+		if other, taken := byID[entry.ID]; taken {
+			t.Get("id").Problem("%q is also the id of the course at line %d; give each course its own", cmp.Or(entry.Alias, entry.ID), other.Line)
 		} else if other, taken := byShort[short]; taken {
-			t.get("short").problem("%q is also the short form of the course at line %d; set short to something else for one of them", short, other.Line)
+			t.Get("short").Problem("%q is also the short form of the course at line %d; set short to something else for one of them", short, other.Line)
 		} else {
-			byID[course.ID], byShort[short] = course, course
+			byID[entry.ID], byShort[short] = entry, entry
 		}
-		c.Courses = append(c.Courses, course)
+		c.Courses = append(c.Courses, entry)
 	}
 }
 
-func readCourse(t *table) Course {
-	course := Course{Line: t.line}
-	if id := t.get("id").title("dash"); id != "" {
-		if course.ID = IDFor(id); course.ID != strings.ToLower(id) {
-			course.Alias = id
+func readCourse(t *setting.Table) course.Entry {
+	entry := course.Entry{Line: t.Line}
+	if id := readTitle(t.Get("id"), "dash"); id != "" {
+		if entry.ID = course.IDFor(id); entry.ID != strings.ToLower(id) {
+			entry.Alias = id
 		}
 	}
-	course.Name = t.get("name").title("&bDash")
-	short := t.get("short")
-	if text, ok := short.word("dash"); ok {
+	entry.Name = readTitle(t.Get("name"), "&bDash")
+	short := t.Get("short")
+	if text, ok := short.Word("dash"); ok {
 		if text == "" || scoreboard.Short(text) != text {
-			short.problem("%q does not fit in an objective's name; write 1 to 8 letters (a-z), digits, _ and -", text)
+			short.Problem("%q does not fit in an objective's name; write 1 to 8 letters (a-z), digits, _ and -", text)
 		}
-		course.Short = text
+		entry.Short = text
 	}
-	course.Start, course.Finish = t.get("start").zone(), t.get("finish").zone()
-	checkpoints := t.get("checkpoints")
-	for _, item := range checkpoints.items() {
-		course.Checkpoints = append(course.Checkpoints, item.checkpoint())
+	entry.Start, entry.Finish = course.ReadZone(t.Get("start")), course.ReadZone(t.Get("finish"))
+	checkpoints := t.Get("checkpoints")
+	for _, item := range checkpoints.Items() {
+		entry.Checkpoints = append(entry.Checkpoints, course.ReadCheckpoint(item))
 	}
-	if n := len(course.Checkpoints); n > MaxCheckpoints {
-		checkpoints.problem("there are %d; keep to %d, or split the course", n, MaxCheckpoints)
+	if n := len(entry.Checkpoints); n > course.MaxCheckpoints {
+		checkpoints.Problem("there are %d; keep to %d, or split the course", n, course.MaxCheckpoints)
 	}
-	course.Rules = readRules(t)
-	return course
+	entry.Rules = course.ReadRules(t)
+	return entry
 }
 
-func (c *Config) checkCourse(t *table, course Course) {
-	t.require("id", `give the course a short one that will not change, like id = "dash"`)
+func (c reader) checkCourse(t *setting.Table, entry course.Entry) {
+	t.Require("id", `give the course a short one that will not change, like id = "dash"`)
 	if !c.hasOtherCourses() {
 		for _, key := range []string{"start", "finish"} {
-			t.require(key, "write %s = %s, or set pads.worlds if this course is made of pads", key, boxExample)
+			t.Require(key, "write %s = %s, or set pads.worlds if this course is made of pads", key, course.BoxExample)
 		}
 	}
-	if len(course.Checkpoints) == 0 && course.Start.Overlaps(course.Finish) {
-		t.get("finish").problem("overlaps the start, so a run would end as it began; move one of them, or add checkpoints to make the course a lap")
+	if len(entry.Checkpoints) == 0 && entry.Start.Overlaps(entry.Finish) {
+		t.Get("finish").Problem("overlaps the start, so a run would end as it began; move one of them, or add checkpoints to make the course a lap")
 	}
-	items := t.get("checkpoints").items()
-	for i, checkpoint := range course.Checkpoints {
-		if checkpoint.Zone.Overlaps(course.Start) {
-			items[i].problem("checkpoint %d overlaps the start, where a run begins again; move it out along the course", i+1)
+	items := t.Get("checkpoints").Items()
+	for i, checkpoint := range entry.Checkpoints {
+		if checkpoint.Zone.Overlaps(entry.Start) {
+			items[i].Problem("checkpoint %d overlaps the start, where a run begins again; move it out along the course", i+1)
 		}
 	}
-	rules := course.Over(c.CourseDefaults)
-	if course.TeleportTo != nil && len(*course.TeleportTo) > 0 && rules.Teleports != nil && *rules.Teleports != timing.TeleportsVisited {
-		t.get("teleport_to").problem(`has an effect only with teleports = "visited"; set that, or remove this`)
+	teleports, isSet := entry.Rules.Over(c.CourseDefaults)["teleports"]
+	if targets, _ := entry.Rules["teleport_to"].(timing.Zone); len(targets) > 0 && isSet && teleports != timing.TeleportsVisited {
+		t.Get("teleport_to").Problem(`has an effect only with teleports = "visited"; set that, or remove this`)
 	}
 }
 
 // hasOtherCourses reports whether pads, an admin in the game or an import can
 // supply the zones that an entry leaves out.
-func (c *Config) hasOtherCourses() bool {
+func (c reader) hasOtherCourses() bool {
 	if len(c.Pads.Worlds) > 0 || len(c.Chat.Admins) > 0 {
 		return true
 	}
-	_, err := os.Stat(filepath.Join(c.DataDir, MarksFile))
+	_, err := os.Stat(filepath.Join(c.DataDir, course.MarksFile))
 	return err == nil
+}
+
+// readTitle reads a name or an id, as it is written. It gives "" for a wrong one.
+func readTitle(v setting.Value, example string) string {
+	text, ok := v.Word(example)
+	if err := course.CheckName(text); ok && err != nil {
+		v.Problem("%v", err)
+		return ""
+	}
+	return text
 }

@@ -12,51 +12,11 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"tasidecar/internal/course"
 	"tasidecar/internal/i18n/input"
+	"tasidecar/internal/i18n/input/setting"
 	"tasidecar/scoreboard"
 )
-
-// Scoring is how an event adds up its courses.
-type Scoring string
-
-// The values of event.scoring.
-const (
-	ScoreByTime   Scoring = "time"
-	ScoreByPoints Scoring = "points"
-)
-
-// Event is an [[event]] entry: a tournament.
-type Event struct {
-	// Line is where the entry starts.
-	Line int
-	ID   string
-	// Name has & colour codes. It is the id as written if the entry has no name.
-	Name string
-	// Courses holds ids or names, as written. Catalog.Events gives ids.
-	Courses []string
-	// A run counts if it finishes at From or later, and before To.
-	From, To time.Time
-	Scoring  Scoring
-	// OnPlace is in the order of places. Its ranges may overlap.
-	OnPlace []Prize
-}
-
-// Prize is the commands for the places from First to Last.
-type Prize struct {
-	First, Last int
-	Commands    []string
-}
-
-// Commands gives all that a place in the final standings earns.
-func (e Event) Commands(rank int) []string {
-	var commands []string
-	for _, prize := range e.OnPlace {
-		if rank >= prize.First && rank <= prize.Last {
-			commands = append(commands, prize.Commands...)
-		}
-	}
-	return commands
-}
 
 const (
 	maxEvents       = 1000
@@ -67,62 +27,64 @@ const (
 )
 
 var (
+	placePlaceholders = []string{"{player}", "{uuid}", "{event}", "{name}", "{rank}"}
+
 	placeRange = regexp.MustCompile(`^(\d+)(?:-(\d+))?$`)
 	// yearFirst keeps to the dates that cannot be misread: a whole year first, and a 24-hour clock.
 	yearFirst = regexp.MustCompile(`^\d{4}\D.*(\d|Z|UTC)$`)
 )
 
-func (c *Config) readEvents(root *table) {
+func (c reader) readEvents(root *setting.Table) {
 	lines := map[string]int{}
-	for _, t := range root.list("event", func(t *table) { readEvent(t) }) {
+	for _, t := range root.List("event", func(t *setting.Table) { readEvent(t) }) {
 		event := readEvent(t)
-		t.require("id", `give the event one that no other will have, like id = "winter_cup"`)
-		t.require("courses", `list them, like courses = ["dash", "tower"]`)
-		t.require("from", "write when it opens, like from = %q", instantExample)
-		t.require("to", `write when it closes, like to = "2027-01-10 22:00"`)
+		t.Require("id", `give the event one that no other will have, like id = "winter_cup"`)
+		t.Require("courses", `list them, like courses = ["dash", "tower"]`)
+		t.Require("from", "write when it opens, like from = %q", instantExample)
+		t.Require("to", `write when it closes, like to = "2027-01-10 22:00"`)
 		// An event's objective is named by the short form of its id.
 		short := scoreboard.Short(event.ID)
 		if line, taken := lines[short]; taken && event.ID != "" {
-			t.get("id").problem("is also the id, or its short form, of the event at line %d; give each event its own", line)
+			t.Get("id").Problem("is also the id, or its short form, of the event at line %d; give each event its own", line)
 		}
 		lines[short] = event.Line
 		if c.Events = append(c.Events, event); len(c.Events) > maxEvents {
-			t.problem("there are over %d; remove old ones", maxEvents)
+			t.Problem("there are over %d; remove old ones", maxEvents)
 			return
 		}
 	}
 }
 
-func readEvent(t *table) Event {
-	id := t.get("id").title("cup")
-	event := Event{
-		Line:    t.line,
-		Name:    cmp.Or(t.get("name").title("&6Winter Cup"), id),
-		From:    t.get("from").instant(),
-		To:      t.get("to").instant(),
-		Scoring: cmp.Or(choice(t.get("scoring"), ScoreByTime, ScoreByPoints), ScoreByTime),
-		OnPlace: t.get("on_place").prizes(),
+func readEvent(t *setting.Table) course.Event {
+	id := readTitle(t.Get("id"), "cup")
+	event := course.Event{
+		Line:    t.Line,
+		Name:    cmp.Or(readTitle(t.Get("name"), "&6Winter Cup"), id),
+		From:    readInstant(t.Get("from")),
+		To:      readInstant(t.Get("to")),
+		Scoring: cmp.Or(setting.Choice(t.Get("scoring"), course.ScoreByTime, course.ScoreByPoints), course.ScoreByTime),
+		OnPlace: readPrizes(t.Get("on_place")),
 	}
 	if id != "" {
-		event.ID = IDFor(id)
+		event.ID = course.IDFor(id)
 	}
-	courses := t.get("courses")
-	if n := len(courses.items()); courses.isSet() && (n == 0 || n > maxEventCourses) {
-		courses.problem("has %d; list from 1 to %d courses", n, maxEventCourses)
+	courses := t.Get("courses")
+	if n := len(courses.Items()); courses.IsSet() && (n == 0 || n > maxEventCourses) {
+		courses.Problem("has %d; list from 1 to %d courses", n, maxEventCourses)
 	}
-	for _, item := range courses.items() {
-		event.Courses = append(event.Courses, item.title("dash"))
+	for _, item := range courses.Items() {
+		event.Courses = append(event.Courses, readTitle(item, "dash"))
 	}
 	if !event.To.IsZero() && !event.To.After(event.From) {
-		t.get("to").problem("is not after from, so the event would never be open")
+		t.Get("to").Problem("is not after from, so the event would never be open")
 	}
 	return event
 }
 
-// instant reads a date with a time of day, in the machine's time zone unless it
+// readInstant reads a date with a time of day, in the machine's time zone unless it
 // has an offset. It gives the zero time if there is none.
-func (v value) instant() time.Time {
-	switch raw := v.raw.(type) {
+func readInstant(v setting.Value) time.Time {
+	switch raw := v.Raw.(type) {
 	case nil:
 		return time.Time{}
 	case time.Time:
@@ -130,9 +92,9 @@ func (v value) instant() time.Time {
 	case toml.LocalDateTime:
 		return raw.AsTime(time.Local)
 	}
-	at, ok := parseInstant(fmt.Sprint(v.raw))
+	at, ok := parseInstant(fmt.Sprint(v.Raw))
 	if !ok {
-		v.problem(`is not a date with a time of day; write the year first, like %q, or with an offset from UTC, like "%[1]s +09:00"`, instantExample)
+		v.Problem(`is not a date with a time of day; write the year first, like %q, or with an offset from UTC, like "%[1]s +09:00"`, instantExample)
 	}
 	return at
 }
@@ -145,23 +107,23 @@ func parseInstant(text string) (time.Time, bool) {
 	return at, true
 }
 
-func (v value) prizes() []Prize {
-	if _, ok := as[map[string]any](v, `it like { 1 = ["give {player} diamond"], 2-10 = ["give {player} cake"] }`); !ok {
+func readPrizes(v setting.Value) []course.Prize {
+	if _, ok := setting.As[map[string]any](v, `it like { 1 = ["give {player} diamond"], 2-10 = ["give {player} cake"] }`); !ok {
 		return nil
 	}
-	t, _ := v.table()
-	var prizes []Prize
-	for _, key := range slices.Sorted(maps.Keys(t.entries)) {
-		prize := Prize{Commands: t.get(key).commands(placePlaceholders)}
+	t, _ := v.Table()
+	var prizes []course.Prize
+	for _, key := range slices.Sorted(maps.Keys(t.Entries)) {
+		prize := course.Prize{Commands: course.ReadCommandList(t.Get(key), placePlaceholders)}
 		if ends := placeRange.FindStringSubmatch(key); ends != nil {
 			prize.First, _ = strconv.Atoi(ends[1])
 			prize.Last, _ = strconv.Atoi(cmp.Or(ends[2], ends[1]))
 		}
 		if prize.First < 1 || prize.Last < prize.First || prize.Last > maxPlace {
-			t.get(key).problem("is not a place; write a number like 1, or a range like 4-10, up to %d", maxPlace)
+			t.Get(key).Problem("is not a place; write a number like 1, or a range like 4-10, up to %d", maxPlace)
 		}
 		prizes = append(prizes, prize)
 	}
-	slices.SortStableFunc(prizes, func(a, b Prize) int { return a.First - b.First })
+	slices.SortStableFunc(prizes, func(a, b course.Prize) int { return a.First - b.First })
 	return prizes
 }

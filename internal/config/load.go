@@ -8,14 +8,16 @@ import (
 	"path/filepath"
 	"slices"
 
+	"tasidecar/internal/course"
 	"tasidecar/internal/i18n/input"
+	"tasidecar/internal/i18n/input/setting"
 )
 
 // maxFile is enough for some 20,000 courses.
 const maxFile = 4 << 20
 
 // Load reads and checks a config. If the file can be read but not used, the
-// error is of type Problems.
+// error is of type setting.Problems.
 func Load(path string) (*Config, error) {
 	return load(path, true)
 }
@@ -40,38 +42,45 @@ func load(path string, allSecrets bool) (*Config, error) {
 		return nil, err
 	}
 
-	doc := &document{file: path, dir: dir, allSecrets: allSecrets}
-	config := &Config{Path: path}
-	if root, ok := doc.parse([]byte(text)); ok {
-		config.read(root)
-		doc.reportUnknownKeys()
+	doc := &setting.Document{File: path, Dir: dir}
+	config := &Config{Path: path, DataDir: filepath.Join(dir, "data")}
+	if root, ok := doc.Parse(text); ok {
+		reader{config, allSecrets}.read(root)
+		doc.ReportUnknownKeys()
 	}
-	if len(doc.problems) > 0 {
-		return nil, Problems(byLine(doc.problems))
+	if len(doc.Problems) > 0 {
+		return nil, setting.Problems(byLine(doc.Problems))
 	}
-	config.Warnings = byLine(doc.warnings)
+	config.Warnings = byLine(doc.Warnings)
 	return config, nil
 }
 
+// reader fills in a config.
+type reader struct {
+	*Config
+	// allSecrets is false if the database's is the only secret file to open.
+	allSecrets bool
+}
+
 // read fills in the config from the whole file.
-func (c *Config) read(root *table) {
-	c.DataDir = cmp.Or(root.get("data_dir").path(), root.child("data_dir", "", "data").path())
+func (c reader) read(root *setting.Table) {
+	c.DataDir = cmp.Or(root.Get("data_dir").Path(), c.DataDir)
 	c.readNetwork(root)
-	c.readLimits(root.section("limits"))
-	c.readRuns(root.section("runs"))
-	c.readChat(root.section("chat"))
-	c.readMessages(root.section("messages"))
-	c.readPads(root.section("pads"))
-	c.Commands = readCommands(root.section("commands"))
-	c.readDatabase(root.section("database"))
-	c.readDiscord(root.section("discord"))
+	c.readLimits(root.Section("limits"))
+	c.readRuns(root.Section("runs"))
+	c.readChat(root.Section("chat"))
+	c.readMessages(root.Section("messages"))
+	c.readPads(root.Section("pads"))
+	c.Commands = course.ReadCommands(root.Section("commands"))
+	c.readDatabase(root.Section("database"))
+	c.readDiscord(root.Section("discord"))
 	c.readCourses(root)
 	c.readEvents(root)
 	c.Scene = readScene(root)
 }
 
-func byLine(problems []Problem) []Problem {
-	slices.SortStableFunc(problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+func byLine(problems []setting.Problem) []setting.Problem {
+	slices.SortStableFunc(problems, func(a, b setting.Problem) int { return cmp.Compare(a.Line, b.Line) })
 	return problems
 }
 

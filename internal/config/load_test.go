@@ -17,7 +17,9 @@ import (
 	"github.com/google/uuid"
 	"golang.org/x/text/encoding/unicode"
 
+	"tasidecar/internal/course"
 	"tasidecar/internal/i18n"
+	"tasidecar/internal/i18n/input/setting"
 	"tasidecar/timing"
 )
 
@@ -166,29 +168,29 @@ func TestEveryKey(t *testing.T) {
 		Chat:           Chat{"race", AnnounceRecords, []string{"Alice", "00112233-4455-6677-8899-aabbccddeeff"}, "abcdefghijkl"},
 		Messages:       i18n.Messages{"ja": {"server_down": "&c停止中　です"}},
 		Pads:           Pads{[]string{filepath.Join(dir, "world")}, "@hourly"},
-		Commands:       Commands{OnBest: []string{`tellraw {player} {"text":"{time}"}`, "give {player} stone{Count:1}"}},
+		Commands:       course.Commands{OnBest: []string{`tellraw {player} {"text":"{time}"}`, "give {player} stone{Count:1}"}},
 		Database:       Database{"postgres://u:p@db/ta"},
 		Web:            Listener{"0.0.0.0:8080"},
 		Metrics:        Listener{"127.0.0.1:0"},
 		Discord:        Discord{"https://discord.example/hook"},
-		CourseDefaults: Rules{Forbid: new(timing.Activity), RankOldTimes: new(true)},
-		Courses: []Course{{
+		CourseDefaults: course.Rules{"forbid": timing.Activity(0), "rank_old_times": true},
+		Courses: []course.Entry{{
 			Line: 48, ID: "lap", Name: "&b周回 ＃１", Short: "L1", Start: line, Finish: line,
-			Checkpoints: []Checkpoint{{timing.Zone{block(9)}, &Spawn{X: 9.5, Y: 1, Z: 1.5}}, {Zone: timing.Zone{block(20), block(30)}}},
-			Rules: Rules{
-				World: new("minecraft:the_nether"), StartOn: new(timing.StartOnEnter), AnyOrder: new(true),
-				Teleports: new(timing.TeleportsVisited), TeleportTo: &timing.Zone{block(40)}, Forbid: new(timing.Walking | timing.Effects),
-				Spawn: &Spawn{X: -2.5, Y: 64, Z: 2, Facing: true, Yaw: -90, Pitch: 10}, Strict: new(true),
-				Reenter: new(timing.ReenterKeep), Mounts: new(timing.MountBoat | timing.MountHorse),
-				FallBelow: new(60.0), FallZones: &timing.Zone{block(50)}, Practice: new(true), Joinable: new(true), Ghosts: new(false),
-				Medals:   &Medals{30 * time.Second, 40500 * time.Millisecond, time.Minute},
-				Commands: Commands{OnFirst: []string{"give {uuid} cake"}, OnStart: []string{}},
+			Checkpoints: []course.Checkpoint{{Zone: timing.Zone{block(9)}, Spawn: &course.Spawn{X: 9.5, Y: 1, Z: 1.5}}, {Zone: timing.Zone{block(20), block(30)}}},
+			Rules: course.Rules{
+				"world": "minecraft:the_nether", "start_on": timing.StartOnEnter, "checkpoint_order": true,
+				"teleports": timing.TeleportsVisited, "teleport_to": timing.Zone{block(40)}, "forbid": timing.Walking | timing.Effects,
+				"spawn": &course.Spawn{X: -2.5, Y: 64, Z: 2, Facing: true, Yaw: -90, Pitch: 10}, "strict": true,
+				"reenter": timing.ReenterKeep, "mounts": timing.MountBoat | timing.MountHorse,
+				"fall_below": new(60.0), "fall_zones": timing.Zone{block(50)}, "practice": true, "joinable": true, "ghosts": false,
+				"medals":   course.Medals{Gold: 30 * time.Second, Silver: 40500 * time.Millisecond, Bronze: time.Minute},
+				"on_first": []string{"give {uuid} cake"}, "on_start": []string{},
 			},
 		}},
-		Events: []Event{{
-			Line: 78, ID: "cup", Name: "&6冬の大会", Courses: []string{"lap", "天空の塔"}, Scoring: ScoreByPoints,
+		Events: []course.Event{{
+			Line: 78, ID: "cup", Name: "&6冬の大会", Courses: []string{"lap", "天空の塔"}, Scoring: course.ScoreByPoints,
 			From: time.Date(2027, 1, 9, 20, 0, 0, 0, time.Local), To: time.Date(2027, 1, 10, 22, 0, 0, 0, time.Local),
-			OnPlace: []Prize{{2, 10, []string{"give {player} cake"}}, {10, 10, []string{"say {event}"}}},
+			OnPlace: []course.Prize{{First: 2, Last: 10, Commands: []string{"give {player} cake"}}, {First: 10, Last: 10, Commands: []string{"say {event}"}}},
 		}},
 	})
 }
@@ -306,13 +308,13 @@ func TestTheManualNamesEveryKey(t *testing.T) {
 		}
 		manual += string(text)
 	}
-	doc := &document{}
-	root, _ := doc.parse([]byte(required))
-	new(Config).read(root)
-	for _, table := range doc.tables {
-		for _, key := range table.known {
-			if !strings.HasPrefix(table.name, "messages") && !regexp.MustCompile("`\\[*"+key+`\b`).MatchString(manual) {
-				t.Errorf("the manual does not mention %s %s", key, table.place())
+	doc := &setting.Document{}
+	root, _ := doc.Parse(required)
+	reader{Config: new(Config)}.read(root)
+	for place, keys := range doc.KnownKeys() {
+		for _, key := range keys {
+			if !strings.HasPrefix(place, "in [messages") && !regexp.MustCompile("`\\[*"+key+`\b`).MatchString(manual) {
+				t.Errorf("the manual does not mention %s %s", key, place)
 			}
 		}
 	}

@@ -4,17 +4,19 @@ import (
 	"cmp"
 	"net/url"
 	"strings"
+
+	"tasidecar/internal/i18n/input/setting"
 )
 
 const mojangSessionServer = "https://sessionserver.mojang.com"
 
-func (c *Config) readNetwork(root *table) {
-	listen := root.get("listen").endpoint("0.0.0.0:25565", true)
-	c.readAuth(root.section("auth"))
-	backend, session := c.readBackend(root.section("backend"))
-	rcon := c.readRCON(root.section("rcon"))
-	web := root.section("web").get("listen").endpoint("127.0.0.1:8080", false)
-	metrics := root.section("metrics").get("listen").endpoint("127.0.0.1:9225", false)
+func (c reader) readNetwork(root *setting.Table) {
+	listen := readEndpoint(root.Get("listen"), "0.0.0.0:25565", true)
+	c.readAuth(root.Section("auth"))
+	backend, session := c.readBackend(root.Section("backend"))
+	rcon := c.readRCON(root.Section("rcon"))
+	web := readEndpoint(root.Section("web").Get("listen"), "127.0.0.1:8080", false)
+	metrics := readEndpoint(root.Section("metrics").Get("listen"), "127.0.0.1:9225", false)
 	c.Listen, c.Web.Listen, c.Metrics.Listen = listen.String(), web.String(), metrics.String()
 
 	ours := []endpoint{listen, web, metrics}
@@ -28,105 +30,105 @@ func (c *Config) readNetwork(root *table) {
 				continue
 			}
 			blamed, other := later, earlier
-			if !later.isSet() {
+			if !later.IsSet() {
 				blamed, other = earlier, later
 			}
-			blamed.problem("port %s is also that of %s; give each a port of its own "+
-				"(the sidecar usually takes 25565, and the server moves to 25566)", blamed.port, other.name)
+			blamed.Problem("port %s is also that of %s; give each a port of its own "+
+				"(the sidecar usually takes 25565, and the server moves to 25566)", blamed.port, other.Name)
 		}
 	}
 }
 
-func (c *Config) readAuth(t *table) {
-	mode, server, upstreams := t.get("mode"), t.get("session_server"), t.get("upstreams")
+func (c reader) readAuth(t *setting.Table) {
+	mode, server, upstreams := t.Get("mode"), t.Get("session_server"), t.Get("upstreams")
 	c.Auth = Auth{
-		Mode:              choice(mode, AuthOnline, AuthOffline, AuthUpstream),
+		Mode:              setting.Choice(mode, AuthOnline, AuthOffline, AuthUpstream),
 		SessionServer:     mojangSessionServer,
-		Upstreams:         upstreams.sources(),
-		ProxyProtocolFrom: t.get("proxy_protocol_from").sources(),
+		Upstreams:         readSources(upstreams),
+		ProxyProtocolFrom: readSources(t.Get("proxy_protocol_from")),
 	}
-	c.Auth.Translator, _ = t.get("translator").boolean()
-	t.require("mode", `under [auth], write mode = "online" to check accounts, "upstream" behind Velocity or BungeeCord, or "offline" to check nobody`)
-	if text, ok := server.word(mojangSessionServer); ok {
+	c.Auth.Translator, _ = t.Get("translator").Boolean()
+	t.Require("mode", `under [auth], write mode = "online" to check accounts, "upstream" behind Velocity or BungeeCord, or "offline" to check nobody`)
+	if text, ok := server.Word(mojangSessionServer); ok {
 		c.Auth.SessionServer = strings.TrimRight(text, "/")
 		if !isSafeURL(text) || strings.ContainsAny(text, "?#") {
-			server.problem("must be an https:// address with no query, like %q (http:// only to this machine), or logins could be forged", mojangSessionServer)
+			server.Problem("must be an https:// address with no query, like %q (http:// only to this machine), or logins could be forged", mojangSessionServer)
 		}
 	}
 
-	listed := len(upstreams.items()) > 0
+	listed := len(upstreams.Items()) > 0
 	switch {
 	case c.Auth.Mode == AuthUpstream && !listed:
-		t.missing("upstreams", `mode "upstream" trusts whoever connects, so list your proxy's address, like upstreams = ["127.0.0.1"]`)
+		t.Missing("upstreams", `mode "upstream" trusts whoever connects, so list your proxy's address, like upstreams = ["127.0.0.1"]`)
 	case c.Auth.Mode != AuthUpstream && c.Auth.Mode != "" && listed:
-		upstreams.problem(`keeps nobody out while mode is %q; set mode = "upstream", or remove this line`, c.Auth.Mode)
+		upstreams.Problem(`keeps nobody out while mode is %q; set mode = "upstream", or remove this line`, c.Auth.Mode)
 	}
 }
 
-func (c *Config) readBackend(t *table) (address, session endpoint) {
-	address = t.get("address").endpoint("127.0.0.1:25566", true)
-	session = t.get("session_listen").endpoint("127.0.0.1:25567", true)
-	forwarding, secret := t.get("forwarding"), t.secret("secret", t.doc.allSecrets)
+func (c reader) readBackend(t *setting.Table) (address, session endpoint) {
+	address = readEndpoint(t.Get("address"), "127.0.0.1:25566", true)
+	session = readEndpoint(t.Get("session_listen"), "127.0.0.1:25567", true)
+	forwarding, secret := t.Get("forwarding"), readSecret(t, "secret", c.allSecrets)
 	c.Backend = Backend{
 		Address:               address.String(),
-		Forwarding:            choice(forwarding, ForwardNone, ForwardBungeeCord, ForwardVelocity, ForwardSession),
+		Forwarding:            setting.Choice(forwarding, ForwardNone, ForwardBungeeCord, ForwardVelocity, ForwardSession),
 		Secret:                Secret(secret.plain),
 		SessionListen:         session.String(),
-		RefuseUnknownVersions: choice(t.get("unknown_versions"), "relay", "refuse") == "refuse",
-		ServerDir:             t.get("server_dir").path(),
+		RefuseUnknownVersions: setting.Choice(t.Get("unknown_versions"), "relay", "refuse") == "refuse",
+		ServerDir:             t.Get("server_dir").Path(),
 	}
-	if !forwarding.isSet() {
+	if !forwarding.IsSet() {
 		c.Backend.Forwarding = ForwardNone
 	}
 	if session.port != "" && !IsLoopback(session.host) {
-		session.problem(`vouches for players, so only this machine may reach it; write a loopback address, like "127.0.0.1:25567"`)
+		session.Problem(`vouches for players, so only this machine may reach it; write a loopback address, like "127.0.0.1:25567"`)
 	}
 	if isPublic(address.host) {
-		address.warn("is a public address, so players could go around the sidecar, and the link to it is not encrypted; " +
+		address.Warn("is a public address, so players could go around the sidecar, and the link to it is not encrypted; " +
 			"keep the server on 127.0.0.1 or a private network")
 	}
 
 	switch mode := c.Backend.Forwarding; {
-	case mode == ForwardVelocity && !secret.isSet() && c.Auth.Mode != AuthUpstream:
-		t.missing("secret", `forwarding "velocity" needs secret or secret_file: the same as proxies.velocity.secret in the server's paper-global.yml`)
-	case (mode == ForwardNone || mode == ForwardSession) && secret.isSet():
-		secret.problem(`is used only by forwarding "velocity" and "bungeecord"; change forwarding, or remove this line`)
+	case mode == ForwardVelocity && !secret.IsSet() && c.Auth.Mode != AuthUpstream:
+		t.Missing("secret", `forwarding "velocity" needs secret or secret_file: the same as proxies.velocity.secret in the server's paper-global.yml`)
+	case (mode == ForwardNone || mode == ForwardSession) && secret.IsSet():
+		secret.Problem(`is used only by forwarding "velocity" and "bungeecord"; change forwarding, or remove this line`)
 	}
 	c.checkForwarding(forwarding)
 	return address, session
 }
 
 // checkForwarding judges forwarding together with auth.mode.
-func (c *Config) checkForwarding(v value) {
+func (c reader) checkForwarding(v setting.Value) {
 	switch mode, forwarding := c.Auth.Mode, c.Backend.Forwarding; {
 	case forwarding == "":
 	case mode == AuthUpstream && forwarding != ForwardNone:
-		v.problem(`with auth.mode "upstream", your proxy's own forwarding passes through unchanged; write forwarding = "none"`)
+		v.Problem(`with auth.mode "upstream", your proxy's own forwarding passes through unchanged; write forwarding = "none"`)
 	case mode == AuthOffline && forwarding == ForwardSession:
-		v.problem(`"session" with auth.mode "offline" would vouch for players whom nobody has checked; set auth.mode = "online"`)
+		v.Problem(`"session" with auth.mode "offline" would vouch for players whom nobody has checked; set auth.mode = "online"`)
 	case mode == AuthOffline && forwarding != ForwardNone:
-		v.warn(`the server will trust players whom nobody has checked, because auth.mode is "offline"; use "online" on a public server`)
+		v.Warn(`the server will trust players whom nobody has checked, because auth.mode is "offline"; use "online" on a public server`)
 	case mode == AuthOnline && forwarding == ForwardNone:
-		v.warn(`with "none" the server gives players offline UUIDs and no skins, so on a server that was in online mode ` +
+		v.Warn(`with "none" the server gives players offline UUIDs and no skins, so on a server that was in online mode ` +
 			`they lose their inventories and operator rights; docs/reference/setup.md says which forwarding suits your server`)
 	}
 }
 
-func (c *Config) readRCON(t *table) endpoint {
-	address, password := t.get("address").endpoint("127.0.0.1:25575", true), t.secret("password", t.doc.allSecrets)
+func (c reader) readRCON(t *setting.Table) endpoint {
+	address, password := readEndpoint(t.Get("address"), "127.0.0.1:25575", true), readSecret(t, "password", c.allSecrets)
 	c.RCON = RCON{Address: address.String(), Password: Secret(password.plain)}
-	if !password.isSet() {
-		t.missing("password", "under [rcon], set password or password_file to the rcon.password of server.properties")
+	if !password.IsSet() {
+		t.Missing("password", "under [rcon], set password or password_file to the rcon.password of server.properties")
 	}
 	if isPublic(address.host) {
-		address.warn("is a public address, and RCON sends its password unencrypted; use 127.0.0.1 or a private network")
+		address.Warn("is a public address, and RCON sends its password unencrypted; use 127.0.0.1 or a private network")
 	}
 	return address
 }
 
-func (c *Config) readLimits(t *table) {
+func (c reader) readLimits(t *setting.Table) {
 	limit := func(key string, standard int) int {
-		n, _ := t.get(key).integer(1, 1_000_000)
+		n, _ := t.Get(key).Integer(1, 1_000_000)
 		return cmp.Or(n, standard)
 	}
 	c.Limits = Limits{
@@ -136,12 +138,12 @@ func (c *Config) readLimits(t *table) {
 	}
 }
 
-func (c *Config) readDatabase(t *table) {
-	secret := t.secret("url", true)
+func (c reader) readDatabase(t *setting.Table) {
+	secret := readSecret(t, "url", true)
 	text := strings.TrimSpace(secret.plain)
 	c.Database.URL = Secret(text)
 	if secret.plain != "" && !isPostgresURL(text) {
-		secret.problem(`is not a PostgreSQL URL; write it like "postgres://user:password@host/database", ` +
+		secret.Problem(`is not a PostgreSQL URL; write it like "postgres://user:password@host/database", ` +
 			`with signs in the password percent-encoded, or remove it to use SQLite`)
 	}
 }
@@ -157,11 +159,11 @@ func isPostgresURL(text string) bool {
 	return signs == 0 || signs == 1 && u.User != nil
 }
 
-func (c *Config) readDiscord(t *table) {
-	secret := t.secret("webhook_url", t.doc.allSecrets)
+func (c reader) readDiscord(t *setting.Table) {
+	secret := readSecret(t, "webhook_url", c.allSecrets)
 	text := strings.TrimSpace(secret.plain)
 	c.Discord.WebhookURL = Secret(text)
 	if secret.plain != "" && !isSafeURL(text) {
-		secret.problem(`is not an https:// address; paste what "Copy Webhook URL" gives in the channel's settings`)
+		secret.Problem(`is not an https:// address; paste what "Copy Webhook URL" gives in the channel's settings`)
 	}
 }

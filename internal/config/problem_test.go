@@ -7,6 +7,9 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"tasidecar/internal/i18n/input"
+	"tasidecar/internal/i18n/input/setting"
 )
 
 var expectation = regexp.MustCompile(`\s*<- (.*)`)
@@ -16,7 +19,7 @@ var expectation = regexp.MustCompile(`\s*<- (.*)`)
 func wantReports(t *testing.T, text string, warnings bool) {
 	t.Helper()
 	config, err := Load(write(t, t.TempDir(), "sidecar.toml", expectation.ReplaceAllString(text, "")))
-	got, _ := errors.AsType[Problems](err)
+	got, _ := errors.AsType[setting.Problems](err)
 	if warnings {
 		if err != nil {
 			t.Fatal(err)
@@ -245,18 +248,18 @@ func FuzzConfig(f *testing.F) {
 	f.Add(required + "[[course]]\nid = x\nid = 'y'\nstart = [\n{ from = 1 }\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		// Leaving out secret files keeps the fuzzer from opening paths that it makes up.
-		if strings.Contains(narrow(text), "_file") || strings.Contains(text, `\`) && strings.Contains(narrow(text), "url") {
+		if strings.Contains(input.Fold(text), "_file") || strings.Contains(text, `\`) && strings.Contains(input.Fold(text), "url") {
 			return
 		}
-		doc := &document{dir: "/"}
-		root, ok := doc.parse([]byte(text))
+		doc := &setting.Document{Dir: "/"}
+		root, ok := doc.Parse(text)
 		if ok {
-			new(Config).read(root)
-			doc.reportUnknownKeys()
-		} else if len(doc.problems) == 0 {
+			reader{Config: new(Config)}.read(root)
+			doc.ReportUnknownKeys()
+		} else if len(doc.Problems) == 0 {
 			t.Fatal("the file was refused with no problem")
 		}
-		for _, problem := range doc.problems {
+		for _, problem := range doc.Problems {
 			if problem.Line < 1 || problem.Line > strings.Count(text, "\n")+1 {
 				t.Fatalf("%v is outside the file", problem)
 			}

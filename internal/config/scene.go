@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"tasidecar/internal/course"
+	"tasidecar/internal/i18n/input/setting"
 	"tasidecar/internal/minecraft/anvil"
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/timing"
@@ -69,74 +71,74 @@ const (
 
 // Valid reports whether the place and the rows are within their limits.
 func (h Hologram) Valid() bool {
-	return h.Rows >= 1 && h.Rows <= maxHologramRows && max(math.Abs(h.At[0]), math.Abs(h.At[1]), math.Abs(h.At[2])) <= worldEdge
+	return h.Rows >= 1 && h.Rows <= maxHologramRows && max(math.Abs(h.At[0]), math.Abs(h.At[1]), math.Abs(h.At[2])) <= course.WorldEdge
 }
 
-func readScene(root *table) Scene {
-	t := root.section("scene")
-	sounds := t.section("sound")
+func readScene(root *setting.Table) Scene {
+	t := root.Section("scene")
+	sounds := t.Section("sound")
 	var scene Scene
-	if sounds.isSet() {
+	if sounds.IsSet() {
 		scene.chosenSounds = map[Cue]protocol.Sound{}
 	}
 	for _, cue := range slices.Sorted(maps.Keys(standardSounds)) {
-		if v := sounds.get(string(cue)); v.isSet() {
-			scene.chosenSounds[cue] = v.sound(standardSounds[cue])
+		if v := sounds.Get(string(cue)); v.IsSet() {
+			scene.chosenSounds[cue] = readSound(v, standardSounds[cue])
 		}
 	}
-	scene.Sounds, _ = t.get("sounds").boolean()
-	scene.Titles, _ = t.get("titles").boolean()
+	scene.Sounds, _ = t.Get("sounds").Boolean()
+	scene.Titles, _ = t.Get("titles").Boolean()
 
-	for _, t := range root.list("hologram", func(t *table) { readHologram(t) }) {
+	for _, t := range root.List("hologram", func(t *setting.Table) { readHologram(t) }) {
 		h := readHologram(t)
-		t.require("at", "write where its title goes, like at = [0, 68, 5]")
+		t.Require("at", "write where its title goes, like at = [0, 68, 5]")
 		boards := 0
 		for _, key := range []string{"course", "event", "overall"} {
-			if v := t.get(key); v.isSet() && v.raw != false {
+			if v := t.Get(key); v.IsSet() && v.Raw != false {
 				boards++
 			}
 		}
 		if boards == 0 {
-			t.missing("course", `write course = "dash", event = "cup" or overall = true`)
+			t.Missing("course", `write course = "dash", event = "cup" or overall = true`)
 		} else if boards > 1 {
-			t.problem("shows one ranking; keep one of course, event and overall")
+			t.Problem("shows one ranking; keep one of course, event and overall")
 		}
 		if scene.Holograms = append(scene.Holograms, h); len(scene.Holograms) > MaxHolograms {
-			t.problem("there are over %d; remove some", MaxHolograms)
+			t.Problem("there are over %d; remove some", MaxHolograms)
 			break
 		}
 	}
 	return scene
 }
 
-func readHologram(t *table) Hologram {
-	h := Hologram{Line: t.line, Course: t.get("course").title("dash"), Event: t.get("event").title("cup"), World: timing.Overworld, Rows: DefaultRows}
-	t.get("overall").boolean()
-	if name := t.get("world").title("world_nether"); name != "" {
+func readHologram(t *setting.Table) Hologram {
+	h := Hologram{Line: t.Line, Course: readTitle(t.Get("course"), "dash"), Event: readTitle(t.Get("event"), "cup"), World: timing.Overworld, Rows: DefaultRows}
+	t.Get("overall").Boolean()
+	if name := readTitle(t.Get("world"), "world_nether"); name != "" {
 		h.World = anvil.Name(name)
 	}
-	if rows, ok := t.get("rows").integer(1, maxHologramRows); ok {
+	if rows, ok := t.Get("rows").Integer(1, maxHologramRows); ok {
 		h.Rows = rows
 	}
-	at := t.get("at")
-	if numbers, ok := at.numbers(); ok && len(numbers) == len(h.At) {
-		place := at.spawn()
+	at := t.Get("at")
+	if numbers, ok := at.Numbers(course.WorldEdge); ok && len(numbers) == len(h.At) {
+		place := course.ReadSpawn(at)
 		h.At = [3]float64{place.X, place.Y, place.Z}
-	} else if at.isSet() {
-		at.problem("is not a position; write [x, y, z], like [0, 68, 5]")
+	} else if at.IsSet() {
+		at.Problem("is not a position; write [x, y, z], like [0, 68, 5]")
 	}
 	return h
 }
 
-// sound reads a name, or a table with a name, a volume and a pitch.
-func (v value) sound(standard string) protocol.Sound {
+// readSound reads a name, or a table with a name, a volume and a pitch.
+func readSound(v setting.Value, standard string) protocol.Sound {
 	sound := protocol.Sound{Name: standard, Volume: 1, Pitch: 1}
-	if _, isTable := v.raw.(map[string]any); isTable {
-		t, _ := v.table()
-		sound.Volume, sound.Pitch = t.get("volume").factor(0, 1), t.get("pitch").factor(0.5, 2)
-		v = t.get("name")
+	if _, isTable := v.Raw.(map[string]any); isTable {
+		t, _ := v.Table()
+		sound.Volume, sound.Pitch = readFactor(t.Get("volume"), 0, 1), readFactor(t.Get("pitch"), 0.5, 2)
+		v = t.Get("name")
 	}
-	name, ok := v.word(standard)
+	name, ok := v.Word(standard)
 	if !ok {
 		return sound
 	}
@@ -146,19 +148,19 @@ func (v value) sound(standard string) protocol.Sound {
 		if !strings.Contains(name, ".") {
 			hint = "write it with dots, as /playsound does"
 		}
-		v.problem(`%q is not a sound's name; %s, like %q, or "" for silence`, name, hint, standard)
+		v.Problem(`%q is not a sound's name; %s, like %q, or "" for silence`, name, hint, standard)
 	}
 	return sound
 }
 
-// factor reads a number that is 1 unless it is set.
-func (v value) factor(low, high float64) float32 {
-	numbers, ok := v.numbers()
+// readFactor reads a number that is 1 unless it is set.
+func readFactor(v setting.Value, low, high float64) float32 {
+	numbers, ok := v.Numbers(course.WorldEdge)
 	if ok && len(numbers) == 1 && numbers[0] >= low && numbers[0] <= high {
 		return float32(numbers[0])
 	}
-	if v.isSet() {
-		v.problem("write a number from %v to %v, with no quotes", low, high)
+	if v.IsSet() {
+		v.Problem("write a number from %v to %v, with no quotes", low, high)
 	}
 	return 1
 }

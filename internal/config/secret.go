@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"tasidecar/internal/i18n/input/setting"
 )
 
 // Secret is text that prints, logs and marshals as "[hidden]". Convert it with
@@ -29,39 +31,39 @@ var credentialsVariable = regexp.MustCompile(`^\$(CREDENTIALS_DIRECTORY|\{CREDEN
 // secret is the setting key or key_file.
 type secret struct {
 	// value is whichever of the two the file has, to hang problems on.
-	value
+	setting.Value
 	// plain is empty unless a secret could be read.
 	plain string
 }
 
-// secret reads key, or else the file that key_file names if readFile is true.
+// readSecret reads key, or else the file that key_file names if readFile is true.
 // No message quotes the value of either: a secret may sit in the wrong one.
-func (t *table) secret(key string, readFile bool) secret {
-	inline, file := t.get(key), t.get(key+"_file")
-	if !file.isSet() {
-		text, ok := inline.text()
+func readSecret(t *setting.Table, key string, readFile bool) secret {
+	inline, file := t.Get(key), t.Get(key+"_file")
+	if !file.IsSet() {
+		text, ok := inline.Text()
 		if ok && text == "" {
-			inline.problem("is empty; fill it in")
+			inline.Problem("is empty; fill it in")
 		}
 		return checkedSecret(inline, text)
 	}
-	if inline.isSet() {
-		file.problem("%s is set too; remove one of the two", inline.name)
-		return secret{value: file}
+	if inline.IsSet() {
+		file.Problem("%s is set too; remove one of the two", inline.Name)
+		return secret{Value: file}
 	}
-	path := file.secretPath()
+	path := secretPath(file)
 	if path == "" || !readFile {
-		return secret{value: file}
+		return secret{Value: file}
 	}
 
 	content, err := readText(path, maxSecretFile)
 	text := strings.TrimSpace(content)
 	switch {
 	case err != nil:
-		file.problem("cannot read the file: %v; name a file that this user may read, by its path from the config's folder, "+
+		file.Problem("cannot read the file: %v; name a file that this user may read, by its path from the config's folder, "+
 			"or a credential that the systemd unit loads", err)
 	case text == "":
-		file.problem("the file is empty; write the %s in it, and nothing else", key)
+		file.Problem("the file is empty; write the %s in it, and nothing else", key)
 	}
 	return checkedSecret(file, text)
 }
@@ -69,24 +71,24 @@ func (t *table) secret(key string, readFile bool) secret {
 // secretPath finds a secret's file: among the credentials that systemd gave to
 // the service, or else from the config's folder. So one config serves both the
 // service and a shell, which has no credentials.
-func (v value) secretPath() string {
-	if name, ok := v.raw.(string); ok {
+func secretPath(v setting.Value) string {
+	if name, ok := v.Raw.(string); ok {
 		name = credentialsVariable.ReplaceAllString(name, "")
-		v.raw = name
+		v.Raw = name
 		if dir := os.Getenv("CREDENTIALS_DIRECTORY"); dir != "" && filepath.IsLocal(name) {
 			if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
 				return filepath.Join(dir, name)
 			}
 		}
 	}
-	return v.path()
+	return v.Path()
 }
 
-func checkedSecret(v value, text string) secret {
+func checkedSecret(v setting.Value, text string) secret {
 	if strings.ContainsFunc(text, unicode.IsControl) {
-		v.problem("holds a line break or a control character; keep it to one line, " +
+		v.Problem("holds a line break or a control character; keep it to one line, " +
 			"and if it has a backslash, write it between 'single quotes'")
-		return secret{value: v}
+		return secret{Value: v}
 	}
-	return secret{value: v, plain: text}
+	return secret{Value: v, plain: text}
 }

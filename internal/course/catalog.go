@@ -1,5 +1,5 @@
-// Package course merges the courses in the config, those built from pads and
-// those marked in the game into one catalog.
+// Package course says what a course is, and merges the courses in the config,
+// those built from pads and those marked in the game into one catalog.
 package course
 
 import (
@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"tasidecar/internal/config"
 	"tasidecar/internal/minecraft/anvil"
 	"tasidecar/timing"
 )
@@ -19,7 +18,7 @@ import (
 type Catalog struct {
 	courses      []*Course
 	byID, byName map[string]*Course
-	// nameKeys has the config.NameKey of each course's name.
+	// nameKeys has the NameKey of each course's name.
 	nameKeys []string
 	// drafts holds the courses that still need something.
 	drafts, draftsByName map[string]*Course
@@ -29,7 +28,7 @@ type Catalog struct {
 	// levelName is what the server calls its main world, or empty if that is not known.
 	levelName string
 
-	events []config.Event
+	events []Event
 	strays []StrayPad
 	notes  []string
 }
@@ -43,8 +42,8 @@ func (c *Catalog) ByID(id string) *Course { return c.byID[id] }
 // Find gives the course that someone means by an id or a name, or nil. Case,
 // colour codes and the width of characters do not matter.
 func (c *Catalog) Find(text string) *Course {
-	key := config.NameKey(text)
-	return cmp.Or(c.byID[key], c.byName[key], c.byID[config.IDFor(text)])
+	key := NameKey(text)
+	return cmp.Or(c.byID[key], c.byName[key], c.byID[IDFor(text)])
 }
 
 // Drafts lists the courses that cannot be run yet, by id.
@@ -54,8 +53,8 @@ func (c *Catalog) Drafts() []*Course {
 
 // FindWithDrafts is Find for those who edit courses.
 func (c *Catalog) FindWithDrafts(text string) *Course {
-	key := config.NameKey(text)
-	return cmp.Or(c.courseOrDraft(key), c.byName[key], c.draftsByName[key], c.courseOrDraft(config.IDFor(text)))
+	key := NameKey(text)
+	return cmp.Or(c.courseOrDraft(key), c.byName[key], c.draftsByName[key], c.courseOrDraft(IDFor(text)))
 }
 
 func (c *Catalog) courseOrDraft(id string) *Course { return cmp.Or(c.byID[id], c.drafts[id]) }
@@ -66,7 +65,7 @@ func (c *Catalog) Match(text string) []*Course {
 	if course := c.Find(text); course != nil {
 		return []*Course{course}
 	}
-	key := config.NameKey(text)
+	key := NameKey(text)
 	if key == "" {
 		return nil
 	}
@@ -76,7 +75,7 @@ func (c *Catalog) Match(text string) []*Course {
 		case strings.HasPrefix(c.nameKeys[i], key):
 			matches = append(matches, course)
 		case !strings.HasPrefix(course.ID, key):
-		case course.ID == config.IDFor(course.Name):
+		case course.ID == IDFor(course.Name):
 			byMadeID = append(byMadeID, course)
 		default:
 			matches = append(matches, course)
@@ -90,14 +89,14 @@ func (c *Catalog) Match(text string) []*Course {
 }
 
 // Events lists the config's events, each with the ids of its courses.
-func (c *Catalog) Events() []config.Event { return c.events }
+func (c *Catalog) Events() []Event { return c.events }
 
 // Event gives the event that someone means by an id or a name, or nil.
-func (c *Catalog) Event(text string) *config.Event {
-	id := config.IDFor(text)
-	i := slices.IndexFunc(c.events, func(e config.Event) bool { return e.ID == id })
+func (c *Catalog) Event(text string) *Event {
+	id := IDFor(text)
+	i := slices.IndexFunc(c.events, func(e Event) bool { return e.ID == id })
 	if i < 0 {
-		i = slices.IndexFunc(c.events, func(e config.Event) bool { return config.IDFor(e.Name) == id })
+		i = slices.IndexFunc(c.events, func(e Event) bool { return IDFor(e.Name) == id })
 	}
 	if i < 0 {
 		return nil
@@ -105,11 +104,11 @@ func (c *Catalog) Event(text string) *config.Event {
 	return &c.events[i]
 }
 
-func (c *Catalog) addEvents(cfg *config.Config) {
+func (c *Catalog) addEvents(cfg Settings) {
 	for _, event := range cfg.Events {
 		var ids []string
 		for _, written := range event.Courses {
-			id := config.IDFor(written)
+			id := IDFor(written)
 			if course := c.Find(written); course != nil {
 				id = course.ID
 			} else {
@@ -125,8 +124,8 @@ func (c *Catalog) addEvents(cfg *config.Config) {
 	}
 }
 
-func (c *Catalog) noteUnknownBoards(cfg *config.Config) {
-	for _, h := range cfg.Scene.Holograms {
+func (c *Catalog) noteUnknownBoards(cfg Settings) {
+	for _, h := range cfg.Holograms {
 		if h.Course != "" && c.Find(h.Course) == nil || h.Event != "" && c.Event(h.Event) == nil {
 			c.note("%s:%d: the hologram shows %q, but no course or event has that id or name", cfg.Path, h.Line, h.Course+h.Event)
 		}
@@ -145,9 +144,9 @@ func (c *Catalog) IsIn(course *Course, playerWorld string) bool {
 }
 
 // levelName asks the first server.properties that the config leads to.
-func levelName(cfg *config.Config) string {
-	dirs := []string{cfg.Backend.ServerDir}
-	for _, folder := range cfg.Pads.Worlds {
+func levelName(cfg Settings) string {
+	dirs := []string{cfg.ServerDir}
+	for _, folder := range cfg.Worlds {
 		dirs = append(dirs, filepath.Dir(folder))
 	}
 	for _, dir := range append(dirs, filepath.Dir(cfg.Path)) {
@@ -183,7 +182,7 @@ func (c *Catalog) index() {
 	var told, scripted []timing.Course
 	for _, course := range c.courses {
 		c.byID[course.ID] = course
-		key := config.NameKey(course.Name)
+		key := NameKey(course.Name)
 		c.nameKeys, c.byName[key] = append(c.nameKeys, key), cmp.Or(c.byName[key], course)
 		course.World = anvil.Canonical(course.World, c.levelName)
 		named := course.Course
@@ -193,7 +192,7 @@ func (c *Catalog) index() {
 	c.draftsByName = map[string]*Course{}
 	for _, draft := range slices.Backward(c.Drafts()) {
 		draft.World = anvil.Canonical(draft.World, c.levelName)
-		c.draftsByName[config.NameKey(draft.Name)] = draft
+		c.draftsByName[NameKey(draft.Name)] = draft
 	}
 	c.timing, c.scriptTiming = timing.NewCourses(told), timing.NewCourses(scripted)
 }

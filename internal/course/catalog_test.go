@@ -1,4 +1,4 @@
-package course
+package course_test
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	. "tasidecar/internal/course"
 
 	"pgregory.net/rapid"
 
@@ -35,13 +37,13 @@ func (s site) build(world string, blocks ...[]wt.Block) {
 	wt.Write(filepath.Join(s.dir, world), wt.V1_12, blocks...)
 }
 
-func (s site) config(courses string) *config.Config {
+func (s site) config(courses string) Settings {
 	s.Helper()
 	path := filepath.Join(s.dir, "sidecar.toml")
 	wt.WriteFile(path, []byte("auth.mode = 'offline'\nrcon.password = 'x'\npads.worlds = ['world', 'parkour']\n"+courses))
 	cfg, err := config.Load(path)
 	s.check(err)
-	return cfg
+	return cfg.CourseSettings()
 }
 
 func (s site) open(courses string) *Library {
@@ -81,9 +83,11 @@ func (s site) equal(got, want any) {
 
 func block(x, y, z int) timing.Box { return timing.Box{From: [3]int{x, y, z}, To: [3]int{x, y, z}} }
 
-func ids(catalog *Catalog) string {
+func ids(catalog *Catalog) string { return idsOf(catalog.All()) }
+
+func idsOf(courses []*Course) string {
 	var ids []string
-	for _, course := range catalog.All() {
+	for _, course := range courses {
 		ids = append(ids, course.ID)
 	}
 	return strings.Join(ids, " ")
@@ -94,15 +98,16 @@ const dash = "[[course]]\nid = 'dash'\nstart = { from = [0, 64, -2], to = [2, 67
 // The revision is spelt out because stored times carry it: it must never change.
 func TestACourseFromTheConfig(t *testing.T) {
 	s := newSite(t)
-	library := s.open(dash)
-	s.equal(library.Catalog().ByID("dash"), &Course{
+	got := s.open(dash).Catalog().ByID("dash")
+	want := Course{
 		Course: timing.Course{
 			ID: "dash", Revision: "sub5orqxcz", World: timing.Overworld, Forbid: timing.DefaultForbid,
 			Start:  timing.Zone{{From: [3]int{0, 64, -2}, To: [3]int{2, 67, 2}}},
 			Finish: timing.Zone{{From: [3]int{40, 64, -2}, To: [3]int{41, 67, 2}}},
 		},
-		Name: "dash", Short: "dash", Ghosts: true, Source: FromConfig, scriptWorld: timing.Overworld, entry: library.config.Courses[0],
-	})
+		Name: "dash", Short: "dash", Ghosts: true, Source: FromConfig,
+	}
+	s.equal(got, want.With(timing.Overworld, s.config(dash).Entries[0]))
 }
 
 func TestPadsOfOneNameMakeOneCourse(t *testing.T) {
@@ -192,7 +197,7 @@ func TestAMultiverseCourseKeepsItsRevisionThroughAnUpgrade(t *testing.T) {
 	old := s.scanned("").ByID("a")
 	wt.WriteLevel(filepath.Join(s.dir, "parkour"), wt.V1_16)
 	upgraded := s.scanned("").ByID("a")
-	s.equal([]string{old.World, old.scriptWorld, upgraded.World}, []string{timing.Overworld, "minecraft:parkour", "minecraft:parkour"})
+	s.equal([]string{old.World, old.ScriptWorld(), upgraded.World}, []string{timing.Overworld, "minecraft:parkour", "minecraft:parkour"})
 	s.equal(upgraded.Revision, old.Revision)
 }
 
@@ -203,7 +208,7 @@ func TestIDsOfNames(t *testing.T) {
 		"天空の塔": "pdhgifxu", "アスレ 1": "1-o552f5n", "ｱｽﾚ　１": "1-o552f5n", "Dash!": "dash-3nl3a5c",
 		"The longest and hardest course there has ever been": "the_longest_and_hard-3xf6qce",
 	} {
-		if got := config.IDFor(name); got != want {
+		if got := IDFor(name); got != want {
 			t.Errorf("%q has the id %q, want %q", name, got, want)
 		}
 	}
@@ -211,8 +216,8 @@ func TestIDsOfNames(t *testing.T) {
 
 func TestAnyNameGivesAValidID(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
-		id := config.IDFor(rapid.String().Draw(t, "name"))
-		if err := config.CheckID(id); err != nil || config.IDFor(id) != id {
+		id := IDFor(rapid.String().Draw(t, "name"))
+		if err := CheckID(id); err != nil || IDFor(id) != id {
 			t.Fatalf("%q: %v", id, err)
 		}
 	})
@@ -257,6 +262,28 @@ func TestRevisionChangesOnlyWithWhatChangesATime(t *testing.T) {
 	}
 }
 
+// The values are those of the first release.
+func TestRevisionsNeverChange(t *testing.T) {
+	s := newSite(t)
+	const a, b = "{ from = [10, 0, 0], to = [10, 0, 0] }", "{ from = [20, 0, 0], to = [20, 0, 0] }"
+	const checkpoints = "checkpoints = [" + b + "," + a + "]\n"
+	for rules, want := range map[string]string{
+		"world = 'nether'":                       "obfqxtwzpa",
+		"start_on = 'enter'":                     "wnkxiv6oud",
+		"teleports = 'void'":                     "m6lzetr7qq",
+		"teleport_to = " + a:                     "gmusbprgdi",
+		"forbid = ['effects', 'walking']":        "7eajc37k76",
+		"strict = true":                          "q2254xbyyv",
+		checkpoints:                              "oxods7lu5h",
+		checkpoints + "checkpoint_order = 'any'": "cjjacpwoxf",
+		checkpoints + "reenter = 'keep'\nstrict = true\nforbid = []\nmounts = ['boat', 'other']": "xcbndo3sua",
+	} {
+		if got := s.open(dash + rules).Catalog().ByID("dash").Revision; got != want {
+			t.Errorf("the revision is %q, want %q, with:\n%s", got, want, rules)
+		}
+	}
+}
+
 func TestShortFormsNeverCollide(t *testing.T) {
 	s := newSite(t)
 	hashed := scoreboard.Short("a_long_name")
@@ -287,7 +314,7 @@ func TestPadsInAWorldNamedNetherStayOutOfTheNether(t *testing.T) {
 	s.build("nether", wt.Finish(2, 5, 1, "a"))
 	wt.WriteLevel(filepath.Join(s.dir, "nether"), wt.V1_16)
 	cfg := s.config("")
-	cfg.Pads.Worlds = append(cfg.Pads.Worlds, filepath.Join(s.dir, "nether"))
+	cfg.Worlds = append(cfg.Worlds, filepath.Join(s.dir, "nether"))
 	library, err := Open(cfg)
 	s.check(err)
 	s.scan(library)

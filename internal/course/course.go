@@ -1,16 +1,11 @@
 package course
 
 import (
-	"math"
 	"strings"
 
-	"tasidecar/internal/config"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/timing"
 )
-
-// Spawn is a place that a player is sent to, in the course's world.
-type Spawn = config.Spawn
 
 // Source is the set of places that a course's settings come from.
 type Source uint8
@@ -45,14 +40,15 @@ type Course struct {
 	RankOldTimes bool
 	// Practice, Joinable and Ghosts allow /ta practice, join and ghost.
 	Practice, Joinable, Ghosts bool
-	Medals                     config.Medals
+	Medals                     Medals
 	// Commands has the lists of [commands], each followed by the course's own.
-	Commands config.Commands
+	Commands Commands
 	Source   Source
 
-	// entry is the course's [[course]], or zero. rules are from all sources.
-	entry config.Course
-	rules config.Rules
+	// entry is the course's [[course]], or zero. marked are the rules
+	// from the game, and rules those from all sources.
+	entry         Entry
+	marked, rules Rules
 	// checkpointSpawns has an item, perhaps nil, for each checkpoint.
 	checkpointSpawns []*Spawn
 	// scriptWorld is World as a script would name it.
@@ -65,21 +61,24 @@ func (c *Course) PlainName() string { return text.Parse(c.Name).Plain() }
 // Typed is one word that names the course in a command: its id, unless that was
 // made from a name that says more.
 func (c *Course) Typed() string {
-	if config.IDFor(c.Name) == c.ID {
-		return config.NameKey(c.Name)
+	if IDFor(c.Name) == c.ID {
+		return NameKey(c.Name)
 	}
 	return c.ID
 }
 
 // Rules describes the rules that are set for the course, like "teleports allow".
-func (c *Course) Rules() []string { return c.rules.Describe() }
+func (c *Course) Rules() []string { return c.rules.describe() }
+
+// Marked gives what the marks have for a rule, or nil.
+func (c *Course) Marked(rule *Rule) any { return c.marked[rule.Key] }
 
 // CheckpointsInConfig reports whether its checkpoints are beyond the reach of marks.
 func (c *Course) CheckpointsInConfig() bool { return c.entry.Checkpoints != nil }
 
 // isPlaced reports whether anything ties the course to its world.
 func (c *Course) isPlaced() bool {
-	return c.entry.World != nil || c.Spawn != nil && c.Source&FromGame != 0 || len(c.Start)+len(c.Finish)+len(c.Checkpoints) > 0
+	return c.entry.Rules[worldKey] != nil || c.Spawn != nil && c.Source&FromGame != 0 || len(c.Start)+len(c.Finish)+len(c.Checkpoints) > 0
 }
 
 // CheckpointSpawn gives where a runner is put back after Checkpoints[i], or nil
@@ -91,41 +90,11 @@ func (c *Course) CheckpointSpawn(i int) *Spawn {
 	return c.checkpointSpawns[i]
 }
 
-func (c *Course) setCheckpoints(checkpoints []config.Checkpoint) {
+func (c *Course) setCheckpoints(checkpoints []Checkpoint) {
 	c.Checkpoints, c.checkpointSpawns = nil, nil
 	for _, checkpoint := range checkpoints {
 		c.Checkpoints, c.checkpointSpawns = append(c.Checkpoints, checkpoint.Zone), append(c.checkpointSpawns, checkpoint.Spawn)
 	}
-}
-
-// setRules is the one place that gives each rule its default.
-func (c *Course) setRules(r config.Rules) {
-	c.World = or(r.World, timing.Overworld)
-	c.StartOn = or(r.StartOn, timing.StartOnLeave)
-	c.AnyOrder = or(r.AnyOrder, false)
-	c.Teleports = or(r.Teleports, timing.TeleportsVisited)
-	c.TeleportTo = or(r.TeleportTo, nil)
-	c.Forbid = or(r.Forbid, timing.DefaultForbid)
-	c.Mounts = or(r.Mounts, 0)
-	c.Reenter = or(r.Reenter, timing.ReenterRestart)
-	c.Strict = or(r.Strict, false)
-	c.FallZones = or(r.FallZones, nil)
-	c.Practice = or(r.Practice, false)
-	c.Joinable = or(r.Joinable, false)
-	c.Ghosts = or(r.Ghosts, true)
-	c.Medals = or(r.Medals, config.Medals{})
-	c.RankOldTimes = or(r.RankOldTimes, false)
-	c.rules, c.Spawn, c.Commands = r, r.Spawn, r.Commands
-	if r.FallBelow != nil && !math.IsInf(*r.FallBelow, -1) {
-		c.FallBelow = r.FallBelow
-	}
-}
-
-func or[T any](set *T, standard T) T {
-	if set == nil {
-		return standard
-	}
-	return *set
 }
 
 // Need is what a course lacks before it can be run.

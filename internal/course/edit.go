@@ -6,11 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"reflect"
 	"slices"
-
-	"tasidecar/internal/config"
 )
 
 // MaxMarked bounds the courses marked in the game.
@@ -18,13 +15,13 @@ const MaxMarked = 5000
 
 // The reasons that an edit is refused. Any other error is the disk's, or the caller's own.
 var (
-	ErrBadName    = fmt.Errorf("a course's name needs some text, of up to %d characters", config.MaxName)
+	ErrBadName    = fmt.Errorf("a course's name needs some text, of up to %d characters", MaxName)
 	ErrNameTaken  = errors.New("another course has that name")
 	ErrBadRule    = errors.New("a rule is wrong")
 	ErrInConfig   = errors.New("the config sets this for the course; change it there")
 	ErrOtherWorld = errors.New("the rest of the course is in another world")
 	ErrOverlap    = errors.New("a checkpoint may not overlap the start")
-	ErrTooMany    = fmt.Errorf("the limits are %d checkpoints on a course and %d marked courses", config.MaxCheckpoints, MaxMarked)
+	ErrTooMany    = fmt.Errorf("the limits are %d checkpoints on a course and %d marked courses", MaxCheckpoints, MaxMarked)
 	ErrNotMarked  = errors.New("no such course has been marked in the game")
 	ErrChanged    = errors.New("someone else has changed the course meanwhile")
 )
@@ -62,14 +59,14 @@ func (l *Library) Plan(seen *Course, world string, change func(*Marks)) (*Edit, 
 		to.Name = seen.Name
 	}
 	if to.Rules == nil {
-		to.Rules = map[string]any{}
+		to.Rules = Rules{}
 	}
 	change(&to)
 	to.World = cmp.Or(to.World, world)
 	if to, err = to.clone(); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(config.CheckID(id), to.check()); err != nil {
+	if err := cmp.Or(CheckID(id), to.check()); err != nil {
 		return nil, err
 	}
 	if other := catalog.FindWithDrafts(to.Name); to.Name != from.Name && to.Name != "" && other != nil && other.ID != id {
@@ -86,19 +83,14 @@ func (l *Library) Plan(seen *Course, world string, change func(*Marks)) (*Edit, 
 }
 
 // overrides reports whether a config entry would hide what an edit has set.
-func overrides(entry config.Course, from, to Marks) bool {
-	set := map[string]any{}
-	for key, value := range to.Rules {
-		if differs(from.Rules[key], value) {
-			set[key] = value
+func overrides(entry Entry, from, to Marks) bool {
+	before := from.rules()
+	for key, value := range to.rules() {
+		if own, isSet := entry.Rules[key]; isSet && key != worldKey && differs(before[key], value) && differs(own, value) {
+			return true
 		}
 	}
-	rules, _ := config.ReadRules(set)
-	if differs(from.Spawn, to.Spawn) {
-		rules.Spawn = to.Spawn
-	}
-	return differs(rules.Over(entry.Rules), entry.Over(rules)) ||
-		entry.Name != "" && to.Name != from.Name ||
+	return entry.Name != "" && to.Name != from.Name ||
 		entry.Start != nil && differs(from.Start, to.Start) ||
 		entry.Finish != nil && differs(from.Finish, to.Finish) ||
 		entry.Checkpoints != nil && differs(from.Checkpoints, to.Checkpoints)
@@ -172,7 +164,7 @@ func (l *Library) Apply(ctx context.Context, edit *Edit) error {
 	if len(marked) > max(MaxMarked, len(l.marked)) {
 		return ErrTooMany
 	}
-	if err := writeJSON(filepath.Join(l.dir, config.MarksFile), savedMarks{marksVersion, marked}); err != nil {
+	if err := writeMarks(l.dir, marked); err != nil {
 		return fmt.Errorf("cannot save the marked courses: %w", err)
 	}
 	l.setMarks(marked)
@@ -198,7 +190,7 @@ func (l *Library) Add(ctx context.Context, m Marks) (*Course, error) {
 
 // PlanAdd is Add for a dry run.
 func (l *Library) PlanAdd(m Marks) (*Edit, error) {
-	if config.CheckName(m.Name) != nil {
+	if CheckName(m.Name) != nil {
 		return nil, ErrBadName
 	}
 	// A config entry with no zones may be waiting for this very course.
@@ -211,7 +203,7 @@ func (l *Library) PlanAdd(m Marks) (*Edit, error) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	edit := l.preview(config.IDFor(m.Name), m)
+	edit := l.preview(IDFor(m.Name), m)
 	if slices.ContainsFunc(edit.After.Checkpoints, edit.After.Start.Overlaps) {
 		return nil, ErrOverlap
 	}

@@ -1,4 +1,4 @@
-package course
+package course_test
 
 import (
 	"errors"
@@ -9,7 +9,8 @@ import (
 	"sync"
 	"testing"
 
-	"tasidecar/internal/config"
+	. "tasidecar/internal/course"
+
 	wt "tasidecar/internal/sim/worldtest"
 	"tasidecar/timing"
 )
@@ -24,14 +25,14 @@ func set(key string, value any) func(*Marks) { return func(m *Marks) { m.Rules[k
 
 func checkpoint(x int) func(*Marks) {
 	return func(m *Marks) {
-		m.Checkpoints = append(m.Checkpoints, config.Checkpoint{Zone: timing.Zone{block(x, 5, 1)}})
+		m.Checkpoints = append(m.Checkpoints, Checkpoint{Zone: timing.Zone{block(x, 5, 1)}})
 	}
 }
 
 func plan(l *Library, name, world string, change func(*Marks)) (*Edit, error) {
 	c := l.Catalog().FindWithDrafts(name)
 	if c == nil {
-		c = &Course{Course: timing.Course{ID: config.IDFor(name)}, Name: name}
+		c = &Course{Course: timing.Course{ID: IDFor(name)}, Name: name}
 	}
 	return l.Plan(c, world, change)
 }
@@ -82,7 +83,7 @@ func TestMarkingACourse(t *testing.T) {
 	s.equal(s.edit(library, "pdhgifxu", end, checkpoint(9)).After.Need(), Ready)
 	s.equal(library.Catalog().ByID("pdhgifxu").Typed(), "天空の塔")
 	s.edit(library, "天空の塔", "", rename("&aTower"))
-	s.edit(library, "TOWER", "", set("forbid", []string{"effects"}))
+	s.edit(library, "TOWER", "", set("forbid", timing.Effects))
 
 	course := library.Catalog().ByID("pdhgifxu")
 	s.equal([]any{course.Name, course.World, course.Checkpoints, course.Forbid, course.StartOn, course.Source},
@@ -127,7 +128,7 @@ func TestRefusedEditsChangeNothing(t *testing.T) {
 	s.refused(ErrOtherWorld)(s.try(library, "new", end, finish(9)))
 	s.refused(ErrOverlap)(s.try(library, "new", overworld, checkpoint(0)))
 	s.refused(ErrBadName)(s.try(library, "&b", overworld, start(0)))
-	s.refused(ErrBadName)(s.try(library, "new", "", rename(strings.Repeat("x", config.MaxName+1))))
+	s.refused(ErrBadName)(s.try(library, "new", "", rename(strings.Repeat("x", MaxName+1))))
 	s.refused(ErrNameTaken)(s.try(library, "new", "", rename("&aFAST")))
 	s.refused(ErrBadRule)(s.try(library, "new", "", set("teleports", "sometimes")))
 	s.refused(ErrNotMarked)(library.PlanRemoval("dash"))
@@ -168,8 +169,8 @@ func TestAddingAWholeCourseOrADraft(t *testing.T) {
 	s := newSite(t)
 	library := s.open(dash)
 	m := whole("&bSky Run")
-	m.Checkpoints = []config.Checkpoint{{Zone: timing.Zone{block(5, 5, 0)}, Spawn: &Spawn{X: 5.5, Y: 5, Z: 0.5}}}
-	m.Rules = map[string]any{"fall_below": 3, "on_finish": []string{"/give {player} cake"}}
+	m.Checkpoints = []Checkpoint{{Zone: timing.Zone{block(5, 5, 0)}, Spawn: &Spawn{X: 5.5, Y: 5, Z: 0.5}}}
+	m.Rules = Rules{"fall_below": new(3.0), "on_finish": []string{"/give {player} cake"}}
 	added, err := library.Add(t.Context(), m)
 	s.check(err)
 	s.equal([]any{added.ID, added.Need(), added.CheckpointSpawn(0), *added.FallBelow, added.Commands.OnFinish},
@@ -182,7 +183,7 @@ func TestAddingAWholeCourseOrADraft(t *testing.T) {
 		existing, err := library.Add(t.Context(), whole(name))
 		s.equal([]any{existing, err}, []any{library.Catalog().FindWithDrafts(name), ErrNameTaken})
 	}
-	m.Name, m.Rules["on_finish"] = "other", "say {what}"
+	m.Name, m.Rules["on_finish"] = "other", []string{"say {what}"}
 	s.refused(ErrBadRule)(library.PlanAdd(m))
 }
 
@@ -207,10 +208,10 @@ func TestTheServiceTakesUpAndKeepsWhatAShellHasSaved(t *testing.T) {
 	s.check(service.Refresh())
 	s.equal([]any{ids(taken), service.Catalog() == taken}, []any{"a b both mine", true})
 
-	path, damaged := filepath.Join(s.dir, "data", config.MarksFile), []byte(`{"version":2,"cour`)
+	path, damaged := filepath.Join(s.dir, "data", MarksFile), []byte(`{"version":2,"cour`)
 	wt.WriteFile(path, damaged)
 	_, err = s.try(service, "mine", overworld, finish(8))
-	s.equal([]bool{errors.Is(err, errDamaged), errors.Is(service.Refresh(), errDamaged), service.Refresh() == nil}, []bool{true, true, true})
+	s.equal([]bool{errors.Is(err, ErrDamaged), errors.Is(service.Refresh(), ErrDamaged), service.Refresh() == nil}, []bool{true, true, true})
 	left, err := os.ReadFile(path)
 	s.equal([]any{left, err, service.Catalog() == taken}, []any{damaged, nil, true})
 }
@@ -238,7 +239,7 @@ func TestScansEditsAndReloadsAtOnceLoseNothing(t *testing.T) {
 
 func FuzzMarks(f *testing.F) {
 	for _, version := range []string{"v1", "v2"} {
-		seed, err := os.ReadFile(filepath.Join("testdata", version, config.MarksFile))
+		seed, err := os.ReadFile(filepath.Join("testdata", version, MarksFile))
 		if err != nil {
 			f.Fatal(err)
 		}
@@ -246,8 +247,8 @@ func FuzzMarks(f *testing.F) {
 	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, data []byte) {
-		wt.WriteFile(filepath.Join(dir, config.MarksFile), data)
-		library, err := Open(&config.Config{Path: filepath.Join(dir, "sidecar.toml"), DataDir: dir})
+		wt.WriteFile(filepath.Join(dir, MarksFile), data)
+		library, err := Open(Settings{Path: filepath.Join(dir, "sidecar.toml"), DataDir: dir})
 		if err != nil {
 			return
 		}

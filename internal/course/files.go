@@ -11,12 +11,13 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
-	"tasidecar/internal/config"
 	"tasidecar/internal/minecraft/anvil"
 )
 
 // The files in data_dir.
 const (
+	// MarksFile holds the courses marked in the game.
+	MarksFile = "marked-courses.json"
 	padsFile  = "pads.json"
 	padsLock  = "pads.lock"
 	marksLock = "marked-courses.lock"
@@ -36,8 +37,8 @@ type savedPads struct {
 }
 
 type savedMarks struct {
-	Version int              `json:"version"`
-	Courses map[string]Marks `json:"courses"`
+	Version int                    `json:"version"`
+	Courses map[string]savedCourse `json:"courses"`
 }
 
 // readPads gives the regions of the last scan. A damaged file counts as none,
@@ -87,22 +88,34 @@ func listedAs(folder string, folders []string) string {
 // readMarks gives nil if there is no file.
 func readMarks(dir string) (map[string]Marks, error) {
 	var saved savedMarks
-	path := filepath.Join(dir, config.MarksFile)
+	path := filepath.Join(dir, MarksFile)
 	err := readJSON(path, marksVersion, &saved)
-	for id, m := range saved.Courses {
+	marked := map[string]Marks{}
+	for id, course := range saved.Courses {
 		if err != nil {
 			break
 		}
-		if config.CheckID(id) != nil {
+		if CheckID(id) != nil {
 			err = fmt.Errorf("%s %w: %q is not an id", path, errDamaged, id)
-		} else if _, ruleErr := config.ReadRules(m.Rules); ruleErr != nil {
-			err = fmt.Errorf("%s %w: course %q: %w", path, errDamaged, id, ruleErr)
+		} else if marked[id], err = course.marks(); err != nil {
+			err = fmt.Errorf("%s %w: course %q: %w", path, errDamaged, id, err)
 		}
 	}
 	if errors.Is(err, errDamaged) {
-		return nil, fmt.Errorf("%w; fix it or restore it from a backup, or move it away to go on without the courses marked in the game", err)
+		err = fmt.Errorf("%w; fix it or restore it from a backup, or move it away to go on without the courses marked in the game", err)
 	}
-	return saved.Courses, err
+	if err != nil || saved.Courses == nil {
+		return nil, err
+	}
+	return marked, nil
+}
+
+func writeMarks(dir string, marked map[string]Marks) error {
+	saved := savedMarks{marksVersion, map[string]savedCourse{}}
+	for id, m := range marked {
+		saved.Courses[id] = m.saved()
+	}
+	return writeJSON(filepath.Join(dir, MarksFile), saved)
 }
 
 // readJSON leaves into alone if there is no file.

@@ -14,7 +14,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"tasidecar/internal/config"
 	"tasidecar/internal/minecraft/anvil"
 )
 
@@ -30,7 +29,7 @@ type Library struct {
 	// mu guards the sources below. It is held while the small files in dir are
 	// read and the marks are written, but not while worlds are scanned.
 	mu        sync.Mutex
-	config    *config.Config
+	config    Settings
 	levelName string
 	regions   []anvil.Region
 	marked    map[string]Marks
@@ -40,7 +39,7 @@ type Library struct {
 
 // Open gathers the courses from the config and from data_dir. It writes
 // nothing, and does not scan the worlds: pads are as the last scan left them.
-func Open(cfg *config.Config) (*Library, error) {
+func Open(cfg Settings) (*Library, error) {
 	l := &Library{dir: cfg.DataDir}
 	if err := l.SetConfig(cfg); err != nil {
 		return nil, err
@@ -53,10 +52,10 @@ func (l *Library) Catalog() *Catalog { return l.catalog.Load() }
 
 // SetConfig takes a reloaded config, and picks up a scan that another process
 // has made. The data_dir stays as it was at Open. On an error nothing changes.
-func (l *Library) SetConfig(cfg *config.Config) error {
+func (l *Library) SetConfig(cfg Settings) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	regions, err := readPads(l.dir, cfg.Pads.Worlds)
+	regions, err := readPads(l.dir, cfg.Worlds)
 	if err != nil {
 		return err
 	}
@@ -78,7 +77,7 @@ func (l *Library) SetConfig(cfg *config.Config) error {
 func (l *Library) Refresh() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	now, _ := os.Stat(filepath.Join(l.dir, config.MarksFile))
+	now, _ := os.Stat(filepath.Join(l.dir, MarksFile))
 	if seen := l.marksSeen; now == nil || seen != nil && now.ModTime().Equal(seen.ModTime()) && os.SameFile(now, seen) && now.Size() == seen.Size() {
 		return nil
 	}
@@ -120,7 +119,7 @@ type Report struct {
 // Progress may be nil. On an error nothing changes.
 func (l *Library) Scan(ctx context.Context, progress func(done, total int)) (Report, error) {
 	l.mu.Lock()
-	folders := l.config.Pads.Worlds
+	folders := l.config.Worlds
 	l.mu.Unlock()
 	if len(folders) == 0 {
 		return Report{}, ErrNoWorlds

@@ -1,4 +1,4 @@
-package course
+package course_test
 
 import (
 	"errors"
@@ -8,7 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"tasidecar/internal/config"
+	. "tasidecar/internal/course"
+
 	wt "tasidecar/internal/sim/worldtest"
 	"tasidecar/timing"
 )
@@ -56,7 +57,7 @@ func TestDamageRemovesNoCourse(t *testing.T) {
 	s.equal(len(s.scan(restarted).Damaged), 1)
 	s.equal(restarted.Catalog().All(), want)
 
-	wt.WriteFile(filepath.Join(s.dir, "data", padsFile), []byte(`{"version":1,"regi`))
+	wt.WriteFile(filepath.Join(s.dir, "data", PadsFile), []byte(`{"version":1,"regi`))
 	s.check(restarted.SetConfig(s.config("")))
 	s.scan(restarted)
 	s.equal(s.open("").Catalog().All(), want)
@@ -72,7 +73,7 @@ func TestTheServiceTakesUpAScanFromTheShell(t *testing.T) {
 	s.equal(s.scan(scanning), Report{Regions: 2, Pads: 2, Courses: 1, Added: []string{"a"}})
 
 	unlisted := s.config("")
-	unlisted.Pads.Worlds = nil
+	unlisted.Worlds = nil
 	s.check(reloading.SetConfig(unlisted))
 	s.equal(ids(reloading.Catalog()), "")
 	_, err := reloading.Scan(t.Context(), nil)
@@ -82,7 +83,7 @@ func TestTheServiceTakesUpAScanFromTheShell(t *testing.T) {
 func TestFilesOfFormat1(t *testing.T) {
 	s := newSite(t)
 	cfg := s.config("")
-	cfg.DataDir, cfg.Pads.Worlds = "testdata/v1", []string{"/srv/minecraft/world"}
+	cfg.DataDir, cfg.Worlds = "testdata/v1", []string{"/srv/minecraft/world"}
 	library, err := Open(cfg)
 	s.check(err)
 	s.equal(ids(library.Catalog()), "dash lap")
@@ -107,11 +108,11 @@ func TestMarksOfFormat2(t *testing.T) {
 
 func TestFilesThatCannotBeUsedAreLeftAlone(t *testing.T) {
 	for _, c := range []struct{ file, content, want string }{
-		{config.MarksFile, `{"version":1,"cour`, "restore it from a backup"},
-		{config.MarksFile, `{"version":1,"courses":{"@a":{"name":"x"}}}`, "is not an id"},
-		{config.MarksFile, `{"version":3,"courses":[]}`, "newer tasidecar"},
-		{config.MarksFile, `{"version":2,"courses":{"a":{"rules":{"strict":1}}}}`, "rules.strict: is a number"},
-		{padsFile, `{"version":2}`, "newer tasidecar"},
+		{MarksFile, `{"version":1,"cour`, "restore it from a backup"},
+		{MarksFile, `{"version":1,"courses":{"@a":{"name":"x"}}}`, "is not an id"},
+		{MarksFile, `{"version":3,"courses":[]}`, "newer tasidecar"},
+		{MarksFile, `{"version":2,"courses":{"a":{"rules":{"strict":1}}}}`, "rules.strict: is a number"},
+		{PadsFile, `{"version":2}`, "newer tasidecar"},
 	} {
 		s := newSite(t)
 		wt.WriteFile(filepath.Join(s.dir, "data", c.file), []byte(c.content))

@@ -1,4 +1,4 @@
-package course
+package course_test
 
 import (
 	"fmt"
@@ -6,7 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"tasidecar/internal/config"
+	. "tasidecar/internal/course"
+
 	wt "tasidecar/internal/sim/worldtest"
 	"tasidecar/timing"
 )
@@ -22,7 +23,7 @@ func TestMatchByTheBeginningOfAnIDOrAName(t *testing.T) {
 	for typed, want := range map[string]string{
 		"sky": "sky", "sk": "sky sky2", "ｂｉｇ　Ｊ": "sky", "天空": "pdhgifxu", "pdh": "pdhgifxu", "p": "park", "jump": "", "": "", "&b": "",
 	} {
-		if got := ids(&Catalog{courses: catalog.Match(typed)}); got != want {
+		if got := idsOf(catalog.Match(typed)); got != want {
 			t.Errorf("%q matches %q, want %q", typed, got, want)
 		}
 	}
@@ -48,7 +49,7 @@ func TestTheConfigTakesANameWhereverItTakesAnID(t *testing.T) {
 		at = [0, 0, 0]`)
 	tower := catalog.ByID("pdhgifxu")
 	s.equal([]any{tower.Name, tower.Strict, catalog.ByID("sky_run").Name}, []any{"&c天空の塔", true, "Sky Run"})
-	s.equal(catalog.Event("冬の大会").Courses, []string{"pdhgifxu", "sky_run", "dash", config.IDFor("無い")})
+	s.equal(catalog.Event("冬の大会").Courses, []string{"pdhgifxu", "sky_run", "dash", IDFor("無い")})
 	notes := fmt.Sprint(catalog.Notes())
 	s.equal([]int{len(catalog.Notes()), strings.Count(notes, `lists "無い", but`), strings.Count(notes, `shows "夏の大会", but`)}, []int{2, 1, 1})
 }
@@ -74,7 +75,7 @@ func TestFlaws(t *testing.T) {
 		"fall_below = 64\nspawn = [0, 64, 0]": nil,
 		"fall_below = 64\nspawn = [0, 63, 0]": {{Kind: PlaceInFall}},
 		fmt.Sprintf(checkpoint, 9):            nil,
-		fmt.Sprintf(checkpoint, 10):           {{SpawnOutsideCheckpoint, 1}},
+		fmt.Sprintf(checkpoint, 10):           {{Kind: SpawnOutsideCheckpoint, Checkpoint: 1}},
 	} {
 		catalog := s.open(dash + rules).Catalog()
 		s.equal([]any{catalog.ByID("dash").Flaws(), len(catalog.Notes())}, []any{want, len(want)})
@@ -89,5 +90,5 @@ func TestAScriptNamesTheMainWorldByItsLevelName(t *testing.T) {
 	s.equal([]string{catalog.ScriptWorld("Parkour"), catalog.ScriptWorld("Parkour_nether"), catalog.ScriptWorld("other")},
 		[]string{timing.Overworld, "minecraft:the_nether", "minecraft:other"})
 	// The revision is what it was when scripts and pads alone used that name.
-	s.equal(catalog.ByID("pads").scriptWorld, "minecraft:parkour")
+	s.equal(catalog.ByID("pads").ScriptWorld(), "minecraft:parkour")
 }

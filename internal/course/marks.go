@@ -4,9 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/i18n/input/setting"
 	"tasidecar/timing"
 )
 
@@ -18,11 +19,9 @@ type Marks struct {
 	// World is as world.Name gives it. It is empty until a place has been marked.
 	World         string
 	Start, Finish timing.Zone
-	Checkpoints   []config.Checkpoint
+	Checkpoints   []Checkpoint
 	Spawn         *Spawn
-	// Rules has keys and values as a [[course]] entry does, such as "forbid":
-	// []string{"flight"} or "on_finish": "say hello". See config.ReadRules.
-	Rules map[string]any
+	Rules         Rules
 
 	// kept maps the revision that a layout would have to the one that it goes
 	// by, for edits that kept the times.
@@ -33,40 +32,47 @@ func (m Marks) isZero() bool {
 	return m.Name == "" && m.World == "" && len(m.Rules) == 0 && len(m.kept) == 0
 }
 
-// rules gives Rules, which check has passed, together with the spawn and the world.
-func (m Marks) rules() config.Rules {
-	rules, _ := config.ReadRules(m.Rules)
-	rules.Spawn, rules.World = m.Spawn, nil
+// rules gives Rules together with the spawn and the world.
+func (m Marks) rules() Rules {
+	rules := Rules{}
+	maps.Copy(rules, m.Rules)
+	if m.Spawn != nil {
+		rules[spawnKey] = m.Spawn
+	}
 	if m.World != "" {
-		rules.World = &m.World
+		rules[worldKey] = m.World
 	}
 	return rules
 }
 
 func (m Marks) check() error {
-	if len(m.Checkpoints) > config.MaxCheckpoints {
+	if len(m.Checkpoints) > MaxCheckpoints {
 		return ErrTooMany
 	}
-	if m.Name != "" && config.CheckName(m.Name) != nil {
+	if m.Name != "" && CheckName(m.Name) != nil {
 		return ErrBadName
 	}
-	if slices.ContainsFunc(m.Checkpoints, func(c config.Checkpoint) bool { return len(c.Zone) == 0 }) {
+	if slices.ContainsFunc(m.Checkpoints, func(c Checkpoint) bool { return len(c.Zone) == 0 }) {
 		return errors.New("a checkpoint has no zone")
-	}
-	if _, err := config.ReadRules(m.Rules); err != nil {
-		return fmt.Errorf("%w: %w", ErrBadRule, err)
 	}
 	return nil
 }
 
-// clone gives a copy that shares nothing, as it would be read back from the file.
+// clone gives a copy that shares nothing, as it would be read back from the
+// file. So it refuses any rule that the file could not have.
 func (m Marks) clone() (Marks, error) {
-	var copied Marks
-	data, err := json.Marshal(m)
+	var saved savedCourse
+	data, err := json.Marshal(m.saved())
 	if err == nil {
-		err = json.Unmarshal(data, &copied)
+		err = json.Unmarshal(data, &saved)
 	}
-	return copied, err
+	if err != nil {
+		return Marks{}, err
+	}
+	if m, err = saved.marks(); err != nil {
+		return Marks{}, fmt.Errorf("%w: %w", ErrBadRule, err)
+	}
+	return m, nil
 }
 
 // savedCourse is Marks in the file. Format 2 added the last three fields.
@@ -82,36 +88,34 @@ type savedCourse struct {
 	KeptRevisions    map[string]string `json:"kept_revisions,omitempty"`
 }
 
-// MarshalJSON writes the file's format.
-func (m Marks) MarshalJSON() ([]byte, error) {
+func (m Marks) saved() savedCourse {
 	saved := savedCourse{
 		Name: m.Name, World: m.World, Start: boxesOf(m.Start), Finish: boxesOf(m.Finish),
-		Spawn: m.Spawn, Rules: m.Rules, KeptRevisions: m.kept,
+		Spawn: m.Spawn, Rules: m.Rules.plain(), KeptRevisions: m.kept,
 	}
 	for _, checkpoint := range m.Checkpoints {
 		saved.Checkpoints = append(saved.Checkpoints, boxesOf(checkpoint.Zone))
 		saved.CheckpointSpawns = append(saved.CheckpointSpawns, checkpoint.Spawn)
 	}
-	return json.Marshal(saved)
+	return saved
 }
 
-// UnmarshalJSON reads the file's formats 1 and 2.
-func (m *Marks) UnmarshalJSON(data []byte) error {
-	var saved savedCourse
-	if err := json.Unmarshal(data, &saved); err != nil {
-		return err
-	}
-	*m = Marks{
+func (saved savedCourse) marks() (Marks, error) {
+	m := Marks{
 		Name: saved.Name, World: saved.World, Start: saved.Start.zone(), Finish: saved.Finish.zone(),
-		Spawn: saved.Spawn, Rules: saved.Rules, kept: saved.KeptRevisions,
+		Spawn: saved.Spawn, kept: saved.KeptRevisions,
 	}
 	for i, zone := range saved.Checkpoints {
-		m.Checkpoints = append(m.Checkpoints, config.Checkpoint{Zone: zone.zone()})
+		m.Checkpoints = append(m.Checkpoints, Checkpoint{Zone: zone.zone()})
 		if i < len(saved.CheckpointSpawns) {
 			m.Checkpoints[i].Spawn = saved.CheckpointSpawns[i]
 		}
 	}
-	return nil
+	err := setting.Read("rules", saved.Rules, func(t *setting.Table) { m.Rules = ReadRules(t) })
+	// These two have fields of their own.
+	delete(m.Rules, worldKey)
+	delete(m.Rules, spawnKey)
+	return m, err
 }
 
 // boxes is a zone in the file: each box is its two corners.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"tasidecar/internal/config"
 	"tasidecar/internal/minecraft/anvil"
 	"tasidecar/scoreboard"
 	"tasidecar/timing"
@@ -15,19 +14,19 @@ import (
 
 // parts is what each source has for one id. A source with nothing is zero.
 type parts struct {
-	entry config.Course
+	entry Entry
 	marks Marks
 	pads  *padSet
 }
 
-func newCatalog(cfg *config.Config, levelName string, regions []anvil.Region, marked map[string]Marks) *Catalog {
+func newCatalog(cfg Settings, levelName string, regions []anvil.Region, marked map[string]Marks) *Catalog {
 	c := &Catalog{drafts: map[string]*Course{}, levelName: levelName}
-	pads := c.groupPads(cfg.Pads.Worlds, regions)
+	pads := c.groupPads(cfg.Worlds, regions)
 
 	var ids []string
-	entries := map[string]config.Course{}
-	for _, entry := range cfg.Courses {
-		if id := renamed(entry, marked); id != "" && pads[entry.ID] == nil && !slices.ContainsFunc(cfg.Courses, func(o config.Course) bool { return o.ID == id }) {
+	entries := map[string]Entry{}
+	for _, entry := range cfg.Entries {
+		if id := renamed(entry, marked); id != "" && pads[entry.ID] == nil && !slices.ContainsFunc(cfg.Entries, func(o Entry) bool { return o.ID == id }) {
 			entry.ID = id
 		}
 		ids, entries[entry.ID] = append(ids, entry.ID), entry
@@ -39,8 +38,8 @@ func newCatalog(cfg *config.Config, levelName string, regions []anvil.Region, ma
 	for _, id := range ids {
 		p := parts{entry: entries[id], marks: marked[id]}
 		p.pads = choosePads(pads[id], p.wantedWorld())
-		course := p.merge(id, cfg.CourseDefaults)
-		course.Commands = cfg.Commands.Then(course.Commands)
+		course := p.merge(id, cfg.Defaults)
+		course.runFirst(cfg.Commands)
 		need := course.Need()
 		c.reportUnusedPads(course, p, pads[id])
 		switch {
@@ -71,12 +70,12 @@ func newCatalog(cfg *config.Config, levelName string, regions []anvil.Region, ma
 
 // renamed gives the id of the marked course that an entry means by its present
 // name, or "". An entry with zones of its own is a course in its own right.
-func renamed(entry config.Course, marked map[string]Marks) string {
+func renamed(entry Entry, marked map[string]Marks) string {
 	if _, exists := marked[entry.ID]; exists || len(entry.Start)+len(entry.Finish) > 0 {
 		return ""
 	}
 	for _, id := range slices.Sorted(maps.Keys(marked)) {
-		if name := marked[id].Name; name != "" && config.IDFor(name) == entry.ID {
+		if name := marked[id].Name; name != "" && IDFor(name) == entry.ID {
 			return id
 		}
 	}
@@ -103,17 +102,17 @@ func (c *Catalog) reportUnusedPads(course *Course, p parts, sets []*padSet) {
 }
 
 func (p parts) wantedWorld() string {
-	if p.entry.World != nil {
-		return *p.entry.World
+	if world, isSet := p.entry.Rules[worldKey].(string); isSet {
+		return world
 	}
 	return p.marks.World
 }
 
 // merge takes each setting from the config entry, or else from the marks, or
 // else from the pads.
-func (p parts) merge(id string, defaults config.Rules) *Course {
-	course := &Course{Course: timing.Course{ID: id}, Name: cmp.Or(p.entry.Alias, id), Short: p.entry.Short, entry: p.entry}
-	overlay := func(source Source, name string, start, finish timing.Zone, checkpoints []config.Checkpoint) {
+func (p parts) merge(id string, defaults Rules) *Course {
+	course := &Course{Course: timing.Course{ID: id}, Name: cmp.Or(p.entry.Alias, id), Short: p.entry.Short, entry: p.entry, marked: p.marks.Rules}
+	overlay := func(source Source, name string, start, finish timing.Zone, checkpoints []Checkpoint) {
 		course.Source |= source
 		course.Name = cmp.Or(name, course.Name)
 		if len(start) > 0 {
@@ -127,13 +126,13 @@ func (p parts) merge(id string, defaults config.Rules) *Course {
 		}
 	}
 	// found holds what pads and marks say, which counts for more than a default.
-	found, standard := p.marks.rules(), config.Rules{}
+	found, standard := p.marks.rules(), Rules(nil)
 	if p.usesPads() {
 		start := p.pads.zone(anvil.Start)
 		overlay(FromPads, p.pads.name(), start, p.pads.zone(anvil.Finish), nil)
-		found.World = &p.pads.world
+		found[worldKey] = p.pads.world
 		if len(start) > 0 && len(p.entry.Start) == 0 && len(p.marks.Start) == 0 {
-			standard.StartOn = new(timing.StartOnEnter)
+			standard = Rules{"start_on": timing.StartOnEnter}
 		}
 	}
 	if !p.marks.isZero() {
@@ -143,10 +142,10 @@ func (p parts) merge(id string, defaults config.Rules) *Course {
 		overlay(FromConfig, p.entry.Name, p.entry.Start, p.entry.Finish, p.entry.Checkpoints)
 	}
 	if p.isFixed() {
-		found.World = nil
+		delete(found, worldKey)
 	}
 
-	course.setRules(p.entry.Over(found).Over(defaults).Over(standard))
+	course.setRules(p.entry.Rules.Over(found).Over(defaults).Over(standard))
 	course.scriptWorld = course.World
 	if p.usesPads() && course.World == p.pads.world {
 		course.scriptWorld = p.pads.scriptWorld

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"tasidecar/internal/config"
 	"tasidecar/internal/minecraft/anvil"
 	"tasidecar/timing"
 )
@@ -38,7 +37,7 @@ func (s StrayPad) String() string {
 	place := fmt.Sprintf("at %d %d %d in %s", s.At[0], s.At[1], s.At[2], s.World)
 	switch s.Why {
 	case BadName:
-		return fmt.Sprintf("the %s pad %s has no usable name; write up to %d characters in its command block", s.Kind, place, config.MaxName)
+		return fmt.Sprintf("the %s pad %s has no usable name; write up to %d characters in its command block", s.Kind, place, MaxName)
 	case Elsewhere:
 		return fmt.Sprintf("the %s pad %q %s is unused, since its course is in another world; give it another name", s.Kind, s.Text, place)
 	default:
@@ -92,11 +91,11 @@ func (c *Catalog) groupPads(folders []string, regions []anvil.Region) map[string
 				continue
 			}
 			for _, pad := range region.Pads {
-				if config.CheckName(pad.Text) != nil {
+				if CheckName(pad.Text) != nil {
 					c.strays = append(c.strays, StrayPad{Pad: pad, World: region.ScriptWorld, Why: BadName})
 					continue
 				}
-				id := config.IDFor(pad.Text)
+				id := IDFor(pad.Text)
 				i := slices.IndexFunc(groups[id], func(s *padSet) bool {
 					return s.world == region.World && s.scriptWorld == region.ScriptWorld
 				})

@@ -2,12 +2,15 @@ package course
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	"tasidecar/internal/config"
 	"tasidecar/timing"
 )
+
+// zonesPlace is where the zones stand in a revision's text, among the rules of the layout.
+const zonesPlace = 2
 
 // revision hashes what can change a time. How the config words it does not
 // count: the order of corners and boxes, or a rule that has nothing to act on.
@@ -17,28 +20,22 @@ func (c *Course) revision() string {
 	for _, zone := range c.Checkpoints {
 		checkpoints = append(checkpoints, zoneText(zone))
 	}
-	anyOrder := c.AnyOrder && len(checkpoints) > 1
-	if anyOrder {
+	if c.AnyOrder {
 		slices.Sort(checkpoints)
 	}
-	targets := ""
-	if c.Teleports == timing.TeleportsVisited {
-		targets = zoneText(c.TeleportTo)
+	parts := map[int]string{zonesPlace: fmt.Sprintf("%q %q %q", zoneText(c.Start), zoneText(c.Finish), checkpoints)}
+	for _, rule := range table {
+		if rule.layout != nil {
+			parts[rule.place] = rule.layout(c)
+		}
 	}
-	// A pad's World can change when the server is upgraded; scriptWorld does not.
-	text := fmt.Sprintf("%q %q %q %q %t %d %d %q %d", c.scriptWorld, zoneText(c.Start), zoneText(c.Finish),
-		checkpoints, anyOrder, uint8(c.StartOn), uint8(c.Teleports), targets, uint8(c.Forbid))
-	// Later rules add nothing at their defaults, so an upgrade keeps every revision.
-	if c.Strict {
-		text += " strict"
+	var text []string
+	for _, place := range slices.Sorted(maps.Keys(parts)) {
+		if parts[place] != "" {
+			text = append(text, parts[place])
+		}
 	}
-	if c.Reenter == timing.ReenterKeep && len(checkpoints) > 0 {
-		text += " keep"
-	}
-	if c.Mounts != 0 && c.Forbid&timing.Riding == 0 {
-		text += fmt.Sprintf(" mounts %d", uint16(c.Mounts))
-	}
-	return config.Digest(text)[:10]
+	return digest(strings.Join(text, " "))[:10]
 }
 
 func zoneText(zone timing.Zone) string {

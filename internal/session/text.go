@@ -3,7 +3,7 @@ package session
 import (
 	"log/slog"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 )
@@ -41,8 +41,8 @@ func (s *Session) Clickable(message text.Text, words ...string) text.Text {
 }
 
 // MedalName is empty for no medal.
-func (s *Session) MedalName(medal config.Medal) text.Text {
-	if medal == config.NoMedal {
+func (s *Session) MedalName(medal course.Medal) text.Text {
+	if medal == course.NoMedal {
 		return nil
 	}
 	return s.Render(i18n.Key("medal_"+medal.String()), nil)

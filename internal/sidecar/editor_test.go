@@ -20,7 +20,7 @@ func (w *testWorld) saved(name string) *course.Course {
 func (w *testWorld) shellLibrary() *course.Library {
 	cfg, err := config.LoadForShell(w.path)
 	must(w.t, err)
-	library, err := course.Open(cfg)
+	library, err := course.Open(cfg.CourseSettings())
 	must(w.t, err)
 	return library
 }
@@ -134,7 +134,7 @@ func TestAnEditThatEmptiesARankingAsksFirst(t *testing.T) {
 		bob.quit()
 	}
 
-	w.edits(20.5, "set sky_tower practice on", "Set practice", "spawn sky_tower", "ready to run",
+	w.edits(20.5, "set sky_tower practice true", "Set practice", "spawn sky_tower", "ready to run",
 		"checkpoint sky_tower", "would no longer rank. Players ranked now: 1",
 		"set sky_tower strict true", "would no longer rank", "keep 1", "no longer open", "keep 2", "stay in the ranking")
 	if c := w.saved("sky_tower"); !c.Strict || len(c.Checkpoints) > 0 || c.Revision != revision {
@@ -152,7 +152,7 @@ func TestSettingRules(t *testing.T) {
 		"set sky_tower mounts boat", "Set mounts", "set sky_tower fall_below ６０", "Set fall_below: 60",
 		"set sky_tower medals gold 30s bronze 1:00", "Set medals", "set sky_tower medals silver 40s gold none", "Set medals",
 		"set sky_tower reenter keep", "Set reenter", "set sky_tower reenter default", "Set reenter",
-		"set sky_tower joinable yes", "has no spawn to send players to",
+		"set sky_tower joinable true", "has no spawn to send players to",
 		"info sky_tower", "Rules: fall_below 60, forbid flight walking, joinable true, medals silver 40s bronze 1m0s, mounts boat")
 	w.edits(5.5, "set sky_tower", "Which rule?", "set sky_tower stirct true", "no rule named stirct",
 		"set sky_tower strict true please", "It takes: true | false", "set sky_tower teleports never", "allow | visited | void",
@@ -185,7 +185,7 @@ func TestUndoLeavesAnotherAdminsEditAlone(t *testing.T) {
 	w := newTower(t, "")
 	bob := w.join("Bob", v1_8)
 	bob.ask("/ta course undo", "no edit to undo")
-	bob.ask("/ta course set sky_tower practice on", "Set practice")
+	bob.ask("/ta course set sky_tower practice true", "Set practice")
 	w.edits(5, "undo", "changed by someone else")
 	if c := w.saved("sky_tower"); c.Need() != course.Ready || !c.Practice {
 		t.Errorf("got %+v", c)

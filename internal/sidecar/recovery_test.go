@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/records"
 )
 
@@ -25,7 +25,7 @@ func TestAFinishRecoveredAtTheStartKeepsItsMedal(t *testing.T) {
 		run, err = w.sidecar.store.Run(w.ctx, 1)
 		return err == nil
 	})
-	if medal := config.Medal(run.Then.Medal); medal != config.Gold {
+	if medal := course.Medal(run.Then.Medal); medal != course.Gold {
 		t.Errorf("its medal is %s", medal)
 	}
 }

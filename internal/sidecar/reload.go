@@ -23,7 +23,7 @@ func (s *Service) Reload() error {
 	}
 	cfg, err := config.Load(s.started.Path)
 	if err == nil {
-		err = s.library.SetConfig(cfg)
+		err = s.library.SetConfig(cfg.CourseSettings())
 	}
 	if err != nil {
 		slog.Error("the config was not reloaded; the old one stays", "error", err)

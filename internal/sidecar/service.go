@@ -86,7 +86,7 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 		return err
 	}
 	s.onStop(unlock)
-	if s.library, err = course.Open(cfg); err != nil {
+	if s.library, err = course.Open(cfg.CourseSettings()); err != nil {
 		return err
 	}
 	if s.store, err = records.Open(ctx, records.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL)}); err != nil {

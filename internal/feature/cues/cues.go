@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/minecraft/text"
@@ -64,7 +65,7 @@ func finish(s *session.Session, f records.Finish, r records.Receipt) {
 	}
 	play(s, cue, title, i18n.Args{
 		"course": s.Settings().CourseName(f.Course), "time": i18n.Time(f.Time), "gap": i18n.Compared(f.Time, before),
-		"medal": s.MedalName(config.Medal(r.Medal)),
+		"medal": s.MedalName(course.Medal(r.Medal)),
 	}, finishTicks)
 }
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"tasidecar/internal/config"
 	"tasidecar/internal/course"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
@@ -50,11 +49,11 @@ func (r *request) onlyCheckpoint(c *course.Course, words []string) (int, error) 
 
 // markCheckpoint puts a checkpoint at place n, in place of so many others.
 func (r *request) markCheckpoint(c *course.Course, n, replaced int, size []string) (action, error) {
-	box, err := r.box(size, headroom)
+	box, err := r.box(size, course.Headroom)
 	if err != nil {
 		return nil, err
 	}
-	checkpoint := config.Checkpoint{Zone: timing.Zone{box}}
+	checkpoint := course.Checkpoint{Zone: timing.Zone{box}}
 	// With corners, the admin may be standing anywhere.
 	if checkpoint.Zone.Touches(timing.Vec{X: r.spot.X, Y: r.spot.Y, Z: r.spot.Z}) {
 		checkpoint.Spawn = &r.spot

@@ -90,7 +90,7 @@ func New(options Options) session.Feature {
 			onCourse("move", "help_course_move", parseMove, checkpointWord),
 			onCourse("spawn", "help_course_spawn", parseSpawn, checkpointWord),
 			onCourse("name", "help_course_name", parseName),
-			onCourse("set", "help_course_set", parseSet, ruleNames()...),
+			onCourse("set", "help_course_set", parseSet, course.TypedRules()...),
 			onCourse("remove", "help_course_remove", parseRemove, checkpointWord, spawnWord),
 			e.verb("undo", "help_course_undo", 0, (*request).undo),
 			e.verb("list", "help_course_list", 1, (*request).list),

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"strings"
 
-	"tasidecar/internal/config"
 	"tasidecar/internal/course"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
@@ -49,8 +48,8 @@ var refusals = map[error]message{
 	course.ErrNoWorlds:   {key: "no_worlds"},
 	course.ErrNameTaken:  {key: "name_taken"},
 	course.ErrChanged:    {key: "edit_conflict"},
-	course.ErrBadName:    {"bad_course_name", i18n.Args{"most": text.Number(config.MaxName)}},
-	course.ErrTooMany:    {"too_many_marks", i18n.Args{"checkpoints": text.Number(config.MaxCheckpoints), "courses": text.Number(course.MaxMarked)}},
+	course.ErrBadName:    {"bad_course_name", i18n.Args{"most": text.Number(course.MaxName)}},
+	course.ErrTooMany:    {"too_many_marks", i18n.Args{"checkpoints": text.Number(course.MaxCheckpoints), "courses": text.Number(course.MaxMarked)}},
 }
 
 // tellError tells an admin of an error, and reports whether there was one. It is for background work.

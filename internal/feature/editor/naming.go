@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"tasidecar/internal/config"
 	"tasidecar/internal/course"
 	"tasidecar/internal/i18n"
+	"tasidecar/internal/i18n/input/setting"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/session"
 )
@@ -34,7 +34,7 @@ func readings(words []string) []reading {
 		return []reading{{parts[1], strings.Fields(parts[2])}}
 	}
 	var all []reading
-	for n := min(len(words), config.MaxName/2); n > 0; n-- {
+	for n := min(len(words), course.MaxName/2); n > 0; n-- {
 		all = append(all, reading{strings.Join(words[:n], " "), words[n:]})
 	}
 	return all
@@ -89,11 +89,11 @@ func (r *request) begin(parse parser, otherwise error) error {
 	if r.Library.Catalog().FindWithDrafts(way.name) != nil {
 		return otherwise
 	}
-	if config.CheckName(way.name) != nil {
+	if course.CheckName(way.name) != nil {
 		return course.ErrBadName
 	}
 	fresh := &course.Course{Name: strings.TrimSpace(way.name)}
-	fresh.ID = config.IDFor(way.name)
+	fresh.ID = course.IDFor(way.name)
 	act, err := parse(r, fresh, way.rest)
 	if err != nil {
 		return err
@@ -116,15 +116,15 @@ func (r *request) similarCourse() (reading, *course.Course) {
 	catalog := r.Library.Catalog()
 	var keys []string
 	for _, c := range withDrafts(catalog) {
-		keys = append(keys, config.NameKey(c.Name))
-		if c.ID != config.IDFor(c.Name) {
+		keys = append(keys, course.NameKey(c.Name))
+		if c.ID != course.IDFor(c.Name) {
 			keys = append(keys, c.ID)
 		}
 	}
 	ways := readings(r.words)
 	for _, way := range ways {
-		if guess := config.Closest(config.NameKey(way.name), keys); guess != "" {
-			if slices.Contains(keys, config.NameKey(way.name)) {
+		if guess := setting.Closest(course.NameKey(way.name), keys); guess != "" {
+			if slices.Contains(keys, course.NameKey(way.name)) {
 				way = ways[0] // The slip is in the words after this name.
 			}
 			return way, catalog.FindWithDrafts(guess)
@@ -149,7 +149,7 @@ func parseName(r *request, c *course.Course, words []string) (action, error) {
 	if parts := quotedName.FindStringSubmatch(name); parts != nil && parts[2] == "" {
 		name = strings.TrimSpace(parts[1])
 	}
-	if config.CheckName(name) != nil {
+	if course.CheckName(name) != nil {
 		return nil, course.ErrBadName
 	}
 	return r.edit(c, change{apply: func(m *course.Marks) { m.Name = name }}), nil

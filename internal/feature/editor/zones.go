@@ -17,8 +17,6 @@ import (
 const (
 	defaultRadius = 1
 	maxRadius     = 32
-	// headroom is how far a zone reaches above the admin's feet, so that nobody jumps over it.
-	headroom = 2
 
 	cornersWord = "corners"
 	spawnWord   = "spawn"
@@ -96,12 +94,12 @@ func (r *request) box(words []string, above int) (timing.Box, error) {
 }
 
 func parseStart(r *request, c *course.Course, words []string) (action, error) {
-	box, err := r.box(words, headroom)
+	box, err := r.box(words, course.Headroom)
 	return r.edit(c, change{placed: true, apply: func(m *course.Marks) { m.Start = timing.Zone{box} }}), err
 }
 
 func parseFinish(r *request, c *course.Course, words []string) (action, error) {
-	box, err := r.box(words, headroom)
+	box, err := r.box(words, course.Headroom)
 	return r.edit(c, change{placed: true, apply: func(m *course.Marks) { m.Finish = timing.Zone{box} }}), err
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/moby/sys/atomicwriter"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/feature/discord"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
@@ -29,7 +29,7 @@ const (
 
 // Each server of a network tells its own players. It waits until somebody is there, since after a restart nobody is.
 
-func (e *Events) announceOpening(ctx context.Context, event config.Event, anybodyOnline bool) error {
+func (e *Events) announceOpening(ctx context.Context, event course.Event, anybodyOnline bool) error {
 	if !anybodyOnline {
 		return nil
 	}
@@ -44,9 +44,9 @@ func (e *Events) announceOpening(ctx context.Context, event config.Event, anybod
 }
 
 // resultClaim has the closing time in it, because an event that is extended after its close gets another.
-func resultClaim(event config.Event) string { return fmt.Sprint(event.ID, " closed ", event.To.Unix()) }
+func resultClaim(event course.Event) string { return fmt.Sprint(event.ID, " closed ", event.To.Unix()) }
 
-func (e *Events) announceResult(ctx context.Context, event config.Event, anybodyOnline bool) error {
+func (e *Events) announceResult(ctx context.Context, event course.Event, anybodyOnline bool) error {
 	if !anybodyOnline || e.claimed[e.here(resultClaim(event))] {
 		return nil
 	}
@@ -73,7 +73,7 @@ func (e *Events) announceResult(ctx context.Context, event config.Event, anybody
 }
 
 // postResult is done by one sidecar of a network.
-func (e *Events) postResult(ctx context.Context, event config.Event) error {
+func (e *Events) postResult(ctx context.Context, event course.Event) error {
 	name := resultClaim(event) + " on Discord"
 	if e.Discord == nil || e.claimed[name] {
 		return nil
@@ -88,7 +88,7 @@ func (e *Events) postResult(ctx context.Context, event config.Event) error {
 	result := discord.Result{Event: text.Parse(event.Name).Plain()}
 	for _, row := range page.Rows {
 		score := fmt.Sprintf("%s (%d/%d)", i18n.Clock(row.Time), row.Courses, len(event.Courses))
-		if event.Scoring == config.ScoreByPoints {
+		if event.Scoring == course.ScoreByPoints {
 			score = fmt.Sprint(row.Points, " pt")
 		}
 		result.Places = append(result.Places, discord.Place{Rank: row.Rank, Player: row.Name, Score: score})

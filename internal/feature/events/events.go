@@ -15,7 +15,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/feature/discord"
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/records"
@@ -98,7 +98,7 @@ func (e *Events) update(ctx context.Context) error {
 		return err
 	}
 	online := e.online()
-	var final []config.Event
+	var final []course.Event
 	for _, event := range current {
 		switch {
 		case now.Before(event.To):
@@ -116,15 +116,15 @@ func (e *Events) update(ctx context.Context) error {
 
 // current lists the events that are open or lately closed. It leaves out one that the store does not
 // yet rank as the config has it, as just after a reload.
-func (o Options) current(ctx context.Context, now time.Time) ([]config.Event, error) {
-	events := slices.DeleteFunc(slices.Clone(o.Settings().Catalog.Events()), func(event config.Event) bool {
+func (o Options) current(ctx context.Context, now time.Time) ([]course.Event, error) {
+	events := slices.DeleteFunc(slices.Clone(o.Settings().Catalog.Events()), func(event course.Event) bool {
 		return now.Before(event.From) || now.Sub(event.To) > prizeLife
 	})
 	if len(events) == 0 {
 		return nil, nil
 	}
 	ranked, err := o.Store.Events(ctx)
-	return slices.DeleteFunc(events, func(event config.Event) bool {
+	return slices.DeleteFunc(events, func(event course.Event) bool {
 		courses := slices.Compact(slices.Sorted(slices.Values(event.Courses)))
 		return !slices.ContainsFunc(ranked, func(r records.Event) bool {
 			return r.ID == event.ID && r.From.UnixMilli() == event.From.UnixMilli() && r.To.UnixMilli() == event.To.UnixMilli() &&
@@ -141,7 +141,7 @@ func (o Options) online() map[uuid.UUID]string {
 }
 
 // standings gives a page of an event's board, and the row of one player.
-func (o Options) standings(ctx context.Context, event config.Event, offset, limit int, player uuid.UUID) (records.Page, error) {
+func (o Options) standings(ctx context.Context, event course.Event, offset, limit int, player uuid.UUID) (records.Page, error) {
 	return o.Store.Board(ctx, records.BoardQuery{Board: records.Board{Event: event.ID}, Offset: offset, Limit: limit, Player: player})
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/records"
 	"tasidecar/scoreboard"
 )
@@ -78,7 +78,7 @@ func (o *objectives) update(ctx context.Context) error {
 	return nil
 }
 
-func (o *objectives) places(ctx context.Context, event config.Event, online map[uuid.UUID]string) (map[string]int, error) {
+func (o *objectives) places(ctx context.Context, event course.Event, online map[uuid.UUID]string) (map[string]int, error) {
 	page, err := o.standings(ctx, event, 0, 0, uuid.Nil)
 	if err != nil {
 		return nil, err

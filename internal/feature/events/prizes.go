@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
@@ -29,7 +29,7 @@ type payout struct {
 
 // payPrizes pays the winners who are online here. The others wait, since most commands do nothing for a
 // player who is away, or on another server of the network.
-func (e *Events) payPrizes(ctx context.Context, final []config.Event, online map[uuid.UUID]string) error {
+func (e *Events) payPrizes(ctx context.Context, final []course.Event, online map[uuid.UUID]string) error {
 	if err := e.finishPayout(ctx); err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (e *Events) payPrizes(ctx context.Context, final []config.Event, online map
 	return nil
 }
 
-func (e *Events) pay(ctx context.Context, event config.Event, player uuid.UUID, name string) error {
+func (e *Events) pay(ctx context.Context, event course.Event, player uuid.UUID, name string) error {
 	page, err := e.standings(ctx, event, 0, 1, player)
 	if err != nil || page.Own == nil {
 		return err

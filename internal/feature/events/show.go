@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/feature/rankings"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
@@ -34,10 +34,10 @@ func offerEvents(s *session.Session) (ids []string) {
 }
 
 // nearest lists the first few events: those that are open, and then the others by how far off they are.
-func nearest(s *session.Session, now time.Time) []config.Event {
-	distance := func(event config.Event) time.Duration { return max(0, event.From.Sub(now), now.Sub(event.To)) }
+func nearest(s *session.Session, now time.Time) []course.Event {
+	distance := func(event course.Event) time.Duration { return max(0, event.From.Sub(now), now.Sub(event.To)) }
 	events := slices.Clone(s.Settings().Catalog.Events())
-	slices.SortStableFunc(events, func(a, b config.Event) int { return cmp.Compare(distance(a), distance(b)) })
+	slices.SortStableFunc(events, func(a, b course.Event) int { return cmp.Compare(distance(a), distance(b)) })
 	return events[:min(len(events), session.ListLength)]
 }
 
@@ -48,7 +48,7 @@ func (e *Events) show(s *session.Session, _ time.Time, words []string) {
 		s.Tell("no_events", nil)
 		return
 	}
-	find := func(words []string) *config.Event {
+	find := func(words []string) *course.Event {
 		if len(words) == 0 {
 			return &near[0]
 		}
@@ -70,7 +70,7 @@ func (e *Events) show(s *session.Session, _ time.Time, words []string) {
 	}
 }
 
-func (e *Events) showPage(ctx context.Context, s *session.Session, event config.Event, number int) {
+func (e *Events) showPage(ctx context.Context, s *session.Session, event course.Event, number int) {
 	page, err := e.standings(ctx, event, (number-1)*session.ListLength, session.ListLength, s.Conn.UUID)
 	if err != nil {
 		s.Failed(err)
@@ -111,7 +111,7 @@ func (e *Events) tellPlaces(s *session.Session, f records.Finish, r records.Rece
 	}
 }
 
-func heading(s *session.Session, key i18n.Key, event config.Event, left time.Duration) text.Text {
+func heading(s *session.Session, key i18n.Key, event course.Event, left time.Duration) text.Text {
 	var courses []text.Text
 	for _, id := range event.Courses[:min(len(event.Courses), session.ListLength)] {
 		courses = append(courses, s.Settings().CourseName(id))
@@ -122,7 +122,7 @@ func heading(s *session.Session, key i18n.Key, event config.Event, left time.Dur
 	return s.Render(key, i18n.Args{"event": text.Parse(event.Name), "left": duration(s, left), "courses": list(courses)})
 }
 
-func tellStandings(s *session.Session, event config.Event, page records.Page) {
+func tellStandings(s *session.Session, event course.Event, page records.Page) {
 	if page.Total == 0 {
 		s.Tell("no_times", nil)
 	}
@@ -132,7 +132,7 @@ func tellStandings(s *session.Session, event config.Event, page records.Page) {
 	tellPlace(s, event, page)
 }
 
-func tellPlace(s *session.Session, event config.Event, page records.Page) {
+func tellPlace(s *session.Session, event course.Event, page records.Page) {
 	if page.Own != nil {
 		s.Send(s.Render("event_place", i18n.Args{
 			"event": text.Parse(event.Name), "rank": text.Number(page.Own.Rank), "players": text.Number(page.Total), "score": score(s, event, *page.Own),
@@ -140,15 +140,15 @@ func tellPlace(s *session.Session, event config.Event, page records.Page) {
 	}
 }
 
-func tellOthers(s *session.Session, near []config.Event, shown config.Event) {
-	if others := slices.DeleteFunc(near, func(event config.Event) bool { return event.ID == shown.ID }); len(others) > 0 {
+func tellOthers(s *session.Session, near []course.Event, shown course.Event) {
+	if others := slices.DeleteFunc(near, func(event course.Event) bool { return event.ID == shown.ID }); len(others) > 0 {
 		s.Tell("event_others", i18n.Args{"events": links(s, others)})
 	}
 }
 
-func score(s *session.Session, event config.Event, row records.Row) text.Text {
+func score(s *session.Session, event course.Event, row records.Row) text.Text {
 	switch {
-	case event.Scoring == config.ScoreByPoints:
+	case event.Scoring == course.ScoreByPoints:
 		return s.Render("event_points", i18n.Args{"points": text.Number(row.Points)})
 	case len(event.Courses) == 1:
 		return i18n.Time(row.Time)
@@ -168,7 +168,7 @@ func duration(s *session.Session, left time.Duration) text.Text {
 	return s.Render(key, i18n.Args{"days": text.Number(minutes / 60 / 24), "hours": text.Number(minutes / 60 % 24), "minutes": text.Number(minutes % 60)})
 }
 
-func links(s *session.Session, events []config.Event) text.Text {
+func links(s *session.Session, events []course.Event) text.Text {
 	var names []text.Text
 	for _, event := range events {
 		names = append(names, text.Parse(event.Name).WithClick(s.Command("event "+event.ID)))

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
@@ -76,10 +76,10 @@ func tellMedal(s *session.Session, finish records.Finish) {
 	}
 	var message text.Text
 	earned, next := c.Medals.For(finish.Time)
-	if earned != config.NoMedal {
+	if earned != course.NoMedal {
 		message = s.Render("medal_earned", i18n.Args{"medal": s.MedalName(earned)})
 	}
-	if next != config.NoMedal {
+	if next != course.NoMedal {
 		target := c.Medals.Time(next)
 		gap := text.Literal(fmt.Sprintf("%.3f", (finish.Time - target).Seconds()))
 		message = append(message, s.Render("medal_next", i18n.Args{"medal": s.MedalName(next), "time": i18n.Time(target), "gap": gap})...)

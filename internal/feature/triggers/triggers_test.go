@@ -10,7 +10,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/config"
 	"tasidecar/internal/course"
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/timing"
@@ -32,7 +31,7 @@ func (s *slowServer) Execute(_ context.Context, command string) (string, error) 
 func play(t *testing.T, players func(report func(name string, o timing.Outcome))) *slowServer {
 	server := &slowServer{}
 	triggers := New(console.New(server))
-	tower := &course.Course{Course: timing.Course{ID: "tower"}, Name: "&bThe @ Tower", Commands: config.Commands{
+	tower := &course.Course{Course: timing.Course{ID: "tower"}, Name: "&bThe @ Tower", Commands: course.Commands{
 		OnStart: []string{"start {player}"}, OnCheckpoint: []string{"reach {player} {course} {name} {checkpoint} {ms} {time}"},
 	}}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/gameserver/console"
 	sim "tasidecar/internal/sim/console"
 	"tasidecar/rcon"
@@ -27,7 +27,7 @@ func connect(t *testing.T, options sim.Options) (*console.Console, *sim.Server) 
 	return console.New(client), server
 }
 
-var ledge = config.Spawn{X: 5, Y: 64.0625, Z: -3.5, Facing: true, Yaw: -90}
+var ledge = course.Spawn{X: 5, Y: 64.0625, Z: -3.5, Facing: true, Yaw: -90}
 
 const tp = "tp Alice 5.0 64.0625 -3.5 -90.0 0.0"
 

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 )
 
 // ErrOtherWorld says that the server's commands cannot reach another world, as before 1.13.
@@ -19,7 +19,7 @@ var worldKey = regexp.MustCompile(`^[a-z0-9_.-]+:[a-z0-9_./-]+$`)
 // Teleport moves a player, ahead of other work. world is empty for the one that they are in, or a
 // name as clients know it, such as "minecraft:the_nether". It returns nil once the server says that
 // it has moved them; a plugin can still have cancelled that.
-func (c *Console) Teleport(ctx context.Context, player, world string, to config.Spawn) error {
+func (c *Console) Teleport(ctx context.Context, player, world string, to course.Spawn) error {
 	if !SafeName(player) {
 		return fmt.Errorf("the name %.40q is not safe in a console command", player)
 	}
@@ -50,7 +50,7 @@ func (c *Console) Teleport(ctx context.Context, player, world string, to config.
 }
 
 // teleports lists the ways to word a teleport. Each is for a server that cannot read those before it.
-func (d dialect) teleports(player, world string, to config.Spawn) []string {
+func (d dialect) teleports(player, world string, to course.Spawn) []string {
 	plain := "tp " + player + decimals(to.X, to.Y, to.Z)
 	tp := plain
 	if to.Facing {

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/gameserver/mirror"
 	"tasidecar/internal/records"
@@ -45,7 +45,7 @@ func runSidecar(options records.Options, address string) {
 	recorder := records.NewRecorder(s)
 	m := mirror.New(mirror.Options{Store: s, Console: console.New(rcon.New(address, "pw"))})
 	m.SetCourses([]mirror.Course{{ID: "dash", Short: "dash"}})
-	m.SetCommands(config.Commands{OnFinish: []string{"pay {ms}"}})
+	m.SetCommands(course.Commands{OnFinish: []string{"pay {ms}"}})
 	go m.Run(context.Background())
 	for {
 		var ms int

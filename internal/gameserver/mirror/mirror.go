@@ -15,7 +15,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/config"
 	"tasidecar/internal/course"
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/records"
@@ -48,8 +47,8 @@ type Course struct {
 	ID       string
 	Short    string // the id as it stands in the objectives' names
 	Name     string
-	Medals   config.Medals
-	Commands *config.Commands // nil for those of SetCommands
+	Medals   course.Medals
+	Commands *course.Commands // nil for those of SetCommands
 }
 
 // Status is how the mirror is doing.
@@ -71,7 +70,7 @@ type Mirror struct {
 	mu       sync.Mutex
 	courses  []Course
 	online   map[uuid.UUID]string
-	commands config.Commands
+	commands course.Commands
 	status   Status
 
 	// The rest belongs to Run.
@@ -116,7 +115,7 @@ func (m *Mirror) SetCourses(courses []Course) {
 }
 
 // Configure sets the courses and their commands. general is for finishes on a course that has since been removed.
-func (m *Mirror) Configure(catalog *course.Catalog, general config.Commands) {
+func (m *Mirror) Configure(catalog *course.Catalog, general course.Commands) {
 	var courses []Course
 	for _, c := range catalog.All() {
 		courses = append(courses, Course{ID: c.ID, Short: c.Short, Name: c.Name, Medals: c.Medals, Commands: &c.Commands})
@@ -126,7 +125,7 @@ func (m *Mirror) Configure(catalog *course.Catalog, general config.Commands) {
 }
 
 // SetCommands sets the reward commands of courses that have none of their own.
-func (m *Mirror) SetCommands(commands config.Commands) {
+func (m *Mirror) SetCommands(commands course.Commands) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.commands = commands
@@ -158,7 +157,7 @@ func (m *Mirror) Status() Status {
 	return m.status
 }
 
-func (m *Mirror) settings() (courses []Course, online map[string]bool, commands config.Commands) {
+func (m *Mirror) settings() (courses []Course, online map[string]bool, commands course.Commands) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	online = make(map[string]bool, len(m.online))

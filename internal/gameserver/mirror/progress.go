@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/records"
 )
 
@@ -44,7 +44,7 @@ type snapshot struct {
 
 type courseProgress struct {
 	Short  string        `json:"short"`
-	Medals config.Medals `json:"medals,omitzero"`
+	Medals course.Medals `json:"medals,omitzero"`
 	Since  int32         `json:"since"` // the first snapshot that covers this course
 	// Ranks has every holder who has a rank on the server, or would after a rollback.
 	// The change log cannot tell: ranks change with other people's runs, and with who is online.

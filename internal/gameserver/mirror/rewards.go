@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
@@ -27,21 +27,21 @@ type payout struct {
 }
 
 // earnedBy gives a finish's commands. A first gold also pays the medals below it that the player never had.
-func earnedBy(r records.Reward, c config.Commands, course Course) (commands []string) {
-	add := func(earned bool, templates []string, medal config.Medal) {
+func earnedBy(r records.Reward, c course.Commands, on Course) (commands []string) {
+	add := func(earned bool, templates []string, medal course.Medal) {
 		if !earned {
 			return
 		}
 		commands = append(commands, console.Fill(templates,
-			"{player}", r.Holder, "{uuid}", r.Player.String(), "{course}", r.Course, "{name}", console.Text(cmp.Or(course.Name, r.Course)),
+			"{player}", r.Holder, "{uuid}", r.Player.String(), "{course}", r.Course, "{name}", console.Text(cmp.Or(on.Name, r.Course)),
 			"{ms}", strconv.FormatInt(r.Time.Milliseconds(), 10), "{time}", i18n.Clock(r.Time),
 			"{rank}", strconv.Itoa(r.Then.Rank), "{runs}", strconv.Itoa(r.Then.Finishes), "{medal}", medal.String())...)
 	}
-	earned := config.Medal(r.Then.Medal)
+	earned := course.Medal(r.Then.Medal)
 	add(true, c.OnFinish, earned)
 	add(r.Then.First && r.Then.Rank > 0, c.OnFirst, earned)
-	for medal := config.Medal(r.Then.PreviousMedal) + 1; medal <= earned; medal++ {
-		add(medal == earned || course.Medals.Time(medal) > 0, c.OnMedal, medal)
+	for medal := course.Medal(r.Then.PreviousMedal) + 1; medal <= earned; medal++ {
+		add(medal == earned || on.Medals.Time(medal) > 0, c.OnMedal, medal)
 	}
 	add(r.Then.PersonalBest, c.OnBest, earned)
 	add(r.Then.Record, c.OnRecord, earned)
@@ -50,7 +50,7 @@ func earnedBy(r records.Reward, c config.Commands, course Course) (commands []st
 
 // planPayouts works out what each reward pays, and closes those that pay nothing. Players take turns,
 // so that one who finishes again and again delays only their own rewards.
-func (m *Mirror) planPayouts(ctx context.Context, due []records.Reward, courses []Course, general config.Commands) ([]*payout, error) {
+func (m *Mirror) planPayouts(ctx context.Context, due []records.Reward, courses []Course, general course.Commands) ([]*payout, error) {
 	var payouts []*payout
 	var skipped []uuid.UUID
 	withheld, turns, scored := map[int]string{}, map[uuid.UUID]int{}, map[uuid.UUID]bool{}

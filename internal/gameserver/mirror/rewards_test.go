@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/gameserver/mirror"
 	"tasidecar/internal/records"
 )
@@ -24,7 +24,7 @@ func (r *rig) awaitRewards(want ...string) {
 
 func TestRewardsFollowTheScores(t *testing.T) {
 	r := parallelRig(t)
-	r.commands = config.Commands{
+	r.commands = course.Commands{
 		OnFinish: []string{`pay {player} {course} {ms} {time} {rank} {"other":1}`},
 		OnBest:   []string{"pay best {player}"},
 		OnRecord: []string{"pay record {player}"},
@@ -92,13 +92,13 @@ func TestARewardIsRepeatedOnlyIfItWasNotSent(t *testing.T) {
 	r.equal(r.logged(`may not have run, and will not be repeated" player=Ann`), true)
 }
 
-var medals = config.Medals{Gold: 3 * time.Second, Silver: 4 * time.Second, Bronze: 6 * time.Second}
+var medals = course.Medals{Gold: 3 * time.Second, Silver: 4 * time.Second, Bronze: 6 * time.Second}
 
 func TestAFirstFinishAndEachMedalArePaidOnce(t *testing.T) {
 	r := parallelRig(t)
 	r.courses[0].Medals = medals
 	r.check(r.store.SetCourses(t.Context(), []records.Course{{ID: "dash", Medals: records.Medals(medals)}}))
-	r.courses[0].Commands = &config.Commands{
+	r.courses[0].Commands = &course.Commands{
 		OnFirst: []string{"pay first {player}"}, OnMedal: []string{"pay {medal} {player}"}, OnFinish: []string{"pay run {runs}: {medal}"},
 	}
 	r.start()
@@ -132,15 +132,15 @@ func TestTheMedalObjectiveFollowsTimesAndTargets(t *testing.T) {
 	for name, ms := range map[string]int{"Ann": 3000, "Bob": 5000, "Cat": 9000} {
 		r.finish(name, ms)
 	}
-	await := func(targets config.Medals, want map[string]int32) {
+	await := func(targets course.Medals, want map[string]int32) {
 		r.mirror.SetCourses([]mirror.Course{{ID: "dash", Short: "dash", Medals: targets}})
 		r.until(fmt.Sprint("the medals ", want), func() bool { return reflect.DeepEqual(r.server.Scores("ta.med.dash"), want) })
 	}
 	await(medals, map[string]int32{"Ann": 3, "Bob": 1})
 	r.must(r.store.SetHidden(t.Context(), id("Ann"), true))
 	await(medals, map[string]int32{"Bob": 1})
-	await(config.Medals{Silver: time.Minute}, map[string]int32{"Bob": 2, "Cat": 2})
-	await(config.Medals{}, nil)
+	await(course.Medals{Silver: time.Minute}, map[string]int32{"Bob": 2, "Cat": 2})
+	await(course.Medals{}, nil)
 }
 
 func TestACoursesNameStaysText(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/gameserver/mirror"
 	"tasidecar/internal/records"
@@ -38,7 +38,7 @@ type rig struct {
 	mirror   *mirror.Mirror
 	stop     func()
 	courses  []mirror.Course
-	commands config.Commands
+	commands course.Commands
 	online   map[string]bool
 
 	killDuringReward atomic.Pointer[func()]

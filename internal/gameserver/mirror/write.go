@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/records"
 	"tasidecar/scoreboard"
@@ -144,10 +144,10 @@ type score struct {
 func (c *courseProgress) scores(s records.Scores) []score {
 	names := scoreboard.For(c.Short)
 	all := []score{{names.Last, s.Last.Milliseconds()}, {names.Best, s.Best.Milliseconds()}, {names.Rank, int64(s.Rank)}}
-	if c.Medals != (config.Medals{}) {
+	if c.Medals != (course.Medals{}) {
 		medal, _ := c.Medals.For(s.Best)
 		if s.Finishes == 0 {
-			medal = config.NoMedal
+			medal = course.NoMedal
 		}
 		all = append(all, score{scoreboard.Medal(c.Short), int64(medal)})
 	}
@@ -190,19 +190,19 @@ func (m *Mirror) giveUp(k key, err error) bool {
 
 // createObjectives lets owners display and test a course's objectives before anybody has finished it.
 func (m *Mirror) createObjectives(ctx context.Context, id string) (commands int, err error) {
-	course := m.progress.Courses[id]
-	for _, objective := range course.objectives() {
+	c := m.progress.Courses[id]
+	for _, objective := range c.objectives() {
 		if _, err := m.console.CreateObjective(ctx, objective); err != nil {
 			return 0, err
 		}
 	}
-	if course.Medals == (config.Medals{}) { // it may have had some
-		if err := m.board.RemoveObjective(ctx, scoreboard.Medal(course.Short)); err != nil {
+	if c.Medals == (course.Medals{}) { // it may have had some
+		if err := m.board.RemoveObjective(ctx, scoreboard.Medal(c.Short)); err != nil {
 			return 0, err
 		}
 	}
 	delete(m.work.toCreate, id)
-	return len(course.objectives()), nil
+	return len(c.objectives()), nil
 }
 
 // clearScores takes an ended season off the scoreboard at once. Holder by holder it could take hours.

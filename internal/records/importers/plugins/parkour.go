@@ -16,7 +16,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"tasidecar/internal/config"
 	"tasidecar/internal/course"
 	"tasidecar/timing"
 )
@@ -129,15 +128,15 @@ func parkourCourses(dir string) (map[string]parkourFiles, error) {
 }
 
 func parkourCourse(name string, files parkourFiles, settings tree) Course {
-	c := Course{Key: name, Marks: course.Marks{Name: name, Rules: map[string]any{"joinable": true}}}
+	c := Course{Key: name, Marks: course.Marks{Name: name, Rules: course.Rules{"joinable": true}}}
 	c.World = cmp.Or(files.points.get("0", "Location", "world").text(), files.settings.get("World").text())
-	var points []config.Spawn
+	var points []course.Spawn
 	for i := 0; files.points.get(strconv.Itoa(i)).isSet(); i++ {
 		point := files.points.get(strconv.Itoa(i))
 		if location := point.get("Location"); location.isSet() {
 			point = location
 		}
-		points = append(points, config.Spawn{
+		points = append(points, course.Spawn{
 			X: point.get("x").number(), Y: point.get("y").number(), Z: point.get("z").number(),
 			Facing: true, Yaw: math.Remainder(point.get("yaw").number(), 360), Pitch: point.get("pitch").number(),
 		})
@@ -153,12 +152,12 @@ func parkourCourse(name string, files parkourFiles, settings tree) Course {
 }
 
 // addParkourPoints leaves out the finish unless that is the last point: otherwise it is a kind of block, anywhere in the world.
-func (c *Course) addParkourPoints(points []config.Spawn, lastIsFinish bool) {
+func (c *Course) addParkourPoints(points []course.Spawn, lastIsFinish bool) {
 	if len(points) == 0 {
 		return
 	}
 	// A zone reaches a block beyond the plate, which Parkour lets a runner touch from its side.
-	around := func(at config.Spawn) timing.Zone {
+	around := func(at course.Spawn) timing.Zone {
 		x, y, z := int(math.Floor(at.X)), int(math.Floor(at.Y)), int(math.Floor(at.Z))
 		return timing.Zone{{From: [3]int{x - 1, y, z - 1}, To: [3]int{x + 1, y + 2, z + 1}}}
 	}
@@ -167,16 +166,16 @@ func (c *Course) addParkourPoints(points []config.Spawn, lastIsFinish bool) {
 		c.Finish, points = around(points[last]), points[:last]
 	}
 	for i, point := range points[1:] {
-		c.addCheckpoint(i+1, config.Checkpoint{Zone: around(point), Spawn: &point})
+		c.addCheckpoint(i+1, course.Checkpoint{Zone: around(point), Spawn: &point})
 	}
 }
 
-func (c *Course) addCheckpoint(number int, checkpoint config.Checkpoint) {
+func (c *Course) addCheckpoint(number int, checkpoint course.Checkpoint) {
 	switch {
 	case checkpoint.Zone.Overlaps(c.Start):
 		c.lose("checkpoint %d, which is at the start", number)
-	case len(c.Checkpoints) >= config.MaxCheckpoints:
-		c.lose("checkpoint %d, which is past the limit of %d", number, config.MaxCheckpoints)
+	case len(c.Checkpoints) >= course.MaxCheckpoints:
+		c.lose("checkpoint %d, which is past the limit of %d", number, course.MaxCheckpoints)
 	default:
 		c.Checkpoints = append(c.Checkpoints, checkpoint)
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 )
 
 var (
@@ -81,11 +81,10 @@ func (c *Course) addCommand(list, theirs string) {
 	if command == "" {
 		return
 	}
-	before, _ := c.Rules[list].([]any)
-	commands := append(slices.Clone(before), command)
-	if _, err := config.ReadRules(map[string]any{list: commands}); err != nil || needsParkour.MatchString(command) {
+	if !course.RuleOf(list).Accepts([]string{command}) || needsParkour.MatchString(command) {
 		c.lose("the command %q", theirs)
 		return
 	}
-	c.Rules[list] = commands
+	before, _ := c.Rules[list].([]string)
+	c.Rules[list] = append(before, command)
 }

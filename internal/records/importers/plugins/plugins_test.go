@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"tasidecar/internal/course"
 	"tasidecar/internal/records"
 	"tasidecar/timing"
 )
@@ -124,9 +125,9 @@ func TestParkoursRewards(t *testing.T) {
 	}))
 	c := s.Courses[0]
 	equal(t, c.Finish, timing.Zone{box(29, 0, -1, 31, 2, 1)})
-	equal(t, c.Rules, map[string]any{
-		"joinable": true, "on_first": []any{"give {player} minecraft:cake 2"},
-		"on_finish": []any{"eco give {player} 5", "say {player} took {time}"}, "on_record": []any{"say {name}"},
+	equal(t, c.Rules, course.Rules{
+		"joinable": true, "on_first": []string{"give {player} minecraft:cake 2"},
+		"on_finish": []string{"eco give {player} 5", "say {player} took {time}"}, "on_record": []string{"say {name}"},
 	})
 	equal(t, c.Lost, []string{
 		"checkpoint 1, which is at the start", "its prize of Parkoins", `the command "say %TIME%"`, `the command "player:spawn"`, `the command "say %DEATHS%"`,
@@ -147,7 +148,7 @@ func TestTimingSystem(t *testing.T) {
 	equal(t, leftOut, map[error]int{errRemoved: 1, errCourseDeleted: 1})
 	equal(t, len(s.Courses), 1)
 	lap := s.Courses[0]
-	equal(t, []any{lap.Name, lap.Finish, lap.Rules["mounts"]}, []any{"Ice Ring", timing.Zone{box(0, 64, -5, 1, 66, 5)}, []any{"boat"}})
+	equal(t, []any{lap.Name, lap.Finish, lap.Rules["mounts"]}, []any{"Ice Ring", timing.Zone{box(0, 64, -5, 1, 66, 5)}, timing.MountBoat})
 	equal(t, lap.Checkpoints[0].Zone, timing.Zone{box(50, 64, 0, 52, 66, 0), box(50, 64, 1, 51, 66, 1), box(50, 64, 2, 50, 66, 2), box(60, 64, 0, 60, 66, 0)})
 }
 

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"tasidecar/internal/config"
 	"tasidecar/internal/course"
 	"tasidecar/timing"
 )
@@ -52,14 +51,14 @@ func (s *Source) readTracks(ctx context.Context) error {
 				return nil
 			}),
 		each(ctx, s.db, `SELECT id, name, type, spawn FROM ts_tracks WHERE isRemoved = 0 ORDER BY id`, []any{&track, &name, &kind, &spawn}, func() error {
-			c := Course{Key: track, Marks: course.Marks{Name: name, Rules: map[string]any{"joinable": true, "start_on": "enter"}}}
+			c := Course{Key: track, Marks: course.Marks{Name: name, Rules: course.Rules{"joinable": true, "start_on": timing.StartOnEnter}}}
 			c.World, c.Spawn = location(spawn)
 			switch kind {
 			case "BOAT":
-				c.Rules["forbid"], c.Rules["mounts"] = []any{"flight", "gliding", "walking"}, []any{"boat"}
+				c.Rules["forbid"], c.Rules["mounts"] = timing.Flight|timing.Gliding|timing.Walking, timing.MountBoat
 				c.lose("the boat that TimingSystem hands out: a dispenser or a script must give one")
 			case "ELYTRA":
-				c.Rules["forbid"] = []any{"flight", "riding"}
+				c.Rules["forbid"] = timing.Flight | timing.Riding
 			}
 			c.addRegions(regions[track], corners)
 			s.Courses = append(s.Courses, c)
@@ -69,17 +68,17 @@ func (s *Source) readTracks(ctx context.Context) error {
 }
 
 // location reads "world x y z yaw pitch". The place is nil if the text is anything else.
-func location(text string) (world string, place *config.Spawn) {
+func location(text string) (world string, place *course.Spawn) {
 	f := strings.Fields(text)
 	if len(f) != 6 {
 		return "", nil
 	}
-	return f[0], &config.Spawn{X: finite(f[1]), Y: finite(f[2]), Z: finite(f[3]), Facing: true, Yaw: math.Remainder(finite(f[4]), 360), Pitch: finite(f[5])}
+	return f[0], &course.Spawn{X: finite(f[1]), Y: finite(f[2]), Z: finite(f[3]), Facing: true, Yaw: math.Remainder(finite(f[4]), 360), Pitch: finite(f[5])}
 }
 
 func (c *Course) addRegions(regions []region, corners map[int64][][2]int) {
-	var falls []any
-	checkpoints := map[int]config.Checkpoint{}
+	var falls timing.Zone
+	checkpoints := map[int]course.Checkpoint{}
 	for _, r := range regions {
 		zone := c.zoneOf(r, corners[r.id])
 		switch r.kind {
@@ -89,11 +88,9 @@ func (c *Course) addRegions(regions []region, corners map[int64][][2]int) {
 			c.Finish = append(c.Finish, zone...)
 		case "CHECKPOINT": // regions that share a number are alternatives
 			_, spawn := location(r.spawn)
-			checkpoints[r.index] = config.Checkpoint{Zone: append(checkpoints[r.index].Zone, zone...), Spawn: spawn}
+			checkpoints[r.index] = course.Checkpoint{Zone: append(checkpoints[r.index].Zone, zone...), Spawn: spawn}
 		case "RESET":
-			for _, box := range zone {
-				falls = append(falls, map[string]any{"from": box.From, "to": box.To})
-			}
+			falls = append(falls, zone...)
 		}
 	}
 	if len(c.Finish) == 0 {
@@ -113,7 +110,7 @@ func (c *Course) zoneOf(r region, corners [][2]int) timing.Zone {
 	if low == nil || high == nil {
 		return nil
 	}
-	block := func(at *config.Spawn) [3]int {
+	block := func(at *course.Spawn) [3]int {
 		return [3]int{int(math.Floor(at.X)), int(math.Floor(at.Y)), int(math.Floor(at.Z))}
 	}
 	box := timing.Box{From: block(low), To: block(high)}

@@ -1,4 +1,4 @@
-package config
+package setting
 
 import (
 	"fmt"
@@ -10,50 +10,59 @@ import (
 	"github.com/hbollon/go-edlib"
 )
 
-// reportUnknownKeys reports each key that nothing asked for.
-func (d *document) reportUnknownKeys() {
+// ReportUnknownKeys reports each key that nothing asked for.
+func (d *Document) ReportUnknownKeys() {
 	homes := map[string][]string{} // the places where each key may stand
 	for _, t := range d.tables {
 		for _, key := range t.known {
-			if !strings.Contains(t.name, ".") && !slices.Contains(homes[key], t.place()) {
+			if !strings.Contains(t.Name, ".") && !slices.Contains(homes[key], t.place()) {
 				homes[key] = append(homes[key], t.place())
 			}
 		}
 	}
 	for _, t := range d.tables {
-		for _, key := range slices.Sorted(maps.Keys(t.entries)) {
+		for _, key := range slices.Sorted(maps.Keys(t.Entries)) {
 			if !slices.Contains(t.known, key) {
-				d.problem(t.child("", key, nil).line, "unknown key %q %s; %s", key, t.place(), t.hintFor(key, homes[key]))
+				d.problem(t.child("", key, nil).Line, "unknown key %q %s; %s", key, t.place(), t.hintFor(key, homes[key]))
 			}
 		}
 	}
 }
 
-func (t *table) hintFor(key string, homes []string) string {
+// KnownKeys lists each key that was asked for, by the place where it may stand, like "in [rcon]".
+func (d *Document) KnownKeys() map[string][]string {
+	keys := map[string][]string{}
+	for _, t := range d.tables {
+		keys[t.place()] = append(keys[t.place()], t.known...)
+	}
+	return keys
+}
+
+func (t *Table) hintFor(key string, homes []string) string {
 	guess := Closest(key, t.known)
 	switch {
 	case len(homes) > 0 && guess != "":
-		return fmt.Sprintf("did you mean %q? If not, it belongs %s", guess, orList(homes))
+		return fmt.Sprintf("did you mean %q? If not, it belongs %s", guess, OrList(homes))
 	case len(homes) > 0:
-		return "it belongs " + orList(homes)
+		return "it belongs " + OrList(homes)
 	case guess != "":
 		return fmt.Sprintf("did you mean %q?", guess)
-	case strings.HasPrefix(t.name, "messages."):
+	case strings.HasPrefix(t.Name, "messages."):
 		return "docs/reference/messages.md lists the messages"
 	}
-	return "remove it, or use " + orList(t.known)
+	return "remove it, or use " + OrList(t.known)
 }
 
-func (t *table) place() string {
+func (t *Table) place() string {
 	switch {
-	case t.name == "":
+	case t.Name == "":
 		return "at the top, above the first section"
 	case t.isEntry:
-		return "in [[" + t.name + "]]"
-	case strings.Contains(t.name, ".") && !strings.HasPrefix(t.name, "messages."):
-		return "in " + t.name
+		return "in [[" + t.Name + "]]"
+	case strings.Contains(t.Name, ".") && !strings.HasPrefix(t.Name, "messages."):
+		return "in " + t.Name
 	}
-	return "in [" + t.name + "]"
+	return "in [" + t.Name + "]"
 }
 
 // Closest gives the candidate that word is most likely a slip for, or "".

@@ -1,4 +1,4 @@
-package config
+package course
 
 import (
 	"crypto/sha256"
@@ -63,7 +63,7 @@ func IDFor(name string) string {
 		return key
 	}
 	const hashLength, maxWords = 7, 20
-	hash := Digest(key)[:hashLength]
+	hash := digest(key)[:hashLength]
 	words := strings.Join(asciiWord.FindAllString(key, -1), "_")
 	if words == "" {
 		return "p" + hash // Eight characters, so it is its own short form.
@@ -71,18 +71,8 @@ func IDFor(name string) string {
 	return strings.TrimSuffix(words[:min(len(words), maxWords)], "_") + "-" + hash
 }
 
-// Digest hashes text into lower-case letters and digits, for ids and revisions.
-func Digest(text string) string {
+// digest hashes text into lower-case letters and digits, for ids and revisions.
+func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return strings.ToLower(base32.StdEncoding.EncodeToString(sum[:]))
-}
-
-// title reads a name or an id, as it is written. It gives "" for a wrong one.
-func (v value) title(example string) string {
-	text, ok := v.word(example)
-	if err := CheckName(text); ok && err != nil {
-		v.problem("%v", err)
-		return ""
-	}
-	return text
 }

@@ -1,7 +1,6 @@
-package config
+package setting
 
 import (
-	"bytes"
 	"errors"
 	"regexp"
 	"strings"
@@ -26,26 +25,26 @@ var (
 	bareWord   = regexp.MustCompile(`^[^"'\[{]`)
 )
 
-// parse reads the TOML, or reports the first syntax error.
-func (d *document) parse(text []byte) (root *table, ok bool) {
-	for i, line := range bytes.Split(text, []byte("\n")) {
-		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+// Parse reads the TOML, or reports the first syntax error.
+func (d *Document) Parse(text string) (root *Table, ok bool) {
+	for i, line := range strings.Split(text, "\n") {
+		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
 			d.problem(i+1, "this line is not UTF-8 text; save the file as UTF-8 (in Notepad: Save As, Encoding)")
 			return nil, false
 		}
 	}
-	text = []byte(narrow(string(text)))
-	index := indexLines(text)
+	text = narrow(text)
+	index := indexLines([]byte(text))
 	if d.lines = index.lines; index.keyCount > maxKeys {
 		d.problem(1, "the file has over %d different keys; check that it is tasidecar's config", maxKeys)
 		return nil, false
 	}
 	var entries map[string]any
-	if err := toml.Unmarshal(text, &entries); err != nil {
-		d.reportSyntax(strings.Split(string(text), "\n"), index.lastWhole, err)
+	if err := toml.Unmarshal([]byte(text), &entries); err != nil {
+		d.reportSyntax(strings.Split(text, "\n"), index.lastWhole, err)
 		return nil, false
 	}
-	root, _ = value{doc: d, line: 1, raw: entries}.table()
+	root, _ = Value{doc: d, Line: 1, Raw: entries}.Table()
 	return root, true
 }
 
@@ -61,7 +60,7 @@ func narrow(text string) string {
 }
 
 // reportSyntax words the parser's error. The lines up to lastWhole are sound.
-func (d *document) reportSyntax(lines []string, lastWhole int, cause error) {
+func (d *Document) reportSyntax(lines []string, lastWhole int, cause error) {
 	row := 1
 	if decodeErr, ok := errors.AsType[*toml.DecodeError](cause); ok {
 		row, _ = decodeErr.Position()

@@ -1,0 +1,14 @@
+package course
+
+// Most tests read real configs, and package config imports this one. So they stand outside it, and see these.
+
+const PadsFile = padsFile
+
+var ErrDamaged = errDamaged
+
+func (c *Course) ScriptWorld() string { return c.scriptWorld }
+
+func (c Course) With(scriptWorld string, entry Entry) *Course {
+	c.scriptWorld, c.entry = scriptWorld, entry
+	return &c
+}

@@ -1,0 +1,128 @@
+package course
+
+import (
+	"math"
+
+	"tasidecar/internal/i18n/input/setting"
+	"tasidecar/timing"
+)
+
+const (
+	// BoxExample is for messages.
+	BoxExample = "{ from = [0, 64, 0], to = [2, 66, 2] }"
+
+	// WorldEdge is the game's own limit, in blocks from the origin.
+	WorldEdge = 30_000_000
+	// Headroom is how far a marked zone reaches above the admin's feet, so that nobody jumps over it.
+	Headroom = 2
+	// maxBoxes bounds what one zone costs on each move.
+	maxBoxes = 1000
+)
+
+// Spawn is a place that a player is sent to.
+type Spawn struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+	Z float64 `json:"z"`
+	// Facing is false when the player keeps the direction they look in.
+	Facing bool    `json:"facing"`
+	Yaw    float64 `json:"yaw"`
+	Pitch  float64 `json:"pitch"`
+}
+
+// Checkpoint is a zone that a run must pass.
+type Checkpoint struct {
+	Zone timing.Zone
+	// Spawn is where a runner is put back. It may be nil.
+	Spawn *Spawn
+}
+
+// ReadZone reads a box or a list of at least one.
+func ReadZone(v setting.Value) timing.Zone { return readZoneWith(v, func(*setting.Table) {}) }
+
+// readZoneWith is ReadZone, for boxes with further keys that more reads.
+func readZoneWith(v setting.Value, more func(box *setting.Table)) timing.Zone {
+	if v.IsSet() && len(v.Items()) == 0 {
+		v.Problem("has no box; write one, like %s", BoxExample)
+	}
+	items := v.Items()
+	if len(items) > maxBoxes {
+		v.Problem("has %d boxes; keep to %d by using larger ones", len(items), maxBoxes)
+		return nil
+	}
+	var zone timing.Zone
+	for _, item := range items {
+		if _, isTable := item.Raw.(map[string]any); !isTable {
+			item.Problem("is not a box; write it like %s", BoxExample)
+			return nil
+		}
+		t, _ := item.Table()
+		from, fromOK := readBlock(t.Get("from"))
+		to, toOK := readBlock(t.Get("to"))
+		more(t)
+		for _, key := range []string{"from", "to"} {
+			t.Require(key, "a box has two corners, like %s; for one block, give the same twice", BoxExample)
+		}
+		if fromOK && toOK {
+			zone = append(zone, timing.Box{From: from, To: to})
+		}
+	}
+	return zone
+}
+
+// ReadCheckpoint reads a zone, one of whose boxes may have a spawn.
+func ReadCheckpoint(v setting.Value) Checkpoint {
+	var spawn *Spawn
+	zone := readZoneWith(v, func(box *setting.Table) {
+		if own := box.Get("spawn"); own.IsSet() && spawn != nil {
+			own.Problem("a checkpoint has one spawn; keep it in one of its boxes")
+		} else if own.IsSet() {
+			spawn = ReadSpawn(own)
+		}
+	})
+	return Checkpoint{zone, spawn}
+}
+
+func readBlock(v setting.Value) (block [3]int, ok bool) {
+	numbers, ok := v.Numbers(WorldEdge)
+	if !ok || len(numbers) != len(block) {
+		if v.IsSet() {
+			v.Problem("is not a block's position; write x, y and z as numbers up to %d, like [0, 64, -2]", WorldEdge)
+		}
+		return block, false
+	}
+	for i, n := range numbers {
+		if n != math.Floor(n) {
+			v.Problem("%v is not a whole block; write %v, as in the \"Block\" line of the F3 screen", n, math.Floor(n))
+			return block, false
+		}
+		block[i] = int(n)
+	}
+	return block, true
+}
+
+// ReadSpawn reads a position, with or without a direction. It gives nil if there is none.
+func ReadSpawn(v setting.Value) *Spawn {
+	if !v.IsSet() {
+		return nil
+	}
+	numbers, ok := v.Numbers(WorldEdge)
+	if !ok || len(numbers) != 3 && len(numbers) != 5 {
+		v.Problem("is not a position; write [x, y, z] or [x, y, z, yaw, pitch], like [0.5, 64, 0.5, -90, 0]")
+		return nil
+	}
+	// As in the game's /tp, a whole x or z means the middle of that block.
+	for _, axis := range []int{0, 2} {
+		if _, whole := v.Items()[axis].Raw.(int64); whole {
+			numbers[axis] += 0.5
+		}
+	}
+	spawn := &Spawn{X: numbers[0], Y: numbers[1], Z: numbers[2]}
+	if len(numbers) == 5 {
+		spawn.Facing, spawn.Yaw, spawn.Pitch = true, numbers[3], numbers[4]
+		if math.Abs(spawn.Pitch) > 90 {
+			v.Problem("the pitch is %v; write yaw first, then a pitch from -90 (up) to 90 (down)", spawn.Pitch)
+		}
+	}
+	return spawn
+}
