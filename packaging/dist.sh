@@ -39,7 +39,7 @@ for target in $targets; do
 
 	# The example config gets another name, so that unpacking never replaces the owner's.
 	mkdir "$folder"
-	cp -R README.md docs examples "$folder"
+	cp -R README.md CHANGELOG.md docs examples "$folder"
 	cp sidecar.toml "$folder/sidecar.example.toml"
 	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath \
 		-ldflags "-s -w -X main.version=$version" -o "$folder/" ./cmd/tasidecar

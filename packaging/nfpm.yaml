@@ -26,6 +26,7 @@ contents:
     type: config|noreplace
     file_info: {mode: 0o640}
   - {src: README.md, dst: /usr/share/doc/tasidecar/README.md}
+  - {src: CHANGELOG.md, dst: /usr/share/doc/tasidecar/CHANGELOG.md}
   - {src: sidecar.toml, dst: /usr/share/doc/tasidecar/sidecar.toml}
   - {src: systemd/minecraft.service, dst: /usr/share/doc/tasidecar/minecraft.service}
   - {src: docs, dst: /usr/share/doc/tasidecar/docs, type: tree}
