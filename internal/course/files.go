@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/moby/sys/atomicwriter"
+	"tasidecar/internal/course/pads"
 
-	"tasidecar/internal/minecraft/anvil"
+	"github.com/moby/sys/atomicwriter"
 )
 
 // The files in data_dir.
@@ -32,8 +32,8 @@ const (
 var errDamaged = errors.New("is damaged")
 
 type savedPads struct {
-	Version int            `json:"version"`
-	Regions []anvil.Region `json:"regions"`
+	Version int           `json:"version"`
+	Regions []pads.Region `json:"regions"`
 }
 
 type savedMarks struct {
@@ -43,7 +43,7 @@ type savedMarks struct {
 
 // readPads gives the regions of the last scan. A damaged file counts as none,
 // since the next scan makes it again.
-func readPads(dir string, folders []string) ([]anvil.Region, error) {
+func readPads(dir string, folders []string) ([]pads.Region, error) {
 	var saved savedPads
 	err := readJSON(filepath.Join(dir, padsFile), padsVersion, &saved)
 	if errors.Is(err, errDamaged) {
@@ -55,7 +55,7 @@ func readPads(dir string, folders []string) ([]anvil.Region, error) {
 
 // rebasePaths gives regions the paths by which folders reach them. The process that
 // saved them may have come to the same worlds another way, as through a link.
-func rebasePaths(regions []anvil.Region, folders []string) {
+func rebasePaths(regions []pads.Region, folders []string) {
 	listed := map[string]string{}
 	for i, region := range regions {
 		if listed[region.Folder] == "" {

@@ -12,9 +12,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gofrs/flock"
+	"tasidecar/internal/course/pads"
 
-	"tasidecar/internal/minecraft/anvil"
+	"github.com/gofrs/flock"
 )
 
 // ErrNoWorlds is Scan's error when the config names no folder.
@@ -31,7 +31,7 @@ type Library struct {
 	mu        sync.Mutex
 	config    Settings
 	levelName string
-	regions   []anvil.Region
+	regions   []pads.Region
 	marked    map[string]Marks
 	// marksSeen is the marks' file when Refresh last looked.
 	marksSeen os.FileInfo
@@ -140,7 +140,7 @@ func (l *Library) Scan(ctx context.Context, progress func(done, total int)) (Rep
 		previous = l.regions
 		l.mu.Unlock()
 	}
-	result, err := anvil.Scan(ctx, folders, previous, progress)
+	result, err := pads.Scan(ctx, folders, previous, progress)
 	if err != nil {
 		return Report{}, err
 	}
@@ -175,7 +175,7 @@ func (l *Library) lock(ctx context.Context, name string) (*flock.Flock, error) {
 	return lock, nil
 }
 
-func newReport(result anvil.Result, before, after *Catalog) Report {
+func newReport(result pads.Result, before, after *Catalog) Report {
 	report := Report{Regions: len(result.Regions), Read: result.Read, Unread: result.Unread, Damaged: result.Damaged}
 	for _, region := range result.Regions {
 		report.Pads += len(region.Pads)

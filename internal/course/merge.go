@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"tasidecar/internal/minecraft/anvil"
+	"tasidecar/internal/course/pads"
 	"tasidecar/scoreboard"
 	"tasidecar/timing"
 )
@@ -19,29 +19,29 @@ type parts struct {
 	pads  *padSet
 }
 
-func newCatalog(cfg Settings, levelName string, regions []anvil.Region, marked map[string]Marks) *Catalog {
+func newCatalog(cfg Settings, levelName string, regions []pads.Region, marked map[string]Marks) *Catalog {
 	c := &Catalog{drafts: map[string]*Course{}, levelName: levelName}
-	pads := c.groupPads(cfg.Worlds, regions)
+	padSets := c.groupPads(cfg.Worlds, regions)
 
 	var ids []string
 	entries := map[string]Entry{}
 	for _, entry := range cfg.Entries {
-		if id := renamed(entry, marked); id != "" && pads[entry.ID] == nil && !slices.ContainsFunc(cfg.Entries, func(o Entry) bool { return o.ID == id }) {
+		if id := renamed(entry, marked); id != "" && padSets[entry.ID] == nil && !slices.ContainsFunc(cfg.Entries, func(o Entry) bool { return o.ID == id }) {
 			entry.ID = id
 		}
 		ids, entries[entry.ID] = append(ids, entry.ID), entry
 	}
-	others := slices.AppendSeq(slices.Collect(maps.Keys(pads)), maps.Keys(marked))
+	others := slices.AppendSeq(slices.Collect(maps.Keys(padSets)), maps.Keys(marked))
 	slices.Sort(others)
 	ids = append(ids, slices.DeleteFunc(slices.Compact(others), func(id string) bool { return entries[id].ID != "" })...)
 
 	for _, id := range ids {
 		p := parts{entry: entries[id], marks: marked[id]}
-		p.pads = choosePads(pads[id], p.wantedWorld())
+		p.pads = choosePads(padSets[id], p.wantedWorld())
 		course := p.merge(id, cfg.Defaults)
 		course.runFirst(cfg.Commands)
 		need := course.Need()
-		c.reportUnusedPads(course, p, pads[id])
+		c.reportUnusedPads(course, p, padSets[id])
 		switch {
 		case need == Ready:
 			revision := course.revision()
@@ -128,8 +128,8 @@ func (p parts) merge(id string, defaults Rules) *Course {
 	// found holds what pads and marks say, which counts for more than a default.
 	found, standard := p.marks.rules(), Rules(nil)
 	if p.usesPads() {
-		start := p.pads.zone(anvil.Start)
-		overlay(FromPads, p.pads.name(), start, p.pads.zone(anvil.Finish), nil)
+		start := p.pads.zone(pads.Start)
+		overlay(FromPads, p.pads.name(), start, p.pads.zone(pads.Finish), nil)
 		found[worldKey] = p.pads.world
 		if len(start) > 0 && len(p.entry.Start) == 0 && len(p.marks.Start) == 0 {
 			standard = Rules{"start_on": timing.StartOnEnter}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"tasidecar/internal/minecraft/anvil"
+	"tasidecar/internal/course/pads"
 	"tasidecar/timing"
 )
 
@@ -24,14 +24,14 @@ const (
 
 // StrayPad is a pad that is part of no course.
 type StrayPad struct {
-	anvil.Pad
+	pads.Pad
 	World string
 	Why   Why
 }
 
 func (s StrayPad) String() string {
 	partner := "note block"
-	if s.Kind == anvil.Finish {
+	if s.Kind == pads.Finish {
 		partner = "jukebox"
 	}
 	place := fmt.Sprintf("at %d %d %d in %s", s.At[0], s.At[1], s.At[2], s.World)
@@ -48,13 +48,13 @@ func (s StrayPad) String() string {
 // padSet is the pads of one name in one world.
 type padSet struct {
 	world, scriptWorld string
-	pads               []anvil.Pad
+	pads               []pads.Pad
 }
 
 // zone is the block above each pad of a kind. The feet of a player who stands
 // on the pad are at the very bottom of it, and timing counts a footprint that
 // overlaps by any amount, as the game does when it holds a player on an edge.
-func (s *padSet) zone(kind anvil.Kind) timing.Zone {
+func (s *padSet) zone(kind pads.Kind) timing.Zone {
 	var zone timing.Zone
 	for _, pad := range s.pads {
 		if pad.Kind == kind {
@@ -67,12 +67,12 @@ func (s *padSet) zone(kind anvil.Kind) timing.Zone {
 
 // name is the text of the first start, or else of the first finish.
 func (s *padSet) name() string {
-	first := max(0, slices.IndexFunc(s.pads, func(p anvil.Pad) bool { return p.Kind == anvil.Start }))
+	first := max(0, slices.IndexFunc(s.pads, func(p pads.Pad) bool { return p.Kind == pads.Start }))
 	return strings.TrimSpace(s.pads[first].Text)
 }
 
 func (s *padSet) isPaired() bool {
-	return slices.ContainsFunc(s.pads, func(p anvil.Pad) bool { return p.Kind != s.pads[0].Kind })
+	return slices.ContainsFunc(s.pads, func(p pads.Pad) bool { return p.Kind != s.pads[0].Kind })
 }
 
 func (c *Catalog) addStrays(set *padSet, why Why) {
@@ -83,7 +83,7 @@ func (c *Catalog) addStrays(set *padSet, why Why) {
 
 // groupPads sorts the pads in the listed folders by course id. Each id has a
 // set for each world, in the order of the folders.
-func (c *Catalog) groupPads(folders []string, regions []anvil.Region) map[string][]*padSet {
+func (c *Catalog) groupPads(folders []string, regions []pads.Region) map[string][]*padSet {
 	groups := map[string][]*padSet{}
 	for _, folder := range folders {
 		for _, region := range regions {

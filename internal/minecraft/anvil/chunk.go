@@ -11,11 +11,6 @@ import (
 )
 
 const (
-	// maxChunkPads is four full layers of pads.
-	maxChunkPads = 1024
-	// maxText keeps a long command under a note block out of the saved index.
-	maxText = 256
-
 	sectionBlocks = 16 * 16 * 16
 	// firstPaddedVersion is the DataVersion (1.16) from which no palette index spans two longs.
 	firstPaddedVersion = 2527
@@ -25,13 +20,20 @@ var (
 	errFormat = errors.New("it is in a format that this release does not know")
 	errBlocks = errors.New("its blocks do not match their palette")
 
-	padKinds = map[string]Kind{"jukebox": Start, "note_block": Finish}
 	// numberedBlocks names the block ids that matter, up to 1.12.
 	numberedBlocks = map[int]string{25: "note_block", 84: "jukebox", 137: "command_block", 210: "command_block", 211: "command_block"}
 )
 
-// chunkPads finds the pads in the NBT of the chunk at x, z.
-func chunkPads(data []byte, x, z int) ([]Pad, error) {
+// CommandBlock is one of any kind.
+type CommandBlock struct {
+	At      [3]int
+	Command string
+	// Above names the block on it, like "jukebox". Up to 1.12 it is empty for most kinds.
+	Above string
+}
+
+// commandBlocks finds those in the NBT of the chunk at x, z.
+func commandBlocks(data []byte, x, z int) ([]CommandBlock, error) {
 	root, err := nbt.Parse(data)
 	if err != nil {
 		return nil, err
@@ -49,7 +51,7 @@ func chunkPads(data []byte, x, z int) ([]Pad, error) {
 		return nil, fmt.Errorf("its place holds chunk %d, %d", atX, atZ)
 	}
 
-	var pads []Pad
+	var found []CommandBlock
 	var blocks *column // read only if there is a command block
 	for entity := range level.Get("block_entities", "TileEntities").Items() {
 		if id := entity.Get("id").Text(); id != "Control" && plainID(id) != "command_block" {
@@ -73,17 +75,11 @@ func chunkPads(data []byte, x, z int) ([]Pad, error) {
 			return nil, errBlocks
 		}
 		// World editors can leave an entity behind where its block has gone.
-		kind, isPad := padKinds[above]
-		if !isPad || !strings.HasSuffix(below, "command_block") {
-			continue
+		if strings.HasSuffix(below, "command_block") {
+			found = append(found, CommandBlock{at, entity.Get("Command").Text(), above})
 		}
-		if len(pads) == maxChunkPads {
-			return nil, fmt.Errorf("it has over %d pads", maxChunkPads)
-		}
-		text := []rune(entity.Get("Command").Text())
-		pads = append(pads, Pad{Kind: kind, At: [3]int{at[0], at[1] + 1, at[2]}, Text: string(text[:min(len(text), maxText)])})
 	}
-	return pads, nil
+	return found, nil
 }
 
 func plainID(id string) string { return strings.TrimPrefix(id, "minecraft:") }

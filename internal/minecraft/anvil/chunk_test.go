@@ -2,13 +2,11 @@ package anvil
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
 	"testing"
 
-	"github.com/pierrec/lz4/v4"
 	"pgregory.net/rapid"
 
 	wt "tasidecar/internal/sim/worldtest"
@@ -23,9 +21,9 @@ func dashChunk(format wt.Format) wt.Compound {
 	return wt.Chunk(format, 0, 0, wt.Start(1, 5, 2, "Dash"))
 }
 
-var dashPad = []Pad{{Start, [3]int{1, 5, 2}, "Dash"}}
+var dashBlock = []CommandBlock{{[3]int{1, 4, 2}, "Dash", "jukebox"}}
 
-func TestPadsAreFoundAnywhereWithAnyPalette(t *testing.T) {
+func TestCommandBlocksAreFoundAnywhereWithAnyPalette(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		format := rapid.SampledFrom(formats).Draw(t, "format")
 		x, y, z := rapid.IntRange(-40, 40).Draw(t, "x"), rapid.IntRange(-63, 319).Draw(t, "y"), rapid.IntRange(-40, 40).Draw(t, "z")
@@ -36,29 +34,11 @@ func TestPadsAreFoundAnywhereWithAnyPalette(t *testing.T) {
 		}
 		blocks = append(blocks, wt.Finish(x, y, z, "&c天空")...)
 
-		pads, err := chunkPads(wt.NBT(wt.Chunk(format, x>>4, z>>4, blocks)), x>>4, z>>4)
-		if want := []Pad{{Finish, [3]int{x, y, z}, "&c天空"}}; err != nil || !slices.Equal(pads, want) {
-			t.Fatalf("got %v, %v; want %v", pads, err, want)
+		found, err := commandBlocks(wt.NBT(wt.Chunk(format, x>>4, z>>4, blocks)), x>>4, z>>4)
+		if want := []CommandBlock{{[3]int{x, y - 1, z}, "&c天空", "note_block"}}; err != nil || !slices.Equal(found, want) {
+			t.Fatalf("got %v, %v; want %v", found, err, want)
 		}
 	})
-}
-
-func TestOnlyAJukeboxOrNoteBlockOnACommandBlockIsAPad(t *testing.T) {
-	blocks := []wt.Block{
-		{At: [3]int{0, 5, 0}, Name: "jukebox"}, {At: [3]int{0, 4, 0}, Name: "stone"},
-		{At: [3]int{1, 5, 0}, Name: "stone"}, {At: [3]int{1, 4, 0}, Name: "command_block", Command: "covered"},
-		{At: [3]int{2, 4, 0}, Name: "jukebox"}, {At: [3]int{2, 5, 0}, Name: "command_block", Command: "upside down"},
-		{At: [3]int{3, 15, 0}, Name: "command_block", Command: "no section above"},
-		{At: [3]int{4, 5, 0}, Name: "jukebox"}, {At: [3]int{4, 4, 0}, Name: "command_block", Command: "gone"}, {At: [3]int{4, 4, 0}, Name: "stone"},
-		{At: [3]int{5, 5, 0}, Name: "jukebox"}, {At: [3]int{5, 4, 0}, Name: "repeating_command_block", Command: "a"},
-		{At: [3]int{6, 5, 0}, Name: "note_block"}, {At: [3]int{6, 4, 0}, Name: "chain_command_block", Command: "b"},
-	}
-	want := []Pad{{Start, [3]int{5, 5, 0}, "a"}, {Finish, [3]int{6, 5, 0}, "b"}}
-	for _, format := range formats {
-		if pads, err := chunkPads(wt.NBT(wt.Chunk(format, 0, 0, blocks)), 0, 0); err != nil || !slices.Equal(pads, want) {
-			t.Errorf("format %d: got %v, %v; want %v", format, pads, err, want)
-		}
-	}
 }
 
 func TestAModdedBlockIsNotAJukebox(t *testing.T) {
@@ -66,8 +46,8 @@ func TestAModdedBlockIsNotAJukebox(t *testing.T) {
 	high := make([]byte, 2048)
 	high[(5<<8|2<<4|1)/2] = 0x10
 	chunk["Level"].(wt.Compound)["Sections"].([]wt.Compound)[0]["Add"] = high
-	if pads, err := chunkPads(wt.NBT(chunk), 0, 0); err != nil || len(pads) != 0 {
-		t.Errorf("got %v, %v; want no pad", pads, err)
+	if found, err := commandBlocks(wt.NBT(chunk), 0, 0); err != nil || len(found) != 1 || found[0].Above != "" {
+		t.Errorf("got %v, %v; want nothing known above it", found, err)
 	}
 }
 
@@ -78,8 +58,8 @@ func TestEveryShapeOfPaletteEntry(t *testing.T) {
 	} {
 		chunk := dashChunk(wt.V1_18)
 		chunk["sections"].([]wt.Compound)[0]["block_states"].(wt.Compound)["palette"] = palette
-		if pads, err := chunkPads(wt.NBT(chunk), 0, 0); err != nil || !slices.Equal(pads, dashPad) {
-			t.Errorf("%s: got %v, %v", name, pads, err)
+		if found, err := commandBlocks(wt.NBT(chunk), 0, 0); err != nil || !slices.Equal(found, dashBlock) {
+			t.Errorf("%s: got %v, %v", name, found, err)
 		}
 	}
 }
@@ -88,8 +68,8 @@ func TestASectionOfOneBlockHasNoData(t *testing.T) {
 	chunk := wt.Chunk(wt.V1_18, 0, 0, wt.Finish(1, 16, 2, "Dash")[1:])
 	chunk["sections"] = append(chunk["sections"].([]wt.Compound),
 		wt.Compound{"Y": int8(1), "block_states": wt.Compound{"palette": []wt.Compound{{"Name": "minecraft:note_block"}}}})
-	if pads, err := chunkPads(wt.NBT(chunk), 0, 0); err != nil || !slices.Equal(pads, []Pad{{Finish, [3]int{1, 16, 2}, "Dash"}}) {
-		t.Errorf("got %v, %v", pads, err)
+	if found, err := commandBlocks(wt.NBT(chunk), 0, 0); err != nil || !slices.Equal(found, []CommandBlock{{[3]int{1, 15, 2}, "Dash", "note_block"}}) {
+		t.Errorf("got %v, %v", found, err)
 	}
 }
 
@@ -99,9 +79,9 @@ func TestTextAsJavaWritesIt(t *testing.T) {
 		"go 🏁 한":                       "go 🏁 한",
 		"half \xff":                    "half \uFFFD",
 	} {
-		pads, err := chunkPads(wt.NBT(wt.Chunk(wt.V1_12, 0, 0, wt.Start(1, 5, 2, stored))), 0, 0)
-		if err != nil || len(pads) != 1 || pads[0].Text != want {
-			t.Errorf("%q: got %v, %v; want %q", stored, pads, err, want)
+		found, err := commandBlocks(wt.NBT(wt.Chunk(wt.V1_12, 0, 0, wt.Start(1, 5, 2, stored))), 0, 0)
+		if err != nil || len(found) != 1 || found[0].Command != want {
+			t.Errorf("%q: got %v, %v; want %q", stored, found, err, want)
 		}
 	}
 }
@@ -109,8 +89,8 @@ func TestTextAsJavaWritesIt(t *testing.T) {
 func TestAChunkCutShortAnywhereIsAnError(t *testing.T) {
 	data := wt.NBT(dashChunk(wt.V1_18))
 	for n := range data {
-		if pads, err := chunkPads(data[:n], 0, 0); err == nil {
-			t.Fatalf("the first %d of %d bytes gave %v and no error", n, len(data), pads)
+		if found, err := commandBlocks(data[:n], 0, 0); err == nil {
+			t.Fatalf("the first %d of %d bytes gave %v and no error", n, len(data), found)
 		}
 	}
 }
@@ -132,33 +112,10 @@ func TestChunksThatMakeNoSense(t *testing.T) {
 		"too few indices":       {wt.NBT(shortData), errBlocks},
 		"index past palette":    {wt.NBT(shortPalette), errBlocks},
 	} {
-		if _, err := chunkPads(c.data, 0, 0); !errors.Is(err, c.want) {
+		if _, err := commandBlocks(c.data, 0, 0); !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v, want %v", name, err, c.want)
 		}
 	}
-}
-
-// packLZ4 stores the first half of data compressed and the second half raw.
-func packLZ4(data []byte) []byte {
-	stored := []byte{packedLZ4}
-	block := func(token byte, body []byte, full int) {
-		stored = append(append(stored, "LZ4Block"...), token)
-		for _, n := range []int{len(body), full, 0} {
-			stored = binary.LittleEndian.AppendUint32(stored, uint32(n))
-		}
-		stored = append(stored, body...)
-	}
-	half := len(data) / 2
-	packed := make([]byte, lz4.CompressBlockBound(half))
-	n, _ := lz4.CompressBlock(data[:half], packed, nil)
-	block(0x26, packed[:n], half)
-	block(0x16, data[half:], len(data)-half)
-	block(0x16, nil, 0)
-	return stored
-}
-
-func packings(data []byte) [][]byte {
-	return [][]byte{wt.Gzip(data), wt.Zlib(data), append([]byte{packedNone}, data...), packLZ4(data)}
 }
 
 func TestUnpackedSizeIsBounded(t *testing.T) {
@@ -173,7 +130,7 @@ func FuzzChunk(f *testing.F) {
 	for _, format := range formats {
 		f.Add(append([]byte{packedNone}, wt.NBT(dashChunk(format))...))
 	}
-	for _, stored := range packings(wt.NBT(dashChunk(wt.V1_18))) {
+	for _, stored := range wt.Packings(wt.NBT(dashChunk(wt.V1_18))) {
 		f.Add(stored)
 	}
 	var u unpacker
@@ -185,13 +142,13 @@ func FuzzChunk(f *testing.F) {
 		if err != nil {
 			return
 		}
-		pads, err := chunkPads(data, 0, 0)
-		if err != nil && pads != nil || len(pads) > maxChunkPads {
-			t.Fatalf("got %d pads and the error %v", len(pads), err)
+		found, err := commandBlocks(data, 0, 0)
+		if err != nil && found != nil {
+			t.Fatalf("got %d blocks and the error %v", len(found), err)
 		}
-		for _, pad := range pads {
-			if pad.At[0]>>4 != 0 || pad.At[2]>>4 != 0 || len([]rune(pad.Text)) > maxText {
-				t.Fatalf("%v is outside the chunk or too long", pad)
+		for _, block := range found {
+			if block.At[0]>>4 != 0 || block.At[2]>>4 != 0 {
+				t.Fatalf("%v is outside the chunk", block)
 			}
 		}
 	})

@@ -64,10 +64,13 @@ func keyOf(name string) string {
 	return "minecraft:" + name
 }
 
-// dimension is a folder of region files. See Region for the other fields.
-type dimension struct {
-	dir                        string
-	folder, world, scriptWorld string
+// Dimension is a folder of region files.
+type Dimension struct {
+	dir string
+	// Folder is the world's folder that led to it.
+	Folder string
+	// World is the name that clients are told, and BukkitWorld is Name of what Bukkit calls it.
+	World, BukkitWorld string
 }
 
 // Canonical gives the name that clients are told for a world that Name has
@@ -125,7 +128,7 @@ func mainWorld(folder, first string) (string, error) {
 
 // dimensionsOf finds every dimension of a world's folder. The answer is whole
 // or an error, since what it leaves out is taken to be gone.
-func dimensionsOf(folder, first string) ([]dimension, error) {
+func dimensionsOf(folder, first string) ([]Dimension, error) {
 	if _, err := os.ReadDir(folder); err != nil {
 		return nil, plainError(err)
 	}
@@ -134,10 +137,10 @@ func dimensionsOf(folder, first string) ([]dimension, error) {
 		return nil, err
 	}
 	name := filepath.Base(folder)
-	var found []dimension
-	add := func(dir, world, scriptWorld string) {
+	var found []Dimension
+	add := func(dir, world, bukkitWorld string) {
 		if hasRegions(dir) {
-			found = append(found, dimension{filepath.Join(dir, "region"), folder, world, scriptWorld})
+			found = append(found, Dimension{filepath.Join(dir, "region"), folder, world, bukkitWorld})
 		}
 	}
 
@@ -252,13 +255,13 @@ func tellsNames(folder, dir string) (bool, error) {
 	return version >= firstNamedVersion, nil
 }
 
-// regionFiles lists the region files of a world's folder. First is the first folder listed.
-func regionFiles(folder, first string) ([]regionFile, error) {
+// RegionFiles lists the region files of a world's folder. First is the first folder listed.
+func RegionFiles(folder, first string) ([]RegionFile, error) {
 	dimensions, err := dimensionsOf(folder, first)
 	if err != nil {
 		return nil, err
 	}
-	var files []regionFile
+	var files []RegionFile
 	for _, d := range dimensions {
 		entries, err := os.ReadDir(d.dir)
 		if err != nil {
@@ -268,7 +271,7 @@ func regionFiles(folder, first string) ([]regionFile, error) {
 			if match := regionName.FindStringSubmatch(entry.Name()); match != nil {
 				x, _ := strconv.Atoi(match[1])
 				z, _ := strconv.Atoi(match[2])
-				files = append(files, regionFile{d, filepath.Join(d.dir, entry.Name()), x, z})
+				files = append(files, RegionFile{d, filepath.Join(d.dir, entry.Name()), x, z})
 			}
 		}
 	}

@@ -1,7 +1,8 @@
+// Package anvil reads a Minecraft server's worlds, in every format from 1.8 on.
+// It only ever reads, so the server may be running.
 package anvil
 
 import (
-	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -18,87 +19,79 @@ const (
 	sectorSize = 4096
 	// regionSide is the number of chunks along each side of a region.
 	regionSide = 32
-	// maxRegionPads bounds the memory that a world can make the index take.
-	maxRegionPads = 16 * maxChunkPads
 )
 
-var errCutShort = errors.New("the file ends too soon")
+var (
+	errCutShort = errors.New("the file ends too soon")
+	// ErrEmpty is for a region file of no bytes, which servers leave behind.
+	ErrEmpty = fmt.Errorf("%w", errCutShort)
+)
 
-// regionFile is one r.X.Z.mca.
-type regionFile struct {
-	dimension
-	path string
+// RegionFile is one r.X.Z.mca.
+type RegionFile struct {
+	Dimension
+	Path string
 	x, z int
 }
 
-// regionReader keeps its buffers from one region to the next.
-type regionReader struct {
+// Reader reads one region file at a time, and keeps its buffers for the next.
+type Reader struct {
+	region RegionFile
+	file   *os.File
+	size   int64
 	// header holds where each chunk is, then when each was saved.
 	header [2 * sectorSize]byte
 	packed []byte
 	unpacker
 }
 
-// read brings old up to date; fresh is false if the file has not changed.
-// Along with an error it still gives a region, in which whatever could not be
-// read is as in old.
-func (r *regionReader) read(ctx context.Context, source regionFile, old Region) (region Region, fresh bool, err error) {
-	region = Region{Path: source.path, Folder: source.folder, World: source.world, ScriptWorld: source.scriptWorld, Pads: old.Pads}
-	file, size, err := r.open(source.path, &region.Stamp)
-	if err != nil {
-		if errors.Is(err, io.EOF) && len(old.Pads) == 0 {
-			return region, false, nil // Servers leave empty files behind.
-		}
-		return region, false, fmt.Errorf("it cannot be read: %w", plainError(err))
-	}
-	defer file.Close()
-	if region.Stamp == old.Stamp {
-		return region, false, nil
-	}
-
-	region.Pads = nil
-	damaged := 0
-	for slot := 0; slot < regionSide*regionSide && ctx.Err() == nil; slot++ {
-		location := binary.BigEndian.Uint32(r.header[slot*4:])
-		if location == 0 {
-			continue
-		}
-		x, z := source.x*regionSide+slot%regionSide, source.z*regionSide+slot/regionSide
-		pads, chunkErr := r.readChunk(file, size, int64(location>>8)*sectorSize, x, z)
-		if len(region.Pads)+len(pads) > maxRegionPads {
-			chunkErr = fmt.Errorf("the region has over %d pads", maxRegionPads)
-		}
-		if chunkErr != nil {
-			if damaged++; damaged == 1 {
-				err = fmt.Errorf("the chunk at x %d, z %d was skipped: %w", x*16, z*16, plainError(chunkErr))
-			}
-			pads = slices.DeleteFunc(slices.Clone(old.Pads), func(p Pad) bool { return p.At[0]>>4 != x || p.At[2]>>4 != z })
-			region.Stamp = "" // so that the next scan tries again
-		}
-		region.Pads = append(region.Pads, pads...)
-	}
-	if damaged > 1 {
-		err = fmt.Errorf("%w (and %d more)", err, damaged-1)
-	}
-	return region, true, err
-}
-
-// open reads the header and sets the stamp. The header is part of the stamp,
+// Open gives a stamp that changes when the file does. The header is part of it,
 // because Windows may not update the time of a file that a server keeps open.
-func (r *regionReader) open(path string, stamp *string) (*os.File, int64, error) {
-	file, info, err := openRegular(path)
+func (r *Reader) Open(region RegionFile) (stamp string, err error) {
+	file, info, err := openRegular(region.Path)
 	if err != nil {
-		return nil, 0, err
+		return "", plainError(err)
 	}
 	if _, err := io.ReadFull(file, r.header[:]); err != nil {
 		file.Close()
-		return nil, 0, err
+		if errors.Is(err, io.EOF) {
+			return "", ErrEmpty
+		}
+		return "", plainError(err)
 	}
-	*stamp = fmt.Sprintf("%d-%d-%08x", info.Size(), info.ModTime().UnixNano(), crc32.ChecksumIEEE(r.header[:]))
-	return file, info.Size(), nil
+	r.region, r.file, r.size = region, file, info.Size()
+	return fmt.Sprintf("%d-%d-%08x", info.Size(), info.ModTime().UnixNano(), crc32.ChecksumIEEE(r.header[:])), nil
 }
 
-func (r *regionReader) readChunk(file *os.File, size, offset int64, x, z int) ([]Pad, error) {
+// Close must follow an Open that succeeds.
+func (r *Reader) Close() error { return r.file.Close() }
+
+// Chunks yields the chunks that the open file has.
+func (r *Reader) Chunks(yield func(x, z int) bool) {
+	for slot := range regionSide * regionSide {
+		x, z := r.region.x*regionSide+slot%regionSide, r.region.z*regionSide+slot/regionSide
+		if r.location(x, z) != 0 && !yield(x, z) {
+			return
+		}
+	}
+}
+
+// location holds a chunk's first sector, and in its last byte the number of them.
+func (r *Reader) location(x, z int) uint32 {
+	return binary.BigEndian.Uint32(r.header[4*(z&(regionSide-1)*regionSide+x&(regionSide-1)):])
+}
+
+// CommandBlocks lists those in one of the open file's Chunks.
+func (r *Reader) CommandBlocks(x, z int) ([]CommandBlock, error) {
+	data, err := r.readChunk(x, z)
+	if err != nil {
+		return nil, plainError(err)
+	}
+	return commandBlocks(data, x, z)
+}
+
+func (r *Reader) readChunk(x, z int) ([]byte, error) {
+	file, size, offset := r.file, r.size, int64(r.location(x, z)>>8)*sectorSize
 	var prefix [5]byte // the length, which counts the next byte, and the packing
 	if _, err := file.ReadAt(prefix[:], offset); err != nil {
 		return nil, err
@@ -128,11 +121,7 @@ func (r *regionReader) readChunk(file *os.File, size, offset int64, x, z int) ([
 	if _, err := file.ReadAt(r.packed, offset); err != nil {
 		return nil, err
 	}
-	data, err := r.unpack(packing&^packedOutside, r.packed)
-	if err != nil {
-		return nil, err
-	}
-	return chunkPads(data, x, z)
+	return r.unpack(packing&^packedOutside, r.packed)
 }
 
 // openRegular opens a file for reading. It refuses a pipe, which would block.

@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/pierrec/lz4/v4"
+
 	"github.com/Tnze/go-mc/nbt"
 )
 
@@ -190,4 +192,28 @@ func must(err error) {
 	if err != nil {
 		panic(err)
 	}
+}
+
+// LZ4 stores the first half of data compressed and the second half raw.
+func LZ4(data []byte) []byte {
+	stored := []byte{4}
+	block := func(token byte, body []byte, full int) {
+		stored = append(append(stored, "LZ4Block"...), token)
+		for _, n := range []int{len(body), full, 0} {
+			stored = binary.LittleEndian.AppendUint32(stored, uint32(n))
+		}
+		stored = append(stored, body...)
+	}
+	half := len(data) / 2
+	packed := make([]byte, lz4.CompressBlockBound(half))
+	n, _ := lz4.CompressBlock(data[:half], packed, nil)
+	block(0x26, packed[:n], half)
+	block(0x16, data[half:], len(data)-half)
+	block(0x16, nil, 0)
+	return stored
+}
+
+// Packings stores data in each of the four ways.
+func Packings(data []byte) [][]byte {
+	return [][]byte{Gzip(data), Zlib(data), append([]byte{3}, data...), LZ4(data)}
 }

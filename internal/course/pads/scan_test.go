@@ -1,4 +1,4 @@
-package anvil
+package pads
 
 import (
 	"context"
@@ -13,6 +13,9 @@ import (
 
 	wt "tasidecar/internal/sim/worldtest"
 )
+
+// The first byte of a stored chunk.
+const packedZlib, packedNone, packedOutside = 2, 3, 128
 
 func scan(t *testing.T, previous Result, folders ...string) Result {
 	t.Helper()
@@ -44,7 +47,7 @@ func check(t *testing.T, err error) {
 }
 
 func TestEveryPackingInsideAndOutsideTheRegionFile(t *testing.T) {
-	for _, stored := range packings(wt.NBT(wt.Chunk(wt.V1_18, -1, 33, wt.Start(-3, 5, 530, "Dash")))) {
+	for _, stored := range wt.Packings(wt.NBT(wt.Chunk(wt.V1_18, -1, 33, wt.Start(-3, 5, 530, "Dash")))) {
 		inside, outside := t.TempDir(), t.TempDir()
 		wt.WriteStored(inside, map[[2]int][]byte{{-1, 33}: stored})
 		wantTexts(t, scan(t, Result{}, inside), "Dash")
@@ -97,7 +100,7 @@ func TestADamagedChunkKeepsItsPadsWhileOthersChange(t *testing.T) {
 	for name, stored := range map[string][]byte{
 		"half written":        wt.Zlib(good)[:40],
 		"half written, plain": append([]byte{packedNone}, good[:len(good)/2]...),
-		"half written, LZ4":   packLZ4(good)[:60],
+		"half written, LZ4":   wt.LZ4(good)[:60],
 		"zeroed":              make([]byte, 100),
 		"empty":               {},
 		"custom compression":  {127, 0, 1, 'x'},

@@ -1,12 +1,14 @@
-// Package anvil finds pads in a Minecraft server's region files, in every
-// format from 1.8 on. It only ever reads, so the server may be running.
-package anvil
+// Package pads finds the starts and finishes that are built in a server's worlds.
+// It only ever reads, so the server may be running.
+package pads
 
 import (
 	"context"
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"tasidecar/internal/minecraft/anvil"
 )
 
 // Kind tells the two sorts of pad apart.
@@ -36,7 +38,7 @@ type Region struct {
 	// World is the name that clients are told. Before 1.16 that is a dimension,
 	// which several worlds may share.
 	World string `json:"world"`
-	// ScriptWorld is Name of what Bukkit, and so a script, calls the world.
+	// ScriptWorld is anvil.Name of what Bukkit, and so a script, calls the world.
 	ScriptWorld string `json:"script_world"`
 	// Stamp changes when the file does. It is empty if some of it was not read.
 	Stamp string `json:"stamp"`
@@ -60,13 +62,13 @@ type Result struct {
 // the context's. Progress, unless nil, is called after each region file.
 func Scan(ctx context.Context, folders []string, previous []Region, progress func(done, total int)) (Result, error) {
 	var result Result
-	var files []regionFile
+	var files []anvil.RegionFile
 	seen := map[string]bool{} // "world" leads to "world_nether", which may be listed too
 	for _, folder := range folders {
-		found, err := regionFiles(folder, folders[0])
+		found, err := anvil.RegionFiles(folder, folders[0])
 		for _, file := range found {
-			if !seen[file.path] {
-				seen[file.path] = true
+			if !seen[file.Path] {
+				seen[file.Path] = true
 				files = append(files, file)
 			}
 		}
@@ -88,14 +90,14 @@ func Scan(ctx context.Context, folders []string, previous []Region, progress fun
 	for _, region := range previous {
 		known[region.Path] = region
 	}
-	var reader regionReader
+	var reader anvil.Reader
 	for i, file := range files {
-		region, fresh, err := reader.read(ctx, file, known[file.path])
+		region, fresh, err := readRegion(ctx, &reader, file, known[file.Path])
 		if ctx.Err() != nil {
 			return Result{}, ctx.Err()
 		}
 		if err != nil {
-			result.Damaged = append(result.Damaged, fmt.Sprintf("%s: %v; the pads known there are kept", file.path, err))
+			result.Damaged = append(result.Damaged, fmt.Sprintf("%s: %v; the pads known there are kept", file.Path, err))
 		}
 		if fresh {
 			result.Read++
