@@ -22,7 +22,7 @@ var plainName = regexp.MustCompile(`^\w{1,16}$`)
 
 // Admins copies the server's operators into the config, while [chat] admins is an auto line.
 type Admins struct {
-	server     *server
+	server     *Server
 	configPath string
 	written    *string // the list as of the last Update
 }

@@ -62,26 +62,26 @@ func consequences(cfg *config.Config) []string {
 }
 
 // printChanges says what the owner has to do on the server.
-func printChanges(out io.Writer, cfg *config.Config, s *server, changes changeList) {
+func printChanges(out io.Writer, cfg *config.Config, s *Server, changes ChangeList) {
 	if len(changes) == 0 {
 		printParagraph(out, i18n.T("init_no_changes"))
 	} else {
 		printParagraph(out, i18n.T("init_changes"))
 	}
-	for file, snippet := range changes.snippets {
+	for file, snippet := range changes.Snippets {
 		printParagraph(out, i18n.T("init_in_file", filepath.Join(s.dir, file)))
 		fmt.Fprint(out, snippet)
 	}
 	if cfg.Backend.Forwarding == config.ForwardSession {
-		printParagraph(out, append([]string{i18n.T("init_java_flags")}, sessionFlags(cfg.Backend.SessionListen)...)...)
+		printParagraph(out, append([]string{i18n.T("init_java_flags")}, SessionFlags(cfg.Backend.SessionListen)...)...)
 	}
 }
 
-func printNotice(out io.Writer, n notice) {
-	if n.verdict != passed {
-		n.text = i18n.T("warning", n.text)
+func printNotice(out io.Writer, n Notice) {
+	if n.Verdict != Passed {
+		n.Text = i18n.T("warning", n.Text)
 	}
-	printParagraph(out, n.text, n.advice)
+	printParagraph(out, n.Text, n.Advice)
 }
 
 func printNextSteps(out io.Writer, configPath string, packaged bool) {

@@ -14,15 +14,16 @@ import (
 	"tasidecar/internal/minecraft/keyfile"
 )
 
-// topic is what a change is about. Doctor reports by topic.
-type topic int
+// Topic is what a change is about. Doctor reports by topic.
+type Topic int
 
+// The topics.
 const (
-	aboutPorts topic = iota
-	aboutExposure
-	aboutForwarding
-	aboutRCON
-	aboutPlugins
+	AboutPorts Topic = iota
+	AboutExposure
+	AboutForwarding
+	AboutRCON
+	AboutPlugins
 )
 
 // Change is one setting of the server that does not suit the sidecar's config.
@@ -32,16 +33,16 @@ type Change struct {
 	// Optional changes are not needed for play or for safety.
 	Optional bool
 
-	topic topic
+	topic Topic
 	why   string
 	// secretKey is set if Value is a secret: it names the config key that holds it.
 	secretKey string
 }
 
-// changeList keeps the changes to one file together.
-type changeList []Change
+// ChangeList keeps the changes to one file together.
+type ChangeList []Change
 
-func (l *changeList) add(needed bool, c Change) {
+func (l *ChangeList) add(needed bool, c Change) {
 	if !needed {
 		return
 	}
@@ -55,16 +56,18 @@ func (l *changeList) add(needed bool, c Change) {
 	*l = slices.Insert(*l, at, c)
 }
 
-func (l changeList) about(t topic) changeList {
+// About gives the changes of one topic.
+func (l ChangeList) About(t Topic) ChangeList {
 	return slices.DeleteFunc(slices.Clone(l), func(c Change) bool { return c.topic != t })
 }
 
-func (l changeList) anyRequired() bool {
+// AnyRequired reports whether any is not Optional.
+func (l ChangeList) AnyRequired() bool {
 	return slices.ContainsFunc(l, func(c Change) bool { return !c.Optional })
 }
 
-// snippets gives each file with its changes as they can be pasted, without secrets.
-func (l changeList) snippets(yield func(file, text string) bool) {
+// Snippets gives each file with its changes as they can be pasted, without secrets.
+func (l ChangeList) Snippets(yield func(file, text string) bool) {
 	var settings []keyfile.Setting
 	for i, c := range l {
 		if c.secretKey != "" {
@@ -81,10 +84,10 @@ func (l changeList) snippets(yield func(file, text string) bool) {
 	}
 }
 
-// changesFor lists what must change on the server for it to work safely behind cfg.
+// ChangesFor lists what must change on the server for it to work safely behind cfg.
 // Init prints the list, wrap applies it, and Doctor checks that it is empty.
-func changesFor(cfg *config.Config, s *server) changeList {
-	var l changeList
+func ChangesFor(cfg *config.Config, s *Server) ChangeList {
+	var l ChangeList
 	l.addAddresses(cfg, s)
 	l.addForwarding(cfg, s)
 	l.addRCON(cfg, s)
@@ -92,41 +95,41 @@ func changesFor(cfg *config.Config, s *server) changeList {
 	return l
 }
 
-func (l *changeList) addAddresses(cfg *config.Config, s *server) {
+func (l *ChangeList) addAddresses(cfg *config.Config, s *Server) {
 	host, port, _ := net.SplitHostPort(cfg.Backend.Address)
-	switch ip, _ := netip.ParseAddr(s.ip); {
-	case config.IsLoopback(s.ip):
+	switch ip, _ := netip.ParseAddr(s.IP); {
+	case config.IsLoopback(s.IP):
 		backend, _ := netip.ParseAddr(host)
-		l.add(ip.IsLoopback() && backend.IsLoopback() && ip != backend, Change{topic: aboutPorts, Key: "server-ip", Value: host,
+		l.add(ip.IsLoopback() && backend.IsLoopback() && ip != backend, Change{topic: AboutPorts, Key: "server-ip", Value: host,
 			why: i18n.T("why_port")})
 	case config.IsLoopback(host):
-		l.add(true, Change{topic: aboutExposure, Key: "server-ip", Value: "127.0.0.1",
+		l.add(true, Change{topic: AboutExposure, Key: "server-ip", Value: "127.0.0.1",
 			why: i18n.T("why_loopback")})
 	default:
-		l.add(true, Change{topic: aboutExposure, Key: "server-ip", Value: "127.0.0.1", Optional: ip.IsPrivate(),
+		l.add(true, Change{topic: AboutExposure, Key: "server-ip", Value: "127.0.0.1", Optional: ip.IsPrivate(),
 			why: i18n.T("why_private_address")})
 	}
-	l.add(strconv.Itoa(s.port) != port, Change{topic: aboutPorts, Key: "server-port", Value: port,
+	l.add(strconv.Itoa(s.Port) != port, Change{topic: AboutPorts, Key: "server-port", Value: port,
 		why: i18n.T("why_port")})
 }
 
-func (l *changeList) addRCON(cfg *config.Config, s *server) {
+func (l *ChangeList) addRCON(cfg *config.Config, s *Server) {
 	host, port, _ := net.SplitHostPort(cfg.RCON.Address)
-	l.add(s.rconExposed && config.IsLoopback(host), Change{topic: aboutExposure, Key: "rcon.ip", Value: "127.0.0.1",
+	l.add(s.rconExposed && config.IsLoopback(host), Change{topic: AboutExposure, Key: "rcon.ip", Value: "127.0.0.1",
 		why: i18n.T("why_rcon_ip")})
-	l.add(!s.rconEnabled, Change{topic: aboutRCON, Key: "enable-rcon", Value: "true",
+	l.add(!s.rconEnabled, Change{topic: AboutRCON, Key: "enable-rcon", Value: "true",
 		why: i18n.T("why_enable_rcon")})
-	l.add(strconv.Itoa(s.rconPort) != port, Change{topic: aboutPorts, Key: "rcon.port", Value: port,
+	l.add(strconv.Itoa(s.rconPort) != port, Change{topic: AboutPorts, Key: "rcon.port", Value: port,
 		why: i18n.T("why_rcon_port")})
-	l.add(s.rconPassword != string(cfg.RCON.Password), Change{topic: aboutRCON, Key: "rcon.password",
+	l.add(s.rconPassword != string(cfg.RCON.Password), Change{topic: AboutRCON, Key: "rcon.password",
 		Value: string(cfg.RCON.Password), secretKey: "[rcon] password", why: i18n.T("why_rcon_password")})
-	l.add(s.rconBroadcast, Change{topic: aboutRCON, Key: "broadcast-rcon-to-ops", Value: "false", Optional: true,
+	l.add(s.rconBroadcast, Change{topic: AboutRCON, Key: "broadcast-rcon-to-ops", Value: "false", Optional: true,
 		why: i18n.T("why_no_broadcast")})
 }
 
-func (l *changeList) addForwarding(cfg *config.Config, s *server) {
+func (l *ChangeList) addForwarding(cfg *config.Config, s *Server) {
 	set := func(needed bool, file, key string, value bool, why string) {
-		l.add(needed, Change{topic: aboutForwarding, File: file, Key: key, Value: strconv.FormatBool(value), why: why})
+		l.add(needed, Change{topic: AboutForwarding, File: file, Key: key, Value: strconv.FormatBool(value), why: why})
 	}
 	forwarding := cfg.Backend.Forwarding
 	online := cfg.Auth.Mode == config.AuthOnline
@@ -143,7 +146,7 @@ func (l *changeList) addForwarding(cfg *config.Config, s *server) {
 	}
 	set(s.secureProfile && s.before193 && ours, propertiesFile, "enforce-secure-profile", false,
 		i18n.T("why_no_secure_profile"))
-	set(bungeecord && s.spigot && !s.bungeecord, spigotFile, "settings.bungeecord", true, passesIdentity)
+	set(bungeecord && s.Spigot && !s.bungeecord, spigotFile, "settings.bungeecord", true, passesIdentity)
 	set(ours && !bungeecord && s.bungeecord, spigotFile, "settings.bungeecord", false, unwanted)
 	p := s.paper
 	if p == nil {
@@ -158,14 +161,14 @@ func (l *changeList) addForwarding(cfg *config.Config, s *server) {
 	if forwarding == config.ForwardVelocity && p.velocity != nil {
 		set(!p.velocity.Enabled, p.file, p.velocityKey+".enabled", true, passesIdentity)
 		set(p.velocity.Online != online, p.file, p.velocityKey+".online-mode", online, sameUUIDs)
-		l.add(p.velocity.Secret != string(cfg.Backend.Secret), Change{topic: aboutForwarding, File: p.file, Key: p.velocityKey + ".secret",
+		l.add(p.velocity.Secret != string(cfg.Backend.Secret), Change{topic: AboutForwarding, File: p.file, Key: p.velocityKey + ".secret",
 			Value: string(cfg.Backend.Secret), secretKey: "[backend] secret", why: i18n.T("why_secret")})
 	}
 }
 
-// sessionFlags point a server at the sidecar's session service. Each version
+// SessionFlags point a server at the sidecar's session service. Each version
 // reads a few of them, and ignores them all if one of its own is missing.
-func sessionFlags(address string) []string {
+func SessionFlags(address string) []string {
 	var flags []string
 	for _, service := range []string{"auth", "account", "session", "services", "profiles"} {
 		flags = append(flags, "-Dminecraft.api."+service+".host=http://"+address)

@@ -8,26 +8,26 @@ import (
 	"tasidecar/internal/i18n"
 )
 
-// inContainer says whether Docker, Podman or Kubernetes runs this process.
-var inContainer = exists("/.dockerenv") || exists("/run/.containerenv") || os.Getenv("KUBERNETES_SERVICE_HOST") != ""
+// InContainer says whether Docker, Podman or Kubernetes runs this process.
+var InContainer = exists("/.dockerenv") || exists("/run/.containerenv") || os.Getenv("KUBERNETES_SERVICE_HOST") != ""
 
 // inItzgImage recognises the data folder of itzg/docker-minecraft-server, which
 // rewrites server.properties from its environment at each start.
-func (s *server) inItzgImage() bool { return s.has(".rcon-cli.env") }
+func (s *Server) inItzgImage() bool { return s.has(".rcon-cli.env") }
 
-// hasOwnNetwork says whether the server is in a container whose 127.0.0.1 is not
+// HasOwnNetwork says whether the server is in a container whose 127.0.0.1 is not
 // the sidecar's. Its published ports, and not server-ip, then decide who reaches it.
-func (s *server) hasOwnNetwork(cfg *config.Config) bool {
+func (s *Server) HasOwnNetwork(cfg *config.Config) bool {
 	host, _, _ := net.SplitHostPort(cfg.Backend.Address)
-	if inContainer {
+	if InContainer {
 		return !config.IsLoopback(host)
 	}
 	return s.inItzgImage()
 }
 
 // containerAdvice is what Init adds when a container is involved.
-func containerAdvice(cfg *config.Config, s *server) (lines []string) {
-	if !inContainer && !s.inItzgImage() {
+func containerAdvice(cfg *config.Config, s *Server) (lines []string) {
+	if !InContainer && !s.inItzgImage() {
 		return nil
 	}
 	_, port, _ := net.SplitHostPort(cfg.Listen)

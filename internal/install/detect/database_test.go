@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	it "tasidecar/internal/install/installtest"
+
 	"tasidecar/internal/config"
 	"tasidecar/internal/records"
 	"tasidecar/internal/sim/console"
@@ -31,7 +33,7 @@ func TestDoctorNamesADamagedDatabase(t *testing.T) {
 				t.Fatal(err)
 			}
 			db.Close()
-			files{damaged: strings.Repeat("junk", 2000)}.write(t, cfg.DataDir)
+			it.Files{damaged: strings.Repeat("junk", 2000)}.Write(t, cfg.DataDir)
 		}).examine(t)
 		if !regexp.MustCompile(want).MatchString(out) || (err != nil) != strings.HasPrefix(want, "FAIL") {
 			t.Errorf("want %s, got %v and:\n%s", want, err, out)

@@ -10,36 +10,27 @@ import (
 	"tasidecar/internal/i18n"
 )
 
-type verdict string
-
-const (
-	passed  verdict = "ok"
-	skipped verdict = "skip"
-	warned  verdict = "WARN"
-	failed  verdict = "FAIL"
-)
-
 // doctor runs the checks in order; later ones use what earlier ones found.
 type doctor struct {
 	out io.Writer
 	cfg *config.Config
 	// wrapped leaves out what is not wrong, and advice for a sidecar that runs apart from its server.
 	wrapped bool
-	server  *server      // nil without the server's folder
+	server  *Server      // nil without the server's folder
 	version *gameVersion // nil if the server did not answer
-	counts  map[verdict]int
+	counts  map[Verdict]int
 }
 
 // Doctor checks the server, its RCON, its files and the database, and tells out
 // what to fix. It returns an error if a check fails; warnings are not errors.
 func Doctor(ctx context.Context, out io.Writer, cfg *config.Config) error {
-	d := &doctor{out: out, cfg: cfg, counts: map[verdict]int{}}
+	d := &doctor{out: out, cfg: cfg, counts: map[Verdict]int{}}
 	for _, warning := range cfg.Warnings {
-		d.report(warned, i18n.T("check_config"), warning.String())
+		d.report(Warned, i18n.T("check_config"), warning.String())
 	}
 	d.check(ctx)
-	printParagraph(out, i18n.T("doctor_summary", d.counts[passed], d.counts[failed], d.counts[warned], d.counts[skipped]))
-	if d.counts[failed] > 0 {
+	fmt.Fprintf(out, "\n%s\n", i18n.T("doctor_summary", d.counts[Passed], d.counts[Failed], d.counts[Warned], d.counts[Skipped]))
+	if d.counts[Failed] > 0 {
 		return i18n.Error("doctor_failed")
 	}
 	return nil
@@ -49,7 +40,7 @@ func Doctor(ctx context.Context, out io.Writer, cfg *config.Config) error {
 // leaves out the config's own warnings, which a running sidecar has logged.
 func Problems(ctx context.Context, cfg *config.Config) string {
 	var out strings.Builder
-	d := &doctor{out: &out, cfg: cfg, wrapped: true, counts: map[verdict]int{}}
+	d := &doctor{out: &out, cfg: cfg, wrapped: true, counts: map[Verdict]int{}}
 	d.check(ctx)
 	return out.String()
 }
@@ -65,9 +56,9 @@ func (d *doctor) check(ctx context.Context) {
 }
 
 // report prints a finding, and below it the lines that say how to fix it.
-func (d *doctor) report(v verdict, subject, finding string, advice ...string) {
+func (d *doctor) report(v Verdict, subject, finding string, advice ...string) {
 	d.counts[v]++
-	if d.wrapped && (v == passed || v == skipped) {
+	if d.wrapped && (v == Passed || v == Skipped) {
 		return
 	}
 	fmt.Fprintf(d.out, "%-4s  %s: %s\n", v, subject, finding)

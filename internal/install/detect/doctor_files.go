@@ -15,42 +15,42 @@ import (
 func (d *doctor) checkFiles() {
 	subject := i18n.T("check_files")
 	if d.cfg.Backend.ServerDir == "" {
-		d.report(skipped, subject, i18n.T("files_not_read"),
+		d.report(Skipped, subject, i18n.T("files_not_read"),
 			i18n.T("files_not_read_fix"))
 		return
 	}
-	s, err := readServer(d.cfg.Backend.ServerDir)
+	s, err := ReadServer(d.cfg.Backend.ServerDir)
 	if err != nil {
-		d.report(failed, subject, err.Error())
+		d.report(Failed, subject, err.Error())
 		return
 	}
 	d.server = s
-	changes := changesFor(d.cfg, s)
-	if s.hasOwnNetwork(d.cfg) {
+	changes := ChangesFor(d.cfg, s)
+	if s.HasOwnNetwork(d.cfg) {
 		d.checkContainer()
 	} else {
-		d.reportChanges(changes.about(aboutPorts), i18n.T("ports_match"), i18n.T("ports_differ"))
-		d.reportChanges(changes.about(aboutExposure), i18n.T("ports_private"), i18n.T("ports_public"))
+		d.reportChanges(changes.About(AboutPorts), i18n.T("ports_match"), i18n.T("ports_differ"))
+		d.reportChanges(changes.About(AboutExposure), i18n.T("ports_private"), i18n.T("ports_public"))
 	}
-	d.reportChanges(changes.about(aboutForwarding), i18n.T("forwarding_matches"), i18n.T("forwarding_differs"))
-	d.reportChanges(changes.about(aboutRCON), i18n.T("rcon_matches"), i18n.T("rcon_differs"))
-	if plugins := changes.about(aboutPlugins); len(plugins) > 0 {
+	d.reportChanges(changes.About(AboutForwarding), i18n.T("forwarding_matches"), i18n.T("forwarding_differs"))
+	d.reportChanges(changes.About(AboutRCON), i18n.T("rcon_matches"), i18n.T("rcon_differs"))
+	if plugins := changes.About(AboutPlugins); len(plugins) > 0 {
 		d.reportChanges(plugins, "", i18n.T("plugin_moved"))
 	}
-	for _, n := range noticesFor(d.cfg, s) {
-		d.report(n.verdict, n.subject, n.text, n.advice)
+	for _, n := range NoticesFor(d.cfg, s) {
+		d.report(n.Verdict, n.Subject, n.Text, n.Advice)
 	}
 }
 
-func (d *doctor) reportChanges(changes changeList, fine, wrong string) {
-	v, finding := warned, wrong
+func (d *doctor) reportChanges(changes ChangeList, fine, wrong string) {
+	v, finding := Warned, wrong
 	if len(changes) == 0 {
-		v, finding = passed, fine
-	} else if changes.anyRequired() {
-		v = failed
+		v, finding = Passed, fine
+	} else if changes.AnyRequired() {
+		v = Failed
 	}
 	d.report(v, i18n.T("check_files"), finding)
-	for file, snippet := range changes.snippets {
+	for file, snippet := range changes.Snippets {
 		fmt.Fprintf(d.out, "      %s\n%s", i18n.T("init_in_file", file), snippet)
 	}
 }
@@ -59,13 +59,13 @@ func (d *doctor) reportChanges(changes changeList, fine, wrong string) {
 func (d *doctor) checkContainer() {
 	_, port, _ := net.SplitHostPort(d.cfg.Backend.Address)
 	subject := i18n.T("check_container")
-	if config.IsLoopback(d.server.ip) {
-		d.report(failed, subject, i18n.T("container_unreachable", d.server.ip),
+	if config.IsLoopback(d.server.IP) {
+		d.report(Failed, subject, i18n.T("container_unreachable", d.server.IP),
 			i18n.T("container_unreachable_fix"))
 		return
 	}
-	d.report(warned, subject, i18n.T("container_own_network"),
-		i18n.T("container_own_network_fix", port, d.server.port),
+	d.report(Warned, subject, i18n.T("container_own_network"),
+		i18n.T("container_own_network_fix", port, d.server.Port),
 		i18n.T("container_firewall"))
 }
 
@@ -75,23 +75,23 @@ func (d *doctor) checkWorlds() {
 	if s == nil {
 		return // reported with the server's files
 	}
-	old := s.before116
+	old := s.Before116
 	if d.version != nil && d.version.Protocol >= protocol.V1_8 {
 		old = d.version.Protocol < protocol.V1_16
 	}
 	var alike []string
 	var err error
 	// Vanilla loads one world, whatever else lies in its folder.
-	if s.spigot && (old || s.admitsOldClients()) {
-		alike, err = worldsAlike(s.worldsDir)
+	if s.Spigot && (old || s.AdmitsOldClients()) {
+		alike, err = worldsAlike(s.WorldsDir)
 	}
 	switch {
 	case err != nil:
-		d.report(warned, subject, err.Error(), i18n.T("worlds_unreadable_fix"))
+		d.report(Warned, subject, err.Error(), i18n.T("worlds_unreadable_fix"))
 	case alike == nil:
-		d.report(passed, subject, i18n.T("worlds_distinct"))
+		d.report(Passed, subject, i18n.T("worlds_distinct"))
 	default:
-		d.report(warned, subject, i18n.T("worlds_alike", strings.Join(alike, "; ")),
+		d.report(Warned, subject, i18n.T("worlds_alike", strings.Join(alike, "; ")),
 			i18n.T("worlds_alike_harm"),
 			i18n.T("worlds_alike_fix"))
 	}
@@ -105,7 +105,10 @@ func worldsAlike(dir string) ([]string, error) {
 	}
 	var overworlds, nethers, ends []string
 	for _, entry := range entries {
-		has := func(name string) bool { return exists(filepath.Join(dir, entry.Name(), name)) }
+		has := func(name string) bool {
+			_, err := os.Stat(filepath.Join(dir, entry.Name(), name))
+			return err == nil
+		}
 		switch {
 		case !has("level.dat"):
 		case !has("region") && has("DIM-1"):

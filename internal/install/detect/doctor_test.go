@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	it "tasidecar/internal/install/installtest"
+
 	"tasidecar/internal/config"
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/minecraft/text"
@@ -75,30 +77,26 @@ func (g *game) serve(conn net.Conn, version int32, answer []byte) {
 	_, _ = io.Copy(io.Discard, conn)
 }
 
-func settings(port, rconPort int) string {
-	return fmt.Sprintf("server-ip=127.0.0.1\nserver-port=%d\nenable-rcon=true\nrcon.port=%d\nrcon.password=s3cret\nbroadcast-rcon-to-ops=false\n", port, rconPort)
-}
-
 // site is a server with its files and a config.
 type site struct {
 	version    int32
 	answer     []byte
 	dialect    console.Dialect
 	properties string
-	files      files
+	files      it.Files
 	config     string
 	then       func(*config.Config, *game, *console.Server)
 }
 
 var (
-	spigotSite = site{version: 340, answer: expectsBungee, dialect: console.Old, properties: old + "online-mode=false\n",
-		files: files{spigotFile: "settings: {bungeecord: true}"}, config: "auth.mode = 'online'\nbackend.forwarding = 'bungeecord'\n"}
-	paperSite = site{version: 769, answer: expectsVelocity, properties: modern + "online-mode=false\n",
-		files:  files{spigotFile: spigotYML, paperGlobal: "proxies: {velocity: {enabled: true, online-mode: true, secret: s3cret2}}"},
+	spigotSite = site{version: 340, answer: expectsBungee, dialect: console.Old, properties: it.Old + "online-mode=false\n",
+		files: it.Files{spigotFile: "settings: {bungeecord: true}"}, config: "auth.mode = 'online'\nbackend.forwarding = 'bungeecord'\n"}
+	paperSite = site{version: 769, answer: expectsVelocity, properties: it.Modern + "online-mode=false\n",
+		files:  it.Files{spigotFile: it.SpigotYML, it.PaperGlobal: "proxies: {velocity: {enabled: true, online-mode: true, secret: s3cret2}}"},
 		config: "auth.mode = 'online'\nbackend.forwarding = 'velocity'\nbackend.secret = 's3cret2'\n"}
-	vanillaSite = site{version: 777, answer: expectsSession, dialect: console.Newest, properties: modern,
+	vanillaSite = site{version: 777, answer: expectsSession, dialect: console.Newest, properties: it.Modern,
 		config: "auth.mode = 'online'\nbackend.forwarding = 'session'\n"}
-	offlineSite = site{version: 47, answer: expectsNothing, dialect: console.Old, properties: old + "online-mode=false\n",
+	offlineSite = site{version: 47, answer: expectsNothing, dialect: console.Old, properties: it.Old + "online-mode=false\n",
 		config: "auth.mode = 'offline'\n"}
 )
 
@@ -112,12 +110,12 @@ func (s site) after(then func(*config.Config, *game, *console.Server)) site {
 }
 
 // edited is the site after more files are written; lines for server.properties are added to it.
-func (s site) edited(t *testing.T, more files) site {
+func (s site) edited(t *testing.T, more it.Files) site {
 	return s.after(func(cfg *config.Config, _ *game, _ *console.Server) {
 		if lines, ok := more[propertiesFile]; ok {
-			more[propertiesFile] = read(t, filepath.Join(cfg.Backend.ServerDir, propertiesFile)) + lines
+			more[propertiesFile] = it.Read(t, filepath.Join(cfg.Backend.ServerDir, propertiesFile)) + lines
 		}
-		more.write(t, cfg.Backend.ServerDir)
+		more.Write(t, cfg.Backend.ServerDir)
 	})
 }
 
@@ -129,11 +127,11 @@ func (s site) examine(t *testing.T) (string, error) {
 	}
 	defer rcon.Close()
 	rconAddress, _ := net.ResolveTCPAddr("tcp", rcon.Addr())
-	dir := s.files.write(t, t.TempDir())
-	files{
-		propertiesFile: s.properties + settings(g.port(), rconAddress.Port),
+	dir := s.files.Write(t, t.TempDir())
+	it.Files{
+		propertiesFile: s.properties + it.Settings(g.port(), rconAddress.Port),
 		"sidecar.toml": s.config + fmt.Sprintf("backend.address = '%s'\nbackend.server_dir = '.'\nrcon = {address = '%s', password = 's3cret'}\n", g.Addr(), rcon.Addr()),
-	}.write(t, dir)
+	}.Write(t, dir)
 	cfg, err := config.Load(filepath.Join(dir, "sidecar.toml"))
 	if err != nil {
 		t.Fatal(err)
@@ -166,8 +164,8 @@ func TestDoctorPassesAHealthyServer(t *testing.T) {
 }
 
 func TestDoctorFindsEachFault(t *testing.T) {
-	worlds := func() files {
-		f := files{"plugins/config.yml": ""}
+	worlds := func() it.Files {
+		f := it.Files{"plugins/config.yml": ""}
 		for _, world := range []string{"world/region", "lobby/region", "world_nether/DIM-1", "world_the_end/DIM1"} {
 			f[world+"/r.0.0.mca"], f[filepath.Dir(world)+"/level.dat"] = "", ""
 		}
@@ -194,38 +192,29 @@ func TestDoctorFindsEachFault(t *testing.T) {
 		`FAIL  forwarding: .*needs Minecraft 1.13`:                    answering(paperSite, 340, expectsNothing),
 		`FAIL  forwarding: .*needs Minecraft 1.16`:                    answering(vanillaSite, 578, expectsSession),
 		`FAIL  forwarding: .*no spigot.yml`:                           answering(spigotSite, 340, expectsNothing).with(func(s *site) { s.files = nil }),
-		`FAIL  forwarding: .*BungeeGuard`:                             spigotSite.edited(t, files{"plugins/BungeeGuard.jar": ""}),
+		`FAIL  forwarding: .*BungeeGuard`:                             spigotSite.edited(t, it.Files{"plugins/BungeeGuard.jar": ""}),
 		`FAIL  forwarding: .*"none".*online mode`:                     answering(offlineSite, 47, expectsSession).after(withoutFiles),
 		`WARN  forwarding: .*did not ask for it`:                      answering(spigotSite, 340, expectsNothing),
-		`FAIL .*other machines\n.*\n.*\n  server-ip=127.0.0.1`:        spigotSite.edited(t, files{propertiesFile: "server-ip="}),
-		`FAIL .*other machines\n.*\n.*go around`:                      paperSite.edited(t, files{propertiesFile: "server-ip=192.168.1.5"}),
-		`FAIL .*port does not match.*\n.*\n.*\n  server-port=`:        spigotSite.edited(t, files{propertiesFile: "server-port=1"}),
-		`FAIL .*forwarding.*\n.*\n.*\n  online-mode=false`:            spigotSite.edited(t, files{propertiesFile: "online-mode=true"}),
-		`FAIL .*forwarding.*\n.*\nsettings:\n.*\n  bungeecord: true`:  spigotSite.edited(t, files{spigotFile: spigotYML}),
-		`FAIL .*forwarding.*\n(.*\n){3}.*same as \[backend`:           paperSite.edited(t, files{paperGlobal: "proxies: {velocity: {enabled: true, online-mode: true, secret: s3cret4}}"}),
-		`FAIL  server files: .*spigot.yml:1`:                          spigotSite.edited(t, files{spigotFile: "settings: 1"}),
-		`WARN .*RCON.*\n.*\n.*\n  broadcast-rcon-to-ops=false`:        spigotSite.edited(t, files{propertiesFile: "broadcast-rcon-to-ops=true"}),
+		`FAIL .*other machines\n.*\n.*\n  server-ip=127.0.0.1`:        spigotSite.edited(t, it.Files{propertiesFile: "server-ip="}),
+		`FAIL .*other machines\n.*\n.*go around`:                      paperSite.edited(t, it.Files{propertiesFile: "server-ip=192.168.1.5"}),
+		`FAIL .*port does not match.*\n.*\n.*\n  server-port=`:        spigotSite.edited(t, it.Files{propertiesFile: "server-port=1"}),
+		`FAIL .*forwarding.*\n.*\n.*\n  online-mode=false`:            spigotSite.edited(t, it.Files{propertiesFile: "online-mode=true"}),
+		`FAIL .*forwarding.*\n.*\nsettings:\n.*\n  bungeecord: true`:  spigotSite.edited(t, it.Files{spigotFile: it.SpigotYML}),
+		`FAIL .*forwarding.*\n(.*\n){3}.*same as \[backend`:           paperSite.edited(t, it.Files{it.PaperGlobal: "proxies: {velocity: {enabled: true, online-mode: true, secret: s3cret4}}"}),
+		`FAIL  server files: .*spigot.yml:1`:                          spigotSite.edited(t, it.Files{spigotFile: "settings: 1"}),
+		`WARN .*RCON.*\n.*\n.*\n  broadcast-rcon-to-ops=false`:        spigotSite.edited(t, it.Files{propertiesFile: "broadcast-rcon-to-ops=true"}),
 		`WARN  worlds: .*tell these apart: lobby, world\n`:            spigotSite.edited(t, worlds()),
 		`WARN  worlds: clients before 1.16`:                           paperSite.edited(t, worldsWithVia),
 		`ok    worlds: clients can`:                                   paperSite.edited(t, worlds()),
-		`WARN  container: .*\n.*127.0.0.1 only`:                       paperSite.edited(t, files{propertiesFile: "server-ip=\nserver-port=25565", ".rcon-cli.env": ""}),
-		`FAIL  container: .*\n.*Leave server-ip empty`:                paperSite.edited(t, files{".rcon-cli.env": ""}),
+		`WARN  container: .*\n.*127.0.0.1 only`:                       paperSite.edited(t, it.Files{propertiesFile: "server-ip=\nserver-port=25565", ".rcon-cli.env": ""}),
+		`FAIL  container: .*\n.*Leave server-ip empty`:                paperSite.edited(t, it.Files{".rcon-cli.env": ""}),
 		`skip  ViaVersion: .*\n.*translator = true.*\n.*handle-pings`: paperSite.with(func(s *site) { s.config = "auth = {mode = 'upstream', upstreams = ['::1']}\n" }),
-		`FAIL .*\n.*\n.*\n  server-ip=127.0.0.1`:                      spigotSite.edited(t, files{propertiesFile: "server-ip=::1"}),
+		`FAIL .*\n.*\n.*\n  server-ip=127.0.0.1`:                      spigotSite.edited(t, it.Files{propertiesFile: "server-ip=::1"}),
 		`skip  server files: .*\n.*--server-dir`:                      spigotSite.after(withoutFiles),
 	} {
 		out, err := s.examine(t)
 		if !regexp.MustCompile(want).MatchString(out) || (err != nil) != strings.HasPrefix(want, "FAIL") {
 			t.Errorf("want %s, got %v and:\n%s", want, err, out)
-		}
-	}
-}
-
-func TestAServerOnAnotherMachineNeedsAPrivateAddress(t *testing.T) {
-	cfg := &config.Config{Backend: config.Backend{Address: "10.0.0.2:25566"}}
-	for ip, onlyAWarning := range map[string]bool{"10.0.0.2": true, "": false, "203.0.113.9": false} {
-		if c := changesFor(cfg, &server{ip: ip})[0]; c.topic != aboutExposure || c.Optional != onlyAWarning {
-			t.Errorf("bound to %q: %+v", ip, c)
 		}
 	}
 }
@@ -244,4 +233,19 @@ func FuzzServerAnswer(f *testing.F) {
 			t.Errorf("doctor has no words for %q", got)
 		}
 	})
+}
+
+func TestDoctorSeesBrokenNeighbours(t *testing.T) {
+	for want, s := range map[string]site{
+		`FAIL .*other machines\n(.*\n)*.*rcon.ip=127.0.0.1`: paperSite.edited(t, it.Files{propertiesFile: "rcon.ip="}),
+		`WARN .*Geyser turns itself off.*\n.*"session"`:     paperSite.edited(t, it.Files{"plugins/Geyser-Spigot.jar": ""}),
+		`WARN .*SkinsRestorer`:                              paperSite.edited(t, it.Files{"plugins/SkinsRestorer.jar": ""}),
+		`WARN .*\n(.*\n)*webserver-bindaddress: 0.0.0.0`:    vanillaSite.edited(t, it.Files{"mods/Dynmap-3.jar": "", "dynmap/configuration.txt": "a: b"}),
+		`FAIL .*FabricProxy-Lite.*\n.*"upstream"`:           vanillaSite.edited(t, it.Files{"mods/FabricProxy-Lite.jar": ""}),
+	} {
+		out, err := s.examine(t)
+		if !regexp.MustCompile(want).MatchString(out) || (err != nil) != strings.HasPrefix(want, "FAIL") {
+			t.Errorf("want %s, got %v and:\n%s", want, err, out)
+		}
+	}
 }

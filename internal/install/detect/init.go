@@ -22,7 +22,7 @@ const (
 // Init writes a config for the server in serverDir, and tells out what to
 // change on that server. With force it replaces a config, and keeps a copy.
 func Init(out io.Writer, serverDir, configPath string, force bool) error {
-	s, err := readServer(serverDir)
+	s, err := ReadServer(serverDir)
 	if err != nil {
 		return err
 	}
@@ -55,7 +55,7 @@ func Init(out io.Writer, serverDir, configPath string, force bool) error {
 	if kept != "" {
 		fmt.Fprintln(out, i18n.T("init_kept", kept))
 	}
-	changes := changesFor(cfg, s)
+	changes := ChangesFor(cfg, s)
 	for i, c := range changes {
 		if c.Value == madeUp.password || c.Value == madeUp.secret {
 			changes[i].secretKey = "" // the owner has to copy it, and it guards nothing yet
@@ -63,7 +63,7 @@ func Init(out io.Writer, serverDir, configPath string, force bool) error {
 	}
 	printPlan(out, cfg)
 	printChanges(out, cfg, s, changes)
-	for _, n := range noticesFor(cfg, s) {
+	for _, n := range NoticesFor(cfg, s) {
 		printNotice(out, n)
 	}
 	printParagraph(out, containerAdvice(cfg, s)...)

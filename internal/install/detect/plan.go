@@ -24,9 +24,9 @@ type choices struct {
 
 // plan puts the sidecar where the server listens now, so that players, DNS and
 // any proxy in front need no change, and keeps the server's checks as they are.
-func plan(s *server, c choices) *config.Config {
+func plan(s *Server, c choices) *config.Config {
 	cfg := &config.Config{
-		Listen:  net.JoinHostPort(cmp.Or(s.ip, "0.0.0.0"), strconv.Itoa(s.port)),
+		Listen:  net.JoinHostPort(cmp.Or(s.IP, "0.0.0.0"), strconv.Itoa(s.Port)),
 		DataDir: "data",
 		Backend: config.Backend{ServerDir: s.dir},
 		Auth:    config.Auth{Mode: cmp.Or(c.mode, chooseMode(s))},
@@ -43,9 +43,9 @@ func plan(s *server, c choices) *config.Config {
 	// The owner does not review wrap's ports, so they avoid the next ones up, which a stopped server may use.
 	step, rconPort := 1, s.rconPort
 	if c.wrapped {
-		step, rconPort = 1000, s.port+3000
+		step, rconPort = 1000, s.Port+3000
 	}
-	taken := []int{s.port}
+	taken := []int{s.Port}
 	take := func(from int) string {
 		taken = append(taken, freePort(from, taken))
 		return loopback(taken[len(taken)-1])
@@ -55,17 +55,17 @@ func plan(s *server, c choices) *config.Config {
 	} else {
 		cfg.RCON.Address = take(rconPort)
 	}
-	cfg.Backend.Address = take(s.port + step)
+	cfg.Backend.Address = take(s.Port + step)
 	switch cfg.Backend.Forwarding {
 	case config.ForwardVelocity:
 		cfg.Backend.Secret = config.Secret(c.secret)
 	case config.ForwardSession:
-		cfg.Backend.SessionListen = take(s.port + 2*step)
+		cfg.Backend.SessionListen = take(s.Port + 2*step)
 	}
 	return cfg
 }
 
-func chooseMode(s *server) config.AuthMode {
+func chooseMode(s *Server) config.AuthMode {
 	switch {
 	case s.behindProxy():
 		return config.AuthUpstream
@@ -75,8 +75,8 @@ func chooseMode(s *server) config.AuthMode {
 	return config.AuthOffline
 }
 
-func chooseForwarding(s *server, mode config.AuthMode, wrapped bool) config.Forwarding {
-	session := mode == config.AuthOnline && !s.before116
+func chooseForwarding(s *Server, mode config.AuthMode, wrapped bool) config.Forwarding {
+	session := mode == config.AuthOnline && !s.Before116
 	// A modded server may have kept Spigot's and Paper's files from before it had mods, and would ignore them.
 	avoidProxySettings := s.breaksWithForwarding() || s.modded
 	switch {
@@ -84,11 +84,11 @@ func chooseForwarding(s *server, mode config.AuthMode, wrapped bool) config.Forw
 		return config.ForwardNone
 	case session && avoidProxySettings:
 		return config.ForwardSession
-	case s.paper != nil && s.paper.velocity != nil && !s.admitsOldClients():
+	case s.paper != nil && s.paper.velocity != nil && !s.AdmitsOldClients():
 		return config.ForwardVelocity
 	// BungeeCord's way is guarded by server-ip alone, which panels overwrite. So wrap,
 	// whose changes a power cut can leave behind, takes it only if there is no other.
-	case s.spigot && (!session || !wrapped):
+	case s.Spigot && (!session || !wrapped):
 		return config.ForwardBungeeCord
 	case session:
 		return config.ForwardSession

@@ -66,7 +66,7 @@ func Prepare(out io.Writer, dir, configPath string, newUUIDs bool) (*Prepared, e
 		return nil, err
 	}
 	cfg.Backend.ServerDir = s.dir
-	changes := changesFor(cfg, s)
+	changes := ChangesFor(cfg, s)
 	if first {
 		printWelcome(out, cfg, s)
 	} else {
@@ -77,13 +77,13 @@ func Prepare(out io.Writer, dir, configPath string, newUUIDs bool) (*Prepared, e
 	}
 	prepared := &Prepared{Config: cfg, Changes: changes, Admins: admins}
 	if cfg.Backend.Forwarding == config.ForwardSession {
-		prepared.JavaFlags = sessionFlags(cfg.Backend.SessionListen)
+		prepared.JavaFlags = SessionFlags(cfg.Backend.SessionListen)
 	}
 	return prepared, nil
 }
 
 // writeWrapConfig writes a config whose auto lines are still empty.
-func writeWrapConfig(s *server, configPath string) error {
+func writeWrapConfig(s *Server, configPath string) error {
 	serverDir := s.dir
 	if configDir, _ := filepath.Abs(filepath.Dir(configPath)); configDir == s.dir {
 		serverDir = "." // so that the folder can be moved
@@ -96,7 +96,7 @@ func writeWrapConfig(s *server, configPath string) error {
 }
 
 // followServer plans again at each start, since panels change ports and passwords, and owners add plugins.
-func followServer(s *server, configPath string) error {
+func followServer(s *Server, configPath string) error {
 	_, err := editConfig(configPath, func(text string) tomlValues {
 		owners, all := ownersKeys(text), parseKeys(text)
 		values := valuesOf(plan(s, choices{
@@ -113,7 +113,7 @@ func followServer(s *server, configPath string) error {
 }
 
 // stopsCheckingAccounts says whether following the server would turn the config's mode to offline.
-func stopsCheckingAccounts(s *server, text string) bool {
+func stopsCheckingAccounts(s *Server, text string) bool {
 	last := config.AuthMode(parseKeys(text).text("auth.mode"))
 	return (last == config.AuthOnline || last == config.AuthUpstream) && ownersKeys(text).get("auth.mode") == nil && chooseMode(s) == config.AuthOffline
 }
@@ -131,12 +131,12 @@ func editConfig(path string, values func(text string) tomlValues) (changed bool,
 }
 
 // checkHarmless refuses what would cost players their data, or lock them all out.
-func checkHarmless(cfg *config.Config, s *server, changes changeList, newUUIDs bool) error {
+func checkHarmless(cfg *config.Config, s *Server, changes ChangeList, newUUIDs bool) error {
 	if s.paper != nil && s.paper.proxyProtocol && len(cfg.Auth.ProxyProtocolFrom) == 0 {
 		return i18n.Error("wrap_proxy_header", cfg.Path)
 	}
 	if s.behindProxy() {
-		if cfg.Auth.Mode != config.AuthUpstream && (!usesProxySettings(cfg) || changes.about(aboutForwarding).anyRequired()) {
+		if cfg.Auth.Mode != config.AuthUpstream && (!usesProxySettings(cfg) || changes.About(AboutForwarding).AnyRequired()) {
 			return i18n.Error("wrap_behind_proxy", cfg.Path)
 		}
 		return nil
@@ -146,7 +146,7 @@ func checkHarmless(cfg *config.Config, s *server, changes changeList, newUUIDs b
 		return nil
 	}
 	advice := i18n.T("wrap_new_uuids_fix", cfg.Path)
-	if s.online && s.before116 && !s.spigot {
+	if s.online && s.Before116 && !s.Spigot {
 		advice = i18n.T("wrap_new_uuids_vanilla")
 	}
 	return i18n.Error("wrap_new_uuids", advice)
@@ -165,11 +165,11 @@ func printUpdates(out io.Writer, configPath, before string) {
 }
 
 // printWelcome is for the first start. What is wrong is left to Problems, which runs at every start.
-func printWelcome(out io.Writer, cfg *config.Config, s *server) {
+func printWelcome(out io.Writer, cfg *config.Config, s *Server) {
 	printParagraph(out, i18n.T("init_wrote", cfg.Path))
 	printPlan(out, cfg)
-	for _, n := range noticesFor(cfg, s) {
-		if n.verdict == passed {
+	for _, n := range NoticesFor(cfg, s) {
+		if n.Verdict == Passed {
 			printNotice(out, n)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	it "tasidecar/internal/install/installtest"
 )
 
 func prepare(t *testing.T, dir string) *Prepared {
@@ -20,9 +22,9 @@ func prepare(t *testing.T, dir string) *Prepared {
 
 // edit replaces the config's line that starts with prefix.
 func edit(t *testing.T, dir, prefix, line string) {
-	lines := strings.Split(read(t, filepath.Join(dir, "sidecar.toml")), "\n")
+	lines := strings.Split(it.Read(t, filepath.Join(dir, "sidecar.toml")), "\n")
 	lines[slices.IndexFunc(lines, func(l string) bool { return strings.HasPrefix(l, prefix) })] = line
-	files{"sidecar.toml": strings.Join(lines, "\n")}.write(t, dir)
+	it.Files{"sidecar.toml": strings.Join(lines, "\n")}.Write(t, dir)
 }
 
 func TestWrapsConfigFollowsTheServer(t *testing.T) {
@@ -32,17 +34,17 @@ func TestWrapsConfigFollowsTheServer(t *testing.T) {
 	}
 
 	// The server has turned out to be Paper, and its host has chosen a port and a password.
-	paperWith(files{propertiesFile: modern + "server-port=30000\nenable-rcon=true\nrcon.password=the \"host's\" # auto\n"}).write(t, dir)
+	paperWith(it.Files{propertiesFile: it.Modern + "server-port=30000\nenable-rcon=true\nrcon.password=the \"host's\" # auto\n"}).Write(t, dir)
 	p := prepare(t, dir)
 	if c := p.Config; c.Backend.Forwarding != "velocity" || p.JavaFlags != nil || c.Listen != "0.0.0.0:30000" || c.RCON.Password != `the "host's" # auto` {
 		t.Errorf("Paper: %+v", c)
 	}
-	before := read(t, p.Config.Path)
-	if prepare(t, dir); read(t, p.Config.Path) != before {
+	before := it.Read(t, p.Config.Path)
+	if prepare(t, dir); it.Read(t, p.Config.Path) != before {
 		t.Error("the config changed although the server did not")
 	}
 
-	files{"plugins/Geyser-Spigot.jar": ""}.write(t, dir)
+	it.Files{"plugins/Geyser-Spigot.jar": ""}.Write(t, dir)
 	var out strings.Builder
 	if p, err := Prepare(&out, dir, p.Config.Path, false); err != nil || p.Config.Backend.Forwarding != "session" || !strings.Contains(out.String(), "backend.forwarding changed") {
 		t.Errorf("with Geyser: %v, %s", err, &out)
@@ -50,15 +52,15 @@ func TestWrapsConfigFollowsTheServer(t *testing.T) {
 
 	edit(t, dir, "forwarding", `forwarding = "bungeecord"`)
 	edit(t, dir, "[rcon]", "[rcon]\npassword_file = 'mine'")
-	files{"mine": "mine", "sidecar.toml": "\ufeff" + strings.ReplaceAll(read(t, p.Config.Path), "\n", "\r\n"), propertiesFile: modern}.write(t, dir)
+	it.Files{"mine": "mine", "sidecar.toml": "\ufeff" + strings.ReplaceAll(it.Read(t, p.Config.Path), "\n", "\r\n"), propertiesFile: it.Modern}.Write(t, dir)
 	if c := prepare(t, dir).Config; c.Backend.Forwarding != "bungeecord" || c.RCON.Password != "mine" || c.Listen != "0.0.0.0:25565" {
 		t.Errorf("with the owner's own lines: %+v", c)
 	}
 }
 
 func TestWrapKeepsSpigotInOnlineModeIfItCan(t *testing.T) {
-	for want, properties := range map[string]string{"session": modern, "bungeecord": old} {
-		dir := files{propertiesFile: properties, spigotFile: spigotYML}.write(t, t.TempDir())
+	for want, properties := range map[string]string{"session": it.Modern, "bungeecord": it.Old} {
+		dir := it.Files{propertiesFile: properties, spigotFile: it.SpigotYML}.Write(t, t.TempDir())
 		if got := prepare(t, dir).Config.Backend.Forwarding; string(got) != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
@@ -66,29 +68,29 @@ func TestWrapKeepsSpigotInOnlineModeIfItCan(t *testing.T) {
 }
 
 func TestWrapRefusesWhatWouldHurtPlayers(t *testing.T) {
-	const offline = modern + "online-mode=false\n"
+	const offline = it.Modern + "online-mode=false\n"
 	config := func(mode, forwarding string) string {
 		return "rcon.password = 'x'\nauth.mode = '" + mode + "'\nbackend.forwarding = '" + forwarding + "'\n"
 	}
-	behindBungee := files{propertiesFile: offline, spigotFile: "settings: {bungeecord: true}"}
+	behindBungee := it.Files{propertiesFile: offline, spigotFile: "settings: {bungeecord: true}"}
 	for name, c := range map[string]struct {
-		files        files
+		files        it.Files
 		config, want string
 	}{
-		"old vanilla":       {files{propertiesFile: old}, "", "Move to Spigot"},
-		"no forwarding":     {files{propertiesFile: modern}, config("online", "none"), "--new-uuids"},
+		"old vanilla":       {it.Files{propertiesFile: it.Old}, "", "Move to Spigot"},
+		"no forwarding":     {it.Files{propertiesFile: it.Modern}, config("online", "none"), "--new-uuids"},
 		"online to offline": {paperWith(nil), config("offline", "bungeecord"), "--new-uuids"},
-		"offline to online": {files{propertiesFile: offline}, config("online", "session"), "--new-uuids"},
-		"no proxy in front": {files{propertiesFile: modern}, config("upstream", "none") + "auth.upstreams = ['::1']", "--new-uuids"},
+		"offline to online": {it.Files{propertiesFile: offline}, config("online", "session"), "--new-uuids"},
+		"no proxy in front": {it.Files{propertiesFile: it.Modern}, config("upstream", "none") + "auth.upstreams = ['::1']", "--new-uuids"},
 		"a proxy in front":  {behindBungee, config("online", "session"), `"upstream"`},
 		"set up by hand":    {behindBungee, config("online", "bungeecord"), ""},
-		"a PROXY header":    {paperWith(files{paperGlobal: paperGlobalYML + "  proxy-protocol: true\n"}), "", "proxy_protocol_from"},
+		"a PROXY header":    {paperWith(it.Files{it.PaperGlobal: it.PaperGlobalYML + "  proxy-protocol: true\n"}), "", "proxy_protocol_from"},
 	} {
 		f := maps.Clone(c.files)
 		if c.config != "" {
 			f["sidecar.toml"] = c.config
 		}
-		dir := f.write(t, t.TempDir())
+		dir := f.Write(t, t.TempDir())
 		_, err := Prepare(io.Discard, dir, filepath.Join(dir, "sidecar.toml"), false)
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: %v", name, err)
@@ -101,9 +103,9 @@ func TestWrapRefusesWhatWouldHurtPlayers(t *testing.T) {
 }
 
 func TestWrapDoesNotFollowTheServerIntoOfflineMode(t *testing.T) {
-	dir := paperWith(nil).write(t, t.TempDir())
+	dir := paperWith(nil).Write(t, t.TempDir())
 	path := prepare(t, dir).Config.Path
-	files{propertiesFile: modern + "online-mode=false\n"}.write(t, dir) // a backup from while it was wrapped
+	it.Files{propertiesFile: it.Modern + "online-mode=false\n"}.Write(t, dir) // a backup from while it was wrapped
 	for range 2 {
 		if _, err := Prepare(io.Discard, dir, path, false); err == nil || !strings.Contains(err.Error(), "--new-uuids") {
 			t.Fatalf("error = %v", err)
@@ -116,10 +118,10 @@ func TestWrapDoesNotFollowTheServerIntoOfflineMode(t *testing.T) {
 
 func TestOperatorsBecomeAdmins(t *testing.T) {
 	const alice = "00000000-0000-4000-8000-000000000001"
-	ops := files{"ops.json": `[{"uuid":"` + alice + `","name":"Alice","level":4},
+	ops := it.Files{"ops.json": `[{"uuid":"` + alice + `","name":"Alice","level":4},
 		{"uuid":"00000000-0000-4000-8000-000000000002","name":"Helper","level":2},
 		{"uuid":"00000000-0000-3000-8000-000000000003","name":"Unchecked","level":4}]`}
-	dir := ops.write(t, t.TempDir())
+	dir := ops.Write(t, t.TempDir())
 	check := func(when string, want ...string) {
 		t.Helper()
 		if got := prepare(t, dir).Config.Chat.Admins; !slices.Equal(got, want) {
@@ -127,14 +129,14 @@ func TestOperatorsBecomeAdmins(t *testing.T) {
 		}
 	}
 	check("at first", alice, "Unchecked")
-	files{"plugins/AuthMe.jar": ""}.write(t, dir)
+	it.Files{"plugins/AuthMe.jar": ""}.Write(t, dir)
 	check("with a plugin", alice)
-	files{"ops.json": "[{"}.write(t, dir)
+	it.Files{"ops.json": "[{"}.Write(t, dir)
 	check("while the server writes", alice)
-	files{"ops.json": "[]"}.write(t, dir)
+	it.Files{"ops.json": "[]"}.Write(t, dir)
 	check("after deop")
 	edit(t, dir, "#admins", `admins = ["Carol"]`)
-	ops.write(t, dir)
+	ops.Write(t, dir)
 	check("the owner's own list", "Carol")
 }
 

@@ -29,12 +29,12 @@ const (
 	maxFileSize    = 1 << 20
 )
 
-// server is what a server's own files say. A missing key has the game's default.
-type server struct {
+// Server is what a server's own files say. A missing key has the game's default.
+type Server struct {
 	dir string
 
-	ip            string // empty for every interface
-	port          int
+	IP            string // empty for every interface
+	Port          int
 	online        bool
 	secureProfile bool
 	query         bool
@@ -48,13 +48,13 @@ type server struct {
 	rconBroadcast bool
 
 	// A server adds its version's keys to server.properties at each start, so they tell its age.
-	before116 bool
+	Before116 bool
 	before193 bool // before 1.19.3
 
-	spigot     bool
+	Spigot     bool
 	bungeecord bool
 	paper      *paper // nil on other servers
-	worldsDir  string
+	WorldsDir  string
 	modded     bool     // mods/ holds a jar
 	jars       []string // the file names in plugins/ and mods/, in lower case
 }
@@ -74,42 +74,42 @@ type velocity struct {
 	Secret  string `yaml:"secret"`
 }
 
-func (s *server) usesVelocity() bool {
+func (s *Server) usesVelocity() bool {
 	return s.paper != nil && s.paper.velocity != nil && s.paper.velocity.Enabled
 }
 
 // behindProxy says whether the server expects Velocity or BungeeCord to check accounts.
-func (s *server) behindProxy() bool {
+func (s *Server) behindProxy() bool {
 	return !s.online && (s.bungeecord || s.usesVelocity()) || s.hasProxyMod()
 }
 
 // hasProxyMod looks for FabricProxy-Lite, with which online-mode may stay true behind Velocity.
-func (s *server) hasProxyMod() bool {
-	return s.hasPlugin("fabricproxy") || (s.modded || !s.spigot) && s.has(proxyModFile)
+func (s *Server) hasProxyMod() bool {
+	return s.HasPlugin("fabricproxy") || (s.modded || !s.Spigot) && s.has(proxyModFile)
 }
 
-// hasPlugin looks for a plugin or a mod by the first word of its file's name.
-func (s *server) hasPlugin(name string) bool {
+// HasPlugin looks for a plugin or a mod by the first word of its file's name.
+func (s *Server) HasPlugin(name string) bool {
 	return slices.ContainsFunc(s.jars, func(file string) bool {
 		rest, found := strings.CutPrefix(file, name)
 		return found && (rest[0] < 'a' || rest[0] > 'z')
 	})
 }
 
-func (s *server) has(file string) bool { return exists(filepath.Join(s.dir, file)) }
+func (s *Server) has(file string) bool { return exists(filepath.Join(s.dir, file)) }
 
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
 
-// admitsOldClients says whether a plugin lets in clients older than the server.
-func (s *server) admitsOldClients() bool {
-	return s.hasPlugin("viabackwards") || s.hasPlugin("protocolsupport")
+// AdmitsOldClients says whether a plugin lets in clients older than the server.
+func (s *Server) AdmitsOldClients() bool {
+	return s.HasPlugin("viabackwards") || s.HasPlugin("protocolsupport")
 }
 
-// readServer reads the files of a server that has run before.
-func readServer(dir string) (*server, error) {
+// ReadServer reads the files of a server that has run before.
+func ReadServer(dir string) (*Server, error) {
 	s, err := readAnyServer(dir)
 	if err == nil && s.blank {
 		return nil, i18n.Error("properties_empty", filepath.Join(s.dir, propertiesFile))
@@ -117,12 +117,12 @@ func readServer(dir string) (*server, error) {
 	return s, err
 }
 
-func readAnyServer(dir string) (*server, error) {
+func readAnyServer(dir string) (*Server, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	s := &server{dir: dir}
+	s := &Server{dir: dir}
 	if err := errors.Join(s.readProperties(), s.readSpigot(), s.readPaper()); err != nil {
 		return nil, err
 	}
@@ -137,7 +137,7 @@ func readAnyServer(dir string) (*server, error) {
 	return s, nil
 }
 
-func (s *server) readProperties() error {
+func (s *Server) readProperties() error {
 	path := filepath.Join(s.dir, propertiesFile)
 	text, err := readText(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -172,8 +172,8 @@ func (s *server) readProperties() error {
 		return number
 	}
 	s.blank = !has("server-port") && !has("online-mode")
-	s.ip = strings.Trim(values["server-ip"], " \t[]")
-	s.port = port("server-port", 25565)
+	s.IP = strings.Trim(values["server-ip"], " \t[]")
+	s.Port = port("server-port", 25565)
 	s.online = flag("online-mode", true)
 	s.secureProfile = flag("enforce-secure-profile", false)
 	s.query = flag("enable-query", false)
@@ -182,30 +182,30 @@ func (s *server) readProperties() error {
 	s.rconPort = port("rcon.port", 25575)
 	s.rconPassword = values["rcon.password"]
 	s.rconBroadcast = flag("broadcast-rcon-to-ops", true)
-	s.before116 = has("max-build-height") && !has("sync-chunk-writes")
+	s.Before116 = has("max-build-height") && !has("sync-chunk-writes")
 	s.before193 = !has("initial-enabled-packs")
 	return errors.Join(problems...)
 }
 
-func (s *server) readSpigot() (err error) {
+func (s *Server) readSpigot() (err error) {
 	var file struct {
 		Settings struct {
 			Bungeecord     bool   `yaml:"bungeecord"`
 			WorldContainer string `yaml:"world-container"` // in bukkit.yml
 		} `yaml:"settings"`
 	}
-	if s.spigot, err = s.readYAML(spigotFile, &file); err != nil {
+	if s.Spigot, err = s.readYAML(spigotFile, &file); err != nil {
 		return err
 	}
 	s.bungeecord = file.Settings.Bungeecord
 	_, err = s.readYAML("bukkit.yml", &file)
-	if s.worldsDir = file.Settings.WorldContainer; !filepath.IsAbs(s.worldsDir) {
-		s.worldsDir = filepath.Join(s.dir, s.worldsDir)
+	if s.WorldsDir = file.Settings.WorldContainer; !filepath.IsAbs(s.WorldsDir) {
+		s.WorldsDir = filepath.Join(s.dir, s.WorldsDir)
 	}
 	return err
 }
 
-func (s *server) readPaper() error {
+func (s *Server) readPaper() error {
 	var global struct {
 		Proxies struct {
 			Velocity      velocity `yaml:"velocity"`
@@ -246,7 +246,7 @@ func (s *server) readPaper() error {
 	return err
 }
 
-func (s *server) readYAML(name string, into any) (found bool, err error) {
+func (s *Server) readYAML(name string, into any) (found bool, err error) {
 	path := filepath.Join(s.dir, name)
 	text, err := readText(path)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -1,0 +1,120 @@
+package detect
+
+import (
+	"encoding/json"
+	"path/filepath"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"tasidecar/internal/config"
+	"tasidecar/internal/i18n"
+)
+
+// Verdict is how a check came out.
+type Verdict string
+
+// The verdicts, as doctor prints them.
+const (
+	Passed  Verdict = "ok"
+	Skipped Verdict = "skip"
+	Warned  Verdict = "WARN"
+	Failed  Verdict = "FAIL"
+)
+
+// Notice is an effect of the set-up that no Change can prevent.
+type Notice struct {
+	Verdict               Verdict // Passed if nothing stops
+	Subject, Text, Advice string
+}
+
+// NoticesFor lists the notices for a server behind cfg.
+func NoticesFor(cfg *config.Config, s *Server) []Notice {
+	var notices []Notice
+	add := func(applies bool, v Verdict, subject, text, advice string) {
+		if applies {
+			notices = append(notices, Notice{v, subject, text, advice})
+		}
+	}
+	if n, ok := bedrockNotice(cfg, s); ok {
+		notices = append(notices, n)
+	}
+	host, port, hidden := publicAddress(cfg)
+	plugins, forwarding, upstream := i18n.T("check_plugins"), cfg.Backend.Forwarding, cfg.Auth.Mode == config.AuthUpstream
+
+	add(s.HasPlugin("fabricproxy") && !upstream && forwarding != config.ForwardVelocity, Failed, plugins,
+		i18n.T("fabric_proxy"),
+		i18n.T("fabric_proxy_fix"))
+	add(upstream && s.online && s.hasProxyMod() && !s.HasPlugin("fabricproxy"), Warned, plugins,
+		i18n.T("fabric_proxy_leftover", proxyModFile),
+		i18n.T("fabric_proxy_leftover_fix"))
+	add(s.HasPlugin("skinsrestorer") && usesProxySettings(cfg), Warned, plugins,
+		i18n.T("skinsrestorer"), withoutProxySettings(cfg, s))
+	add(hidden && s.HasPlugin("dynmap") && s.settingsOf("dynmap", dynmapFiles).name == "", Warned, plugins,
+		i18n.T("dynmap"),
+		i18n.T("dynmap_fix", host))
+	add(s.plasmoVoiceFollowsPort(), Warned, plugins,
+		i18n.T("plasmo_voice"),
+		i18n.T("plasmo_voice_fix", port))
+	add(hidden && s.query, Warned, "query",
+		i18n.T("query_port"),
+		i18n.T("query_port_fix"))
+	add(hidden && s.rconEnabled && (!config.IsLoopback(s.IP) || s.rconExposed), Passed, "RCON",
+		i18n.T("rcon_local"), i18n.T("rcon_local_fix"))
+	add(!upstream && !usesProxySettings(cfg) && s.bansAddresses(), Warned, i18n.T("check_ip_bans"),
+		i18n.T("ip_bans"),
+		i18n.T("ip_bans_fix"))
+	return notices
+}
+
+// usesProxySettings says whether the sidecar needs the server's BungeeCord or Velocity setting on.
+func usesProxySettings(cfg *config.Config) bool {
+	return cfg.Backend.Forwarding == config.ForwardBungeeCord || cfg.Backend.Forwarding == config.ForwardVelocity
+}
+
+func withoutProxySettings(cfg *config.Config, s *Server) string {
+	switch {
+	case cfg.Auth.Mode == config.AuthOffline:
+		return i18n.T("keep_with_none")
+	case s.Before116:
+		return i18n.T("keep_before_1_16")
+	}
+	return i18n.T("keep_with_session")
+}
+
+// bedrockNotice says what happens to Bedrock players. As a plugin, Geyser joins
+// them to the server from within, so they never pass the sidecar.
+func bedrockNotice(cfg *config.Config, s *Server) (n Notice, ok bool) {
+	geyser, floodgate := s.HasPlugin("geyser"), s.HasPlugin("floodgate")
+	n = Notice{Verdict: Warned, Subject: "Bedrock"}
+	switch {
+	case !geyser && !floodgate:
+		return n, false
+	case cfg.Auth.Mode == config.AuthUpstream, !geyser && cfg.Auth.Mode == config.AuthOffline && !usesProxySettings(cfg):
+		n.Verdict, n.Text = Passed, i18n.T("geyser_timed")
+	case usesProxySettings(cfg) && geyser:
+		n.Text, n.Advice = i18n.T("geyser_off"), withoutProxySettings(cfg, s)
+	case usesProxySettings(cfg):
+		n.Text, n.Advice = i18n.T("geyser_standalone"), withoutProxySettings(cfg, s)
+	case !geyser:
+		n.Text = i18n.T("geyser_floodgate")
+		n.Advice = i18n.T("geyser_floodgate_fix", cfg.Backend.Address)
+	case !floodgate && cfg.Backend.Forwarding == config.ForwardSession:
+		n.Text = i18n.T("geyser_accounts")
+		n.Advice = i18n.T("geyser_accounts_fix")
+	default:
+		n.Verdict, n.Text = Passed, i18n.T("geyser_untimed")
+	}
+	return n, true
+}
+
+func (s *Server) plasmoVoiceFollowsPort() bool {
+	var settings struct{ Host struct{ Port int } }
+	file := s.settingsOf("plasmovoice", plasmoVoiceFiles)
+	return file.name != "" && toml.Unmarshal([]byte(file.text), &settings) == nil && settings.Host.Port == 0
+}
+
+func (s *Server) bansAddresses() bool {
+	var bans []struct{}
+	text, _ := readText(filepath.Join(s.dir, "banned-ips.json"))
+	return json.Unmarshal(text, &bans) == nil && len(bans) > 0
+}
