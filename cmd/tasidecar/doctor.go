@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/install/detect"
+	"tasidecar/internal/install/doctor"
 )
 
 type doctorCmd struct {
@@ -26,5 +26,5 @@ func (c *doctorCmd) Run(ctx context.Context) error {
 		return err
 	}
 	cfg.Backend.ServerDir = cmp.Or(c.ServerDir, cfg.Backend.ServerDir)
-	return detect.Doctor(ctx, os.Stdout, cfg)
+	return doctor.Run(ctx, os.Stdout, cfg)
 }

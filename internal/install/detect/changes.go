@@ -85,7 +85,7 @@ func (l ChangeList) Snippets(yield func(file, text string) bool) {
 }
 
 // ChangesFor lists what must change on the server for it to work safely behind cfg.
-// Init prints the list, wrap applies it, and Doctor checks that it is empty.
+// Init prints the list, wrap applies it, and doctor checks that it is empty.
 func ChangesFor(cfg *config.Config, s *Server) ChangeList {
 	var l ChangeList
 	l.addAddresses(cfg, s)

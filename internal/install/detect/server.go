@@ -1,6 +1,6 @@
 // Package detect fits the sidecar to an owner's server. Init writes a config for
-// it, Doctor checks the two against each other, and Prepare works out what package
-// wrap has to change. None of them edits a server's settings.
+// it, and Prepare works out what package wrap has to change. Neither edits a
+// server's settings.
 package detect
 
 import (

@@ -17,6 +17,7 @@ import (
 
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/install/detect"
+	"tasidecar/internal/install/doctor"
 	"tasidecar/internal/sidecar"
 )
 
@@ -125,7 +126,7 @@ func reportProblems(ctx context.Context, out io.Writer, prepared *detect.Prepare
 	defer cancel()
 	for sleep(starting, time.Second) && !console.listens() {
 	}
-	if problems := detect.Problems(ctx, prepared.Config); problems != "" && ctx.Err() == nil {
+	if problems := doctor.Problems(ctx, prepared.Config); problems != "" && ctx.Err() == nil {
 		fmt.Fprintf(out, "\n%s\n%s\n", i18n.T("wrap_findings"), problems)
 	}
 }

@@ -1,4 +1,4 @@
-package detect
+package doctor
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/i18n"
+	"tasidecar/internal/install/detect"
 	"tasidecar/internal/records"
 	"tasidecar/rcon"
 	"tasidecar/scoreboard"
@@ -23,26 +24,26 @@ func (d *doctor) checkRCON(ctx context.Context) {
 	server := console.New(client)
 	err := server.Ping(ctx)
 	if errors.Is(err, rcon.ErrPassword) {
-		d.report(Failed, "RCON", i18n.T("rcon_refused"),
+		d.report(detect.Failed, "RCON", i18n.T("rcon_refused"),
 			i18n.T("rcon_refused_fix"))
 	} else if err != nil {
 		_, port, _ := net.SplitHostPort(address)
-		d.report(Failed, "RCON", err.Error(),
+		d.report(detect.Failed, "RCON", err.Error(),
 			i18n.T("rcon_down_fix", port))
 	}
 	subject := i18n.T("check_scoreboard")
 	if err != nil {
-		d.report(Skipped, subject, i18n.T("scoreboard_needs_rcon"))
+		d.report(detect.Skipped, subject, i18n.T("scoreboard_needs_rcon"))
 		return
 	}
-	d.report(Passed, "RCON", i18n.T("rcon_works", address))
+	d.report(detect.Passed, "RCON", i18n.T("rcon_works", address))
 
 	if err := tryScoreboard(ctx, server.Scores()); err != nil {
-		d.report(Failed, subject, err.Error(),
+		d.report(detect.Failed, subject, err.Error(),
 			i18n.T("scoreboard_fix"))
 		return
 	}
-	d.report(Passed, subject, i18n.T("scoreboard_works"))
+	d.report(detect.Passed, subject, i18n.T("scoreboard_works"))
 }
 
 func tryScoreboard(ctx context.Context, board *scoreboard.Board) (err error) {
@@ -67,7 +68,7 @@ func tryScoreboard(ctx context.Context, board *scoreboard.Board) (err error) {
 func (d *doctor) checkDatabase(ctx context.Context) {
 	subject, postgres := i18n.T("check_database"), d.cfg.Database.URL != ""
 	if files, _ := fs.Glob(os.DirFS(d.cfg.DataDir), "*.db"); files == nil && !postgres {
-		d.report(Skipped, subject, i18n.T("database_empty", d.cfg.DataDir))
+		d.report(detect.Skipped, subject, i18n.T("database_empty", d.cfg.DataDir))
 		return
 	}
 	db, err := records.Open(ctx, records.Options{DataDir: d.cfg.DataDir, PostgresURL: string(d.cfg.Database.URL)})
@@ -77,27 +78,27 @@ func (d *doctor) checkDatabase(ctx context.Context) {
 	}
 	if err != nil {
 		faults := strings.Split(err.Error(), "\n")
-		d.report(Failed, subject, faults[0], faults[1:]...)
+		d.report(detect.Failed, subject, faults[0], faults[1:]...)
 		return
 	}
 	if postgres {
 		d.checkPostgres(ctx, subject, db)
 	} else {
-		d.report(Passed, subject, i18n.T("database_sound", d.cfg.DataDir))
+		d.report(detect.Passed, subject, i18n.T("database_sound", d.cfg.DataDir))
 	}
 }
 
 func (d *doctor) checkPostgres(ctx context.Context, subject string, db *records.Store) {
 	if err := db.Ping(ctx); err != nil {
-		d.report(Failed, subject, err.Error(), i18n.T("postgres_down_fix"))
+		d.report(detect.Failed, subject, err.Error(), i18n.T("postgres_down_fix"))
 		return
 	}
 	switch left, err := db.LeftBehind(ctx); {
 	case err != nil:
-		d.report(Warned, subject, i18n.T("postgres_cannot_compare", records.RecordsFile, err))
+		d.report(detect.Warned, subject, i18n.T("postgres_cannot_compare", records.RecordsFile, err))
 	case left:
-		d.report(Warned, subject, records.LeftBehindWarning, records.LeftBehindAdvice)
+		d.report(detect.Warned, subject, records.LeftBehindWarning, records.LeftBehindAdvice)
 	default:
-		d.report(Passed, subject, i18n.T("postgres_works"))
+		d.report(detect.Passed, subject, i18n.T("postgres_works"))
 	}
 }

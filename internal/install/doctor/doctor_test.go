@@ -1,4 +1,4 @@
-package detect
+package doctor
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"tasidecar/internal/install/detect"
 	it "tasidecar/internal/install/installtest"
 
 	"tasidecar/internal/config"
@@ -17,6 +18,14 @@ import (
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/sim/console"
 )
+
+const propertiesFile, spigotFile = "server.properties", "spigot.yml"
+
+// The findings must not depend on whether the tests run in a container.
+func TestMain(m *testing.M) {
+	detect.InContainer = false
+	m.Run()
+}
 
 // The first answers of servers to a login that carries no forwarding.
 var (
@@ -140,7 +149,7 @@ func (s site) examine(t *testing.T) (string, error) {
 		s.then(cfg, g, rcon)
 	}
 	var out strings.Builder
-	err = Doctor(t.Context(), &out, cfg)
+	err = Run(t.Context(), &out, cfg)
 	if strings.Contains(out.String(), "s3cret") || len(rcon.Objectives()) > 0 {
 		t.Errorf("doctor printed a secret, or left the objectives %v:\n%s", rcon.Objectives(), &out)
 	}
@@ -178,7 +187,7 @@ func TestDoctorFindsEachFault(t *testing.T) {
 		return s.with(func(s *site) { s.version, s.answer = version, answer })
 	}
 
-	// Each pattern starts at a verdict. Only a FAIL may make Doctor return an error.
+	// Each pattern starts at a verdict. Only a FAIL may make Run return an error.
 	for want, s := range map[string]site{
 		`FAIL  server: no answer.*\n.*Start the server`:               spigotSite.after(func(_ *config.Config, g *game, _ *console.Server) { g.Close() }),
 		`FAIL  server: .*protocol 999.*are not timed`:                 answering(vanillaSite, 999, expectsSession),

@@ -1,4 +1,5 @@
-package detect
+// Package doctor checks a server and the sidecar's config against each other.
+package doctor
 
 import (
 	"context"
@@ -8,6 +9,7 @@ import (
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/i18n"
+	"tasidecar/internal/install/detect"
 )
 
 // doctor runs the checks in order; later ones use what earlier ones found.
@@ -16,31 +18,31 @@ type doctor struct {
 	cfg *config.Config
 	// wrapped leaves out what is not wrong, and advice for a sidecar that runs apart from its server.
 	wrapped bool
-	server  *Server      // nil without the server's folder
-	version *gameVersion // nil if the server did not answer
-	counts  map[Verdict]int
+	server  *detect.Server // nil without the server's folder
+	version *gameVersion   // nil if the server did not answer
+	counts  map[detect.Verdict]int
 }
 
-// Doctor checks the server, its RCON, its files and the database, and tells out
+// Run checks the server, its RCON, its files and the database, and tells out
 // what to fix. It returns an error if a check fails; warnings are not errors.
-func Doctor(ctx context.Context, out io.Writer, cfg *config.Config) error {
-	d := &doctor{out: out, cfg: cfg, counts: map[Verdict]int{}}
+func Run(ctx context.Context, out io.Writer, cfg *config.Config) error {
+	d := &doctor{out: out, cfg: cfg, counts: map[detect.Verdict]int{}}
 	for _, warning := range cfg.Warnings {
-		d.report(Warned, i18n.T("check_config"), warning.String())
+		d.report(detect.Warned, i18n.T("check_config"), warning.String())
 	}
 	d.check(ctx)
-	fmt.Fprintf(out, "\n%s\n", i18n.T("doctor_summary", d.counts[Passed], d.counts[Failed], d.counts[Warned], d.counts[Skipped]))
-	if d.counts[Failed] > 0 {
+	fmt.Fprintf(out, "\n%s\n", i18n.T("doctor_summary", d.counts[detect.Passed], d.counts[detect.Failed], d.counts[detect.Warned], d.counts[detect.Skipped]))
+	if d.counts[detect.Failed] > 0 {
 		return i18n.Error("doctor_failed")
 	}
 	return nil
 }
 
-// Problems runs Doctor's checks for wrap, and returns only its warnings and failures. It
+// Problems runs the same checks for wrap, and returns only its warnings and failures. It
 // leaves out the config's own warnings, which a running sidecar has logged.
 func Problems(ctx context.Context, cfg *config.Config) string {
 	var out strings.Builder
-	d := &doctor{out: &out, cfg: cfg, wrapped: true, counts: map[Verdict]int{}}
+	d := &doctor{out: &out, cfg: cfg, wrapped: true, counts: map[detect.Verdict]int{}}
 	d.check(ctx)
 	return out.String()
 }
@@ -56,9 +58,9 @@ func (d *doctor) check(ctx context.Context) {
 }
 
 // report prints a finding, and below it the lines that say how to fix it.
-func (d *doctor) report(v Verdict, subject, finding string, advice ...string) {
+func (d *doctor) report(v detect.Verdict, subject, finding string, advice ...string) {
 	d.counts[v]++
-	if d.wrapped && (v == Passed || v == Skipped) {
+	if d.wrapped && (v == detect.Passed || v == detect.Skipped) {
 		return
 	}
 	fmt.Fprintf(d.out, "%-4s  %s: %s\n", v, subject, finding)

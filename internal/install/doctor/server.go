@@ -1,4 +1,4 @@
-package detect
+package doctor
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/i18n"
+	"tasidecar/internal/install/detect"
 	"tasidecar/internal/minecraft/protocol"
 )
 
@@ -14,10 +15,10 @@ func (d *doctor) checkServer(ctx context.Context) {
 	version, err := ping(ctx, address)
 	if err != nil {
 		advice := []string{i18n.T("server_down_fix")}
-		if InContainer && !d.wrapped {
+		if detect.InContainer && !d.wrapped {
 			advice = append(advice, i18n.T("server_down_in_container"))
 		}
-		d.report(Failed, subject, i18n.T("server_down", address, err), advice...)
+		d.report(detect.Failed, subject, i18n.T("server_down", address, err), advice...)
 		return
 	}
 	d.version = &version
@@ -26,14 +27,14 @@ func (d *doctor) checkServer(ctx context.Context) {
 	span := i18n.T("version_range", known[0].First, known[len(known)-1].Name)
 	switch _, timed := protocol.Lookup(version.Protocol); {
 	case timed:
-		d.report(Passed, subject, found)
+		d.report(detect.Passed, subject, found)
 	case version.Protocol < 0:
-		d.report(Warned, subject, i18n.T("version_hidden", found), i18n.T("version_hidden_fix", span))
+		d.report(detect.Warned, subject, i18n.T("version_hidden", found), i18n.T("version_hidden_fix", span))
 	case d.cfg.Backend.RefuseUnknownVersions:
-		d.report(Failed, subject, i18n.T("version_refused", found),
+		d.report(detect.Failed, subject, i18n.T("version_refused", found),
 			i18n.T("version_refused_fix", span))
 	default:
-		d.report(Failed, subject, i18n.T("version_untimed", found),
+		d.report(detect.Failed, subject, i18n.T("version_untimed", found),
 			i18n.T("version_untimed_fix", span))
 	}
 }
@@ -58,20 +59,20 @@ func (d *doctor) checkForwarding(ctx context.Context) {
 	subject, want := i18n.T("check_forwarding"), d.cfg.Backend.Forwarding
 	switch {
 	case d.cfg.Auth.Mode == config.AuthUpstream:
-		d.report(Skipped, subject, i18n.T("forwarding_upstream"))
+		d.report(detect.Skipped, subject, i18n.T("forwarding_upstream"))
 		return
 	case want == config.ForwardBungeeCord && d.cfg.Backend.Secret == "" && d.server != nil && d.server.HasPlugin("bungeeguard"):
-		d.report(Failed, subject, i18n.T("bungeeguard_no_token"),
+		d.report(detect.Failed, subject, i18n.T("bungeeguard_no_token"),
 			i18n.T("bungeeguard_no_token_fix"))
 		return
 	case d.version == nil || d.version.Protocol < protocol.V1_8:
-		d.report(Skipped, subject, i18n.T("forwarding_untried"))
+		d.report(detect.Skipped, subject, i18n.T("forwarding_untried"))
 		return
 	case want == config.ForwardVelocity && d.version.Protocol < protocol.V1_13:
-		d.report(Failed, subject, i18n.T("velocity_too_old"), i18n.T("velocity_too_old_fix"))
+		d.report(detect.Failed, subject, i18n.T("velocity_too_old"), i18n.T("velocity_too_old_fix"))
 		return
 	case want == config.ForwardSession && d.version.Protocol < protocol.V1_16:
-		d.report(Failed, subject, i18n.T("session_too_old"), i18n.T("session_too_old_fix"),
+		d.report(detect.Failed, subject, i18n.T("session_too_old"), i18n.T("session_too_old_fix"),
 			i18n.T("wrap_chooses_again"))
 		return
 	}
@@ -84,20 +85,20 @@ func (d *doctor) checkForwarding(ctx context.Context) {
 	advice := i18n.T("forwarding_fix", how)
 	switch {
 	case got == want && want == config.ForwardSession:
-		d.report(Passed, subject, i18n.T("server_login", does), append(
+		d.report(detect.Passed, subject, i18n.T("server_login", does), append(
 			[]string{i18n.T("session_flags_unseen")},
-			SessionFlags(d.cfg.Backend.SessionListen)...)...)
+			detect.SessionFlags(d.cfg.Backend.SessionListen)...)...)
 	case got == want:
-		d.report(Passed, subject, i18n.T("server_login", does))
+		d.report(detect.Passed, subject, i18n.T("server_login", does))
 	case got != "":
-		d.report(Failed, subject, i18n.T("forwarding_mismatch", fmt.Sprintf("%q", want), does), advice)
+		d.report(detect.Failed, subject, i18n.T("forwarding_mismatch", fmt.Sprintf("%q", want), does), advice)
 	case want == config.ForwardNone:
-		d.report(Passed, subject, i18n.T("forwarding_none_asked"))
+		d.report(detect.Passed, subject, i18n.T("forwarding_none_asked"))
 	case want == config.ForwardBungeeCord && d.server != nil && !d.server.Spigot:
-		d.report(Failed, subject, i18n.T("bungeecord_on_vanilla"),
+		d.report(detect.Failed, subject, i18n.T("bungeecord_on_vanilla"),
 			i18n.T("bungeecord_on_vanilla_fix"))
 	default:
-		d.report(Warned, subject, i18n.T("forwarding_not_asked", fmt.Sprintf("%q", want)), advice)
+		d.report(detect.Warned, subject, i18n.T("forwarding_not_asked", fmt.Sprintf("%q", want)), advice)
 	}
 }
 
@@ -113,5 +114,5 @@ func (d *doctor) checkTranslator() {
 	if d.version == nil || d.version.Protocol >= protocol.V1_17 {
 		advice = append(advice, i18n.T("viabackwards_pings"))
 	}
-	d.report(Skipped, "ViaVersion", i18n.T("viaversion_unseen"), advice...)
+	d.report(detect.Skipped, "ViaVersion", i18n.T("viaversion_unseen"), advice...)
 }

@@ -1,4 +1,4 @@
-package detect
+package doctor
 
 import (
 	"fmt"
@@ -9,45 +9,46 @@ import (
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/i18n"
+	"tasidecar/internal/install/detect"
 	"tasidecar/internal/minecraft/protocol"
 )
 
 func (d *doctor) checkFiles() {
 	subject := i18n.T("check_files")
 	if d.cfg.Backend.ServerDir == "" {
-		d.report(Skipped, subject, i18n.T("files_not_read"),
+		d.report(detect.Skipped, subject, i18n.T("files_not_read"),
 			i18n.T("files_not_read_fix"))
 		return
 	}
-	s, err := ReadServer(d.cfg.Backend.ServerDir)
+	s, err := detect.ReadServer(d.cfg.Backend.ServerDir)
 	if err != nil {
-		d.report(Failed, subject, err.Error())
+		d.report(detect.Failed, subject, err.Error())
 		return
 	}
 	d.server = s
-	changes := ChangesFor(d.cfg, s)
+	changes := detect.ChangesFor(d.cfg, s)
 	if s.HasOwnNetwork(d.cfg) {
 		d.checkContainer()
 	} else {
-		d.reportChanges(changes.About(AboutPorts), i18n.T("ports_match"), i18n.T("ports_differ"))
-		d.reportChanges(changes.About(AboutExposure), i18n.T("ports_private"), i18n.T("ports_public"))
+		d.reportChanges(changes.About(detect.AboutPorts), i18n.T("ports_match"), i18n.T("ports_differ"))
+		d.reportChanges(changes.About(detect.AboutExposure), i18n.T("ports_private"), i18n.T("ports_public"))
 	}
-	d.reportChanges(changes.About(AboutForwarding), i18n.T("forwarding_matches"), i18n.T("forwarding_differs"))
-	d.reportChanges(changes.About(AboutRCON), i18n.T("rcon_matches"), i18n.T("rcon_differs"))
-	if plugins := changes.About(AboutPlugins); len(plugins) > 0 {
+	d.reportChanges(changes.About(detect.AboutForwarding), i18n.T("forwarding_matches"), i18n.T("forwarding_differs"))
+	d.reportChanges(changes.About(detect.AboutRCON), i18n.T("rcon_matches"), i18n.T("rcon_differs"))
+	if plugins := changes.About(detect.AboutPlugins); len(plugins) > 0 {
 		d.reportChanges(plugins, "", i18n.T("plugin_moved"))
 	}
-	for _, n := range NoticesFor(d.cfg, s) {
+	for _, n := range detect.NoticesFor(d.cfg, s) {
 		d.report(n.Verdict, n.Subject, n.Text, n.Advice)
 	}
 }
 
-func (d *doctor) reportChanges(changes ChangeList, fine, wrong string) {
-	v, finding := Warned, wrong
+func (d *doctor) reportChanges(changes detect.ChangeList, fine, wrong string) {
+	v, finding := detect.Warned, wrong
 	if len(changes) == 0 {
-		v, finding = Passed, fine
+		v, finding = detect.Passed, fine
 	} else if changes.AnyRequired() {
-		v = Failed
+		v = detect.Failed
 	}
 	d.report(v, i18n.T("check_files"), finding)
 	for file, snippet := range changes.Snippets {
@@ -60,11 +61,11 @@ func (d *doctor) checkContainer() {
 	_, port, _ := net.SplitHostPort(d.cfg.Backend.Address)
 	subject := i18n.T("check_container")
 	if config.IsLoopback(d.server.IP) {
-		d.report(Failed, subject, i18n.T("container_unreachable", d.server.IP),
+		d.report(detect.Failed, subject, i18n.T("container_unreachable", d.server.IP),
 			i18n.T("container_unreachable_fix"))
 		return
 	}
-	d.report(Warned, subject, i18n.T("container_own_network"),
+	d.report(detect.Warned, subject, i18n.T("container_own_network"),
 		i18n.T("container_own_network_fix", port, d.server.Port),
 		i18n.T("container_firewall"))
 }
@@ -87,11 +88,11 @@ func (d *doctor) checkWorlds() {
 	}
 	switch {
 	case err != nil:
-		d.report(Warned, subject, err.Error(), i18n.T("worlds_unreadable_fix"))
+		d.report(detect.Warned, subject, err.Error(), i18n.T("worlds_unreadable_fix"))
 	case alike == nil:
-		d.report(Passed, subject, i18n.T("worlds_distinct"))
+		d.report(detect.Passed, subject, i18n.T("worlds_distinct"))
 	default:
-		d.report(Warned, subject, i18n.T("worlds_alike", strings.Join(alike, "; ")),
+		d.report(detect.Warned, subject, i18n.T("worlds_alike", strings.Join(alike, "; ")),
 			i18n.T("worlds_alike_harm"),
 			i18n.T("worlds_alike_fix"))
 	}
