@@ -156,7 +156,7 @@ func TestANewOwnerMarksACourseAndSeesAScore(t *testing.T) {
 	f.await("Done")
 	alice := f.join()
 	fmt.Fprintln(f.console, "op Alice")
-	f.await("chat.admins") // the reload's warning that the server is in offline mode
+	f.await("chat.admins") // the warning that the server is in offline mode
 	f.must(alice.Type("/ta course start dash"))
 	f.says(alice, "still needs a finish")
 	f.walk(alice, 12.5)
@@ -233,7 +233,7 @@ func TestAfterAPowerCutTheNextStartOrUnwrapRecovers(t *testing.T) {
 	copies := []*folder{newFolder(t, false), newFolder(t, false)}
 	for _, c := range copies {
 		c.must(os.Mkdir(filepath.Join(c.dir, "sidecar-data"), 0o750))
-		for _, name := range []string{"server.properties", "sidecar.toml", "sidecar-data/wrap-undo.json", "sidecar-data/server.lock"} {
+		for _, name := range []string{"server.properties", "sidecar.toml", "sidecar-data/detected.json", "sidecar-data/wrap-undo.json", "sidecar-data/server.lock"} {
 			c.write(name, f.read(name))
 		}
 		c.properties = f.properties

@@ -47,6 +47,9 @@ type Config struct {
 
 	// Warnings are settings that work, at a price that the owner should know.
 	Warnings []setting.Problem
+
+	// autoAdminsLine is where chat.admins follows the operators, or 0.
+	autoAdminsLine int
 }
 
 // CourseSettings gives the part that package course needs.

@@ -86,9 +86,15 @@ func (c reader) readChat(t *setting.Table) {
 			item.Problem(`%q is not a player's name or a UUID; list each admin apart, like ["Alice", "Bob"]`, text)
 		}
 	}
-	if len(c.Chat.Admins) > 0 && c.Auth.Mode == AuthOffline {
-		admins.Warn(`with auth.mode "offline" anyone can join under an admin's name and change courses; use "online" on a public server`)
+	if c.hasUncheckedAdmins() {
+		admins.Warn(uncheckedAdmins)
 	}
+}
+
+const uncheckedAdmins = `with auth.mode "offline" anyone can join under an admin's name and change courses; use "online" on a public server`
+
+func (c *Config) hasUncheckedAdmins() bool {
+	return len(c.Chat.Admins) > 0 && c.Auth.Mode == AuthOffline
 }
 
 func (c reader) readMessages(t *setting.Table) {

@@ -19,33 +19,41 @@ const maxFile = 4 << 20
 // Load reads and checks a config. If the file can be read but not used, the
 // error is of type setting.Problems.
 func Load(path string) (*Config, error) {
-	return load(path, true)
+	return load(path, true, nil)
 }
 
 // LoadForShell is Load for commands that only touch records and courses. Of the
 // secret files it opens the database's alone, so it works for a user who may
 // not read the others. Those secrets are left empty.
 func LoadForShell(path string) (*Config, error) {
-	return load(path, false)
+	return load(path, false, nil)
 }
 
-func load(path string, allSecrets bool) (*Config, error) {
-	text, err := readText(path, maxFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no config at %s; name yours with --config, or let \"tasidecar wrap\" or \"tasidecar init\" write one", path)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the config %s: %w", path, err)
-	}
-	dir, err := filepath.Abs(filepath.Dir(path))
+// LoadDetected is Load for wrap, which says what the auto lines stand for.
+func LoadDetected(path string, detected Detected) (*Config, error) {
+	return load(path, true, detected)
+}
+
+func load(path string, allSecrets bool, detected Detected) (*Config, error) {
+	text, dir, err := readConfig(path)
 	if err != nil {
 		return nil, err
 	}
+	auto, err := findAutoLines(text, dir)
+	if err != nil {
+		return nil, err
+	}
+	if detected == nil {
+		detected = auto.Last
+	}
 
 	doc := &setting.Document{File: path, Dir: dir}
-	config := &Config{Path: path, DataDir: filepath.Join(dir, "data")}
-	if root, ok := doc.Parse(text); ok {
-		reader{config, allSecrets}.read(root)
+	config := &Config{Path: path}
+	if i, follows := auto.at[AdminsKey]; follows {
+		config.autoAdminsLine = i + 1
+	}
+	if root, ok := doc.Parse(auto.fill(detected)); ok {
+		reader{config, dir, allSecrets}.read(root)
 		doc.ReportUnknownKeys()
 	}
 	if len(doc.Problems) > 0 {
@@ -55,16 +63,34 @@ func load(path string, allSecrets bool) (*Config, error) {
 	return config, nil
 }
 
+// readConfig also gives the config's folder, where its paths start.
+func readConfig(path string) (text, dir string, err error) {
+	text, err = readText(path, maxFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", "", fmt.Errorf("there is no config at %s; name yours with --config, or let \"tasidecar wrap\" or \"tasidecar init\" write one", path)
+	}
+	if err != nil {
+		return "", "", fmt.Errorf("cannot read the config %s: %w", path, err)
+	}
+	dir, err = filepath.Abs(filepath.Dir(path))
+	return text, dir, err
+}
+
+func readDataDir(root *setting.Table, dir string) string {
+	return cmp.Or(root.Get("data_dir").Path(), filepath.Join(dir, "data"))
+}
+
 // reader fills in a config.
 type reader struct {
 	*Config
+	dir string
 	// allSecrets is false if the database's is the only secret file to open.
 	allSecrets bool
 }
 
 // read fills in the config from the whole file.
 func (c reader) read(root *setting.Table) {
-	c.DataDir = cmp.Or(root.Get("data_dir").Path(), c.DataDir)
+	c.DataDir = readDataDir(root, c.dir)
 	c.readNetwork(root)
 	c.readLimits(root.Section("limits"))
 	c.readRuns(root.Section("runs"))

@@ -21,7 +21,7 @@ func (s *Service) Reload() error {
 	if s.stopping {
 		return errors.New("the sidecar is stopping")
 	}
-	cfg, err := config.Load(s.started.Path)
+	cfg, err := s.load()
 	if err == nil {
 		err = s.library.SetConfig(cfg.CourseSettings())
 	}
@@ -41,6 +41,16 @@ func (s *Service) Reload() error {
 	}
 	slog.Info("reloaded", "courses", len(s.library.Catalog().All()))
 	return nil
+}
+
+// SetOperators makes the server's operators the admins, unless the config lists its own.
+func (s *Service) SetOperators(operators []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if cfg := s.settings.Load().WithOperators(operators); cfg != nil && !s.stopping {
+		s.apply(cfg)
+		s.warn(cfg)
+	}
 }
 
 // followCourses takes up, within a second, the courses that a shell command has saved.

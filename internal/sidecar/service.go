@@ -37,6 +37,7 @@ const (
 type Service struct {
 	// started has the settings that only a restart changes.
 	started  *config.Config
+	load     func() (*config.Config, error)
 	settings atomic.Pointer[session.Settings]
 
 	store    *records.Store
@@ -67,11 +68,16 @@ type Service struct {
 // Open reads the config and listens, whether or not the server and RCON are up.
 // The context covers only opening. Run must follow.
 func Open(ctx context.Context, configPath string) (*Service, error) {
-	cfg, err := config.Load(configPath)
+	return OpenWith(ctx, func() (*config.Config, error) { return config.Load(configPath) })
+}
+
+// OpenWith is Open for a config that load gives, now and at each reload.
+func OpenWith(ctx context.Context, load func() (*config.Config, error)) (*Service, error) {
+	cfg, err := load()
 	if err != nil {
 		return nil, err
 	}
-	s := &Service{started: cfg, jobs: newCron()}
+	s := &Service{started: cfg, load: load, jobs: newCron()}
 	if err := s.open(ctx, cfg); err != nil {
 		return nil, errors.Join(err, s.stop())
 	}

@@ -40,7 +40,7 @@ func Init(out io.Writer, serverDir, configPath string, force bool) error {
 		// A server that is set up for the sidecar looks like one behind a proxy, so do not choose again.
 		cfg.Listen, cfg.DataDir, cfg.Backend, cfg.Auth, cfg.RCON = previous.Listen, previous.DataDir, previous.Backend, previous.Auth, previous.RCON
 	}
-	text, err := newConfig{DataDir: cfg.DataDir, ServerDir: s.dir, values: valuesOf(cfg)}.text()
+	text, err := newConfig{dataDir: cfg.DataDir, serverDir: s.dir, detected: detectedIn(cfg)}.text()
 	if err != nil {
 		return err
 	}

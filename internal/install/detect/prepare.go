@@ -10,10 +10,10 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/i18n"
-	"tasidecar/internal/minecraft/keyfile"
 )
 
 // WrapDir is the folder, in the server's, where wrap keeps its files. A config
@@ -29,11 +29,16 @@ type Prepared struct {
 	Config    *config.Config
 	Changes   []Change
 	JavaFlags []string
-	Admins    *Admins
+
+	server *Server
+	path   string
+	auto   *config.AutoLines
+	// detected is replaced when the operators change.
+	detected atomic.Pointer[config.Detected]
 }
 
-// Prepare writes the config for the server in dir, or brings its auto lines up to
-// date. It refuses a config under which players' UUIDs would change, unless newUUIDs is set.
+// Prepare detects what suits the server in dir, and writes a config if there is
+// none. It refuses a config under which players' UUIDs would change, unless newUUIDs is set.
 func Prepare(out io.Writer, dir, configPath string, newUUIDs bool) (*Prepared, error) {
 	if path := filepath.Join(dir, propertiesFile); !exists(path) {
 		if err := os.WriteFile(path, []byte(newProperties), 0o644); err != nil {
@@ -50,84 +55,71 @@ func Prepare(out io.Writer, dir, configPath string, newUUIDs bool) (*Prepared, e
 			return nil, err
 		}
 	}
-	before, _ := readText(configPath) // config.Load reports a failure
-	if !newUUIDs && stopsCheckingAccounts(s, string(before)) {
-		return nil, i18n.Error("wrap_online_mode_lost")
-	}
-	admins := &Admins{server: s, configPath: configPath}
-	if err := followServer(s, configPath); err != nil {
-		return nil, err
-	}
-	if _, err := admins.Update(); err != nil {
-		return nil, err
-	}
-	cfg, err := config.Load(configPath)
+	auto, err := config.ReadAutoLines(configPath)
 	if err != nil {
 		return nil, err
 	}
+	if last := config.AuthMode(auto.Last.Text("auth.mode")); !newUUIDs && !first && chooseMode(s) == config.AuthOffline &&
+		(last == config.AuthOnline || last == config.AuthUpstream) {
+		return nil, i18n.Error("wrap_online_mode_lost")
+	}
+	p := &Prepared{server: s, auto: auto, path: configPath}
+	detected := s.detect(auto.Own, auto.Last)
+	p.detected.Store(&detected)
+	if p.Config, err = p.Load(); err != nil {
+		return nil, err
+	}
+	if err := auto.Save(detected); err != nil {
+		return nil, err
+	}
+	cfg := p.Config
 	cfg.Backend.ServerDir = s.dir
-	changes := ChangesFor(cfg, s)
+	p.Changes = ChangesFor(cfg, s)
 	if first {
 		printWelcome(out, cfg, s)
 	} else {
-		printUpdates(out, configPath, string(before))
+		printUpdates(out, configPath, auto, detected)
 	}
-	if err := checkHarmless(cfg, s, changes, newUUIDs); err != nil {
+	if err := checkHarmless(cfg, s, p.Changes, newUUIDs); err != nil {
 		return nil, err
 	}
-	prepared := &Prepared{Config: cfg, Changes: changes, Admins: admins}
 	if cfg.Backend.Forwarding == config.ForwardSession {
-		prepared.JavaFlags = SessionFlags(cfg.Backend.SessionListen)
+		p.JavaFlags = SessionFlags(cfg.Backend.SessionListen)
 	}
-	return prepared, nil
+	return p, nil
 }
 
-// writeWrapConfig writes a config whose auto lines are still empty.
+// Load reads the config, with what was detected in its auto lines.
+func (p *Prepared) Load() (*config.Config, error) {
+	return config.LoadDetected(p.path, *p.detected.Load())
+}
+
+// detect plans again at each start, since panels change ports and passwords, and owners add plugins.
+func (s *Server) detect(own, last config.Detected) config.Detected {
+	detected := detectedIn(plan(s, choices{
+		wrapped:    true,
+		mode:       config.AuthMode(strings.ToLower(own.Text("auth.mode"))),
+		forwarding: config.Forwarding(strings.ToLower(own.Text("backend.forwarding"))),
+		password:   cmp.Or(last.Text("rcon.password"), rand.Text()),
+		secret:     cmp.Or(last.Text("backend.secret"), rand.Text()),
+	}))
+	detected[config.AdminsKey] = last[config.AdminsKey]
+	if admins, ok := s.operators(); ok {
+		detected[config.AdminsKey] = listOf(admins)
+	}
+	return detected
+}
+
 func writeWrapConfig(s *Server, configPath string) error {
 	serverDir := s.dir
 	if configDir, _ := filepath.Abs(filepath.Dir(configPath)); configDir == s.dir {
 		serverDir = "." // so that the folder can be moved
 	}
-	text, err := newConfig{Wrapped: true, ServerDir: serverDir, DataDir: filepath.Join(serverDir, WrapDir)}.text()
+	text, err := newConfig{Wrapped: true, serverDir: serverDir, dataDir: filepath.Join(serverDir, WrapDir), detected: s.detect(nil, nil)}.text()
 	if err == nil {
 		_, err = writeConfig(configPath, text, 0o600, false)
 	}
 	return err
-}
-
-// followServer plans again at each start, since panels change ports and passwords, and owners add plugins.
-func followServer(s *Server, configPath string) error {
-	_, err := editConfig(configPath, func(text string) tomlValues {
-		owners, all := ownersKeys(text), parseKeys(text)
-		values := valuesOf(plan(s, choices{
-			wrapped:    true,
-			mode:       config.AuthMode(strings.ToLower(owners.text("auth.mode"))),
-			forwarding: config.Forwarding(strings.ToLower(owners.text("backend.forwarding"))),
-			password:   cmp.Or(all.text("rcon.password"), rand.Text()),
-			secret:     cmp.Or(all.text("backend.secret"), rand.Text()),
-		}))
-		delete(values, adminsKey)
-		return values
-	})
-	return err
-}
-
-// stopsCheckingAccounts says whether following the server would turn the config's mode to offline.
-func stopsCheckingAccounts(s *Server, text string) bool {
-	last := config.AuthMode(parseKeys(text).text("auth.mode"))
-	return (last == config.AuthOnline || last == config.AuthUpstream) && ownersKeys(text).get("auth.mode") == nil && chooseMode(s) == config.AuthOffline
-}
-
-// editConfig writes the config only if an auto line has to change.
-func editConfig(path string, values func(text string) tomlValues) (changed bool, err error) {
-	text, err := readText(path)
-	if err != nil {
-		return false, nil //nolint:nilerr // config.Load says what is wrong, or reads what is too large to edit.
-	}
-	if updated := updateAutoLines(string(text), values(string(text))); updated != string(text) {
-		return true, keyfile.Replace(path, updated)
-	}
-	return false, nil
 }
 
 // checkHarmless refuses what would cost players their data, or lock them all out.
@@ -153,18 +145,16 @@ func checkHarmless(cfg *config.Config, s *Server, changes ChangeList, newUUIDs b
 }
 
 // printUpdates keeps an owner who has edited an auto line from wondering why it has no effect.
-func printUpdates(out io.Writer, configPath, before string) {
-	after, _ := readText(configPath)
-	was, is := parseKeys(before), parseKeys(string(after))
-	updated := slices.DeleteFunc([]string{"listen", "backend.forwarding", "auth.mode", "auth.upstreams", adminsKey}, func(path string) bool {
-		return reflect.DeepEqual(was.get(path), is.get(path))
+func printUpdates(out io.Writer, configPath string, auto *config.AutoLines, detected config.Detected) {
+	updated := slices.DeleteFunc([]string{"listen", "backend.forwarding", "auth.mode", "auth.upstreams", config.AdminsKey}, func(key string) bool {
+		return !auto.Follows(key) || reflect.DeepEqual(auto.Last[key], detected[key])
 	})
-	if was != nil && len(updated) > 0 {
+	if len(updated) > 0 {
 		fmt.Fprintln(out, i18n.T("wrap_followed", configPath, strings.Join(updated, ", ")))
 	}
 }
 
-// printWelcome is for the first start. What is wrong is left to Problems, which runs at every start.
+// printWelcome is for the first start. What is wrong is left to doctor, which runs at every start.
 func printWelcome(out io.Writer, cfg *config.Config, s *Server) {
 	printParagraph(out, i18n.T("init_wrote", cfg.Path))
 	printPlan(out, cfg)

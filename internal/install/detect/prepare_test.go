@@ -1,13 +1,16 @@
 package detect
 
 import (
+	"fmt"
 	"io"
 	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"tasidecar/internal/config"
 	it "tasidecar/internal/install/installtest"
 )
 
@@ -32,6 +35,7 @@ func TestWrapsConfigFollowsTheServer(t *testing.T) {
 	if p := prepare(t, dir); p.Config.Backend.Forwarding != "session" || len(p.JavaFlags) != 6 || p.Config.Listen != "0.0.0.0:25565" {
 		t.Errorf("a new server: %+v", p.Config)
 	}
+	written := it.Read(t, filepath.Join(dir, "sidecar.toml"))
 
 	// The server has turned out to be Paper, and its host has chosen a port and a password.
 	paperWith(it.Files{propertiesFile: it.Modern + "server-port=30000\nenable-rcon=true\nrcon.password=the \"host's\" # auto\n"}).Write(t, dir)
@@ -39,9 +43,14 @@ func TestWrapsConfigFollowsTheServer(t *testing.T) {
 	if c := p.Config; c.Backend.Forwarding != "velocity" || p.JavaFlags != nil || c.Listen != "0.0.0.0:30000" || c.RCON.Password != `the "host's" # auto` {
 		t.Errorf("Paper: %+v", c)
 	}
-	before := it.Read(t, p.Config.Path)
-	if prepare(t, dir); it.Read(t, p.Config.Path) != before {
+	if again := prepare(t, dir); !reflect.DeepEqual(again.Config, p.Config) {
 		t.Error("the config changed although the server did not")
+	}
+	if it.Read(t, p.Config.Path) != written {
+		t.Error("the owner's file was rewritten")
+	}
+	if shell, err := config.Load(p.Config.Path); err != nil || !reflect.DeepEqual(shell, p.Config) {
+		t.Errorf("the shell sees %+v, %v", shell, err)
 	}
 
 	it.Files{"plugins/Geyser-Spigot.jar": ""}.Write(t, dir)
@@ -135,18 +144,59 @@ func TestOperatorsBecomeAdmins(t *testing.T) {
 	check("while the server writes", alice)
 	it.Files{"ops.json": "[]"}.Write(t, dir)
 	check("after deop")
-	edit(t, dir, "#admins", `admins = ["Carol"]`)
+	edit(t, dir, "admins", `admins = ["Carol"]`)
 	ops.Write(t, dir)
 	check("the owner's own list", "Carol")
 }
 
-func FuzzAutoLines(f *testing.F) {
-	text, _ := newConfig{Wrapped: true}.text()
-	f.Add(text)
-	f.Fuzz(func(t *testing.T, text string) {
-		updated := updateAutoLines(text, tomlValues{"listen": `"a:1"`, "backend.secret": ""})
-		if autoLine.ReplaceAllString(updated, "") != autoLine.ReplaceAllString(text, "") {
-			t.Errorf("the owner's lines changed: %q", updated)
+// Earlier releases rewrote the auto lines, and kept no other file.
+func TestAConfigThatWasRewrittenKeepsFollowingTheServer(t *testing.T) {
+	rewritten := it.Read(t, "testdata/rewritten.toml")
+	dir := it.Files{"sidecar.toml": rewritten, propertiesFile: it.Modern + "online-mode=false\n"}.Write(t, t.TempDir())
+	path := filepath.Join(dir, "sidecar.toml")
+	if c, err := config.Load(path); err != nil || c.Listen != "127.0.0.1:41565" || c.RCON.Password != "first" || len(c.Chat.Admins) != 1 {
+		t.Errorf("before wrap has run: %+v, %v", c, err)
+	}
+	if _, err := Prepare(io.Discard, dir, path, false); err == nil || !strings.Contains(err.Error(), "--new-uuids") {
+		t.Errorf("with online mode lost: %v", err)
+	}
+
+	paperWith(it.Files{propertiesFile: it.Modern + "server-port=30000\n"}).Write(t, dir)
+	c := prepare(t, dir).Config
+	if c.Listen != "0.0.0.0:30000" || c.Backend.Forwarding != "velocity" || c.Backend.Secret == "" || c.RCON.Password != "first" || c.Chat.Admins != nil {
+		t.Errorf("after the server changed: %+v", c)
+	}
+	if it.Read(t, path) != rewritten {
+		t.Error("the owner's file was rewritten")
+	}
+
+	edit(t, dir, "listen", `listen = "127.0.0.1:41565"`)
+	edit(t, dir, "mode", `mode = "offline" # auto`)
+	var out strings.Builder
+	p, err := Prepare(&out, dir, path, false)
+	if err != nil || p.Config.Listen != "127.0.0.1:41565" || p.Config.Auth.Mode != "online" || !strings.Contains(out.String(), ", auth.mode changed") {
+		t.Errorf("with one line taken over and one edited in vain: %+v, %v, %s", p, err, &out)
+	}
+}
+
+func TestOperatorsAreFollowedWhileTheServerRuns(t *testing.T) {
+	dir := t.TempDir()
+	p := prepare(t, dir)
+	written := it.Read(t, p.Config.Path)
+	it.Files{"ops.json": `[{"uuid":"00000000-0000-3000-8000-000000000003","name":"Bob","level":4}]`}.Write(t, dir)
+	var told []string
+	for range 2 {
+		if err := p.ReadOperators(func(admins []string) { told = append(told, p.Config.WithOperators(admins).Chat.Admins...) }); err != nil {
+			t.Fatal(err)
 		}
-	})
+	}
+	reloaded, _ := p.Load()
+	shell, _ := config.LoadForShell(p.Config.Path)
+	if got := fmt.Sprint(told, reloaded.Chat.Admins, shell.Chat.Admins); got != "[Bob] [Bob] [Bob]" || it.Read(t, p.Config.Path) != written {
+		t.Errorf("got %s, or the owner's file was rewritten", got)
+	}
+	edit(t, dir, "#admins", `admins = []`)
+	if own, err := p.Load(); err != nil || own.Chat.Admins != nil || own.WithOperators([]string{"Bob"}) != nil {
+		t.Errorf("the owner's empty list gave way: %+v, %v", own, err)
+	}
 }

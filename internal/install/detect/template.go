@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"text/template"
-	"unicode"
 
 	"tasidecar/internal/config"
 )
@@ -13,24 +12,31 @@ import (
 //go:embed sidecar.toml.tmpl
 var configText string
 
-var configTemplate = template.Must(template.New("").Funcs(template.FuncMap{"quote": quoteTOML}).Parse(configText))
+var configTemplate = template.Must(template.New("").Parse(configText))
 
 // newConfig is what the template is filled with.
 type newConfig struct {
-	DataDir, ServerDir string
+	dataDir, serverDir string
 	Wrapped            bool
-	values             tomlValues
+	detected           config.Detected
 }
 
-// Line writes one of the values. For init, one that is off has no line.
-func (c newConfig) Line(path string) string {
-	switch {
+// Folder writes data_dir or server_dir.
+func (c newConfig) Folder(key string) string {
+	return config.Detected{"data_dir": c.dataDir, "server_dir": c.serverDir}.Line(key)
+}
+
+// Line writes one of the detected values. For init, one that is off has no line.
+func (c newConfig) Line(key string) string {
+	switch line := c.detected.Line(key); {
+	case c.Wrapped && line == "":
+		return "#" + key[strings.LastIndex(key, ".")+1:] + " = # auto\n"
 	case c.Wrapped:
-		return c.values.autoLine(path) + "\n"
-	case c.values[path] == "":
-		return ""
+		return line + " # auto\n"
+	case line != "":
+		return line + "\n"
 	}
-	return c.values.line(path) + "\n"
+	return ""
 }
 
 func (c newConfig) text() (string, error) {
@@ -39,58 +45,30 @@ func (c newConfig) text() (string, error) {
 	return text.String(), err
 }
 
-// tomlValues has, for a path like "rcon.address", the value as TOML, or "" for a key that is off.
-type tomlValues map[string]string
-
-// valuesOf gives the settings that follow from a server's files.
-func valuesOf(cfg *config.Config) tomlValues {
-	var upstreams []string
-	for _, prefix := range cfg.Auth.Upstreams {
-		upstreams = append(upstreams, prefix.String())
-	}
-	values := tomlValues{"auth.upstreams": listTOML(upstreams), "chat.admins": listTOML(cfg.Chat.Admins), "backend.secret": "", "backend.session_listen": ""}
-	for path, text := range map[string]string{
+// detectedIn gives the settings of a plan.
+func detectedIn(cfg *config.Config) config.Detected {
+	detected := config.Detected{
 		"listen": cfg.Listen, "backend.address": cfg.Backend.Address, "backend.forwarding": string(cfg.Backend.Forwarding),
-		"auth.mode": string(cfg.Auth.Mode), "rcon.address": cfg.RCON.Address, "rcon.password": string(cfg.RCON.Password),
-	} {
-		values[path] = quoteTOML(text)
+		"auth.mode": string(cfg.Auth.Mode), "auth.upstreams": listOf(cfg.Auth.Upstreams),
+		"rcon.address": cfg.RCON.Address, "rcon.password": string(cfg.RCON.Password),
 	}
 	if cfg.Backend.Secret != "" {
-		values["backend.secret"] = quoteTOML(string(cfg.Backend.Secret))
+		detected["backend.secret"] = string(cfg.Backend.Secret)
 	}
 	if cfg.Backend.Forwarding == config.ForwardSession {
-		values["backend.session_listen"] = quoteTOML(cfg.Backend.SessionListen)
+		detected["backend.session_listen"] = cfg.Backend.SessionListen
 	}
-	return values
+	return detected
 }
 
-func (v tomlValues) line(path string) string {
-	return path[strings.LastIndex(path, ".")+1:] + " = " + v[path]
-}
-
-func listTOML(items []string) string {
+// listOf gives a list as config.Detected has it.
+func listOf[T any](items []T) any {
 	if len(items) == 0 {
-		return ""
+		return nil
 	}
-	var quoted []string
+	var list []any
 	for _, item := range items {
-		quoted = append(quoted, quoteTOML(item))
+		list = append(list, fmt.Sprint(item))
 	}
-	return "[" + strings.Join(quoted, ", ") + "]"
-}
-
-// quoteTOML writes a basic string. Go's own quoting has escapes that TOML lacks.
-func quoteTOML(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '"' || r == '\\':
-			b.WriteString(`\` + string(r))
-		case unicode.IsControl(r):
-			fmt.Fprintf(&b, `\u%04X`, r)
-		default:
-			b.WriteRune(r)
-		}
-	}
-	return `"` + b.String() + `"`
+	return list
 }

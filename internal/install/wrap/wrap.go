@@ -86,7 +86,7 @@ func runBoth(ctx context.Context, dir string, o Options, prepared *detect.Prepar
 		return 0, err
 	}
 	// The sidecar comes first: a busy port then changes nothing, and the server asks it for keys as it starts.
-	running, err := sidecar.Open(ctx, o.ConfigPath)
+	running, err := sidecar.OpenWith(ctx, prepared.Load)
 	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "listen" {
 		return 0, i18n.Error("wrap_port_busy", failed)
 	}
@@ -100,7 +100,7 @@ func runBoth(ctx context.Context, dir string, o Options, prepared *detect.Prepar
 		stop()
 	}()
 	if err = j.apply(dir); err == nil && ctx.Err() == nil {
-		go followOperators(ctx, prepared.Admins, running)
+		go followOperators(ctx, prepared, running)
 		go reportProblems(ctx, o.Out, prepared, console)
 		status, err = runServer(ctx, dir, serverCommand(o.Command, prepared.JavaFlags), console)
 	}
@@ -109,12 +109,10 @@ func runBoth(ctx context.Context, dir string, o Options, prepared *detect.Prepar
 }
 
 // followOperators makes `op` and `deop` count for /ta within a second or two.
-func followOperators(ctx context.Context, admins *detect.Admins, sidecar *sidecar.Service) {
+func followOperators(ctx context.Context, prepared *detect.Prepared, sidecar *sidecar.Service) {
 	for sleep(ctx, time.Second) {
-		if changed, err := admins.Update(); err != nil {
-			slog.Warn("cannot write the server's operators into the config", "error", err)
-		} else if changed {
-			_ = sidecar.Reload() // it logs its own failure
+		if err := prepared.ReadOperators(sidecar.SetOperators); err != nil {
+			slog.Warn("cannot save the server's operators for the shell's commands", "error", err)
 		}
 	}
 }

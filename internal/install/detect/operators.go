@@ -4,14 +4,17 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"maps"
 	"path/filepath"
+	"reflect"
 	"regexp"
 
 	"github.com/google/uuid"
+
+	"tasidecar/internal/config"
 )
 
 const (
-	adminsKey = "chat.admins"
 	// adminLevel is the first operator level that can make other operators.
 	adminLevel = 3
 	// offlineUUID is the version of a UUID that is made from a name, which nobody has checked.
@@ -20,38 +23,39 @@ const (
 
 var plainName = regexp.MustCompile(`^\w{1,16}$`)
 
-// Admins copies the server's operators into the config, while [chat] admins is an auto line.
-type Admins struct {
-	server     *Server
-	configPath string
-	written    *string // the list as of the last Update
-}
-
-// Update reads ops.json, and reports whether it wrote a new list into the config.
-func (a *Admins) Update() (changed bool, err error) {
+// operators lists those in ops.json who may be admins. It gives false while the server is writing the file.
+func (s *Server) operators() (admins []string, ok bool) {
 	var operators []struct {
 		UUID, Name string
 		Level      int
 	}
-	text, err := readText(filepath.Join(a.server.dir, "ops.json"))
+	text, err := readText(filepath.Join(s.dir, "ops.json"))
 	if !errors.Is(err, fs.ErrNotExist) && json.Unmarshal(text, &operators) != nil {
-		return false, nil //nolint:nilerr // The server is writing it.
+		return nil, false
 	}
-	var admins []string
 	for _, operator := range operators {
 		switch id, err := uuid.Parse(operator.UUID); {
 		case err != nil || operator.Level < adminLevel:
 		case id.Version() != offlineUUID:
 			admins = append(admins, id.String())
 		// A plugin may be asking for a password, and /ta would not wait for that.
-		case len(a.server.jars) == 0 && plainName.MatchString(operator.Name):
+		case len(s.jars) == 0 && plainName.MatchString(operator.Name):
 			admins = append(admins, operator.Name)
 		}
 	}
-	list := listTOML(admins)
-	if a.written != nil && *a.written == list {
-		return false, nil
+	return admins, true
+}
+
+// ReadOperators reads ops.json again. If it has changed, it tells changed, and
+// saves the new list for the shell's commands.
+func (p *Prepared) ReadOperators(changed func(admins []string)) error {
+	admins, ok := p.server.operators()
+	detected := maps.Clone(*p.detected.Load())
+	if !ok || reflect.DeepEqual(detected[config.AdminsKey], listOf(admins)) {
+		return nil
 	}
-	a.written = &list
-	return editConfig(a.configPath, func(string) tomlValues { return tomlValues{adminsKey: list} })
+	detected[config.AdminsKey] = listOf(admins)
+	p.detected.Store(&detected)
+	changed(admins)
+	return p.auto.Save(detected)
 }
