@@ -15,8 +15,8 @@ import (
 	"tasidecar/timing"
 )
 
-// bot runs the course again and again, faster than real time. No two of its
-// runs have the same length, so a time names a run.
+// bot runs the course again and again, faster than real time. A time cannot name one of
+// its runs, since a stall makes it longer. So each crosses the finish at a place of its own.
 type bot struct {
 	*soak
 	name     string
@@ -24,13 +24,29 @@ type bot struct {
 	link     *rig.Link
 	lengths  []int // in ticks, still to run
 
-	// ran has the times as players read them. One is false if the server rejected its finish.
-	ran  map[string]bool
-	told map[string]int
+	attempts []attempt       // by number
+	told     map[string]bool // the times, as players read them
 }
 
+// attempt is a run that a bot began.
+type attempt struct {
+	ticks    int
+	rejected bool // the server took its finish back
+}
+
+// finishOf is where the attempt with a number crosses the finish. A trace keeps 32nds of a block.
+func finishOf(number int) timing.Vec {
+	return timing.Vec{X: 12.5, Y: 64 + float64(number/64)/32, Z: float64(number%64) / 32}
+}
+
+func numberAt(finish timing.Vec) int { return int((finish.Y-64)*32)*64 + int(finish.Z*32) }
+
+// catchUpTicks follow the finish in the same write. They show that a stall of up
+// to this long before it was only lag, so that it leaves the time exact.
+const catchUpTicks = 30
+
 func (s *soak) newBot(rng *rand.Rand, name string, version int32) *bot {
-	b := &bot{soak: s, name: name, protocol: version, lengths: rng.Perm(200 + *faults), ran: map[string]bool{}, told: map[string]int{}}
+	b := &bot{soak: s, name: name, protocol: version, lengths: rng.Perm(200 + *faults), told: map[string]bool{}}
 	b.link = rig.StartLink(s.T, func() string { return s.sidecar.Load().Addr })
 	b.link.OnDownload = func(data []byte) {
 		if bytes.Contains(data, []byte("Ghost of")) {
@@ -59,7 +75,7 @@ func (b *bot) session(ctx context.Context, work func(*sim.Client, *sim.Player) b
 	client.Close()
 	for _, message := range client.Messages() {
 		if match := finished.FindStringSubmatch(message); match != nil {
-			b.told[match[1]]++
+			b.told[match[1]] = true
 		}
 	}
 	return done
@@ -98,7 +114,8 @@ func (b *bot) run(ctx context.Context, client *sim.Client) (clock string, err er
 	ticks := b.lengths[0]
 	b.lengths = b.lengths[1:]
 	clock = i18n.Clock(time.Duration(ticks) * timing.Tick)
-	b.ran[clock] = true
+	finish := finishOf(len(b.attempts))
+	b.attempts = append(b.attempts, attempt{ticks: ticks})
 
 	// x = 2 is tick 0. Every stride is too long to come from rest, so even a silent client is exact.
 	path := []timing.Vec{at(1), at(2)}
@@ -111,7 +128,7 @@ func (b *bot) run(ctx context.Context, client *sim.Client) (clock string, err er
 	if falls {
 		path[fallTick].Y = 59
 	}
-	for i, pos := range append(path, at(12.5)) {
+	for i, pos := range path {
 		if err := client.Step(pos); err != nil {
 			return clock, err
 		}
@@ -124,7 +141,11 @@ func (b *bot) run(ctx context.Context, client *sim.Client) (clock string, err er
 			time.Sleep(20 * time.Millisecond) // so that faults also land in mid-run
 		}
 	}
-	return clock, nil
+	last := []timing.Vec{finish}
+	for i := range catchUpTicks {
+		last = append(last, timing.Vec{X: finish.X + float64(1-i%2), Y: finish.Y, Z: finish.Z})
+	}
+	return clock, client.Step(last...)
 }
 
 // awaitReturn gives up the run soon, because the bot does not tick meanwhile and the clock would overrule its count.

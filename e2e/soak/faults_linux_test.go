@@ -169,9 +169,9 @@ func (s *saboteur) slowDownload(reject bool) {
 		if err != nil {
 			return false
 		}
-		clock, err := s.slow.run(ctx, client)
+		_, err = s.slow.run(ctx, client)
 		if reject {
-			s.slow.ran[clock] = false
+			s.slow.attempts[len(s.slow.attempts)-1].rejected = true
 			_ = player.Teleport(at(7)) // if the server has crashed, the finish must not rank either
 		}
 		if err != nil {
@@ -182,7 +182,7 @@ func (s *saboteur) slowDownload(reject bool) {
 		if reject {
 			_ = client.AwaitPosition(ctx, at(7)) // other faults may end the connection
 		} else {
-			_, _ = client.Await(ctx, clock)
+			_, _ = client.Await(ctx, "Finished dash")
 		}
 		return true
 	}) && ctx.Err() == nil {

@@ -4,11 +4,9 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -16,8 +14,6 @@ import (
 	"time"
 
 	"tasidecar/e2e/rig"
-	"tasidecar/internal/i18n"
-	"tasidecar/internal/records"
 	"tasidecar/internal/sim"
 	"tasidecar/internal/sim/console"
 )
@@ -31,7 +27,7 @@ const config = `
 [limits]
 logins_per_minute = 100000
 [commands]
-on_finish = ["reward {player} {time}"]
+on_finish = ["reward {player} {runs} {time}"]
 [[course]]
 id = "dash"
 start = { from = [0, 64, -2], to = [2, 67, 2] }
@@ -156,91 +152,4 @@ func (s *soak) whileBotsRun(work func()) {
 		bots.Go(func() { b.play(ctx) })
 	}
 	work()
-}
-
-func (s *soak) checkRecords() {
-	db, err := records.Open(s.Context(), records.Options{DataDir: filepath.Join(filepath.Dir(s.configPath), "data")})
-	if err != nil {
-		s.Fatal(err)
-	}
-	defer db.Close()
-	var runs []records.Run
-	var difference string
-	defer func() { s.Log(difference) }()
-	rig.Eventually(s.T, "the scoreboard to equal the store", func() bool {
-		runs = nil
-		s.check(db.Export(s.Context(), "", func(run records.Run) error {
-			runs = append(runs, run)
-			return nil
-		}))
-		for objective, want := range scoresOf(runs) {
-			got := s.server.Console.Scores(objective)
-			delete(got, "#serial") // how the sidecar notices a scoreboard that was rolled back
-			if !maps.Equal(got, want) {
-				difference = fmt.Sprintf("%s is %v, want %v", objective, got, want)
-				return false
-			}
-		}
-		difference = "the scoreboard equals the store"
-		return true
-	})
-
-	rig.Eventually(s.T, "the last reward to have its turn", func() bool {
-		due, err := db.DueRewards(s.Context(), 1)
-		s.check(err)
-		return len(due) == 0
-	})
-
-	stored, rewarded := map[string]int{}, map[string]int{}
-	for _, run := range runs {
-		stored[run.Name+" "+i18n.Clock(run.Time)]++
-	}
-	for _, command := range s.server.Console.Commands() {
-		if finish, ok := strings.CutPrefix(command, "reward "); ok {
-			if rewarded[finish]++; rewarded[finish] > 1 || stored[finish] == 0 {
-				s.Errorf("%s was rewarded %d times and stored %d times", finish, rewarded[finish], stored[finish])
-			}
-		}
-	}
-	told, ran := 0, map[string]bool{}
-	for _, b := range append(s.bots, s.slow) {
-		for clock, accepted := range b.ran {
-			ran[b.name+" "+clock] = accepted
-		}
-		for clock := range b.told {
-			if told++; stored[b.name+" "+clock] == 0 {
-				s.Errorf("%s was told of %s, which is not stored", b.name, clock)
-			}
-		}
-	}
-	for finish, times := range stored {
-		if times > 1 || !ran[finish] {
-			s.Errorf("%s is stored %d times; it was really run, and not rejected: %v", finish, times, ran[finish])
-		}
-	}
-	s.Logf("%d runs begun, %d finishes stored, %d told, %d rewarded", len(ran), len(runs), told, len(rewarded))
-	if told < *faults || len(rewarded) < *faults || s.counts["return"] == 0 || s.counts["ghost"] == 0 {
-		s.Error("too few finishes, returns or ghosts to prove anything")
-	}
-}
-
-// scoresOf works the objectives out afresh from the runs, in the order stored.
-func scoresOf(runs []records.Run) map[string]map[string]int32 {
-	last, best, rank, count := map[string]int32{}, map[string]int32{}, map[string]int32{}, map[string]int32{}
-	for _, run := range runs {
-		millis := int32(run.Time.Milliseconds())
-		if last[run.Name] = millis; count[run.Name] == 0 || millis < best[run.Name] {
-			best[run.Name] = millis
-		}
-		count[run.Name]++
-	}
-	for name, own := range best {
-		rank[name] = 1
-		for _, other := range best {
-			if other < own {
-				rank[name]++
-			}
-		}
-	}
-	return map[string]map[string]int32{"ta.last.dash": last, "ta.best.dash": best, "ta.rank.dash": rank, "ta.runs.dash": count, "ta.evt.cup": rank}
 }

@@ -259,11 +259,15 @@ func (c *Client) SetLocale(locale string) error {
 	return c.Send(settings(c.Version, protocol.Settings, locale))
 }
 
-// Step runs one tick at once, which ends on the ground at the given place.
-func (c *Client) Step(to timing.Vec) error {
+// Step runs a tick for each place, which ends on the ground there. They go out at once, in one write.
+func (c *Client) Step(places ...timing.Vec) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.tick(model.State{Pos: to, Yaw: c.state.Yaw, Ground: true})
+	var states []model.State
+	for _, to := range places {
+		states = append(states, model.State{Pos: to, Yaw: c.state.Yaw, Ground: true})
+	}
+	return c.tick(states...)
 }
 
 // Walk steps straight to a place, a quarter of a block at most on each tick,
@@ -288,17 +292,19 @@ func TickMove(v *protocol.Version, packet model.Packet, state model.State) []byt
 	return Move(v, moveKinds[packet], protocol.Move{Pos: protocol.Position(state.Pos), Yaw: state.Yaw, Ground: state.Ground})
 }
 
-func (c *Client) tick(state model.State) error {
+func (c *Client) tick(states ...model.State) error {
 	if c.configuring {
 		return nil
 	}
-	c.state = state
 	var payloads [][]byte
-	if packet := c.sender.Tick(state); packet != model.Nothing {
-		payloads = append(payloads, TickMove(c.Version, packet, state))
-	}
-	if c.Version.Has(protocol.TickEnd) {
-		payloads = append(payloads, c.Version.AppendID(nil, protocol.TickEnd))
+	for _, state := range states {
+		c.state = state
+		if packet := c.sender.Tick(state); packet != model.Nothing {
+			payloads = append(payloads, TickMove(c.Version, packet, state))
+		}
+		if c.Version.Has(protocol.TickEnd) {
+			payloads = append(payloads, c.Version.AppendID(nil, protocol.TickEnd))
+		}
 	}
 	if payloads == nil {
 		return c.err
