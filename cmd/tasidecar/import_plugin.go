@@ -77,15 +77,16 @@ func (c *importCmd) addCourse(ctx context.Context, library *course.Library, thei
 		theirs.World = library.Catalog().ScriptWorld(theirs.World)
 	}
 	edit, err := library.PlanAdd(theirs.Marks)
+	if err == nil && !c.DryRun {
+		err = library.Apply(ctx, edit)
+	}
 	switch {
-	case errors.Is(err, course.ErrNameTaken):
+	case errors.Is(err, course.ErrNameTaken), errors.Is(err, course.ErrChanged):
 		result.ours, result.existed = library.Catalog().FindWithDrafts(theirs.Name), true
 	case err != nil:
 		result.refusal = err
-	case c.DryRun:
-		result.ours = edit.After
 	default:
-		result.ours, result.refusal = library.Add(ctx, theirs.Marks)
+		result.ours = edit.After
 	}
 	return result
 }

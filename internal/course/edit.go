@@ -171,24 +171,8 @@ func (l *Library) Apply(ctx context.Context, edit *Edit) error {
 	return nil
 }
 
-// Add saves a whole course, such as one from another timer, under the id that
-// its name gives. It is a draft unless its Need is Ready. Add never changes a
-// course that exists: it gives that one, with ErrNameTaken.
-func (l *Library) Add(ctx context.Context, m Marks) (*Course, error) {
-	edit, err := l.PlanAdd(m)
-	if err == nil {
-		err = l.Apply(ctx, edit)
-	}
-	if errors.Is(err, ErrChanged) {
-		err = ErrNameTaken
-	}
-	if err != nil && !errors.Is(err, ErrNameTaken) {
-		return nil, err
-	}
-	return l.Catalog().FindWithDrafts(m.Name), err
-}
-
-// PlanAdd is Add for a dry run.
+// PlanAdd plans a whole course, such as one from another timer, under the id that
+// its name gives. It is a draft unless its Need is Ready. It never changes a course that exists.
 func (l *Library) PlanAdd(m Marks) (*Edit, error) {
 	if CheckName(m.Name) != nil {
 		return nil, ErrBadName

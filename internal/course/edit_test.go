@@ -69,6 +69,15 @@ func (s site) apply(l *Library) func(*Edit, error) {
 	}
 }
 
+// add gives the course of that name, whether or not it could add it.
+func (s site) add(l *Library, m Marks) (*Course, error) {
+	edit, err := l.PlanAdd(m)
+	if err == nil {
+		err = l.Apply(s.Context(), edit)
+	}
+	return l.Catalog().FindWithDrafts(m.Name), err
+}
+
 func whole(name string) Marks {
 	return Marks{Name: name, World: overworld, Start: timing.Zone{block(0, 5, 0)}, Finish: timing.Zone{block(9, 5, 0)}}
 }
@@ -147,7 +156,7 @@ func TestRefusedEditsChangeNothing(t *testing.T) {
 func TestKeptTimesLastUntilTheNextChange(t *testing.T) {
 	s := newSite(t)
 	library := s.open("")
-	first, err := library.Add(t.Context(), whole("a"))
+	first, err := s.add(library, whole("a"))
 	s.check(err)
 	edit, err := plan(library, "a", overworld, finish(20))
 	s.check(err)
@@ -171,16 +180,16 @@ func TestAddingAWholeCourseOrADraft(t *testing.T) {
 	m := whole("&bSky Run")
 	m.Checkpoints = []Checkpoint{{Zone: timing.Zone{block(5, 5, 0)}, Spawn: &Spawn{X: 5.5, Y: 5, Z: 0.5}}}
 	m.Rules = Rules{"fall_below": new(3.0), "on_finish": []string{"/give {player} cake"}}
-	added, err := library.Add(t.Context(), m)
+	added, err := s.add(library, m)
 	s.check(err)
 	s.equal([]any{added.ID, added.Need(), added.CheckpointSpawn(0), *added.FallBelow, added.Commands.OnFinish},
 		[]any{"sky_run", Ready, m.Checkpoints[0].Spawn, 3.0, []string{"give {player} cake"}})
 	s.equal(s.open(dash).Catalog().ByID("sky_run"), added)
 
-	draft, err := library.Add(t.Context(), Marks{Name: "塔", Start: m.Start})
+	draft, err := s.add(library, Marks{Name: "塔", Start: m.Start})
 	s.equal([]any{draft.Need(), err}, []any{NeedsFinish, nil})
 	for _, name := range []string{"sky run", "DASH", "塔"} {
-		existing, err := library.Add(t.Context(), whole(name))
+		existing, err := s.add(library, whole(name))
 		s.equal([]any{existing, err}, []any{library.Catalog().FindWithDrafts(name), ErrNameTaken})
 	}
 	m.Name, m.Rules["on_finish"] = "other", []string{"say {what}"}
@@ -194,14 +203,14 @@ func TestTheServiceTakesUpAndKeepsWhatAShellHasSaved(t *testing.T) {
 	stale, err := plan(service, "both", overworld, start(0))
 	s.check(err)
 	for _, name := range []string{"a", "both"} {
-		_, err = shell.Add(t.Context(), whole(name))
+		_, err = s.add(shell, whole(name))
 		s.check(err)
 	}
 	s.equal(service.Apply(t.Context(), stale), ErrChanged)
 	s.edit(service, "mine", overworld, finish(9))
 	s.equal(ids(s.open("").Catalog()), "a both mine")
 
-	_, err = shell.Add(t.Context(), whole("b"))
+	_, err = s.add(shell, whole("b"))
 	s.check(err)
 	s.check(service.Refresh())
 	taken := service.Catalog()

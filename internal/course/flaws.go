@@ -2,7 +2,6 @@ package course
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"tasidecar/timing"
@@ -80,6 +79,5 @@ func blockOf(spawn *Spawn) timing.Zone {
 	if spawn == nil {
 		return nil
 	}
-	block := [3]int{int(math.Floor(spawn.X)), int(math.Floor(spawn.Y)), int(math.Floor(spawn.Z))}
-	return timing.Zone{{From: block, To: block}}
+	return timing.Zone{spawn.Around(0, 0)}
 }

@@ -30,6 +30,17 @@ type Spawn struct {
 	Pitch  float64 `json:"pitch"`
 }
 
+// Block gives the block that the place is in.
+func (s Spawn) Block() [3]int {
+	return [3]int{int(math.Floor(s.X)), int(math.Floor(s.Y)), int(math.Floor(s.Z))}
+}
+
+// Around gives a box that reaches radius blocks to each side of the place, and so many above it.
+func (s Spawn) Around(radius, above int) timing.Box {
+	at := s.Block()
+	return timing.Box{From: [3]int{at[0] - radius, at[1], at[2] - radius}, To: [3]int{at[0] + radius, at[1] + above, at[2] + radius}}
+}
+
 // Checkpoint is a zone that a run must pass.
 type Checkpoint struct {
 	Zone timing.Zone

@@ -209,8 +209,9 @@ func TestCoursesThatAShellAddsAreTakenUpAndListed(t *testing.T) {
 	shell := w.shellLibrary()
 	for i := range 20 {
 		zone := func(x int) timing.Zone { return timing.Zone{{From: [3]int{x, 64, 9 * i}, To: [3]int{x, 64, 9 * i}}} }
-		_, err := shell.Add(w.ctx, course.Marks{Name: fmt.Sprintf("c%02d", i), Start: zone(0), Finish: zone(9)})
+		edit, err := shell.PlanAdd(course.Marks{Name: fmt.Sprintf("c%02d", i), Start: zone(0), Finish: zone(9)})
 		must(t, err)
+		must(t, shell.Apply(w.ctx, edit))
 	}
 	w.eventually("the courses", func() bool { return len(w.sidecar.settings.Load().Catalog.All()) == 20 })
 	w.edits(5, "list", "Page 1 of 2. [Next] /ta course list 2", "list 2", "c19")

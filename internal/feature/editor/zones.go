@@ -2,7 +2,6 @@ package editor
 
 import (
 	"fmt"
-	"math"
 	"regexp"
 	"strconv"
 	"time"
@@ -28,10 +27,6 @@ type corner struct {
 	block [3]int
 }
 
-func blockAt(x, y, z float64) [3]int {
-	return [3]int{int(math.Floor(x)), int(math.Floor(y)), int(math.Floor(z))}
-}
-
 func blockText(block [3]int) string { return fmt.Sprint(block[0], block[1], block[2]) }
 
 func markCorner(s *session.Session, _ time.Time, _ []string) {
@@ -44,7 +39,7 @@ func markCorner(s *session.Session, _ time.Time, _ []string) {
 	if len(a.corners) != 1 || a.corners[0].world != world {
 		a.corners = nil
 	}
-	block := blockAt(pos.X, pos.Y, pos.Z)
+	block := course.Spawn{X: pos.X, Y: pos.Y, Z: pos.Z}.Block()
 	a.corners = append(a.corners, corner{world, block})
 	args := i18n.Args{"place": text.Literal(blockText(block)), "command": text.Literal(s.Command("course"))}
 	if len(a.corners) == 1 {
@@ -89,8 +84,7 @@ func (r *request) box(words []string, above int) (timing.Box, error) {
 			return timing.Box{}, message{"bad_radius", i18n.Args{"most": text.Number(maxRadius)}}
 		}
 	}
-	at := blockAt(r.spot.X, r.spot.Y, r.spot.Z)
-	return timing.Box{From: [3]int{at[0] - radius, at[1], at[2] - radius}, To: [3]int{at[0] + radius, at[1] + above, at[2] + radius}}, nil
+	return r.spot.Around(radius, above), nil
 }
 
 func parseStart(r *request, c *course.Course, words []string) (action, error) {

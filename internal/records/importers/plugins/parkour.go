@@ -157,10 +157,7 @@ func (c *Course) addParkourPoints(points []course.Spawn, lastIsFinish bool) {
 		return
 	}
 	// A zone reaches a block beyond the plate, which Parkour lets a runner touch from its side.
-	around := func(at course.Spawn) timing.Zone {
-		x, y, z := int(math.Floor(at.X)), int(math.Floor(at.Y)), int(math.Floor(at.Z))
-		return timing.Zone{{From: [3]int{x - 1, y, z - 1}, To: [3]int{x + 1, y + 2, z + 1}}}
-	}
+	around := func(at course.Spawn) timing.Zone { return timing.Zone{at.Around(1, course.Headroom)} }
 	c.Spawn, c.Start = &points[0], around(points[0])
 	if last := len(points) - 1; lastIsFinish && last > 0 {
 		c.Finish, points = around(points[last]), points[:last]

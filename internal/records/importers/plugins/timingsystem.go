@@ -110,10 +110,7 @@ func (c *Course) zoneOf(r region, corners [][2]int) timing.Zone {
 	if low == nil || high == nil {
 		return nil
 	}
-	block := func(at *course.Spawn) [3]int {
-		return [3]int{int(math.Floor(at.X)), int(math.Floor(at.Y)), int(math.Floor(at.Z))}
-	}
-	box := timing.Box{From: block(low), To: block(high)}
+	box := timing.Box{From: low.Block(), To: high.Block()}
 	if r.shape != "POLY" {
 		return timing.Zone{box}
 	}
