@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 )
 
 // ErrTooLarge is ReadFile's error for a file over its limit.
@@ -19,6 +20,9 @@ var ErrTooLarge = errors.New("the file is too large")
 // Fold turns full-width letters, digits and signs, and odd spaces, into ASCII.
 // Courses' ids are made from its result, so that may never change.
 func Fold(text string) string { return norm.NFKC.String(text) }
+
+// FoldName is Fold for a name that is stored. It leaves signs like ① and ℃, which tell names apart.
+func FoldName(name string) string { return norm.NFC.String(width.Fold.String(name)) }
 
 // Decode gives a file's text as UTF-8. A byte order mark overrules the encoding.
 func Decode(file io.Reader, from encoding.Encoding) io.Reader {

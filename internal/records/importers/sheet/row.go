@@ -141,7 +141,7 @@ func (r *rowReader) player() (id uuid.UUID, name string) {
 		id = r.uuid("uuid")
 	}
 	if id == uuid.Nil {
-		name = narrow(name)
+		name = input.FoldName(name)
 		if inName, err := uuid.Parse(name); err == nil {
 			id, name = inName, ""
 		}
