@@ -16,7 +16,7 @@ import (
 type Marks struct {
 	// Name has & colour codes.
 	Name string
-	// World is as world.Name gives it. It is empty until a place has been marked.
+	// World is as anvil.Name gives it. It is empty until a place has been marked.
 	World         string
 	Start, Finish timing.Zone
 	Checkpoints   []Checkpoint
