@@ -34,7 +34,10 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/jeandeaual/go-locale v0.0.0-20250612000132-0ef82f21eade
+require (
+	github.com/georgysavva/scany/v2 v2.1.4
+	github.com/jeandeaual/go-locale v0.0.0-20250612000132-0ef82f21eade
+)
 
 require golang.org/x/mod v0.42.0 // indirect
 

@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/records"
+	"tasidecar/internal/records/backup"
+	"tasidecar/internal/records/database"
+	"tasidecar/internal/sidecar"
 )
 
 type backupCmd struct {
@@ -25,16 +27,16 @@ func (c *backupCmd) Run(ctx context.Context) error {
 		return err
 	}
 	if cfg.Database.URL == "" {
-		if _, err := os.Stat(filepath.Join(cfg.DataDir, records.RecordsFile)); err != nil {
+		if _, err := os.Stat(filepath.Join(cfg.DataDir, database.RecordsFile)); err != nil {
 			return fmt.Errorf("there are no records to back up; check data_dir in %s: %w", c.Config, err)
 		}
 	}
-	records, err := openStore(ctx, cfg)
+	store, err := openStore(ctx, cfg)
 	if err != nil {
 		return err
 	}
-	defer records.Close()
-	runs, err := records.Backup(ctx, c.File)
+	defer store.Close()
+	runs, err := backup.Write(ctx, store, cfg.DataDir, sidecar.MarkedFiles, c.File)
 	if err != nil {
 		return err
 	}

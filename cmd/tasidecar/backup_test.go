@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"tasidecar/internal/records"
+	"tasidecar/internal/records/database"
 	"tasidecar/internal/sim/recordstest"
 )
 
@@ -24,7 +24,7 @@ func TestBackupAndMigrate(t *testing.T) {
 			if err := os.CopyFS(filepath.Join(env.WorkDir, "data"), os.DirFS("../../internal/records/testdata/format1")); err != nil {
 				return err
 			}
-			unlock, err := records.Lock(filepath.Join(env.WorkDir, "busy"))
+			unlock, err := database.Lock(filepath.Join(env.WorkDir, "busy"))
 			if err == nil {
 				env.Defer(func() { _ = unlock() })
 			}

@@ -25,17 +25,17 @@ func (c *exportCmd) Help() string {
 }
 
 func (c *exportCmd) Run(ctx context.Context) error {
-	records, err := c.openRecords(ctx)
+	db, err := c.openRecords(ctx)
 	if err != nil {
 		return err
 	}
-	defer records.Close()
-	id, err := records.optionalCourseID(c.Course)
+	defer db.Close()
+	id, err := db.optionalCourseID(c.Course)
 	if err != nil {
 		return err
 	}
 	if c.File == "" || c.File == "-" {
-		_, err := c.write(ctx, records, id, os.Stdout)
+		_, err := c.write(ctx, db, id, os.Stdout)
 		return err
 	}
 
@@ -46,7 +46,7 @@ func (c *exportCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	written, err := c.write(ctx, records, id, file)
+	written, err := c.write(ctx, db, id, file)
 	if err = errors.Join(err, file.Close()); err != nil {
 		return errors.Join(err, os.Remove(c.File))
 	}
@@ -54,7 +54,7 @@ func (c *exportCmd) Run(ctx context.Context) error {
 	return nil
 }
 
-func (c *exportCmd) write(ctx context.Context, db *database, course string, out io.Writer) (written int, err error) {
+func (c *exportCmd) write(ctx context.Context, db *shellRecords, course string, out io.Writer) (written int, err error) {
 	writer, err := sheet.NewWriter(out)
 	if err != nil {
 		return 0, err

@@ -21,19 +21,19 @@ func (c *hideCmd) Run(ctx context.Context) error {
 	if c.Player == "" && c.Undo {
 		return errors.New(`name the player to show again; "tasidecar hide" lists the hidden ones`)
 	}
-	records, err := c.openRecords(ctx)
+	db, err := c.openRecords(ctx)
 	if err != nil {
 		return err
 	}
-	defer records.Close()
+	defer db.Close()
 	if c.Player == "" {
-		return listHidden(ctx, records)
+		return listHidden(ctx, db)
 	}
-	player, err := records.player(ctx, c.Player)
+	player, err := db.player(ctx, c.Player)
 	if err != nil {
 		return err
 	}
-	changed, err := records.SetHidden(asShellUser(ctx, c.Reason), player.ID, !c.Undo)
+	changed, err := db.SetHidden(asShellUser(ctx, c.Reason), player.ID, !c.Undo)
 	if err != nil {
 		return err
 	}
@@ -50,8 +50,8 @@ func (c *hideCmd) Run(ctx context.Context) error {
 	return nil
 }
 
-func listHidden(ctx context.Context, records *database) error {
-	players, err := records.HiddenPlayers(ctx)
+func listHidden(ctx context.Context, db *shellRecords) error {
+	players, err := db.HiddenPlayers(ctx)
 	if err == nil && len(players) == 0 {
 		fmt.Println("Nobody is hidden.")
 	}

@@ -88,7 +88,7 @@ func (c *importCmd) Run(ctx context.Context) error {
 }
 
 // read gathers the times. It returns what prints the account of those that did not come.
-func (c *importCmd) read(ctx context.Context, records *database, times *importedTimes) (explain func(), err error) {
+func (c *importCmd) read(ctx context.Context, records *shellRecords, times *importedTimes) (explain func(), err error) {
 	if c.File != "-" && plugins.Recognises(c.File) {
 		return c.readPlugin(ctx, records, times)
 	}
@@ -111,7 +111,7 @@ func (c *importCmd) read(ctx context.Context, records *database, times *imported
 	return func() { warnOfSheet(notes) }, nil
 }
 
-func (c *importCmd) sheetOptions(records *database) (sheet.Options, error) {
+func (c *importCmd) sheetOptions(records *shellRecords) (sheet.Options, error) {
 	course, err := records.optionalCourseID(c.Course)
 	mapped := map[string]string{}
 	for theirs, ours := range c.Map {
@@ -169,7 +169,7 @@ func warnOfRows(rows int, text string) {
 	}
 }
 
-func listImports(ctx context.Context, records *database) error {
+func listImports(ctx context.Context, records *shellRecords) error {
 	batches, err := records.Batches(ctx)
 	if err == nil && len(batches) == 0 {
 		fmt.Println("No import can be undone.")
@@ -180,7 +180,7 @@ func listImports(ctx context.Context, records *database) error {
 	return err
 }
 
-func undoImport(ctx context.Context, db *database, batch int64) error {
+func undoImport(ctx context.Context, db *shellRecords, batch int64) error {
 	runs, err := db.UndoImport(ctx, batch)
 	if errors.Is(err, records.ErrNotFound) {
 		return fmt.Errorf(`there is no import %d to undo; "tasidecar import --list" shows their numbers`, batch)

@@ -24,7 +24,7 @@ type pluginCourse struct {
 }
 
 // readPlugin adds a plugin's courses and gathers its times. It returns what prints the account.
-func (c *importCmd) readPlugin(ctx context.Context, db *database, times *importedTimes) (explain func(), err error) {
+func (c *importCmd) readPlugin(ctx context.Context, db *shellRecords, times *importedTimes) (explain func(), err error) {
 	source, err := plugins.Open(ctx, c.File)
 	if err != nil {
 		return nil, err

@@ -24,7 +24,7 @@ import (
 // found good. So the records are locked for no longer than it takes to write them.
 type importedTimes struct {
 	ctx     context.Context
-	records *database
+	records *shellRecords
 	season  string
 	bar     *progressbar.ProgressBar
 
@@ -50,7 +50,7 @@ type importedTime struct {
 	Season string
 }
 
-func newImportedTimes(ctx context.Context, records *database, season string) (*importedTimes, error) {
+func newImportedTimes(ctx context.Context, records *shellRecords, season string) (*importedTimes, error) {
 	file, err := os.CreateTemp("", "tasidecar-import")
 	if err != nil {
 		return nil, err

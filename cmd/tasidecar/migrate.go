@@ -8,7 +8,8 @@ import (
 	"path/filepath"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/records"
+	"tasidecar/internal/records/backup"
+	"tasidecar/internal/records/database"
 )
 
 type migrateCmd struct {
@@ -33,22 +34,22 @@ func (c *migrateCmd) Run(ctx context.Context) error {
 	from := c.From
 	if from == "" {
 		// A sidecar that is still running on SQLite would go on adding finishes there.
-		unlock, err := records.Lock(cfg.DataDir)
-		if errors.Is(err, records.ErrLocked) {
+		unlock, err := database.Lock(cfg.DataDir)
+		if errors.Is(err, database.ErrLocked) {
 			return fmt.Errorf("a sidecar is running on %s: stop it first, so that no finish is left behind", cfg.DataDir)
 		} else if err != nil {
 			return err
 		}
 		defer func() { _ = unlock() }()
-		from = filepath.Join(cfg.DataDir, records.RecordsFile)
+		from = filepath.Join(cfg.DataDir, database.RecordsFile)
 	}
-	records, err := openStore(ctx, cfg)
+	store, err := openStore(ctx, cfg)
 	if err != nil {
 		return err
 	}
-	defer records.Close()
+	defer store.Close()
 	fmt.Printf("Copying %s to PostgreSQL...\n", from)
-	report, err := records.Merge(ctx, from)
+	report, err := backup.Merge(ctx, store, cfg.DataDir, from)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is nothing to copy; check data_dir or --from: %w", err)
 	} else if err != nil {

@@ -15,8 +15,8 @@ import (
 	"tasidecar/internal/records/importers/sheet"
 )
 
-// database is what the commands that read and moderate times work on.
-type database struct {
+// shellRecords is what the commands that read and moderate times work on.
+type shellRecords struct {
 	*records.Store
 	catalog *course.Catalog
 	stored  map[string]records.CourseSummary // by id; has courses that were removed, too
@@ -30,7 +30,7 @@ func storeOptions(cfg *config.Config) records.Options {
 	return records.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL)}
 }
 
-func (f configFlag) openRecords(ctx context.Context) (*database, error) {
+func (f configFlag) openRecords(ctx context.Context) (*shellRecords, error) {
 	cfg, library, err := f.openCourses(config.LoadForShell)
 	if err != nil {
 		return nil, err
@@ -43,14 +43,14 @@ func (f configFlag) openRecords(ctx context.Context) (*database, error) {
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	r := &database{Store: s, catalog: library.Catalog(), stored: map[string]records.CourseSummary{}}
+	r := &shellRecords{Store: s, catalog: library.Catalog(), stored: map[string]records.CourseSummary{}}
 	for _, c := range courses {
 		r.stored[c.ID] = c
 	}
 	return r, nil
 }
 
-func (r *database) findCourse(text string) (id string, found bool) {
+func (r *shellRecords) findCourse(text string) (id string, found bool) {
 	if _, found := r.stored[text]; found {
 		return text, true
 	}
@@ -61,14 +61,14 @@ func (r *database) findCourse(text string) (id string, found bool) {
 }
 
 // optionalCourseID leaves an empty text empty, for a --course that was not given.
-func (r *database) optionalCourseID(text string) (string, error) {
+func (r *shellRecords) optionalCourseID(text string) (string, error) {
 	if text == "" {
 		return "", nil
 	}
 	return r.courseID(text)
 }
 
-func (r *database) courseID(text string) (string, error) {
+func (r *shellRecords) courseID(text string) (string, error) {
 	id, found := r.findCourse(text)
 	if !found {
 		return "", fmt.Errorf(`there is no course %q; use an id or a name from "tasidecar courses"`, text)
@@ -77,14 +77,14 @@ func (r *database) courseID(text string) (string, error) {
 }
 
 // event finds an event of the config, or one that has since left it.
-func (r *database) event(ctx context.Context, text string) (records.Event, error) {
+func (r *shellRecords) event(ctx context.Context, text string) (course.Event, error) {
 	configured := r.catalog.Event(text)
 	if configured != nil {
 		text = configured.ID
 	}
 	events, err := r.Events(ctx)
 	if err != nil {
-		return records.Event{}, err
+		return course.Event{}, err
 	}
 	var ids []string
 	for _, event := range events {
@@ -95,14 +95,14 @@ func (r *database) event(ctx context.Context, text string) (records.Event, error
 	}
 	switch {
 	case configured != nil:
-		return records.Event{}, fmt.Errorf("the sidecar has not loaded the event %s yet: start it, or reload its config", text)
+		return course.Event{}, fmt.Errorf("the sidecar has not loaded the event %s yet: start it, or reload its config", text)
 	case len(ids) == 0:
-		return records.Event{}, fmt.Errorf("there is no event %q; add an [[event]] to the config", text)
+		return course.Event{}, fmt.Errorf("there is no event %q; add an [[event]] to the config", text)
 	}
-	return records.Event{}, fmt.Errorf("there is no event %q; use one of %s", text, strings.Join(ids, ", "))
+	return course.Event{}, fmt.Errorf("there is no event %q; use one of %s", text, strings.Join(ids, ", "))
 }
 
-func (r *database) player(ctx context.Context, nameOrUUID string) (records.Player, error) {
+func (r *shellRecords) player(ctx context.Context, nameOrUUID string) (records.Player, error) {
 	player, err := r.FindPlayer(ctx, nameOrUUID)
 	if errors.Is(err, records.ErrNotFound) {
 		err = fmt.Errorf("there is no player %q; use their latest name, or their UUID", nameOrUUID)
@@ -110,7 +110,7 @@ func (r *database) player(ctx context.Context, nameOrUUID string) (records.Playe
 	return player, err
 }
 
-func (r *database) run(ctx context.Context, id int64) (records.Run, error) {
+func (r *shellRecords) run(ctx context.Context, id int64) (records.Run, error) {
 	run, err := r.Run(ctx, id)
 	if errors.Is(err, records.ErrNotFound) {
 		err = fmt.Errorf(`there is no run %d; "tasidecar top" and "tasidecar history" show the runs' numbers`, id)

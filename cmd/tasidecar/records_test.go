@@ -12,9 +12,13 @@ import (
 	"github.com/google/uuid"
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"tasidecar/internal/course"
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/gameserver/mirror"
+	"tasidecar/internal/gameserver/rewards"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/database"
+	"tasidecar/internal/records/local"
 	simconsole "tasidecar/internal/sim/console"
 	"tasidecar/internal/sim/model"
 	"tasidecar/rcon"
@@ -94,15 +98,17 @@ func onConsole(ts *testscript.TestScript, _ bool, args []string) {
 
 // followRecords is "follow": it holds the data directory and mirrors it, as the service does.
 func followRecords(ts *testscript.TestScript, _ bool, _ []string) {
-	unlock, err := records.Lock(ts.MkAbs("data"))
+	unlock, err := database.Lock(ts.MkAbs("data"))
 	ts.Check(err)
 	client := rcon.New(scriptServer(ts).Addr(), "secret")
-	m := mirror.New(mirror.Options{Store: scriptStore(ts), Console: console.New(client)})
-	m.SetCourses([]mirror.Course{{ID: "dash", Short: "dash"}})
+	journal, err := local.Open(ts.MkAbs("data"))
+	ts.Check(err)
+	m := mirror.New(mirror.Options{Store: scriptStore(ts), Journal: journal, Console: console.New(client), Online: func() map[uuid.UUID]string { return nil }})
+	m.Configure(rewards.Terms{Courses: []*course.Course{{Course: timing.Course{ID: "dash"}, Short: "dash"}}})
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { m.Run(ctx) })
-	ts.Defer(func() { cancel(); running.Wait(); client.Close(); _ = unlock() })
+	ts.Defer(func() { cancel(); running.Wait(); client.Close(); journal.Close(); _ = unlock() })
 }
 
 // awaitScore is "score HOLDER OBJECTIVE VALUE", where VALUE may be "none".
@@ -123,8 +129,8 @@ func awaitScore(ts *testscript.TestScript, _ bool, args []string) {
 // declareEvent is "event ID SCORING COURSE...". It declares an event of March 2026, as the service would.
 func declareEvent(ts *testscript.TestScript, _ bool, args []string) {
 	from := time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
-	ts.Check(scriptStore(ts).SetEvents(context.Background(), []records.Event{
-		{ID: args[0], Scoring: records.Scoring(args[1]), Courses: args[2:], From: from, To: from.AddDate(0, 1, 0)},
+	ts.Check(scriptStore(ts).SetEvents(context.Background(), []course.Event{
+		{ID: args[0], Scoring: course.Scoring(args[1]), Courses: args[2:], From: from, To: from.AddDate(0, 1, 0)},
 	}))
 }
 

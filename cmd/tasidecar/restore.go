@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/records"
+	"tasidecar/internal/records/backup"
+	"tasidecar/internal/records/database"
+	"tasidecar/internal/sidecar"
 )
 
 type restoreCmd struct {
@@ -27,9 +29,9 @@ func (c *restoreCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	done, err := records.Restore(ctx, storeOptions(cfg), c.File)
+	done, err := backup.Restore(ctx, storeOptions(cfg), sidecar.MarkedFiles, c.File)
 	switch {
-	case errors.Is(err, records.ErrLocked):
+	case errors.Is(err, database.ErrLocked):
 		return fmt.Errorf("a sidecar is running on %s: stop it first", cfg.DataDir)
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("there is nothing to restore; check the file's name: %w", err)

@@ -10,7 +10,7 @@ import (
 	"tasidecar/internal/config"
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/gameserver/mirror"
-	"tasidecar/internal/records"
+	"tasidecar/internal/records/database"
 	"tasidecar/rcon"
 	"tasidecar/scoreboard"
 )
@@ -34,8 +34,8 @@ func (c *purgeCmd) Run(ctx context.Context) error {
 		return err
 	}
 	if _, err := os.Stat(cfg.DataDir); err == nil {
-		unlock, err := records.Lock(cfg.DataDir)
-		if errors.Is(err, records.ErrLocked) {
+		unlock, err := database.Lock(cfg.DataDir)
+		if errors.Is(err, database.ErrLocked) {
 			return fmt.Errorf("stop the sidecar first: it is running on %s, and would write the objectives again", cfg.DataDir)
 		} else if err != nil {
 			return err

@@ -61,16 +61,16 @@ func (*seasonEndCmd) Help() string {
 }
 
 func (c *seasonEndCmd) Run(ctx context.Context) error {
-	records, err := c.openRecords(ctx)
+	db, err := c.openRecords(ctx)
 	if err != nil {
 		return err
 	}
-	defer records.Close()
+	defer db.Close()
 	ctx = asShellUser(ctx, "")
 	if c.Undo {
-		return c.undo(ctx, records)
+		return c.undo(ctx, db)
 	}
-	ended, err := records.EndSeason(ctx, c.Name, time.Now())
+	ended, err := db.EndSeason(ctx, c.Name, time.Now())
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (c *seasonEndCmd) Run(ctx context.Context) error {
 	return nil
 }
 
-func (c *seasonEndCmd) undo(ctx context.Context, db *database) error {
+func (c *seasonEndCmd) undo(ctx context.Context, db *shellRecords) error {
 	reopened, err := db.UndoSeasonEnd(ctx, c.Name)
 	if errors.Is(err, records.ErrNotFound) {
 		fmt.Println("There is no season's end to undo.")

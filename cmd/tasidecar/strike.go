@@ -46,11 +46,11 @@ func (c *strikeCmd) Run(ctx context.Context) error {
 		fmt.Println(which, "was already struck.")
 	}
 
-	page, err := db.Board(ctx, records.BoardQuery{Board: records.Board{Course: run.Course, Season: run.Season}, Limit: 1, Player: run.Player})
+	own, err := db.Row(ctx, records.CourseBoard(run.Course, records.InSeason(run.Season)), run.Player)
 	if err != nil {
 		return err
 	}
-	if own := page.Own; own != nil {
+	if own != nil {
 		fmt.Printf("The best of %s there is %s (run %d), at rank %d.\n", name, i18n.Clock(own.Time), own.Best.ID, own.Rank)
 	} else {
 		fmt.Println(name, "has no time that ranks there.")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"time"
@@ -43,7 +42,7 @@ func (c *topCmd) Run(ctx context.Context) error {
 		return err
 	}
 	defer db.Close()
-	board, err := c.board(ctx, db)
+	board, eventID, err := c.board(ctx, db)
 	if err != nil {
 		return err
 	}
@@ -56,70 +55,66 @@ func (c *topCmd) Run(ctx context.Context) error {
 	defer noteMore(len(page.Rows), page.Total)
 
 	switch {
-	case c.JSON && board.Course != "":
+	case c.JSON && board.Kind == records.OneCourse:
 		return printJSONList(page.Rows, newBestJSON)
 	case c.JSON:
 		return printJSONList(page.Rows, newTotalJSON)
 	case page.Total == 0:
-		fmt.Printf("No times on %s.\n", cmp.Or(board.Course, board.Event, "any course"))
+		fmt.Printf("No times on %s.\n", cmp.Or(board.Course, eventID, "any course"))
 		return nil
 	}
-	// The name comes last, since wide characters would put later columns out of line.
-	table := newTable()
-	switch {
-	case board.Course != "":
-		printBests(table, page.Rows)
-	case page.Scoring == records.ByPoints:
-		printPoints(table, page.Rows)
-	default:
-		printSums(table, page.Rows)
+	table, layout := newTable(), layouts[page.Rows[0].Measure]
+	fmt.Fprintln(table, layout.heading+"\tPLAYER")
+	for _, row := range page.Rows {
+		// The name comes last, since wide characters would put later columns out of line.
+		for _, cell := range layout.cells(row) {
+			fmt.Fprint(table, cell, "\t")
+		}
+		fmt.Fprintln(table, nameIn(row))
 	}
 	return table.Flush()
 }
 
-func (c *topCmd) board(ctx context.Context, db *database) (board records.Board, err error) {
-	board = records.Board{Season: c.Season, AllSeasons: c.AllSeasons, NoImports: c.NoImports}
-	if board.From, board.To, err = c.period(); err != nil {
-		return board, err
+func (c *topCmd) board(ctx context.Context, db *shellRecords) (board records.Board, eventID string, err error) {
+	board = records.OverallBoard(records.InSeason(c.Season))
+	if c.AllSeasons {
+		board.Period = records.AllSeasons
 	}
-	if c.Method != nil {
+	if board.From, board.To, err = c.period(); err != nil {
+		return board, "", err
+	}
+	if board.NoImports = c.NoImports; c.Method != nil {
 		board.Method = *c.Method
 	}
 	if c.Course != nil {
-		if board.Course, err = db.courseID(*c.Course); err != nil {
-			return board, err
-		}
+		board.Kind = records.OneCourse
+		board.Course, err = db.courseID(*c.Course)
 	}
-	if c.Event == "" {
-		return board, nil
+	if c.Event == "" || err != nil {
+		return board, "", err
 	}
 	event, err := db.event(ctx, c.Event)
-	if err == nil && board.Course != "" && !slices.Contains(event.Courses, board.Course) {
+	if err == nil && board.Kind == records.OneCourse && !slices.Contains(event.Courses, board.Course) {
 		err = fmt.Errorf("%s is not a course of %s, which has %s", board.Course, event.ID, strings.Join(event.Courses, ", "))
 	}
-	board.Event = event.ID
-	return board, err
+	board.Period = records.InEvent(event.ID)
+	return board, event.ID, err
 }
 
-func printBests(table io.Writer, rows []records.Row) {
-	fmt.Fprintln(table, "RANK\tTIME\tRUN\tDATE\tMETHOD\tFINISHES\tPLAYER")
-	for _, r := range rows {
-		fmt.Fprintf(table, "%d\t%s\t%d\t%s\t%s\t%d\t%s\n", r.Rank, i18n.Clock(r.Time), r.Best.ID, localMinute(r.At), methodOf(r.Best), r.Finishes, nameIn(r))
-	}
-}
-
-func printPoints(table io.Writer, rows []records.Row) {
-	fmt.Fprintln(table, "RANK\tPOINTS\tCOURSES\tGOLD\tSILVER\tBRONZE\tPLAYER")
-	for _, r := range rows {
-		fmt.Fprintf(table, "%d\t%d\t%d\t%d\t%d\t%d\t%s\n", r.Rank, r.Points, r.Courses, r.Gold, r.Silver, r.Bronze, nameIn(r))
-	}
-}
-
-func printSums(table io.Writer, rows []records.Row) {
-	fmt.Fprintln(table, "RANK\tCOURSES\tTIME\tDATE\tPLAYER")
-	for _, r := range rows {
-		fmt.Fprintf(table, "%d\t%d\t%s\t%s\t%s\n", r.Rank, r.Courses, i18n.Clock(r.Time), localMinute(r.At), nameIn(r))
-	}
+// layouts has the columns for each measure, before the player's name.
+var layouts = map[records.Measure]struct {
+	heading string
+	cells   func(records.Row) []any
+}{
+	records.BestTime: {"RANK\tTIME\tRUN\tDATE\tMETHOD\tFINISHES", func(r records.Row) []any {
+		return []any{r.Rank, i18n.Clock(r.Time), r.Best.ID, localMinute(r.At), methodOf(r.Best), r.Finishes}
+	}},
+	records.TotalPoints: {"RANK\tPOINTS\tCOURSES\tGOLD\tSILVER\tBRONZE", func(r records.Row) []any {
+		return []any{r.Rank, r.Points, r.Courses, r.Gold, r.Silver, r.Bronze}
+	}},
+	records.TotalTime: {"RANK\tCOURSES\tTIME\tDATE", func(r records.Row) []any {
+		return []any{r.Rank, r.Courses, i18n.Clock(r.Time), localMinute(r.At)}
+	}},
 }
 
 func nameIn(row records.Row) string {

@@ -12,16 +12,21 @@ import (
 	"tasidecar/e2e/rig"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/local"
 	"tasidecar/timing"
 )
 
 func (s *soak) checkRecords() {
-	db, err := records.Open(s.Context(), records.Options{DataDir: filepath.Join(filepath.Dir(s.configPath), "data")})
+	dataDir := filepath.Join(filepath.Dir(s.configPath), "data")
+	db, err := records.Open(s.Context(), records.Options{DataDir: dataDir})
 	if err != nil {
 		s.Fatal(err)
 	}
 	defer db.Close()
-	runs, commands := s.awaitRest(db)
+	journal, err := local.Open(dataDir)
+	s.check(err)
+	defer journal.Close()
+	runs, commands := s.awaitRest(db, journal)
 
 	stored, told, begun := map[string]bool{}, 0, 0
 	for _, run := range runs {
@@ -45,7 +50,7 @@ func (s *soak) checkRecords() {
 
 // awaitRest waits until the scoreboard equals the store and every reward has had its turn.
 // It gives the runs and the server's commands of one moment, since a bot's last finish may come late.
-func (s *soak) awaitRest(db *records.Store) (runs []records.Run, commands []string) {
+func (s *soak) awaitRest(db *records.Store, journal *local.File) (runs []records.Run, commands []string) {
 	export := func() (runs []records.Run) {
 		s.check(db.Export(s.Context(), "", func(run records.Run) error {
 			runs = append(runs, run)
@@ -59,13 +64,12 @@ func (s *soak) awaitRest(db *records.Store) (runs []records.Run, commands []stri
 		runs = export()
 		for objective, want := range scoresOf(runs) {
 			got := s.server.Console.Scores(objective)
-			delete(got, "#serial") // how the sidecar notices a scoreboard that was rolled back
 			if !maps.Equal(got, want) {
 				state = fmt.Sprintf("%s is %v, want %v", objective, got, want)
 				return false
 			}
 		}
-		due, err := db.DueRewards(s.Context(), 1)
+		due, err := journal.DueRewards(s.Context(), 1)
 		s.check(err)
 		state = fmt.Sprint("the scoreboard equals the store; rewards are due: ", len(due) > 0)
 		commands = s.server.Console.Commands()

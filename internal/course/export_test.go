@@ -2,8 +2,6 @@ package course
 
 // Most tests read real configs, and package config imports this one. So they stand outside it, and see these.
 
-const PadsFile = padsFile
-
 var ErrDamaged = errDamaged
 
 func (c *Course) ScriptWorld() string { return c.scriptWorld }

@@ -18,7 +18,7 @@ import (
 const (
 	// MarksFile holds the courses marked in the game.
 	MarksFile = "marked-courses.json"
-	padsFile  = "pads.json"
+	PadsFile  = "pads.json"
 	padsLock  = "pads.lock"
 	marksLock = "marked-courses.lock"
 
@@ -45,7 +45,7 @@ type savedMarks struct {
 // since the next scan makes it again.
 func readPads(dir string, folders []string) ([]pads.Region, error) {
 	var saved savedPads
-	err := readJSON(filepath.Join(dir, padsFile), padsVersion, &saved)
+	err := readJSON(filepath.Join(dir, PadsFile), padsVersion, &saved)
 	if errors.Is(err, errDamaged) {
 		return nil, nil
 	}

@@ -145,7 +145,7 @@ func (l *Library) Scan(ctx context.Context, progress func(done, total int)) (Rep
 		return Report{}, err
 	}
 	if !reflect.DeepEqual(result.Regions, saved) {
-		if err := writeJSON(filepath.Join(l.dir, padsFile), savedPads{padsVersion, result.Regions}); err != nil {
+		if err := writeJSON(filepath.Join(l.dir, PadsFile), savedPads{padsVersion, result.Regions}); err != nil {
 			return Report{}, fmt.Errorf("cannot save the pads: %w", err)
 		}
 	}

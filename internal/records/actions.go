@@ -6,6 +6,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"tasidecar/internal/records/database"
+
 	"github.com/google/uuid"
 )
 
@@ -40,6 +42,8 @@ type Action struct {
 	By   Actor
 	Kind ActionKind
 	Undo bool
+	// ToNotify is set until the player has been told of a strike, or of its undoing.
+	ToNotify bool
 
 	Subject    string        // a course's id, a season's name or an import's number
 	Player     uuid.UUID     // for a strike or a hiding
@@ -49,52 +53,54 @@ type Action struct {
 }
 
 func (t *tx) logAction(a Action) {
-	a.By, _ = t.ctx.Value(actorKey{}).(Actor)
+	a.By = t.actor
 	if utf8.RuneCountInString(a.By.Reason) > MaxReason {
-		t.fail(fmt.Errorf("a reason can have at most %d characters", MaxReason))
+		t.Fail(fmt.Errorf("a reason can have at most %d characters", MaxReason))
 	}
 	a.At = time.Now()
 	// The player is not told of a strike that is undone before they have heard of it.
-	untold := a.Kind == Struck && t.exec(`UPDATE actions SET untold = FALSE WHERE untold AND run = $1`, a.Run) == 0
-	t.insertAction(a, untold)
+	a.ToNotify = a.Kind == Struck && t.Exec(`UPDATE actions SET to_notify = FALSE WHERE to_notify AND run = $1`, a.Run) == 0
+	t.insertAction(a)
+	t.nextChange() // so that a reader who watches the head comes to look
 }
 
-func (t *tx) insertAction(a Action, untold bool) {
-	t.exec(`INSERT INTO actions (id, at, actor, reason, kind, undo, run, player, subject, untold) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
-		t.number(`SELECT MAX(id) FROM actions`)+1, a.At.UnixMilli(), storable(a.By.Name), storable(a.By.Reason), string(a.Kind), a.Undo, a.Run,
-		uuid.NullUUID{UUID: a.Player, Valid: a.Player != uuid.Nil}, a.Subject, untold)
+func (t *tx) insertAction(a Action) {
+	t.Insert("actions", "id", t.Number(`SELECT MAX(id) FROM actions`)+1, "at", a.At.UnixMilli(),
+		"actor", database.Storable(a.By.Name), "reason", database.Storable(a.By.Reason), "kind", string(a.Kind), "undo", a.Undo,
+		"run", a.Run, "player", uuid.NullUUID{UUID: a.Player, Valid: a.Player != uuid.Nil}, "subject", a.Subject, "to_notify", a.ToNotify)
 }
 
 func (t *tx) actions(rest string, args ...any) []Action {
-	return collect(t, func(scan scanner) (a Action) {
-		scan(&a.ID, instant{&a.At}, &a.By.Name, &a.By.Reason, &a.Kind, &a.Undo, &a.Subject, &a.Player, &a.PlayerName, &a.Run, millis{&a.Time})
-		return a
-	}, `SELECT a.id, a.at, a.actor, a.reason, a.kind, a.undo, a.subject, a.player, COALESCE(p.name, ''), a.run, r.ms
+	return database.All[Action](t.Tx, `SELECT a.id, a.at, a.actor AS "by.name", a.reason AS "by.reason", a.kind, a.undo, a.to_notify,
+			a.subject, a.player, COALESCE(p.name, '') AS player_name, a.run, r.ms AS time
 		FROM actions a LEFT JOIN players p ON p.id = a.player LEFT JOIN runs r ON r.id = a.run `+rest, args...)
 }
 
 // Actions returns the latest actions, on one player if that is not zero, and how many there are in all. A limit of 0 is no limit.
 func (s *Store) Actions(ctx context.Context, player uuid.UUID, limit int) (actions []Action, total int, err error) {
-	var args arguments
+	var args database.Arguments
 	var where string
 	if player != uuid.Nil {
-		where = `WHERE a.player = ` + args.add(player)
+		where = `WHERE a.player = ` + args.Add(player)
 	}
-	err = s.records.read(ctx, func(t *tx) {
-		total = int(t.number(`SELECT COUNT(*) FROM actions a `+where, args...))
-		page := args.page(0, limit)
+	err = s.read(ctx, func(t *tx) {
+		total = int(t.Number(`SELECT COUNT(*) FROM actions a `+where, args...))
+		page := args.Page(0, limit)
 		actions = t.actions(where+` ORDER BY a.at DESC, a.id DESC`+page, args...)
 	})
 	return actions, total, err
 }
 
-// Untold returns the strikes, and undoings of strikes, that their players have yet to hear of, oldest first.
-func (s *Store) Untold(ctx context.Context) (actions []Action, err error) {
-	err = s.records.read(ctx, func(t *tx) { actions = t.actions(`WHERE a.untold ORDER BY a.id`) })
+// ToNotify returns the strikes, and undoings of strikes, that their players have yet to hear of, oldest first.
+func (s *Store) ToNotify(ctx context.Context) (actions []Action, err error) {
+	err = s.read(ctx, func(t *tx) { actions = t.actions(`WHERE a.to_notify ORDER BY a.id`) })
 	return actions, err
 }
 
-// SetTold notes that a player has heard of an action.
-func (s *Store) SetTold(ctx context.Context, action int64) error {
-	return s.records.write(ctx, func(t *tx) { t.exec(`UPDATE actions SET untold = FALSE WHERE id = $1`, action) })
+// SetNotified notes that a player has heard of an action.
+func (s *Store) SetNotified(ctx context.Context, action int64) error {
+	return s.write(ctx, func(t *tx) {
+		t.Exec(`UPDATE actions SET to_notify = FALSE WHERE id = $1`, action)
+		t.nextChange() // so that another sidecar does not tell them again
+	})
 }

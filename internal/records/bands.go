@@ -3,6 +3,8 @@ package records
 import (
 	"math/bits"
 	"slices"
+
+	"tasidecar/internal/records/database"
 )
 
 // Each ranking keeps how many bests lie in each narrow band of times, so that a rank needs no count of all players.
@@ -15,57 +17,55 @@ func band(ms int64) int64 {
 }
 
 type bandOf struct {
-	board  int64
+	period int64
 	course string
 	fromMS int64
 }
 
 func (t *tx) tally(r ranking, ms int64, players int) {
 	if ms > 0 {
-		t.tallies[bandOf{r.id, r.course, band(ms)}] += players
+		t.tallies[bandOf{r.ID, r.Course, band(ms)}] += players
 	}
 }
 
 func (t *tx) saveTallies() {
 	for b, players := range t.tallies {
-		t.exec(`INSERT INTO bands (board, course, from_ms, players) VALUES ($1, $2, $3, $4)
-			ON CONFLICT (board, course, from_ms) DO UPDATE SET players = bands.players + $4`, b.board, b.course, b.fromMS, players)
+		t.Exec(`INSERT INTO bands (board, course, from_ms, players) VALUES ($1, $2, $3, $4)
+			ON CONFLICT (board, course, from_ms) DO UPDATE SET players = bands.players + $4`, b.period, b.course, b.fromMS, players)
 	}
 	clear(t.tallies)
 }
 
-func (t *tx) rank(board int64, course string, ms int64) int {
-	return t.ranks(board, course, []int64{ms})[ms]
+func (t *tx) rank(period int64, course string, ms int64) int {
+	return t.ranks(period, course, []int64{ms})[ms]
 }
 
 // ranks ranks times given in rising order. A rank is one more than the number of faster bests:
 // those in whole bands, then the rest one by one.
-func (t *tx) ranks(board int64, course string, times []int64) map[int64]int {
+func (t *tx) ranks(period int64, course string, times []int64) map[int64]int {
 	t.saveTallies()
 	ranks := map[int64]int{}
 	var summedTo, faster int64
 	for _, ms := range slices.Compact(times) {
 		if band(ms) > summedTo {
-			faster += t.number(`SELECT CAST(SUM(players) AS BIGINT) FROM bands WHERE board = $1 AND course = $2 AND from_ms >= $3 AND from_ms < $4`,
-				board, course, summedTo, band(ms))
+			faster += t.Number(`SELECT CAST(SUM(players) AS BIGINT) FROM bands WHERE board = $1 AND course = $2 AND from_ms >= $3 AND from_ms < $4`,
+				period, course, summedTo, band(ms))
 			summedTo = band(ms)
 		}
-		inBand := t.number(`SELECT COUNT(*) FROM standings WHERE board = $1 AND course = $2 AND best_ms >= $3 AND best_ms < $4`, board, course, band(ms), ms)
+		inBand := t.Number(`SELECT COUNT(*) FROM standings WHERE board = $1 AND course = $2 AND best_ms >= $3 AND best_ms < $4`, period, course, band(ms), ms)
 		ranks[ms] = int(1 + faster + inBand)
 	}
 	return ranks
 }
 
 // seek finds the band that holds the best at an offset, how many bests come before that band, and how many there are in all.
-func (t *tx) seek(board int64, course string, offset int) (fromMS int64, before, total int) {
-	t.each(func(scan scanner) {
-		var from int64
-		var players int
-		scan(&from, &players)
+func (t *tx) seek(period int64, course string, offset int) (fromMS int64, before, total int) {
+	for band := range database.Each[struct{ FromMS, Players int64 }](t.Tx,
+		`SELECT from_ms, players FROM bands WHERE board = $1 AND course = $2 AND players > 0 ORDER BY from_ms`, period, course) {
 		if total <= offset {
-			fromMS, before = from, total
+			fromMS, before = band.FromMS, total
 		}
-		total += players
-	}, `SELECT from_ms, players FROM bands WHERE board = $1 AND course = $2 AND players > 0 ORDER BY from_ms`, board, course)
+		total += int(band.Players)
+	}
 	return fromMS, before, total
 }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/google/uuid"
+	"tasidecar/internal/records/database"
 )
 
 // Batch is the runs that one import added.
@@ -19,18 +19,15 @@ type Batch struct {
 
 // beginBatch returns the number for an import to put in each Run.Batch.
 func (t *tx) beginBatch(source string) int64 {
-	id := t.number(`SELECT MAX(id) FROM imports`) + 1
-	t.exec(`INSERT INTO imports (id, at, source, undone) VALUES ($1, $2, $3, FALSE)`, id, time.Now().UnixMilli(), storable(source))
+	id := t.Number(`SELECT MAX(id) FROM imports`) + 1
+	t.Exec(`INSERT INTO imports (id, at, source, undone) VALUES ($1, $2, $3, FALSE)`, id, time.Now().UnixMilli(), database.Storable(source))
 	return id
 }
 
 // Batches lists the imports that have runs and can be undone, the latest first.
 func (s *Store) Batches(ctx context.Context) (batches []Batch, err error) {
-	err = s.records.read(ctx, func(t *tx) {
-		batches = collect(t, func(scan scanner) (b Batch) {
-			scan(&b.ID, instant{&b.At}, &b.Source, &b.Runs)
-			return b
-		}, `SELECT i.id, i.at, i.source, n.runs FROM imports i
+	err = s.read(ctx, func(t *tx) {
+		batches = database.All[Batch](t.Tx, `SELECT i.id, i.at, i.source, n.runs FROM imports i
 			JOIN (SELECT batch, COUNT(*) AS runs FROM runs WHERE batch <> 0 GROUP BY batch) n ON n.batch = i.id ORDER BY i.id DESC`)
 	})
 	return batches, err
@@ -38,37 +35,23 @@ func (s *Store) Batches(ctx context.Context) (batches []Batch, err error) {
 
 // UndoImport deletes the runs of an import, so that a corrected file can be imported in its place, and returns how many.
 func (s *Store) UndoImport(ctx context.Context, batch int64) (runs int, err error) {
-	err = s.records.write(ctx, func(t *tx) {
-		if t.exec(`UPDATE imports SET undone = TRUE WHERE id = CAST($1 AS BIGINT) AND NOT undone`, batch) == 0 {
-			t.fail(fmt.Errorf("import %d: %w", batch, ErrNotFound))
+	err = s.write(ctx, func(t *tx) {
+		if t.Exec(`UPDATE imports SET undone = TRUE WHERE id = CAST($1 AS BIGINT) AND NOT undone`, batch) == 0 {
+			t.Fail(fmt.Errorf("import %d: %w", batch, ErrNotFound))
 		}
-		courses := collect(t, scanOne[string], `SELECT DISTINCT course || '' FROM runs WHERE batch = $1`, batch)
-		t.exec(`DELETE FROM traces WHERE run IN (SELECT id FROM runs WHERE batch = $1)`, batch)
-		runs = t.exec(`DELETE FROM runs WHERE batch = $1`, batch)
+		courses := database.All[string](t.Tx, `SELECT DISTINCT course || '' FROM runs WHERE batch = $1`, batch)
+		t.Exec(`DELETE FROM traces WHERE run IN (SELECT id FROM runs WHERE batch = $1)`, batch)
+		runs = t.Exec(`DELETE FROM runs WHERE batch = $1`, batch)
 		for _, course := range courses {
 			t.rebuildCourse(course)
 		}
 		// Players and seasons that only an import brought go with their last runs.
-		t.exec(`DELETE FROM players WHERE named_at = 0 AND NOT hidden AND NOT EXISTS (SELECT 1 FROM runs WHERE player = players.id)
-			AND ghost = '' AND NOT timer_off`)
-		for _, b := range t.boards(`WHERE b.event IS NULL AND b.name <> '' AND b.closes = 0 AND NOT EXISTS (SELECT 1 FROM runs WHERE season = b.id)`) {
-			t.deleteBoard(b.id)
+		t.Exec(`DELETE FROM players WHERE named_at = 0 AND NOT hidden AND NOT EXISTS (SELECT 1 FROM runs WHERE player = players.id)
+			AND NOT EXISTS (SELECT 1 FROM preferences WHERE player = players.id)`)
+		for _, b := range t.periods(`WHERE b.event IS NULL AND b.name <> '' AND b.closes = 0 AND NOT EXISTS (SELECT 1 FROM runs WHERE season = b.id)`) {
+			t.deletePeriod(b.ID)
 		}
 		t.logAction(Action{Kind: Imported, Undo: true, Subject: strconv.FormatInt(batch, 10)})
 	})
 	return runs, err
-}
-
-type playerOnCourse struct {
-	player uuid.UUID
-	course string
-}
-
-// playersAndCourses lists each player and course among the runs that match a condition.
-// The columns are not bare, or SQLite would read all the runs in an index's order to save a sort.
-func (t *tx) playersAndCourses(condition string, args ...any) []playerOnCourse {
-	return collect(t, func(scan scanner) (one playerOnCourse) {
-		scan(&one.player, &one.course)
-		return one
-	}, `SELECT DISTINCT player || '', course || '' FROM runs WHERE `+condition, args...)
 }

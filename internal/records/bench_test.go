@@ -18,7 +18,10 @@ import (
 
 	"github.com/pressly/goose/v3"
 
+	"tasidecar/internal/course"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/database"
+	"tasidecar/internal/records/recorder"
 )
 
 const (
@@ -32,15 +35,15 @@ const (
 //
 //	go test ./internal/records -run '^$' -bench Scale -benchtime 100x -timeout 1h -v
 func BenchmarkScale(b *testing.B) {
-	for _, database := range databases {
-		b.Run(database, func(b *testing.B) {
-			ctx, options, random := b.Context(), newOptions(b, database), rand.New(rand.NewPCG(1, 2))
+	for _, kind := range databases {
+		b.Run(kind, func(b *testing.B) {
+			ctx, options, random := b.Context(), newOptions(b, kind), rand.New(rand.NewPCG(1, 2))
 			db := fillFormat1(b, options, random)
-			defer must(records.Lock(options.DataDir))(b)() //nolint:errcheck // The folder is about to go.
+			defer must(database.Lock(options.DataDir))(b)() //nolint:errcheck // The folder is about to go.
 			var s *records.Store
 			once(b, "upgrading from format 1", func() {
 				s = open(b, options)
-				check(b, s.Ping(ctx))
+				check(b, second(s.Head(ctx)))
 			})
 			var courses []records.Course
 			var ids []string
@@ -50,18 +53,18 @@ func BenchmarkScale(b *testing.B) {
 			}
 			check(b, s.SetCourses(ctx, courses))
 			once(b, "declaring two events", func() {
-				check(b, s.SetEvents(ctx, []records.Event{
-					{ID: "week", Courses: ids, From: time.Now().AddDate(0, 0, -7), To: time.Now().Add(time.Hour), Scoring: records.ByPoints},
-					{ID: "month", Courses: ids[:5], From: time.Now().AddDate(0, -1, 0), To: time.Now().Add(time.Hour), Scoring: records.ByTime},
+				check(b, s.SetEvents(ctx, []course.Event{
+					{ID: "week", Courses: ids, From: time.Now().AddDate(0, 0, -7), To: time.Now().Add(time.Hour), Scoring: course.ScoreByPoints},
+					{ID: "month", Courses: ids[:5], From: time.Now().AddDate(0, -1, 0), To: time.Now().Add(time.Hour), Scoring: course.ScoreByTime},
 				}))
 			})
-			if database == "postgres" {
+			if kind == "postgres" {
 				must(db.Exec("VACUUM ANALYZE"))(b) // as autovacuum would have long since
 			}
 			benchmarkOperations(b, s, random)
 			once(b, "ending the season", func() { must(s.EndSeason(ctx, "old", time.Now()))(b) })
-			benchmarkPage(b, s, "past-season", records.Board{Season: "old"})
-			benchmarkPage(b, s, "past-season-course", records.Board{Season: "old", Course: "c0"})
+			benchmarkPage(b, s, "past-season", records.OverallBoard(records.InSeason("old")))
+			benchmarkPage(b, s, "past-season-course", records.CourseBoard("c0", records.InSeason("old")))
 			once(b, "undoing that", func() { must(s.UndoSeasonEnd(ctx, ""))(b) })
 			once(b, "resetting the busiest course", func() { must(s.Reset(ctx, "c0"))(b) })
 		})
@@ -79,7 +82,7 @@ func benchFinish(random *rand.Rand) records.Finish {
 // fillFormat1 loads the records in bulk, as the first release would have left them.
 func fillFormat1(b *testing.B, options records.Options, random *rand.Rand) *sql.DB {
 	driver, dialect := "sqlite", goose.DialectSQLite3
-	address := filepath.Join(options.DataDir, records.RecordsFile) + "?_pragma=synchronous(OFF)&_pragma=journal_mode(OFF)&_pragma=cache_size(-500000)"
+	address := filepath.Join(options.DataDir, database.RecordsFile) + "?_pragma=synchronous(OFF)&_pragma=journal_mode(OFF)&_pragma=cache_size(-500000)"
 	if options.PostgresURL != "" {
 		driver, dialect, address = "pgx", goose.DialectPostgres, options.PostgresURL+"&default_query_exec_mode=simple_protocol"
 	}
@@ -184,11 +187,11 @@ func benchmarkOperations(b *testing.B, s *records.Store, random *rand.Rand) {
 		check(b, file.Sync())
 	})
 
-	r := records.NewRecorder(s)
+	r := startRecorder(s)
 	finishAndRanks := func(f records.Finish) {
 		f.Trace, f.AtMost = make([]byte, 4096), f.Time
-		equal(b, await(b, submit(r, f), records.Saved).Rank > 0, true)
-		equal(b, must(s.Board(b.Context(), records.BoardQuery{Board: records.Board{Event: "week"}, Limit: 1, Player: f.Player}))(b).Own.Rank > 0, true)
+		equal(b, await(b, submit(r, f), recorder.Saved).Rank > 0, true)
+		equal(b, must(s.Board(b.Context(), records.BoardQuery{Board: records.OverallBoard(records.InEvent("week")), Limit: 1, Player: f.Player}))(b).Own.Rank > 0, true)
 	}
 	measure(b, "finish", func() { finishAndRanks(benchFinish(random)) })
 	record := 9 * time.Second
@@ -200,16 +203,16 @@ func benchmarkOperations(b *testing.B, s *records.Store, random *rand.Rand) {
 	})
 	check(b, r.Close(b.Context()))
 
-	benchmarkPage(b, s, "course", records.Board{Course: "c0"})
-	benchmarkPage(b, s, "overall", records.Board{})
-	benchmarkPage(b, s, "event-by-points", records.Board{Event: "week"})
-	benchmarkPage(b, s, "event-by-time", records.Board{Event: "month"})
-	benchmarkPage(b, s, "filtered-average-course", records.Board{Course: "c100", NoImports: true})
+	benchmarkPage(b, s, "course", records.CourseBoard("c0", records.CurrentSeason))
+	benchmarkPage(b, s, "overall", records.OverallBoard(records.CurrentSeason))
+	benchmarkPage(b, s, "event-by-points", records.OverallBoard(records.InEvent("week")))
+	benchmarkPage(b, s, "event-by-time", records.OverallBoard(records.InEvent("month")))
+	benchmarkPage(b, s, "filtered-average-course", records.Board{Kind: records.OneCourse, Course: "c100", Filter: records.Filter{NoImports: true}})
 	once(b, "the busiest course, filtered", func() {
-		must(s.Board(b.Context(), records.BoardQuery{Board: records.Board{Course: "c0", NoImports: true}, Limit: 50}))(b)
+		must(s.Board(b.Context(), records.BoardQuery{Board: records.Board{Kind: records.OneCourse, Course: "c0", Filter: records.Filter{NoImports: true}}, Limit: 50}))(b)
 	})
 	once(b, "the overall ranking, filtered", func() {
-		must(s.Board(b.Context(), records.BoardQuery{Board: records.Board{NoImports: true}, Limit: 50}))(b)
+		must(s.Board(b.Context(), records.BoardQuery{Board: records.Board{Kind: records.AllCourses, Filter: records.Filter{NoImports: true}}, Limit: 50}))(b)
 	})
 
 	var online []string
@@ -217,7 +220,7 @@ func benchmarkOperations(b *testing.B, s *records.Store, random *rand.Rand) {
 		online = append(online, fmt.Sprint("p", i))
 	}
 	measure(b, "ranks-of-100-online", func() {
-		_, named, err := s.Ranks(b.Context(), "c0", 100, online)
+		_, named, err := s.Ranks(b.Context(), records.CourseBoard("c0", records.CurrentSeason), 100, online)
 		check(b, err)
 		equal(b, len(named) > 50, true)
 	})

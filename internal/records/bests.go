@@ -3,6 +3,8 @@ package records
 import (
 	"context"
 
+	"tasidecar/internal/records/database"
+
 	"github.com/google/uuid"
 )
 
@@ -16,16 +18,15 @@ type Best struct {
 // Bests returns a player's best on each course in the current season, with its splits and rank, by course id.
 // A hidden or unknown player has none.
 func (s *Store) Bests(ctx context.Context, player uuid.UUID) (bests []Best, err error) {
-	err = s.records.read(ctx, func(t *tx) {
+	err = s.read(ctx, func(t *tx) {
 		season := t.currentSeason()
 		// "+ 0" keeps both databases on the player's index.
-		bests = collect(t, func(scan scanner) (b Best) {
-			b.Run = t.scanRun(func(into ...any) { scan(append(into, &b.Finishes)...) })
-			return b
-		}, `SELECT `+runColumns+`, s.finishes FROM standings s CROSS JOIN`+runsJoined+`
-			WHERE r.id = s.best_run AND s.player = $1 AND s.board + 0 = $2 ORDER BY r.course`, player, season)
-		for i, b := range bests {
-			bests[i].Rank = t.rank(season, b.Course, b.Time.Milliseconds())
+		for _, row := range database.All[struct {
+			runRow
+			Finishes int
+		}](t.Tx, `SELECT `+runColumns+`, s.finishes FROM standings s CROSS JOIN`+runsJoined+`
+			WHERE r.id = s.best_run AND s.player = $1 AND s.board + 0 = $2 ORDER BY r.course`, player, season) {
+			bests = append(bests, Best{t.runOf(row.runRow), t.rank(season, row.Course, row.Time.Milliseconds()), row.Finishes})
 		}
 	})
 	return bests, err

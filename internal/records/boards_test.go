@@ -11,7 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
+
+	"tasidecar/internal/course"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/backup"
 	"tasidecar/internal/sim/recordstest"
 )
 
@@ -37,8 +41,34 @@ type leagueSeason struct {
 }
 
 type leagueEvent struct {
-	records.Event
+	course.Event
 	frozen map[string]records.Course // nil while it is open
+}
+
+// leagueBoard adds up all the courses if it names none.
+type leagueBoard struct {
+	Course, Season, Event string
+	AllSeasons            bool
+	records.Filter
+}
+
+type leagueQuery struct {
+	leagueBoard
+	Offset, Limit int
+	Player        uuid.UUID
+}
+
+func (q leagueQuery) forStore() records.BoardQuery {
+	board := records.Board{Kind: records.OneCourse, Course: q.Course, Period: records.InSeason(q.Season), Filter: q.Filter}
+	if q.Course == "" {
+		board.Kind = records.AllCourses
+	}
+	if q.Event != "" {
+		board.Period = records.InEvent(q.Event)
+	} else if q.AllSeasons {
+		board.Period = records.AllSeasons
+	}
+	return records.BoardQuery{Board: board, Offset: q.Offset, Limit: q.Limit, Player: q.Player}
 }
 
 var leagueCourses = []string{"dash", "maze", "tower"}
@@ -46,34 +76,35 @@ var leagueCourses = []string{"dash", "maze", "tower"}
 func (l *league) current() *leagueSeason { return &l.seasons[len(l.seasons)-1] }
 
 // counts also gives the course as the board has it.
-func (l *league) counts(b records.Board, r leagueRun) (records.Course, bool) {
+func (l *league) counts(b leagueBoard, r leagueRun) (records.Course, bool) {
 	season := l.seasons[r.season]
-	course, counts := season.courses[r.Course], !r.cleared && (b.AllSeasons || season.name == b.Season)
+	c, counts := season.courses[r.Course], !r.cleared && (b.AllSeasons || season.name == b.Season)
 	if e := l.events[b.Event]; b.Event != "" {
-		course = l.current().courses[r.Course]
+		c = l.current().courses[r.Course]
 		if e.frozen != nil {
-			course = e.frozen[r.Course]
+			c = e.frozen[r.Course]
 		}
 		counts = slices.Contains(e.Courses, r.Course) && !r.imported && !r.At.Before(e.From) && r.At.Before(e.To) && (!r.cleared || e.frozen != nil)
 	}
-	counts = counts && !r.struck && !l.hidden[r.Name] && (course.RankOldTimes || course.Revision == r.Revision) &&
+	counts = counts && !r.struck && !l.hidden[r.Name] && (c.RankOldTimes || c.Revision == r.Revision) &&
 		!r.At.Before(b.From) && (!b.NoImports || !r.imported) && (b.Method == "" || b.Method == r.Method && !r.imported)
 	if b.AllSeasons {
-		course = l.current().courses[r.Course]
+		c = l.current().courses[r.Course]
 	}
-	return course, counts
+	return c, counts
 }
 
-func (l *league) courseRows(b records.Board, course string) []records.Row {
+func (l *league) courseRows(b leagueBoard, courseID string) []records.Row {
 	byName := map[string]records.Row{}
 	for i, r := range l.runs {
 		c, counts := l.counts(b, r)
-		if !counts || r.Course != course {
+		if !counts || r.Course != courseID {
 			continue
 		}
 		row := byName[r.Name]
 		if row.Finishes == 0 || r.Time < row.Time {
-			row = records.Row{Player: r.Player, Name: r.Name, Holder: r.Name, Time: r.Time, At: r.At, Courses: 1, Finishes: row.Finishes, Best: records.Run{ID: int64(i + 1)}}
+			row = records.Row{Player: r.Player, Name: r.Name, Holder: r.Name, At: r.At, Finishes: row.Finishes, Best: records.Run{ID: int64(i + 1)}}
+			row.Score = records.Score{Measure: records.BestTime, Time: r.Time, Courses: 1}
 			switch {
 			case r.Time <= c.Medals.Gold:
 				row.Gold = 1
@@ -93,23 +124,27 @@ func (l *league) courseRows(b records.Board, course string) []records.Row {
 	return rows
 }
 
-func (l *league) rows(b records.Board) []records.Row {
+func (l *league) rows(b leagueBoard) []records.Row {
 	if b.Course != "" {
 		return l.courseRows(b, b.Course)
 	}
+	measure := records.TotalPoints
+	if l.events[b.Event].Scoring == course.ScoreByTime {
+		measure = records.TotalTime
+	}
 	byName := map[string]records.Row{}
-	for _, course := range leagueCourses {
-		for _, r := range l.courseRows(b, course) {
+	for _, c := range leagueCourses {
+		for _, r := range l.courseRows(b, c) {
 			sum := byName[r.Name]
 			byName[r.Name] = records.Row{
 				Player: r.Player, Name: r.Name, Holder: r.Name, At: slices.MaxFunc([]time.Time{sum.At, r.At}, time.Time.Compare),
-				Time: sum.Time + r.Time, Courses: sum.Courses + 1, Points: sum.Points + r.Points,
-				Gold: sum.Gold + r.Gold, Silver: sum.Silver + r.Silver, Bronze: sum.Bronze + r.Bronze,
+				Place: records.Place{Score: records.Score{Measure: measure, Time: sum.Time + r.Time, Courses: sum.Courses + 1, Points: sum.Points + r.Points}},
+				Gold:  sum.Gold + r.Gold, Silver: sum.Silver + r.Silver, Bronze: sum.Bronze + r.Bronze,
 			}
 		}
 	}
 	better := func(a, b records.Row) int { return cmp.Compare(b.Points, a.Points) }
-	if l.events[b.Event].Scoring == records.ByTime {
+	if l.events[b.Event].Scoring == course.ScoreByTime {
 		better = func(a, b records.Row) int {
 			return cmp.Or(cmp.Compare(b.Courses, a.Courses), cmp.Compare(a.Time, b.Time))
 		}
@@ -138,20 +173,20 @@ func placeRows(byName map[string]records.Row, better, amongEquals func(a, b reco
 
 func describeRows(rows ...records.Row) (lines []string) {
 	for _, r := range rows {
-		lines = append(lines, fmt.Sprintln(r.Position, r.Rank, r.Tied, r.First, r.Player, r.Name, r.Holder, r.Time, r.At, r.Courses, r.Points,
+		lines = append(lines, fmt.Sprintln(r.Position, r.Rank, r.Tied, r.First, r.Player, r.Name, r.Holder, r.Measure, r.Time, r.At, r.Courses, r.Points,
 			r.Gold, r.Silver, r.Bronze, r.Best.ID, r.Finishes))
 	}
 	return lines
 }
 
-func (l *league) compare(t *testing.T, s *records.Store, q records.BoardQuery) {
+func (l *league) compare(t *testing.T, s *records.Store, q leagueQuery) {
 	t.Helper()
 	defer func() {
 		if t.Failed() {
 			t.Logf("the query was %+v", q)
 		}
 	}()
-	want, page := l.rows(q.Board), must(s.Board(t.Context(), q))(t)
+	want, page := l.rows(q.leagueBoard), must(s.Board(t.Context(), q.forStore()))(t)
 	equal(t, page.Total, len(want))
 	if i := slices.IndexFunc(want, func(r records.Row) bool { return r.Player == q.Player }); i >= 0 {
 		equal(t, describeRows(*page.Own), describeRows(want[i]))
@@ -162,13 +197,13 @@ func (l *league) compare(t *testing.T, s *records.Store, q records.BoardQuery) {
 	equal(t, describeRows(page.Rows...), describeRows(want[:min(cmp.Or(q.Limit, len(want)), len(want))]...))
 }
 
-func (l *league) boards() (boards []records.Board) {
-	for _, course := range append([]string{""}, leagueCourses...) {
+func (l *league) boards() (boards []leagueBoard) {
+	for _, c := range append([]string{""}, leagueCourses...) {
 		for _, season := range l.seasons {
-			boards = append(boards, records.Board{Course: course, Season: season.name})
+			boards = append(boards, leagueBoard{Course: c, Season: season.name})
 		}
 		for _, event := range slices.Sorted(maps.Keys(l.events)) {
-			boards = append(boards, records.Board{Course: course, Event: event})
+			boards = append(boards, leagueBoard{Course: c, Event: event})
 		}
 	}
 	return boards
@@ -177,17 +212,17 @@ func (l *league) boards() (boards []records.Board) {
 // There are more players than ranks that give points, and their times are close enough to tie.
 func leaguePlayer(random *rand.Rand) string { return fmt.Sprint("p", random.IntN(45)) }
 
-func (l *league) newRun(random *rand.Rand, course string) leagueRun {
+func (l *league) newRun(random *rand.Rand, c string) leagueRun {
 	l.now = l.now.Add(time.Minute)
 	f := finish(leaguePlayer(random), 16000+50*random.IntN(40), 0)
-	f.Course, f.Revision, f.At, f.Method = course, l.current().courses[course].Revision, l.now, []string{"counted", "estimated"}[random.IntN(2)]
+	f.Course, f.Revision, f.At, f.Method = c, l.current().courses[c].Revision, l.now, []string{"counted", "estimated"}[random.IntN(2)]
 	return leagueRun{Finish: f, season: len(l.seasons) - 1}
 }
 
-func (l *league) importRuns(t *testing.T, s *records.Store, random *rand.Rand, course string, count int) {
+func (l *league) importRuns(t *testing.T, s *records.Store, random *rand.Rand, c string, count int) {
 	var finishes []records.Finish
 	for range count {
-		r := l.newRun(random, course)
+		r := l.newRun(random, c)
 		r.imported, r.At = true, noon.AddDate(0, 0, -len(l.runs))
 		l.runs, finishes = append(l.runs, r), append(finishes, r.Finish)
 	}
@@ -196,7 +231,7 @@ func (l *league) importRuns(t *testing.T, s *records.Store, random *rand.Rand, c
 
 func (l *league) declare(t *testing.T, s *records.Store) {
 	check(t, s.SetCourses(t.Context(), slices.Collect(maps.Values(l.current().courses))))
-	var events []records.Event
+	var events []course.Event
 	for _, e := range l.events {
 		events = append(events, e.Event)
 	}
@@ -204,10 +239,10 @@ func (l *league) declare(t *testing.T, s *records.Store) {
 }
 
 func (l *league) step(t *testing.T, s *records.Store, random *rand.Rand) {
-	ctx, course := t.Context(), leagueCourses[random.IntN(3)]
+	ctx, c := t.Context(), leagueCourses[random.IntN(3)]
 	switch dice := random.IntN(100); {
 	case dice < 68:
-		r := l.newRun(random, course)
+		r := l.newRun(random, c)
 		if dice < 6 { // it waited for the database, perhaps over the end of a season
 			r.At = r.At.Add(-20 * time.Minute)
 			r.season = slices.IndexFunc(l.seasons, func(s leagueSeason) bool { return s.name == "" || s.ended.After(r.At) })
@@ -215,7 +250,7 @@ func (l *league) step(t *testing.T, s *records.Store, random *rand.Rand) {
 		l.runs = append(l.runs, r)
 		record(t, s, r.Finish)
 	case dice < 71:
-		l.importRuns(t, s, random, course, 8)
+		l.importRuns(t, s, random, c, 8)
 	case dice < 81:
 		i := random.IntN(len(l.runs))
 		l.runs[i].struck = !l.runs[i].struck
@@ -226,9 +261,9 @@ func (l *league) step(t *testing.T, s *records.Store, random *rand.Rand) {
 		must(s.SetHidden(ctx, id(name), l.hidden[name]))(t)
 	case dice < 87:
 		for i, r := range l.runs {
-			l.runs[i].cleared = r.cleared || r.Course == course && r.season == len(l.seasons)-1
+			l.runs[i].cleared = r.cleared || r.Course == c && r.season == len(l.seasons)-1
 		}
-		must(s.Reset(ctx, course))(t)
+		must(s.Reset(ctx, c))(t)
 	case dice < 90:
 		l.now = l.now.Add(time.Minute)
 		l.current().name, l.current().ended = fmt.Sprint("s", len(l.seasons)), l.now
@@ -242,14 +277,14 @@ func (l *league) step(t *testing.T, s *records.Store, random *rand.Rand) {
 		must(s.UndoSeasonEnd(ctx, ""))(t)
 	case dice < 96:
 		e := l.events["open"]
-		e.From, e.Scoring = noon.Add(time.Duration(random.IntN(60))*time.Minute), []records.Scoring{records.ByTime, records.ByPoints}[random.IntN(2)]
+		e.From, e.Scoring = noon.Add(time.Duration(random.IntN(60))*time.Minute), []course.Scoring{course.ScoreByTime, course.ScoreByPoints}[random.IntN(2)]
 		l.events["open"] = e
 		l.declare(t, s)
 	default:
 		gold := time.Duration(16000+50*random.IntN(10)) * time.Millisecond
-		l.current().courses[course] = records.Course{
-			ID: course, Revision: fmt.Sprint("r", 1+random.IntN(3)/2), RankOldTimes: random.IntN(2) == 0,
-			Medals: records.Medals{Gold: gold, Silver: gold + time.Second/2, Bronze: gold + time.Second},
+		l.current().courses[c] = records.Course{
+			ID: c, Revision: fmt.Sprint("r", 1+random.IntN(3)/2), RankOldTimes: random.IntN(2) == 0,
+			Medals: course.Medals{Gold: gold, Silver: gold + time.Second/2, Bronze: gold + time.Second},
 		}
 		l.declare(t, s)
 	}
@@ -261,19 +296,19 @@ func TestBoardsAgreeWithARecount(t *testing.T) {
 	}
 	onBoth(t, func(t *testing.T, s *records.Store) {
 		random, courses := rand.New(rand.NewPCG(3, 4)), map[string]records.Course{}
-		for _, course := range leagueCourses {
-			courses[course] = records.Course{ID: course, Revision: "r1", Medals: records.Medals{Silver: 17 * time.Second}}
+		for _, c := range leagueCourses {
+			courses[c] = records.Course{ID: c, Revision: "r1", Medals: course.Medals{Silver: 17 * time.Second}}
 		}
 		l := &league{now: noon, hidden: map[string]bool{}, seasons: []leagueSeason{{courses: courses}}, events: map[string]leagueEvent{
-			"open":   {Event: records.Event{ID: "open", Courses: leagueCourses, From: noon, To: time.Now().Add(time.Hour), Scoring: records.ByPoints}},
-			"closed": {records.Event{ID: "closed", Courses: leagueCourses[:2], From: noon.Add(time.Hour), To: noon.Add(4 * time.Hour), Scoring: records.ByTime}, maps.Clone(courses)},
+			"open":   {Event: course.Event{ID: "open", Courses: leagueCourses, From: noon, To: time.Now().Add(time.Hour), Scoring: course.ScoreByPoints}},
+			"closed": {course.Event{ID: "closed", Courses: leagueCourses[:2], From: noon.Add(time.Hour), To: noon.Add(4 * time.Hour), Scoring: course.ScoreByTime}, maps.Clone(courses)},
 		}}
 		l.declare(t, s)
 		l.importRuns(t, s, random, "dash", 70)
 		for step := 1; step <= 200; step++ {
 			l.step(t, s, random)
 			boards := l.boards()
-			q := records.BoardQuery{Board: boards[random.IntN(len(boards))], Offset: random.IntN(12), Limit: 1 + random.IntN(8), Player: id(leaguePlayer(random))}
+			q := leagueQuery{leagueBoard: boards[random.IntN(len(boards))], Offset: random.IntN(12), Limit: 1 + random.IntN(8), Player: id(leaguePlayer(random))}
 			switch random.IntN(8) {
 			case 0:
 				q.From = noon.Add(time.Duration(step) * time.Minute)
@@ -287,18 +322,18 @@ func TestBoardsAgreeWithARecount(t *testing.T) {
 			l.compare(t, s, q)
 			if step%20 == 0 {
 				for _, b := range boards {
-					l.compare(t, s, records.BoardQuery{Board: b})
+					l.compare(t, s, leagueQuery{leagueBoard: b})
 				}
 			}
 		}
 
 		// A backup, restored, has the same boards.
-		backup, options := t.TempDir()+"/backup.db", newOptions(t, "sqlite")
-		must(s.Backup(t.Context(), backup))(t)
-		must(records.Restore(t.Context(), options, backup))(t)
+		saved, options := t.TempDir()+"/backup.db", newOptions(t, "sqlite")
+		must(backup.Write(t.Context(), s, dataDirOf(s), nil, saved))(t)
+		must(backup.Restore(t.Context(), options, nil, saved))(t)
 		restored := open(t, options)
 		for _, b := range l.boards() {
-			l.compare(t, restored, records.BoardQuery{Board: b})
+			l.compare(t, restored, leagueQuery{leagueBoard: b})
 		}
 		equal(t, must(restored.Seasons(t.Context()))(t), must(s.Seasons(t.Context()))(t))
 		equal(t, must(restored.Events(t.Context()))(t), must(s.Events(t.Context()))(t))

@@ -5,16 +5,17 @@ import (
 	"log/slog"
 	"time"
 
+	"tasidecar/internal/records/database"
 	"tasidecar/timing"
 )
 
-// keepFillingInBounds works out at_most_ms for the runs that were stored without it, and then returns.
+// FillInBounds works out at_most_ms for the runs that were stored without it, and then returns.
 // It rests three times as long as it works, so that play does not notice.
-func (s *Store) keepFillingInBounds(ctx context.Context) {
+func (s *Store) FillInBounds(ctx context.Context) {
 	var filled int
 	for {
 		began := time.Now()
-		n, more, err := s.fillInBounds(ctx)
+		n, more, err := s.fillInSomeBounds(ctx)
 		rest := 3 * time.Since(began)
 		if filled += n; err != nil {
 			rest = time.Minute // the delivery of finishes reports what is wrong
@@ -32,17 +33,14 @@ func (s *Store) keepFillingInBounds(ctx context.Context) {
 	}
 }
 
-// fillInBounds looks at the next few runs.
-func (s *Store) fillInBounds(ctx context.Context) (filled int, more bool, err error) {
+// fillInSomeBounds looks at the next few runs.
+func (s *Store) fillInSomeBounds(ctx context.Context) (filled int, more bool, err error) {
 	const batch = 50
 	var done, last int64
 	var runs []Run
-	err = s.records.read(ctx, func(t *tx) {
-		t.row(`SELECT bounded_run, last_run FROM counters`)(&done, &last)
-		runs = collect(t, func(scan scanner) (r Run) {
-			scan(&r.ID, millis{&r.Time}, &r.Trace)
-			return r
-		}, `SELECT r.id, r.ms, t.data FROM traces t JOIN runs r ON r.id = t.run WHERE t.run > $1 AND r.at_most_ms = 0 ORDER BY t.run LIMIT $2`, done, batch)
+	err = s.read(ctx, func(t *tx) {
+		t.Row(`SELECT bounded_run, last_run FROM counters`)(&done, &last)
+		runs = database.All[Run](t.Tx, `SELECT r.id, r.ms AS time, t.data AS trace FROM traces t JOIN runs r ON r.id = t.run WHERE t.run > $1 AND r.at_most_ms = 0 ORDER BY t.run LIMIT $2`, done, batch)
 	})
 	if err != nil || len(runs) == 0 {
 		return 0, false, err
@@ -57,11 +55,11 @@ func (s *Store) fillInBounds(ctx context.Context) (filled int, more bool, err er
 			bounds[r.ID] = report.AtMost
 		}
 	}
-	err = s.records.write(ctx, func(t *tx) {
+	err = s.write(ctx, func(t *tx) {
 		for id, bound := range bounds {
-			t.exec(`UPDATE runs SET at_most_ms = $2 WHERE id = $1`, id, bound.Milliseconds())
+			t.Exec(`UPDATE runs SET at_most_ms = $2 WHERE id = $1`, id, bound.Milliseconds())
 		}
-		t.exec(`UPDATE counters SET bounded_run = $1 WHERE bounded_run < $1`, last)
+		t.Exec(`UPDATE counters SET bounded_run = $1 WHERE bounded_run < $1`, last)
 	})
 	if err != nil {
 		return 0, false, err

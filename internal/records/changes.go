@@ -2,10 +2,10 @@ package records
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"strconv"
 	"time"
+
+	"tasidecar/internal/records/database"
 
 	"github.com/google/uuid"
 )
@@ -20,13 +20,13 @@ type Change struct {
 }
 
 // Head is the end of the change log. No change at or below Number can still appear.
-// Number also rises when any other board changes, so a Head that is the same means that all boards are.
+// Number also rises when any other board changes or an action is logged, so a Head that is the same means that all boards are.
 type Head struct {
-	// Lineage differs between databases, between a database and its backup, and after a season ends or is opened again.
+	// LogID differs between databases, between a database and its backup, and after a season ends or is opened again.
 	// Then any score may have changed, and the whole log must be read again.
-	Lineage string
-	Number  int64
-	Season  int64 // identifies the current season
+	LogID  string
+	Number int64
+	Season int64 // identifies the current season
 }
 
 // Scores are what a scoreboard should show under a name on a course.
@@ -39,39 +39,39 @@ type Scores struct {
 
 func (t *tx) nextChange() int64 {
 	if t.lastChange == 0 {
-		t.lastChange = t.number(`SELECT last_change FROM counters`)
+		t.lastChange = t.Number(`SELECT last_change FROM counters`)
 	}
 	t.lastChange++
 	return t.lastChange
 }
 
 func (t *tx) logChange(player uuid.UUID, course string) {
-	t.exec(`INSERT INTO changes (holder, course, number, finish)
+	t.Exec(`INSERT INTO changes (holder, course, number, finish)
 		SELECT holder, CAST($2 AS TEXT), CAST($3 AS BIGINT), CAST($4 AS BOOLEAN) FROM players WHERE id = $1 AND holder IS NOT NULL
 		ON CONFLICT (holder, course) DO UPDATE SET number = excluded.number, finish = excluded.finish`, player, course, t.nextChange(), t.recording)
 }
 
 func (t *tx) saveLastChange() {
 	if t.lastChange != 0 {
-		t.exec(`UPDATE counters SET last_change = $1`, t.lastChange)
+		t.Exec(`UPDATE counters SET last_change = $1`, t.lastChange)
 	}
 }
 
 // logPlayer logs a change to all the scores under a player's present name.
 func (t *tx) logPlayer(player uuid.UUID) {
 	// Past seasons too: opening one again logs nothing, and its scores must be found under the name.
-	for _, course := range collect(t, scanOne[string], `SELECT DISTINCT course FROM standings WHERE player = $1`, player) {
+	for _, course := range database.All[string](t.Tx, `SELECT DISTINCT course FROM standings WHERE player = $1`, player) {
 		t.logChange(player, course)
 	}
 }
 
 // Head returns the end of the change log.
 func (s *Store) Head(ctx context.Context) (head Head, err error) {
-	err = s.records.read(ctx, func(t *tx) {
+	err = s.read(ctx, func(t *tx) {
 		var rereads int
-		t.row(`SELECT lineage, last_change, season, rereads FROM counters`)(&head.Lineage, &head.Number, &head.Season, &rereads)
+		t.Row(`SELECT lineage, last_change, season, rereads FROM counters`)(&head.LogID, &head.Number, &head.Season, &rereads)
 		if rereads > 0 {
-			head.Lineage += "." + strconv.Itoa(rereads)
+			head.LogID += "." + strconv.Itoa(rereads)
 		}
 	})
 	return head, err
@@ -79,7 +79,7 @@ func (s *Store) Head(ctx context.Context) (head Head, err error) {
 
 // Changes returns the first few changes with after < Number <= through, oldest first.
 func (s *Store) Changes(ctx context.Context, after, through int64, limit int) (changes []Change, err error) {
-	err = s.records.read(ctx, func(t *tx) {
+	err = s.read(ctx, func(t *tx) {
 		changes = t.changes(`WHERE number > $1 AND number <= $2 ORDER BY number LIMIT $3`, after, through, limit)
 	})
 	return changes, err
@@ -87,25 +87,22 @@ func (s *Store) Changes(ctx context.Context, after, through int64, limit int) (c
 
 // ChangesOf returns the newest change on each course where a name has, or has had, scores.
 func (s *Store) ChangesOf(ctx context.Context, holder string) (changes []Change, err error) {
-	err = s.records.read(ctx, func(t *tx) { changes = t.changes(`WHERE holder = $1`, storable(holder)) })
+	err = s.read(ctx, func(t *tx) { changes = t.changes(`WHERE holder = $1`, database.Storable(holder)) })
 	return changes, err
 }
 
 func (t *tx) changes(rest string, args ...any) []Change {
-	return collect(t, func(scan scanner) (c Change) {
-		scan(&c.Number, &c.Course, &c.Holder, &c.Finish)
-		return c
-	}, `SELECT number, course, holder, finish FROM changes `+rest, args...)
+	return database.All[Change](t.Tx, `SELECT number, course, holder, finish FROM changes `+rest, args...)
 }
 
 // Scores returns the present scores of whoever has a name.
 func (s *Store) Scores(ctx context.Context, course, holder string) (scores Scores, err error) {
-	err = s.records.read(ctx, func(t *tx) {
-		scores.Change = t.number(`SELECT number FROM changes WHERE holder = $1 AND course = $2`, holder, course)
+	err = s.read(ctx, func(t *tx) {
+		scores.Change = t.Number(`SELECT number FROM changes WHERE holder = $1 AND course = $2`, holder, course)
 		season := t.currentSeason()
-		found := t.row(`SELECT last_ms, best_ms, finishes FROM standings
+		found := t.Row(`SELECT last_ms, best_ms, finishes FROM standings
 			WHERE player = (SELECT id FROM players WHERE holder = $1) AND course = $2 AND board = $3`,
-			holder, course, season)(millis{&scores.Last}, millis{&scores.Best}, &scores.Finishes)
+			holder, course, season)(&scores.Last, &scores.Best, &scores.Finishes)
 		if found {
 			scores.Rank = t.rank(season, course, scores.Best.Milliseconds())
 		}
@@ -113,42 +110,13 @@ func (s *Store) Scores(ctx context.Context, course, holder string) (scores Score
 	return scores, err
 }
 
-// Ranks returns the ranks on a course, by name, of its first few players and of the given names.
-func (s *Store) Ranks(ctx context.Context, course string, firstFew int, holders []string) (leading, named map[string]int, err error) {
-	leading, named = map[string]int{}, map[string]int{}
-	err = s.records.read(ctx, func(t *tx) {
-		season := t.currentSeason()
-		t.each(func(scan scanner) {
-			var holder string
-			var rank int
-			scan(&holder, &rank)
-			leading[holder] = rank
-		}, `SELECT p.holder, s.place FROM (
-				SELECT player, RANK() OVER (ORDER BY best_ms) AS place FROM (
-					SELECT player, best_ms FROM standings WHERE board = $3 AND course = $1 ORDER BY best_ms, best_run LIMIT $2) few
-			) s CROSS JOIN players p WHERE p.id = s.player AND p.holder IS NOT NULL`, course, firstFew, season)
-
-		bests := t.bestsByHolder(season, course, holders)
-		ranks := t.ranks(season, course, slices.Sorted(maps.Values(bests)))
-		for holder, ms := range bests {
-			named[holder] = ranks[ms]
+// RenewLog gives a copy of the records a change log of its own, since it will give out the same numbers
+// as the original. The log also gets the given changes, so that its readers look at those names again.
+func (s *Store) RenewLog(ctx context.Context, also ...Change) error {
+	return s.write(ctx, func(t *tx) {
+		t.Exec(`UPDATE counters SET lineage = $1`, uuid.NewString())
+		for _, c := range also {
+			t.Exec(`INSERT INTO changes (holder, course, number) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, c.Holder, c.Course, t.nextChange())
 		}
 	})
-	return leading, named, err
-}
-
-func (t *tx) bestsByHolder(season int64, course string, holders []string) map[string]int64 {
-	bests := map[string]int64{}
-	for some := range slices.Chunk(holders, idsPerQuery) {
-		args := arguments{course, season}
-		list := addEach(&args, some, func(holder string) any { return storable(holder) })
-		t.each(func(scan scanner) {
-			var holder string
-			var ms int64
-			scan(&holder, &ms)
-			bests[holder] = ms
-		}, `SELECT p.holder, s.best_ms FROM players p CROSS JOIN standings s
-			WHERE s.player = p.id AND s.course = $1 AND s.board = $2 AND p.holder IN `+list, args...)
-	}
-	return bests
 }

@@ -1,27 +1,22 @@
 package records
 
-import "context"
+import (
+	"context"
 
-type claim struct{ key, owner string }
+	"tasidecar/internal/records/database"
+)
 
-// Claim reports whether owner is the first, among all sidecars and for good, to claim a key.
-// Asking again gives the same answer, so it is safe to repeat after an error.
-func (s *Store) Claim(ctx context.Context, key, owner string) (bool, error) {
-	c := claim{storable(key), storable(owner)}
-	// A local copy keeps the claim if the records are replaced by older ones. Its errors do not matter: the records decide.
-	first := c
-	_ = s.local.read(ctx, func(t *tx) { t.row(`SELECT owner FROM claims WHERE claim = $1`, c.key)(&first.owner) })
-	err := s.records.write(ctx, func(t *tx) {
-		t.addClaim(first)
-		t.row(`SELECT owner FROM claims WHERE claim = $1`, c.key)(&first.owner)
+// Claim notes that owner takes on something that must happen once, unless another has among all sidecars.
+// It returns whoever was first, so it is safe to repeat after an error.
+func (s *Store) Claim(ctx context.Context, key, owner string) (first string, err error) {
+	key = database.Storable(key)
+	err = s.write(ctx, func(t *tx) {
+		t.addClaim(key, owner)
+		t.Row(`SELECT owner FROM claims WHERE claim = $1`, key)(&first)
 	})
-	if err != nil {
-		return false, err
-	}
-	_ = s.local.write(ctx, func(t *tx) { t.addClaim(first) })
-	return first == c, nil
+	return first, err
 }
 
-func (t *tx) addClaim(c claim) {
-	t.exec(`INSERT INTO claims (claim, owner) VALUES ($1, $2) ON CONFLICT DO NOTHING`, c.key, c.owner)
+func (t *tx) addClaim(key, owner string) {
+	t.Exec(`INSERT INTO claims (claim, owner) VALUES ($1, $2) ON CONFLICT DO NOTHING`, key, owner)
 }

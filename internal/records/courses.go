@@ -6,6 +6,9 @@ import (
 	"log/slog"
 	"time"
 
+	"tasidecar/internal/course"
+	"tasidecar/internal/records/database"
+
 	"github.com/google/uuid"
 )
 
@@ -15,7 +18,7 @@ type Course struct {
 	Name         string // with & codes
 	Revision     string
 	RankOldTimes bool // whether runs on other revisions rank
-	Medals       Medals
+	Medals       course.Medals
 }
 
 // CourseSummary is a course with the head of its ranking in the current season.
@@ -30,13 +33,13 @@ type CourseSummary struct {
 // The runs of a course that is left out are kept.
 func (s *Store) SetCourses(ctx context.Context, courses []Course) error {
 	var unranked []CourseSummary
-	err := s.records.write(ctx, func(t *tx) {
+	err := s.write(ctx, func(t *tx) {
 		known := map[string]Course{}
 		for _, c := range t.courses() {
 			known[c.ID] = c
 		}
 		for _, c := range courses {
-			c.ID, c.Name, c.Revision = storable(c.ID), storable(c.Name), storable(c.Revision)
+			c.ID, c.Name, c.Revision = database.Storable(c.ID), database.Storable(c.Name), database.Storable(c.Revision)
 			old := known[c.ID]
 			if old.Revision != "" && old.Revision != c.Revision && !c.RankOldTimes {
 				unranked = append(unranked, t.course(c.ID))
@@ -46,12 +49,12 @@ func (s *Store) SetCourses(ctx context.Context, courses []Course) error {
 			}
 			delete(known, c.ID)
 		}
-		if s.records.isPostgres() {
+		if s.db.IsPostgres() {
 			return // the rest may be another sidecar's
 		}
 		for id := range known {
-			if t.exec(`DELETE FROM courses WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM runs WHERE course = $1)`, id) > 0 {
-				t.exec(`DELETE FROM board_courses WHERE course = $1 AND board IN (SELECT id FROM boards WHERE event IS NULL)`, id)
+			if t.Exec(`DELETE FROM courses WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM runs WHERE course = $1)`, id) > 0 {
+				t.Exec(`DELETE FROM board_courses WHERE course = $1 AND board IN (SELECT id FROM boards WHERE event IS NULL)`, id)
 			}
 		}
 	})
@@ -69,34 +72,34 @@ func (s *Store) SetCourses(ctx context.Context, courses []Course) error {
 
 func (t *tx) declare(old, c Course) {
 	t.ensureCourse(c.ID)
-	t.exec(`UPDATE courses SET name = $2, revision = $3, rank_old = $4 WHERE id = $1`, c.ID, c.Name, c.Revision, c.RankOldTimes)
+	t.Exec(`UPDATE courses SET name = $2, revision = $3, rank_old = $4 WHERE id = $1`, c.ID, c.Name, c.Revision, c.RankOldTimes)
 	if old.Revision == "" {
 		// Times imported before the course was first declared belong to its first revision.
-		t.exec(`UPDATE runs SET revision = $2 WHERE course = $1 AND revision = ''`, c.ID, c.Revision)
+		t.Exec(`UPDATE runs SET revision = $2 WHERE course = $1 AND revision = ''`, c.ID, c.Revision)
 	}
 	for _, was := range t.rankingsOf(c.ID) {
 		if was.isOpen(time.Now()) {
-			t.reviseRanking(was, ranking{board: was.board, course: c.ID, revision: c.Revision, rankOld: c.RankOldTimes, medals: c.Medals})
+			t.reviseRanking(was, ranking{period: was.period, Course: c.ID, Revision: c.Revision, RankOld: c.RankOldTimes, Medals: c.Medals})
 		}
 	}
 	t.nextChange()
 }
 
-// reviseRanking changes a course's revision, rule or medals on one board.
+// reviseRanking changes a course's revision, rule or medals on one period.
 func (t *tx) reviseRanking(was, next ranking) {
 	t.saveRanking(next)
-	if was.rankOld != next.rankOld || was.revision != next.revision && !next.rankOld {
+	if was.RankOld != next.RankOld || was.Revision != next.Revision && !next.RankOld {
 		t.rebuildRanking(next)
 	}
-	if was.medals != next.medals {
-		for _, player := range collect(t, scanOne[uuid.UUID], `SELECT player FROM standings WHERE board = $1 AND course = $2`, next.id, next.course) {
-			t.staleTotals[totalOf{next.board, player}] = true
+	if was.Medals != next.Medals {
+		for _, player := range database.All[uuid.UUID](t.Tx, `SELECT player FROM standings WHERE board = $1 AND course = $2`, next.ID, next.Course) {
+			t.staleTotals[totalOf{next.period, player}] = true
 		}
 	}
 }
 
 func (t *tx) ensureCourse(id string) {
-	if t.exec(`INSERT INTO courses (id, name, revision, rank_old) VALUES ($1, $1, '', FALSE) ON CONFLICT DO NOTHING`, id) > 0 {
+	if t.Exec(`INSERT INTO courses (id, name, revision, rank_old) VALUES ($1, $1, '', FALSE) ON CONFLICT DO NOTHING`, id) > 0 {
 		t.ensureInSeason(id, t.currentSeason())
 	}
 }
@@ -110,55 +113,46 @@ type courseInSeason struct {
 // In a past season that lacked it, runs on any revision rank.
 func (t *tx) ensureInSeason(course string, season int64) string {
 	revision, known := t.revisions[courseInSeason{course, season}]
-	if !known && !t.row(`SELECT revision FROM board_courses WHERE course = $1 AND board = $2`, course, season)(&revision) {
-		t.saveRanking(ranking{board: board{id: season}, course: course})
+	if !known && !t.Row(`SELECT revision FROM board_courses WHERE course = $1 AND board = $2`, course, season)(&revision) {
+		t.saveRanking(ranking{period: period{ID: season}, Course: course})
 	}
 	t.revisions[courseInSeason{course, season}] = revision
 	return revision
 }
 
 const (
-	courseColumns = `c.id, c.name, c.revision, c.rank_old, m.gold, m.silver, m.bronze`
+	courseColumns = `c.id, c.name, c.revision, c.rank_old AS rank_old_times, ` + medalColumns
+	medalColumns  = `gold AS "medals.gold", silver AS "medals.silver", bronze AS "medals.bronze"`
 	coursesJoined = ` courses c JOIN board_courses m ON m.course = c.id AND m.board = ` + currentSeason + ` `
 )
 
-func (c *Course) fields() []any {
-	return []any{&c.ID, &c.Name, &c.Revision, &c.RankOldTimes, millis{&c.Medals.Gold}, millis{&c.Medals.Silver}, millis{&c.Medals.Bronze}}
-}
-
 func (t *tx) courses() []Course {
-	return collect(t, func(scan scanner) (c Course) {
-		scan(c.fields()...)
-		return c
-	}, `SELECT `+courseColumns+` FROM`+coursesJoined)
+	return database.All[Course](t.Tx, `SELECT `+courseColumns+` FROM`+coursesJoined)
 }
 
 // Courses lists the courses that are declared or have runs, by id.
 func (s *Store) Courses(ctx context.Context) (courses []CourseSummary, err error) {
-	err = s.records.read(ctx, func(t *tx) { courses = t.summaries(`ORDER BY c.id`) })
+	err = s.read(ctx, func(t *tx) { courses = t.summaries(`ORDER BY c.id`) })
 	return courses, err
 }
 
 // Course finds one course by its id.
 func (s *Store) Course(ctx context.Context, id string) (course CourseSummary, err error) {
-	err = s.records.read(ctx, func(t *tx) { course = t.course(id) })
+	err = s.read(ctx, func(t *tx) { course = t.course(id) })
 	return course, err
 }
 
 func (t *tx) course(id string) CourseSummary {
-	course, found := first(t.summaries(`WHERE c.id = $1`, storable(id)))
+	course, found := database.First(t.summaries(`WHERE c.id = $1`, database.Storable(id)))
 	if !found {
-		t.fail(fmt.Errorf("course %q: %w", id, ErrNotFound))
+		t.Fail(fmt.Errorf("course %q: %w", id, ErrNotFound))
 	}
 	return course
 }
 
 func (t *tx) summaries(rest string, args ...any) []CourseSummary {
-	return collect(t, func(scan scanner) (c CourseSummary) {
-		scan(append(c.fields(), &c.Players, millis{&c.Record}, &c.RecordHolder)...)
-		return c
-	}, `SELECT `+courseColumns+`,
-			(SELECT CAST(COALESCE(SUM(players), 0) AS BIGINT) FROM bands WHERE board = m.board AND course = c.id), r.ms, COALESCE(p.name, '')
+	return database.All[CourseSummary](t.Tx, `SELECT `+courseColumns+`, r.ms AS record, COALESCE(p.name, '') AS record_holder,
+			(SELECT CAST(COALESCE(SUM(players), 0) AS BIGINT) FROM bands WHERE board = m.board AND course = c.id) AS players
 		FROM`+coursesJoined+`
 		LEFT JOIN runs r ON r.id = (SELECT best_run FROM standings WHERE board = m.board AND course = c.id ORDER BY best_ms, best_run LIMIT 1)
 		LEFT JOIN players p ON p.id = r.player `+rest, args...)

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"tasidecar/internal/records/database"
+
 	"github.com/google/uuid"
 )
 
@@ -57,15 +59,15 @@ type ImportReport struct {
 // course within a minute of At (spreadsheets drop seconds), or at any date when At is zero.
 func (s *Store) Import(ctx context.Context, runs iter.Seq2[Run, error], options ImportOptions) (ImportReport, error) {
 	in := &importer{ImportOptions: options, ctx: ctx, players: map[importedAs]knownPlayer{}, seasons: map[string]int64{}, courses: map[string]bool{}}
-	transact := s.records.write
+	transact := s.write
 	if options.DryRun {
-		transact = s.records.read
+		transact = s.read
 	}
 	err := transact(ctx, func(t *tx) {
-		// The drivers spend a goroutine on each statement that can be cancelled. The importer checks between rows.
-		in.tx, t.ctx = t, context.WithoutCancel(ctx)
-		if !s.records.isPostgres() {
-			t.exec(`PRAGMA cache_size = -` + strconv.Itoa(importCacheKiB))
+		in.tx = t
+		t.Detach() // the importer checks ctx between rows
+		if !s.db.IsPostgres() {
+			t.Exec(`PRAGMA cache_size = -` + strconv.Itoa(importCacheKiB))
 		}
 		in.run(runs)
 	})
@@ -100,16 +102,16 @@ type knownPlayer struct {
 }
 
 func (in *importer) run(runs iter.Seq2[Run, error]) {
-	in.lastRun = in.number(`SELECT last_run FROM counters`)
+	in.lastRun = in.Number(`SELECT last_run FROM counters`)
 	row := 0
 	for r, err := range runs {
 		row++
-		in.fail(err)
-		in.fail(in.ctx.Err())
-		if err := r.normalise(); err != nil {
-			in.fail(fmt.Errorf("finish %d: %w", row, err))
+		in.Fail(err)
+		in.Fail(in.ctx.Err())
+		if err := r.Normalise(); err != nil {
+			in.Fail(fmt.Errorf("finish %d: %w", row, err))
 		}
-		if in.err != nil {
+		if in.Err() != nil {
 			return
 		}
 		in.add(r.Finish, r.Season)
@@ -118,7 +120,7 @@ func (in *importer) run(runs iter.Seq2[Run, error]) {
 		slices.Sort(in.keys)
 		in.report.Added = len(slices.Compact(in.keys))
 	} else if in.report.Added > 0 {
-		in.exec(`UPDATE counters SET last_run = last_run + $1`, in.report.Added)
+		in.Exec(`UPDATE counters SET last_run = last_run + $1`, in.report.Added)
 		in.logAction(Action{Kind: Imported, Subject: strconv.FormatInt(in.report.Batch, 10)})
 		in.rank()
 	}
@@ -138,7 +140,7 @@ func (in *importer) add(f Finish, season string) {
 	if in.DryRun {
 		in.keys = append(in.keys, binary.BigEndian.Uint64(f.Key[:8])*0x9e3779b97f4a7c15+binary.BigEndian.Uint64(f.Key[8:]))
 		if season != "" {
-			in.fail(checkSeasonName(season))
+			in.Fail(checkSeasonName(season))
 		}
 		return
 	}
@@ -154,9 +156,9 @@ func (in *importer) add(f Finish, season string) {
 		in.ensureCourse(f.Course)
 	}
 	if in.seasons[season] == 0 {
-		in.seasons[season] = in.seasonForImport(season).id
+		in.seasons[season] = in.seasonForImport(season).ID
 	}
-	f.fillIn()
+	f.FillIn()
 	if revision := in.ensureInSeason(f.Course, in.seasons[season]); f.Revision == "" {
 		f.Revision = revision
 	}
@@ -192,7 +194,7 @@ func (in *importer) findPlayer(as importedAs) knownPlayer {
 		return player
 	}
 	player := knownPlayer{id: in.importedPlayer(Finish{Player: as.id, Name: as.name})}
-	player.hasRuns = in.lastRun > 0 && in.number(`SELECT 1 FROM runs WHERE player = $1 AND id + 0 <= $2 LIMIT 1`, player.id, in.lastRun) == 1
+	player.hasRuns = in.lastRun > 0 && in.Number(`SELECT 1 FROM runs WHERE player = $1 AND id + 0 <= $2 LIMIT 1`, player.id, in.lastRun) == 1
 	if len(in.players) >= importPlayersCached {
 		clear(in.players)
 	}
@@ -204,7 +206,7 @@ func (in *importer) namePlayer(as importedAs, player knownPlayer) {
 	namesake, taken := in.playerNamed(as.name)
 	if !taken {
 		// No rival for the name and no times to adopt, so tx.name would do only this.
-		in.exec(`INSERT INTO players (id, name, folded, holder, named_at) VALUES ($1, $2, $3, $2, 0) ON CONFLICT (id) DO NOTHING`,
+		in.Exec(`INSERT INTO players (id, name, folded, holder, named_at) VALUES ($1, $2, $3, $2, 0) ON CONFLICT (id) DO NOTHING`,
 			player.id, as.name, strings.ToLower(as.name))
 	} else if namesake.ID != player.id {
 		in.name(player.id, as.name, time.UnixMilli(0), false)
@@ -222,29 +224,30 @@ func (in *importer) hasTime(f Finish) bool {
 		from, to = f.At.Add(-time.Minute).UnixMilli(), f.At.Add(time.Minute).UnixMilli()
 	}
 	// "+ 0" keeps SQLite on the player's index.
-	return in.number(`SELECT 1 FROM runs WHERE player = $1 AND course = $2 AND ms = $3 AND at + 0 > $4 AND at + 0 < $5 AND id + 0 <= $6 LIMIT 1`,
+	return in.Number(`SELECT 1 FROM runs WHERE player = $1 AND course = $2 AND ms = $3 AND at + 0 > $4 AND at + 0 < $5 AND id + 0 <= $6 LIMIT 1`,
 		f.Player, f.Course, f.Time.Milliseconds(), from, to, in.lastRun) == 1
 }
 
 // rank takes the players in the order of their first rows, which the scoreboard is then written in.
 func (in *importer) rank() {
-	in.exec(`CREATE TEMP TABLE imported AS SELECT MIN(id) AS first_run, player FROM runs WHERE id > ` + strconv.FormatInt(in.lastRun, 10) + ` GROUP BY player`)
-	in.exec(`CREATE INDEX imported_in_order ON imported (first_run)`)
-	total := int(in.number(`SELECT COUNT(*) FROM imported`))
+	in.Exec(`CREATE TEMP TABLE imported AS SELECT MIN(id) AS first_run, player FROM runs WHERE id > ` + strconv.FormatInt(in.lastRun, 10) + ` GROUP BY player`)
+	in.Exec(`CREATE INDEX imported_in_order ON imported (first_run)`)
+	total := int(in.Number(`SELECT COUNT(*) FROM imported`))
 	rankings := in.rankingsByCourse(slices.Collect(maps.Keys(in.courses))...)
 	var after int64
-	for done := 0; done < total && in.err == nil; {
-		for _, player := range collect(in.tx, func(scan scanner) (player uuid.UUID) {
-			scan(&after, &player)
-			return player
-		}, `SELECT first_run, player FROM imported WHERE first_run > $1 ORDER BY first_run LIMIT $2`, after, importPlayersAtOnce) {
-			in.fail(in.ctx.Err())
-			in.rebuildStandings(player, rankings)
+	for done := 0; done < total && in.Err() == nil; {
+		for _, row := range database.All[struct {
+			FirstRun int64
+			Player   uuid.UUID
+		}](in.Tx, `SELECT first_run, player FROM imported WHERE first_run > $1 ORDER BY first_run LIMIT $2`, after, importPlayersAtOnce) {
+			in.Fail(in.ctx.Err())
+			in.rebuildStandings(row.Player, rankings)
+			after = row.FirstRun
 			if done++; in.Ranking != nil {
 				in.Ranking(done, total)
 			}
 		}
 		in.saveRankings()
 	}
-	in.exec(`DROP TABLE imported`)
+	in.Exec(`DROP TABLE imported`)
 }

@@ -7,12 +7,14 @@ import (
 	"os"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/google/uuid"
 
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/local"
 	"tasidecar/internal/sim/recordstest"
 )
 
@@ -39,11 +41,31 @@ func newOptions(t testing.TB, database string) records.Options {
 	return options
 }
 
+// opened has the data directory and the local file of each store that a test has open.
+var opened sync.Map
+
+type besideStore struct {
+	dataDir string
+	journal *local.File
+}
+
 func open(t testing.TB, options records.Options) *records.Store {
-	s := must(records.Open(t.Context(), options))(t)
-	t.Cleanup(func() { s.Close() })
+	s, journal := must(records.Open(t.Context(), options))(t), must(local.Open(options.DataDir))(t)
+	opened.Store(s, besideStore{options.DataDir, journal})
+	t.Cleanup(func() {
+		s.Close()
+		journal.Close()
+	})
 	return s
 }
+
+func beside(s *records.Store) besideStore {
+	found, _ := opened.Load(s)
+	return found.(besideStore)
+}
+
+func journalOf(s *records.Store) *local.File { return beside(s).journal }
+func dataDirOf(s *records.Store) string      { return beside(s).dataDir }
 
 // onBoth runs a test on each database, with the course "dash" declared.
 func onBoth(t *testing.T, test func(*testing.T, *records.Store)) {
@@ -78,8 +100,8 @@ func record(t testing.TB, s *records.Store, f records.Finish) records.Placing {
 
 func top(t testing.TB, s *records.Store, q records.BoardQuery) string {
 	t.Helper()
-	if q.Course == "" {
-		q.Course = "dash"
+	if q.Kind == 0 {
+		q.Board = records.CourseBoard("dash", records.CurrentSeason)
 	}
 	var rows []string
 	for _, b := range must(s.Board(t.Context(), q))(t).Rows {

@@ -3,56 +3,13 @@ package records
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
+	"tasidecar/internal/records/database"
+
 	"github.com/google/uuid"
 )
-
-// Merge adds the records of an SQLite file (a sidecar's own, or a backup), all or none, and leaves
-// the file as it is. Runs that the store already has are passed over. In an empty store the runs
-// keep their numbers.
-func (s *Store) Merge(ctx context.Context, path string) (ImportReport, error) {
-	source, discard, err := s.openCopy(ctx, path)
-	if err != nil {
-		return ImportReport{}, err
-	}
-	defer discard()
-	return merge(ctx, s.records, source)
-}
-
-// openCopy opens a copy of a records file, because opening brings a file up to the present format.
-func (s *Store) openCopy(ctx context.Context, path string) (copied *database, discard func(), err error) {
-	if _, err := os.Stat(path); err != nil {
-		return nil, nil, err
-	}
-	original, err := openSQLite(path, recordsSchema)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer original.close()
-	if _, err := original.db().ExecContext(ctx, `SELECT lineage FROM counters`); err != nil {
-		return nil, nil, fmt.Errorf("%s is not a %s or a backup of one: %w", path, RecordsFile, err)
-	}
-	scratch, err := os.MkdirTemp(s.local.dataDir, "copy-")
-	if err != nil {
-		return nil, nil, err
-	}
-	if err = original.snapshot(ctx, filepath.Join(scratch, RecordsFile)); err == nil {
-		copied, err = openRecordsFile(ctx, filepath.Join(scratch, RecordsFile))
-	}
-	if err != nil {
-		_ = os.RemoveAll(scratch)
-		return nil, nil, err
-	}
-	return copied, func() {
-		_ = copied.close()
-		_ = os.RemoveAll(scratch)
-	}, nil
-}
 
 // merger copies records from one transaction to another. Its maps give the target's id for each of the source's.
 type merger struct {
@@ -62,28 +19,34 @@ type merger struct {
 	batches  map[int64]int64
 }
 
-func merge(ctx context.Context, target, source *database) (report ImportReport, err error) {
+// Merge adds other records, all or none. Runs that the store already has are passed over.
+// In an empty store the runs keep their numbers.
+func (s *Store) Merge(ctx context.Context, source *Store) (report ImportReport, err error) {
 	err = source.read(ctx, func(from *tx) {
-		from.fail(target.write(ctx, func(to *tx) {
+		from.Fail(s.write(ctx, func(to *tx) {
 			courses := from.courses()
 			for _, c := range courses {
 				to.mergeCourse(c)
 			}
 			m := merger{from: from, to: to, players: to.mergePlayers(from), seasons: map[int64]int64{}, batches: map[int64]int64{0: 0}}
-			m.mergeBoards()
+			m.mergePeriods()
 			report = m.mergeRuns()
 			m.mergeCounts(report.Duplicates == 0 && report.Added > 0)
 			m.mergeActions()
-			from.each(func(scan scanner) {
-				var c claim
-				scan(&c.key, &c.owner)
-				to.addClaim(c)
-			}, `SELECT claim, owner FROM claims`)
+			for c := range database.Each[struct{ Claim, Owner string }](from.Tx, `SELECT claim, owner FROM claims`) {
+				to.addClaim(c.Claim, c.Owner)
+			}
+			for p := range database.Each[struct {
+				Player      uuid.UUID
+				Name, Value string
+			}](from.Tx, `SELECT player, name, value FROM preferences`) {
+				to.Exec(`INSERT INTO preferences (player, name, value) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, cmp.Or(m.players[p.Player], p.Player), p.Name, p.Value)
+			}
 			for _, c := range courses {
-				to.exec(`UPDATE runs SET revision = (SELECT revision FROM courses WHERE id = $1) WHERE course = $1 AND revision = ''`, c.ID)
+				to.Exec(`UPDATE runs SET revision = (SELECT revision FROM courses WHERE id = $1) WHERE course = $1 AND revision = ''`, c.ID)
 				to.rebuildCourse(c.ID)
 			}
-			to.fail(from.err)
+			to.Fail(from.Err())
 		}))
 	})
 	if err != nil {
@@ -102,51 +65,48 @@ func (t *tx) mergeCourse(c Course) {
 
 // mergePlayers returns each player's id in the target, which differs for one who was known only by name.
 func (t *tx) mergePlayers(from *tx) map[uuid.UUID]uuid.UUID {
+	type row struct {
+		Player
+		Folded    string
+		NamedAt   time.Time
+		HoldsName bool
+	}
 	ids := map[uuid.UUID]uuid.UUID{}
-	from.each(func(scan scanner) {
-		var p Player
-		var folded string
-		var namedAt time.Time
-		var holdsName bool
-		scan(&p.ID, &p.Name, &p.Hidden, &p.TimerOff, &p.Ghost, &folded, instant{&namedAt}, &holdsName)
+	for p := range database.Each[row](from.Tx, `SELECT id, name, hidden, folded, named_at, holder IS NOT NULL AS holds_name FROM players ORDER BY named_at DESC, id`) {
 		id := t.importedPlayer(Finish{Player: p.ID, Name: p.Name})
 		ids[p.ID] = id
-		if holdsName {
-			t.name(id, p.Name, namedAt, false)
+		if p.HoldsName {
+			t.name(id, p.Name, p.NamedAt, false)
 		} else {
-			t.exec(`INSERT INTO players (id, name, folded, named_at) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
-				id, p.Name, folded, namedAt.UnixMilli())
+			t.Exec(`INSERT INTO players (id, name, folded, named_at) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, id, p.Name, p.Folded, p.NamedAt.UnixMilli())
 		}
-		if p.Ghost != "" {
-			t.exec(`UPDATE players SET ghost = $2 WHERE id = $1 AND ghost = ''`, id, p.Ghost)
-		}
-		if p.Hidden || p.TimerOff {
-			t.exec(`UPDATE players SET hidden = hidden OR $2, timer_off = timer_off OR $3 WHERE id = $1`, id, p.Hidden, p.TimerOff)
+		if p.Hidden {
+			t.Exec(`UPDATE players SET hidden = TRUE WHERE id = $1`, id)
 			t.rebuildPlayer(id)
 		}
-	}, `SELECT id, name, hidden, timer_off, ghost, folded, named_at, holder IS NOT NULL FROM players ORDER BY named_at DESC, id`)
+	}
 	return ids
 }
 
-// mergeBoards takes seasons of the same name, and events of the same id, to be the same. The target's then stand.
-func (m *merger) mergeBoards() {
-	for _, source := range m.from.boards(`ORDER BY b.id`) {
-		target, found := m.to.findSeason(source.name)
-		if source.event != "" {
-			target, found = first(m.to.boards(`WHERE b.event = $1`, source.event))
+// mergePeriods takes seasons of the same name, and events of the same id, to be the same. The target's then stand.
+func (m *merger) mergePeriods() {
+	for _, source := range m.from.periods(`ORDER BY b.id`) {
+		target, found := m.to.findSeason(source.Name)
+		if source.Event != "" {
+			target, found = database.First(m.to.periods(`WHERE b.event = $1`, source.Event))
 		}
 		switch {
 		case !found:
-			target = m.to.addBoard(source)
-		case source.event != "":
+			target = m.to.addPeriod(source)
+		case source.Event != "":
 			continue
 		case source.isCurrentSeason():
-			m.to.exec(`UPDATE boards SET opens = $2 WHERE id = $1 AND opens = 0`, target.id, source.opens)
+			m.to.Exec(`UPDATE boards SET opens = $2 WHERE id = $1 AND opens = 0`, target.ID, source.Opens)
 		}
-		m.seasons[source.id] = target.id
-		has := m.to.coursesOn(target.id)
-		for _, r := range m.from.rankings(`WHERE c.board = $1`, source.id) {
-			if r.board = target; !slices.Contains(has, r.course) {
+		m.seasons[source.ID] = target.ID
+		has := m.to.coursesOn(target.ID)
+		for _, r := range m.from.rankings(`WHERE c.board = $1`, source.ID) {
+			if r.period = target; !slices.Contains(has, r.Course) {
 				m.to.saveRanking(r)
 			}
 		}
@@ -154,8 +114,8 @@ func (m *merger) mergeBoards() {
 }
 
 func (m *merger) mergeRuns() (report ImportReport) {
-	base := m.to.number(`SELECT last_run FROM counters`)
-	for after := int64(0); m.to.err == nil; {
+	base := m.to.Number(`SELECT last_run FROM counters`)
+	for after := int64(0); m.to.Err() == nil; {
 		page := m.from.runs(`WHERE r.id > $1 ORDER BY r.id LIMIT 1000`, after)
 		if len(page) == 0 {
 			break
@@ -172,7 +132,7 @@ func (m *merger) mergeRuns() (report ImportReport) {
 			report.Added++
 		}
 	}
-	m.to.exec(`UPDATE counters SET last_run = (SELECT MAX(id) FROM runs) WHERE last_run < (SELECT MAX(id) FROM runs)`)
+	m.to.Exec(`UPDATE counters SET last_run = (SELECT MAX(id) FROM runs) WHERE last_run < (SELECT MAX(id) FROM runs)`)
 	return report
 }
 
@@ -180,31 +140,32 @@ func (m *merger) batch(source int64) int64 {
 	if _, known := m.batches[source]; !known {
 		var at int64
 		var name string
-		m.from.row(`SELECT at, source FROM imports WHERE id = $1`, source)(&at, &name)
+		m.from.Row(`SELECT at, source FROM imports WHERE id = $1`, source)(&at, &name)
 		m.batches[source] = m.to.beginBatch(name)
-		m.to.exec(`UPDATE imports SET at = $2 WHERE id = $1`, m.batches[source], at)
+		m.to.Exec(`UPDATE imports SET at = $2 WHERE id = $1`, m.batches[source], at)
 	}
 	return m.batches[source]
 }
 
 // mergeCounts adds the attempts and falls of another server. From a source that has been merged before, it takes the greater count.
 func (m *merger) mergeCounts(another bool) {
-	m.from.each(func(scan scanner) {
-		var player uuid.UUID
-		var season, attempts int64
-		var course string
-		scan(&player, &season, &course, &attempts)
-		m.to.exec(`INSERT INTO unfinished (player, season, course, attempts) VALUES ($1, $2, $3, $4) ON CONFLICT (player, season, course)
+	type attempts struct {
+		PlayerOnCourse
+		Season, Attempts int64
+	}
+	for a := range database.Each[attempts](m.from.Tx, `SELECT player, season, course, attempts FROM unfinished`) {
+		m.to.Exec(`INSERT INTO unfinished (player, season, course, attempts) VALUES ($1, $2, $3, $4) ON CONFLICT (player, season, course)
 			DO UPDATE SET attempts = $4 + CASE WHEN $5 THEN unfinished.attempts ELSE 0 END WHERE $5 OR unfinished.attempts < $4`,
-			cmp.Or(m.players[player], player), m.seasons[season], course, attempts, another)
-	}, `SELECT player, season, course, attempts FROM unfinished`)
-	m.from.each(func(scan scanner) {
-		var course, revision string
-		var x, y, z, falls int64
-		scan(&course, &revision, &x, &y, &z, &falls)
-		m.to.exec(`INSERT INTO falls (course, revision, x, y, z, falls) VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (course, revision, x, y, z)
-			DO UPDATE SET falls = $6 + CASE WHEN $7 THEN falls.falls ELSE 0 END WHERE $7 OR falls.falls < $6`, course, revision, x, y, z, falls, another)
-	}, `SELECT course, revision, x, y, z, falls FROM falls`)
+			cmp.Or(m.players[a.Player], a.Player), m.seasons[a.Season], a.Course, a.Attempts, another)
+	}
+	type falls struct {
+		Course, Revision string
+		FallSpot
+	}
+	for f := range database.Each[falls](m.from.Tx, `SELECT course, revision, x, y, z, falls FROM falls`) {
+		m.to.Exec(`INSERT INTO falls (course, revision, x, y, z, falls) VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (course, revision, x, y, z)
+			DO UPDATE SET falls = $6 + CASE WHEN $7 THEN falls.falls ELSE 0 END WHERE $7 OR falls.falls < $6`, f.Course, f.Revision, f.X, f.Y, f.Z, f.Falls, another)
+	}
 }
 
 func (m *merger) mergeActions() {
@@ -215,13 +176,12 @@ func (m *merger) mergeActions() {
 	for _, a := range m.to.actions(``) {
 		there[identity(a)] = true
 	}
-	untold := collect(m.from, scanOne[int64], `SELECT id FROM actions WHERE untold`)
 	for _, a := range m.from.actions(`ORDER BY a.id`) {
 		var key uuid.UUID
-		m.from.row(`SELECT run_key FROM runs WHERE id = $1`, a.Run)(&key)
-		a.Run, a.Player = m.to.number(`SELECT id FROM runs WHERE run_key = $1`, key), m.players[a.Player]
+		m.from.Row(`SELECT run_key FROM runs WHERE id = $1`, a.Run)(&key)
+		a.Run, a.Player = m.to.Number(`SELECT id FROM runs WHERE run_key = $1`, key), m.players[a.Player]
 		if !there[identity(a)] {
-			m.to.insertAction(a, slices.Contains(untold, a.ID))
+			m.to.insertAction(a)
 		}
 	}
 }

@@ -121,7 +121,7 @@ func TestRankingsAndLogAgreeWithAModel(t *testing.T) {
 			offset := random.IntN(len(rows) + 1)
 			page := strings.Join(rows[offset:min(offset+5, len(rows))], ", ")
 			equal(t, top(t, s, records.BoardQuery{Offset: offset, Limit: 5}), page)
-			equal(t, top(t, s, records.BoardQuery{Offset: offset, Limit: 5, Board: records.Board{From: noon}}), page)
+			equal(t, top(t, s, records.BoardQuery{Offset: offset, Limit: 5, Board: records.Board{Kind: records.OneCourse, Course: "dash", Filter: records.Filter{From: noon}}}), page)
 
 			head := must(s.Head(ctx))(t).Number
 			for _, c := range must(s.Changes(ctx, seen, head, 1000))(t) {
@@ -130,7 +130,7 @@ func TestRankingsAndLogAgreeWithAModel(t *testing.T) {
 				}
 			}
 			seen = head
-			leading, named, err := s.Ranks(ctx, "dash", 100, slices.Collect(maps.Values(m.names)))
+			leading, named, err := s.Ranks(ctx, records.CourseBoard("dash", records.CurrentSeason), 100, slices.Collect(maps.Values(m.names)))
 			check(t, err)
 			equal(t, named, leading)
 			for holder, scores := range followed {

@@ -2,77 +2,71 @@ package records
 
 import (
 	"context"
+	"maps"
 	"slices"
-	"time"
 
 	"github.com/google/uuid"
+
+	"tasidecar/internal/records/database"
 )
 
-// Place is the part of a Row that says how a player stands. It is zero for one who is not on the board.
-type Place struct {
-	Rank            int
-	Time            time.Duration
-	Courses, Points int // only on a board of several courses
-}
-
-// Places is Page.Own for many players at once, on a board with no filters.
-func (s *Store) Places(ctx context.Context, b Board, players []uuid.UUID) (places map[uuid.UUID]Place, err error) {
-	err = s.records.read(ctx, func(t *tx) {
-		board := t.seasonOrEvent(b).id
-		places = map[uuid.UUID]Place{}
-		scores := map[uuid.UUID]int64{}
-		var sorted []int64
-		for some := range slices.Chunk(players, idsPerQuery) {
-			args := arguments{board}
-			query := `SELECT player, score, ms, courses, points FROM totals WHERE board = $1`
-			if b.Course != "" {
-				query = `SELECT player, best_ms, best_ms, 0, 0 FROM standings WHERE board = $1 AND course = ` + args.add(storable(b.Course))
-			}
-			query += ` AND player IN ` + addEach(&args, some, func(id uuid.UUID) any { return id })
-			t.each(func(scan scanner) {
-				var player uuid.UUID
-				var score int64
-				var p Place
-				scan(&player, &score, millis{&p.Time}, &p.Courses, &p.Points)
-				places[player], scores[player], sorted = p, score, append(sorted, score)
-			}, query, args...)
-		}
-		slices.Sort(sorted)
-		var ranks map[int64]int
-		if b.Course != "" {
-			ranks = t.ranks(board, storable(b.Course), sorted)
-		} else {
-			ranks = t.totalRanks(board, sorted)
-		}
-		for player, p := range places {
-			p.Rank = ranks[scores[player]]
-			places[player] = p
-		}
-	})
+// Places tells how many players stand, at less cost than a Row for each. The board can have no filter.
+func (s *Store) Places(ctx context.Context, board Board, players []uuid.UUID) (places map[uuid.UUID]Place, err error) {
+	err = s.read(ctx, func(t *tx) { places = t.table(board).places(players) })
 	return places, err
 }
 
-// totalRanks ranks scores given in rising order, counting each better total once.
-func (t *tx) totalRanks(board int64, scores []int64) map[int64]int {
-	ranks := map[int64]int{}
-	rank, from := 1, int64(-1<<63)
-	for _, score := range slices.Compact(scores) {
-		rank += int(t.number(`SELECT COUNT(*) FROM totals WHERE board = $1 AND score >= $2 AND score < $3`, board, from, score))
-		ranks[score], from = rank, score
+func (b table) places(players []uuid.UUID) map[uuid.UUID]Place {
+	var rows []Row
+	for some := range slices.Chunk(players, database.ListLimit) {
+		rows = append(rows, b.rows(func(args *database.Arguments) string { return `WHERE player IN ` + database.List(args, some) })...)
 	}
-	return ranks
+	var costs []int64
+	for _, row := range rows {
+		costs = append(costs, row.cost)
+	}
+	slices.Sort(costs)
+	ranks, places := b.ranks(costs), map[uuid.UUID]Place{}
+	for _, row := range rows {
+		row.setRank(ranks[row.cost])
+		places[row.Player] = row.Place
+	}
+	return places
 }
 
-// StillRanking gives those of the runs that count in the current season.
-func (s *Store) StillRanking(ctx context.Context, runs []int64) (ranking []int64, err error) {
-	err = s.records.read(ctx, func(t *tx) {
-		ranking = nil
-		for some := range slices.Chunk(runs, idsPerQuery) {
-			var args arguments
-			list := addEach(&args, some, func(id int64) any { return id })
-			ranking = append(ranking, collect(t, scanOne[int64],
-				`SELECT r.id FROM`+runsJoined+`WHERE r.id IN `+list+` AND r.season = `+currentSeason+` AND `+ranksInSeason, args...)...)
+// Ranks returns the ranks on a board, by the name that holds their scores, of its first few players and of the given names.
+func (s *Store) Ranks(ctx context.Context, board Board, firstFew int, holders []string) (leading, named map[string]int, err error) {
+	leading, named = map[string]int{}, map[string]int{}
+	err = s.read(ctx, func(t *tx) {
+		b := t.table(board)
+		args := slices.Clone(b.args)
+		leaders := `SELECT p.holder, s.rank FROM (
+				SELECT player, RANK() OVER (ORDER BY cost) AS rank FROM (SELECT player, cost FROM` + b.from + `ORDER BY cost, ` + b.tieBreak + ` LIMIT ` + args.Add(firstFew) + `) few
+			) s CROSS JOIN players p WHERE p.id = s.player AND p.holder IS NOT NULL`
+		for row := range database.Each[Row](t.Tx, leaders, args...) {
+			leading[row.Holder] = row.Rank
+		}
+		names := t.playersHolding(holders)
+		for player, place := range b.places(slices.Collect(maps.Keys(names))) {
+			named[names[player]] = place.Rank
 		}
 	})
-	return ranking, err
+	return leading, named, err
+}
+
+// playersHolding finds who has each name now.
+func (t *tx) playersHolding(holders []string) map[uuid.UUID]string {
+	names := map[uuid.UUID]string{}
+	for some := range slices.Chunk(holders, database.ListLimit) {
+		var storable []string
+		for _, holder := range some {
+			storable = append(storable, database.Storable(holder))
+		}
+		var args database.Arguments
+		query := `SELECT id, name FROM players WHERE holder IN ` + database.List(&args, storable)
+		for p := range database.Each[Player](t.Tx, query, args...) {
+			names[p.ID] = p.Name
+		}
+	}
+	return names
 }

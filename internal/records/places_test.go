@@ -10,13 +10,14 @@ import (
 
 	"github.com/google/uuid"
 
+	"tasidecar/internal/course"
 	"tasidecar/internal/records"
 )
 
 func TestPlacesAgreeWithTheBoard(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *records.Store) {
 		ctx := t.Context()
-		check(t, s.SetEvents(ctx, []records.Event{{ID: "cup", Courses: []string{"dash"}, Scoring: records.ByTime, From: noon, To: time.Now().Add(time.Hour)}}))
+		check(t, s.SetEvents(ctx, []course.Event{{ID: "cup", Courses: []string{"dash"}, Scoring: course.ScoreByTime, From: noon, To: time.Now().Add(time.Hour)}}))
 		asked := []uuid.UUID{id("nobody")}
 		var runs []int64
 		for i := range 12 {
@@ -29,14 +30,12 @@ func TestPlacesAgreeWithTheBoard(t *testing.T) {
 		must(s.SetHidden(ctx, id("p3"), true))(t)
 		must(s.SetStruck(ctx, runs[5], true))(t)
 
-		for _, board := range []records.Board{{Course: "dash"}, {Event: "cup"}, {}} {
+		for _, board := range []records.Board{records.CourseBoard("dash", records.CurrentSeason), records.OverallBoard(records.InEvent("cup")), records.OverallBoard(records.CurrentSeason)} {
 			places := must(s.Places(ctx, board, asked))(t)
 			for _, player := range asked {
 				var want records.Place
 				if own := must(s.Board(ctx, records.BoardQuery{Board: board, Player: player}))(t).Own; own != nil {
-					if want = (records.Place{Rank: own.Rank, Time: own.Time}); board.Course == "" {
-						want.Courses, want.Points = own.Courses, own.Points
-					}
+					want = own.Place
 				}
 				if places[player] != want || len(places) < 4 {
 					t.Errorf("%+v: %+v, not %+v, among %d", board, places[player], want, len(places))

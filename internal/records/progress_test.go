@@ -3,6 +3,7 @@
 package records_test
 
 import (
+	"database/sql"
 	"errors"
 	"os"
 	"path/filepath"
@@ -10,9 +11,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/uuid"
-
+	"tasidecar/internal/course"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/backup"
+	"tasidecar/internal/records/database"
 	simmodel "tasidecar/internal/sim/model"
 	"tasidecar/internal/sim/recordstest"
 	"tasidecar/timing"
@@ -20,10 +22,10 @@ import (
 
 func TestAFirstFinishAndAMedalAreEarnedOnce(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *records.Store) {
-		ctx, course := t.Context(), dash
-		course.Medals = records.Medals{Gold: 3 * time.Second, Silver: 4 * time.Second, Bronze: 5 * time.Second}
-		check(t, s.SetCourses(ctx, []records.Course{course}))
-		earns := func(name string, ms int, first bool, previous, medal int) int64 {
+		ctx, medalled := t.Context(), dash
+		medalled.Medals = course.Medals{Gold: 3 * time.Second, Silver: 4 * time.Second, Bronze: 5 * time.Second}
+		check(t, s.SetCourses(ctx, []records.Course{medalled}))
+		earns := func(name string, ms int, first bool, previous, medal course.Medal) int64 {
 			t.Helper()
 			p := record(t, s, finish(name, ms, 10))
 			equal(t, []any{p.First, p.PreviousMedal, p.Medal}, []any{first, previous, medal})
@@ -47,9 +49,9 @@ func TestAFirstFinishAndAMedalAreEarnedOnce(t *testing.T) {
 
 func TestAttemptsFallsAndClaimsAreKeptAndCopied(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *records.Store) {
-		ctx, r := t.Context(), records.NewRecorder(s)
+		ctx, r := t.Context(), startRecorder(s)
 		r.Seen(id("Ann"), "Ann")
-		r.SetGhost(id("Ann"), "record")
+		r.SetPreference(id("Ann"), "ghost", "record")
 		r.Submit(finish("Ann", 1000, 0), nil)
 		for _, x := range []int{7, -3, 7} {
 			r.Unfinished(id("Ann"), "dash")
@@ -58,20 +60,20 @@ func TestAttemptsFallsAndClaimsAreKeptAndCopied(t *testing.T) {
 		r.Fell("dash", "r0", [3]int{1, 1, 1})
 		check(t, r.Close(ctx))
 		must(s.SetStruck(records.WithActor(ctx, records.Actor{Name: "Kim", Reason: "wall"}), 1, true))(t)
-		equal(t, must(s.Claim(ctx, "prize", "here"))(t), true)
+		equal(t, must(s.Claim(ctx, "prize", "here"))(t), "here")
 
-		backup, copied := filepath.Join(t.TempDir(), "backup.db"), open(t, newOptions(t, "postgres"))
-		must(s.Backup(ctx, backup))(t)
+		saved, copied := filepath.Join(t.TempDir(), "backup.db"), open(t, newOptions(t, "postgres"))
+		must(backup.Write(ctx, s, dataDirOf(s), nil, saved))(t)
 		for range 2 {
-			must(copied.Merge(ctx, backup))(t)
+			must(backup.Merge(ctx, copied, dataDirOf(copied), saved))(t)
 		}
 		for _, s := range []*records.Store{s, copied} {
 			equal(t, must(s.Attempts(ctx, id("Ann")))(t), map[string]int{"dash": 4})
-			equal(t, must(s.FallSpots(ctx, "dash", 0))(t), []records.FallSpot{{Block: [3]int{7, 64, 0}, Falls: 2}, {Block: [3]int{-3, 64, 0}, Falls: 1}})
-			equal(t, must(s.FindPlayer(ctx, "Ann"))(t).Ghost, "record")
-			equal(t, []bool{must(s.Claim(ctx, "prize", "there"))(t), must(s.Claim(ctx, "prize", "here"))(t)}, []bool{false, true})
-			untold := must(s.Untold(ctx))(t)
-			equal(t, []any{len(untold), untold[0].By, untold[0].Time}, []any{1, records.Actor{Name: "Kim", Reason: "wall"}, time.Second})
+			equal(t, must(s.FallSpots(ctx, "dash", 0))(t), []records.FallSpot{{X: 7, Y: 64, Falls: 2}, {X: -3, Y: 64, Falls: 1}})
+			equal(t, must(s.Preference(ctx, id("Ann"), "ghost"))(t), "record")
+			equal(t, []string{must(s.Claim(ctx, "prize", "there"))(t), must(s.Claim(ctx, "prize", "here"))(t)}, []string{"here", "here"})
+			pending := must(s.ToNotify(ctx))(t)
+			equal(t, []any{len(pending), pending[0].By, pending[0].Time}, []any{1, records.Actor{Name: "Kim", Reason: "wall"}, time.Second})
 		}
 	})
 }
@@ -83,7 +85,7 @@ func TestAStrikeUndoneUnheardIsNoNews(t *testing.T) {
 		for _, struck := range []bool{true, false} {
 			equal(t, must(s.SetStruck(ctx, run, struck))(t), true)
 		}
-		equal(t, must(s.Untold(ctx))(t), nil)
+		equal(t, must(s.ToNotify(ctx))(t), nil)
 		_, total, err := s.Actions(ctx, id("Ann"), 0)
 		check(t, err)
 		equal(t, total, 2)
@@ -92,7 +94,10 @@ func TestAStrikeUndoneUnheardIsNoNews(t *testing.T) {
 
 func TestUnknownBoardsAndUnfitSeasons(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *records.Store) {
-		for _, b := range []records.Board{{Season: "no\x00"}, {Event: "no\x00"}, {Event: "no", Course: "dash", NoImports: true}} {
+		for _, b := range []records.Board{
+			records.OverallBoard(records.InSeason("no\x00")), records.OverallBoard(records.InEvent("no\x00")),
+			{Kind: records.OneCourse, Course: "dash", Period: records.InEvent("no"), Filter: records.Filter{NoImports: true}},
+		} {
 			equal(t, errors.Is(second(s.Board(t.Context(), records.BoardQuery{Board: b})), records.ErrNotFound), true)
 		}
 		for _, name := range []string{"", " 2026", "..", "a\nb", "\xff", strings.Repeat("x", 65)} {
@@ -104,13 +109,13 @@ func TestUnknownBoardsAndUnfitSeasons(t *testing.T) {
 
 func TestRewardsAreDueInTurns(t *testing.T) {
 	s := open(t, newOptions(t, "sqlite"))
-	r := records.NewRecorder(s)
+	r := startRecorder(s)
 	for _, name := range []string{"Ann", "Ann", "Ann", "Bob", "Cat"} {
 		r.Submit(finish(name, 1000, 0), nil)
 	}
 	check(t, r.Close(t.Context()))
 	var names []string
-	for _, reward := range must(s.DueRewards(t.Context(), 4))(t) {
+	for _, reward := range must(journalOf(s).DueRewards(t.Context(), 4))(t) {
 		names = append(names, reward.Name)
 	}
 	equal(t, names, []string{"Ann", "Bob", "Cat", "Ann"})
@@ -153,13 +158,27 @@ func TestFormat2StillOpens(t *testing.T) {
 		row := must(s.Board(ctx, records.BoardQuery{Board: b}))(t).Rows[0]
 		return []any{row.Name, row.Time, row.Points, row.Gold}
 	}
-	equal(t, leader(records.Board{Season: "2025"}), []any{"Ann", 9 * time.Second, 100, 1})
-	equal(t, leader(records.Board{Event: "cup"}), []any{"Ann", 9 * time.Second, 100, 1})
-	equal(t, leader(records.Board{}), []any{"Bob", 11 * time.Second, 100, 0})
+	equal(t, leader(records.OverallBoard(records.InSeason("2025"))), []any{"Ann", 9 * time.Second, 100, 1})
+	equal(t, leader(records.OverallBoard(records.InEvent("cup"))), []any{"Ann", 9 * time.Second, 100, 1})
+	equal(t, leader(records.OverallBoard(records.CurrentSeason)), []any{"Bob", 11 * time.Second, 100, 0})
 	equal(t, must(s.Attempts(ctx, id("Bob")))(t), map[string]int{"dash": 3})
-	equal(t, must(s.Untold(ctx))(t)[0].By, records.Actor{Name: "Kim", Reason: "wall"})
-	equal(t, must(s.Claim(ctx, "prize", uuid.NewString()))(t), false)
-	check(t, records.NewRecorder(s).Close(ctx))
+	equal(t, must(s.ToNotify(ctx))(t)[0].By, records.Actor{Name: "Kim", Reason: "wall"})
+	equal(t, must(newRecorder(t, s).Claim(ctx, "prize"))(t), false)
+	check(t, startRecorder(s).Close(ctx))
 	waited := must(s.Run(ctx, 4))(t)
 	equal(t, []any{waited.Name, waited.AtMost, waited.Falls, waited.Translator}, []any{"Dan", 7050 * time.Millisecond, 2, "ViaVersion"})
+}
+
+func TestPreferencesOfFormat2AreKept(t *testing.T) {
+	dir := t.TempDir()
+	check(t, os.CopyFS(dir, os.DirFS("testdata/format2")))
+	old := must(sql.Open("sqlite", filepath.Join(dir, database.RecordsFile)))(t)
+	must(old.Exec(`UPDATE players SET timer_off = (name = 'Ann'), ghost = CASE name WHEN 'Bob' THEN 'record' ELSE '' END`))(t)
+	check(t, old.Close())
+	s := open(t, records.Options{DataDir: dir})
+	var got []string
+	for _, name := range []string{"Ann", "Bob"} {
+		got = append(got, must(s.Preference(t.Context(), id(name), "timer"))(t), must(s.Preference(t.Context(), id(name), "ghost"))(t))
+	}
+	equal(t, got, []string{"off", "", "", "record"})
 }

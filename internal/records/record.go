@@ -8,6 +8,9 @@ import (
 	"math"
 	"time"
 
+	"tasidecar/internal/course"
+	"tasidecar/internal/records/database"
+
 	"github.com/google/uuid"
 )
 
@@ -55,9 +58,9 @@ type Placing struct {
 	Finishes       int           // the player's ranking runs on the course, with this one
 
 	// No strike, reset, import or new season makes these earn anything a second time.
-	First         bool // the player had no run on the course, of any kind
-	Medal         int  // what this run earned: 3 for gold, 2 for silver, 1 for bronze; 0 for none, or if it does not rank
-	PreviousMedal int  // the best that the player had ever earned on the course; only if there is a Medal
+	First         bool         // the player had no run on the course, of any kind
+	Medal         course.Medal // what this run earned; none if it does not rank
+	PreviousMedal course.Medal // the best that the player had ever earned on the course; only if there is a Medal
 }
 
 func (p *Placing) markBests(finished time.Duration) {
@@ -65,10 +68,10 @@ func (p *Placing) markBests(finished time.Duration) {
 	p.Record = p.Rank > 0 && (p.PreviousRecord == 0 || finished < p.PreviousRecord)
 }
 
-// normalise makes f what the database will hold, or says why it cannot be held.
-func (f *Finish) normalise() error {
-	f.Name, f.Course, f.Revision, f.Method = storable(f.Name), storable(f.Course), storable(f.Revision), storable(f.Method)
-	f.Translator = storable(f.Translator)
+// Normalise makes f what the database will hold, or says why it cannot be held.
+func (f *Finish) Normalise() error {
+	f.Name, f.Course, f.Revision, f.Method = database.Storable(f.Name), database.Storable(f.Course), database.Storable(f.Revision), database.Storable(f.Method)
+	f.Translator = database.Storable(f.Translator)
 	f.Time = f.Time.Truncate(time.Millisecond)
 	switch {
 	case f.Time <= 0 || f.Time > MaxTime:
@@ -81,7 +84,8 @@ func (f *Finish) normalise() error {
 	return nil
 }
 
-func (f *Finish) fillIn() {
+// FillIn makes up the Key and the date, where they are zero.
+func (f *Finish) FillIn() {
 	if f.Key == uuid.Nil {
 		f.Key = uuid.New()
 	}
@@ -90,14 +94,28 @@ func (f *Finish) fillIn() {
 	}
 }
 
-// Record stores a finish now, or fails, and earns no rewards. The service uses a Recorder instead.
+// Record stores a finish now, or fails, and earns no rewards. The sidecar goes through its recorder.
 func (s *Store) Record(ctx context.Context, f Finish) (placing Placing, err error) {
-	if err := f.normalise(); err != nil {
+	if err := f.Normalise(); err != nil {
 		return Placing{}, err
 	}
-	f.fillIn()
-	err = s.records.write(ctx, func(t *tx) { placing = t.record(f) })
+	f.FillIn()
+	err = s.write(ctx, func(t *tx) { placing = t.record(f) })
 	return placing, err
+}
+
+// Recover stores again those of the finishes that the records have lost, and returns how many.
+func (s *Store) Recover(ctx context.Context, finishes []Finish) (recovered int, err error) {
+	err = s.write(ctx, func(t *tx) {
+		for _, f := range finishes {
+			if !t.hasRun(f.Key) {
+				t.record(f)
+				recovered++
+			}
+		}
+		t.Exec(`UPDATE counters SET rereads = rereads + 1`) // change numbers are being given out a second time
+	})
+	return recovered, err
 }
 
 func (t *tx) record(f Finish) Placing {
@@ -106,15 +124,15 @@ func (t *tx) record(f Finish) Placing {
 	}
 	t.name(f.Player, f.Name, f.At, false)
 	t.ensureCourse(f.Course)
-	p := Placing{Run: t.number(`UPDATE counters SET last_run = last_run + 1 RETURNING last_run`)}
+	p := Placing{Run: t.Number(`UPDATE counters SET last_run = last_run + 1 RETURNING last_run`)}
 
-	p.First = t.number(`SELECT 1 FROM runs WHERE player = $1 AND course = $2 LIMIT 1`, f.Player, f.Course) == 0
+	p.First = t.Number(`SELECT 1 FROM runs WHERE player = $1 AND course = $2 LIMIT 1`, f.Player, f.Course) == 0
 	player, _ := t.player(f.Player)
 	e := entry{
-		id: p.Run, ms: f.Time.Milliseconds(), at: f.At.UnixMilli(), player: f.Player,
-		season: t.seasonAt(f.At), revision: f.Revision, hidden: player.Hidden,
+		ID: p.Run, MS: f.Time.Milliseconds(), At: f.At.UnixMilli(), Player: f.Player,
+		Season: t.seasonAt(f.At), Revision: f.Revision, Hidden: player.Hidden,
 	}
-	t.ensureInSeason(f.Course, e.season)
+	t.ensureInSeason(f.Course, e.Season)
 
 	t.recording = true
 	for _, r := range t.rankingsOf(f.Course) {
@@ -123,32 +141,32 @@ func (t *tx) record(f Finish) Placing {
 		}
 		old := t.standing(r, f.Player)
 		next := old.with(e)
-		if r.id != e.season {
+		if r.ID != e.Season {
 			t.replaceStanding(r, f.Player, old, next)
 			continue
 		}
-		t.row(`SELECT MIN(best_ms) FROM standings WHERE board = $1 AND course = $2`, r.id, r.course)(millis{&p.PreviousRecord})
+		t.Row(`SELECT MIN(best_ms) FROM standings WHERE board = $1 AND course = $2`, r.ID, r.Course)(&p.PreviousRecord)
 		t.replaceStanding(r, f.Player, old, next)
-		p.PreviousBest, p.Finishes = time.Duration(old.bestMS)*time.Millisecond, int(next.finishes)
-		p.Rank = t.rank(r.id, r.course, next.bestMS)
-		if p.Medal = r.medals.earnedBy(e.ms); p.Medal > 0 {
+		p.PreviousBest, p.Finishes = time.Duration(old.BestMS)*time.Millisecond, int(next.Finishes)
+		p.Rank = t.rank(r.ID, r.Course, next.BestMS)
+		if p.Medal = medalFor(r.Medals, e.MS); p.Medal > 0 {
 			p.PreviousMedal = t.previousMedal(r, f.Player)
 		}
 	}
 	t.recording = false
 	p.markBests(f.Time)
-	t.insertRun(Run{ID: p.Run, Finish: f, Then: p, seasonID: e.season})
+	t.insertRun(Run{ID: p.Run, Finish: f, Then: p, seasonID: e.Season})
 	return p
 }
 
 // previousMedal also counts runs that came in an export of ours, since their medals were earned where they were made.
-func (t *tx) previousMedal(r ranking, player uuid.UUID) int {
-	var medal int
+func (t *tx) previousMedal(r ranking, player uuid.UUID) course.Medal {
+	var medal course.Medal
 	var exportedMS int64
-	t.row(`SELECT COALESCE(MAX(medal), 0), COALESCE(MIN(CASE WHEN imported AND method <> $3 THEN ms END), 0)
-		FROM runs WHERE player = $1 AND course = $2`, player, r.course, MethodImported)(&medal, &exportedMS)
+	t.Row(`SELECT COALESCE(MAX(medal), 0), COALESCE(MIN(CASE WHEN imported AND method <> $3 THEN ms END), 0)
+		FROM runs WHERE player = $1 AND course = $2`, player, r.Course, MethodImported)(&medal, &exportedMS)
 	if exportedMS > 0 {
-		medal = max(medal, r.medals.earnedBy(exportedMS))
+		medal = max(medal, medalFor(r.Medals, exportedMS))
 	}
 	return medal
 }
@@ -164,16 +182,14 @@ func (t *tx) insertRun(r Run) {
 		splits[i] = split.Milliseconds()
 	}
 	splitsJSON, err := json.Marshal(splits)
-	t.fail(err)
-	t.exec(`INSERT INTO runs (id, run_key, player, course, revision, ms, at, wall_clock_ms, ping_ms, ticks, counted,
-			method, protocol, rules, splits, imported, struck, cleared, rank_then, previous_best, previous_record,
-			season, batch, at_most_ms, falls, client_protocol, translator, first_finish, finishes_then, medal, previous_medal)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21,
-			$22, $23, $24, $25, $26, $27, $28, $29, $30, $31)`,
-		r.ID, r.Key, r.Player, r.Course, r.Revision, r.Time.Milliseconds(), r.At.UnixMilli(), r.WallClock.Milliseconds(),
-		r.Ping.Milliseconds(), r.Ticks, r.Counted, r.Method, r.Protocol, r.Rules, string(splitsJSON), r.Imported, r.Struck,
-		r.clearedAt, r.Then.Rank, r.Then.PreviousBest.Milliseconds(), r.Then.PreviousRecord.Milliseconds(),
-		r.seasonID, r.Batch, r.AtMost.Milliseconds(), r.Falls, r.ClientProtocol, r.Translator, r.Then.First, r.Then.Finishes, r.Then.Medal, r.Then.PreviousMedal)
+	t.Fail(err)
+	t.Insert("runs", "id", r.ID, "run_key", r.Key, "player", r.Player, "course", r.Course, "revision", r.Revision, "season", r.seasonID,
+		"ms", r.Time.Milliseconds(), "at_most_ms", r.AtMost.Milliseconds(), "at", r.At.UnixMilli(), "splits", string(splitsJSON), "falls", r.Falls,
+		"wall_clock_ms", r.WallClock.Milliseconds(), "ping_ms", r.Ping.Milliseconds(), "ticks", r.Ticks, "counted", r.Counted, "method", r.Method,
+		"protocol", r.Protocol, "client_protocol", r.ClientProtocol, "translator", r.Translator, "rules", r.Rules,
+		"imported", r.Imported, "batch", r.Batch, "struck", r.Struck, "cleared", r.clearedAt,
+		"rank_then", r.Then.Rank, "previous_best", r.Then.PreviousBest.Milliseconds(), "previous_record", r.Then.PreviousRecord.Milliseconds(),
+		"first_finish", r.Then.First, "finishes_then", r.Then.Finishes, "medal", int(r.Then.Medal), "previous_medal", int(r.Then.PreviousMedal))
 	if len(r.Trace) == 0 {
 		return
 	}
@@ -182,7 +198,7 @@ func (t *tx) insertRun(r Run) {
 	if !r.Then.PersonalBest {
 		expires = r.At.Add(traceLife).UnixMilli()
 	}
-	t.exec(`INSERT INTO traces (run, expires, data) VALUES ($1, $2, $3)`, r.ID, expires, r.Trace)
+	t.Exec(`INSERT INTO traces (run, expires, data) VALUES ($1, $2, $3)`, r.ID, expires, r.Trace)
 }
 
 // PruneTraces removes the traces of finishes over a week before now, except those of runs that are
@@ -191,15 +207,15 @@ func (s *Store) PruneTraces(ctx context.Context, now time.Time) (removed int, er
 	const batch = 200 // so that finishes get their turn
 	for full := true; full; {
 		var deleted int
-		err := s.records.write(ctx, func(t *tx) {
-			due := collect(t, scanOne[int64], `SELECT run FROM traces WHERE expires < $1 LIMIT $2`, now.UnixMilli(), batch)
+		err := s.write(ctx, func(t *tx) {
+			due := database.All[int64](t.Tx, `SELECT run FROM traces WHERE expires < $1 LIMIT $2`, now.UnixMilli(), batch)
 			full = len(due) == batch
 			for _, id := range due {
-				kept := t.exec(`UPDATE traces SET expires = NULL WHERE run = $1 AND EXISTS (
+				kept := t.Exec(`UPDATE traces SET expires = NULL WHERE run = $1 AND EXISTS (
 					SELECT 1 FROM runs r JOIN standings s ON s.player = r.player AND s.course = r.course
 					WHERE r.id = $1 AND s.best_run = r.id)`, id)
 				if kept == 0 {
-					deleted += t.exec(`DELETE FROM traces WHERE run = $1`, id)
+					deleted += t.Exec(`DELETE FROM traces WHERE run = $1`, id)
 				}
 			}
 		})

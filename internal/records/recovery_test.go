@@ -5,6 +5,7 @@ package records_test
 import (
 	"bytes"
 	"database/sql"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,7 +14,12 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"tasidecar/internal/course"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/backup"
+	"tasidecar/internal/records/database"
+	"tasidecar/internal/records/local"
+	"tasidecar/internal/records/recorder"
 )
 
 func eventually(t *testing.T, what string, done func() bool) {
@@ -25,7 +31,7 @@ func eventually(t *testing.T, what string, done func() bool) {
 	}
 }
 
-func awaitFault(t *testing.T, r *records.Recorder, text string) {
+func awaitFault(t *testing.T, r *recorder.Recorder, text string) {
 	t.Helper()
 	eventually(t, "the fault "+text, func() bool {
 		err := r.Fault()
@@ -41,30 +47,30 @@ func removeAll(t *testing.T, pattern string) {
 
 // Early has a run from before the journal's week, and the backup has only that one and one of Zed's.
 func TestFinishesOutlastTheLossOfTheRecordsFile(t *testing.T) {
-	for name, harm := range map[string]func(t *testing.T, path, backup string){
+	for name, harm := range map[string]func(t *testing.T, path, saved string){
 		"deleted":              func(t *testing.T, path, _ string) { check(t, os.Remove(path)) },
 		"deleted with its log": func(t *testing.T, path, _ string) { removeAll(t, path+"*") },
-		"moved over":           func(t *testing.T, path, backup string) { check(t, os.Rename(backup, path)) },
-		"copied over": func(t *testing.T, path, backup string) {
-			check(t, os.WriteFile(path, must(os.ReadFile(backup))(t), 0o600))
+		"moved over":           func(t *testing.T, path, saved string) { check(t, os.Rename(saved, path)) },
+		"copied over": func(t *testing.T, path, saved string) {
+			check(t, os.WriteFile(path, must(os.ReadFile(saved))(t), 0o600))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			options, backup := newOptions(t, "sqlite"), filepath.Join(t.TempDir(), "backup.db")
+			options, saved := newOptions(t, "sqlite"), filepath.Join(t.TempDir(), "backup.db")
 			s := open(t, options)
 			record(t, s, finish("Early", 1000, 0))
 			other := open(t, newOptions(t, "sqlite"))
 			record(t, other, finish("Early", 1000, 0))
 			record(t, other, finish("Zed", 9000, 0))
-			must(other.Backup(t.Context(), backup))(t)
+			must(backup.Write(t.Context(), other, dataDirOf(other), nil, saved))(t)
 			r := newRecorder(t, s)
 			r.SetCourses([]records.Course{dash})
-			await(t, submit(r, finish("Ann", 2000, 1)), records.Saved)
-			equal(t, must(s.Claim(t.Context(), "prize", "here"))(t), true)
+			await(t, submit(r, finish("Ann", 2000, 1)), recorder.Saved)
+			equal(t, must(r.Claim(t.Context(), "prize"))(t), true)
 
-			harm(t, filepath.Join(options.DataDir, records.RecordsFile), backup)
-			equal(t, await(t, submit(r, finish("Bob", 3000, 2)), records.Saved).Rank, 3)
+			harm(t, filepath.Join(options.DataDir, database.RecordsFile), saved)
+			equal(t, await(t, submit(r, finish("Bob", 3000, 2)), recorder.Saved).Rank, 3)
 
 			shell := open(t, options)
 			want := "1 Early 1000, 2 Ann 2000, 3 Bob 3000"
@@ -73,10 +79,10 @@ func TestFinishesOutlastTheLossOfTheRecordsFile(t *testing.T) {
 			}
 			equal(t, top(t, shell, records.BoardQuery{}), want)
 			equal(t, must(shell.Course(t.Context(), "dash"))(t).Course, dash)
-			equal(t, must(shell.Claim(t.Context(), "prize", "there"))(t), false)
 			check(t, r.Close(t.Context()))
-			equal(t, len(must(s.DueRewards(t.Context(), 10))(t)), 2)
-			check(t, shell.Check(t.Context()))
+			equal(t, must(newRecorder(t, shell).Claim(t.Context(), "prize"))(t), false)
+			equal(t, len(must(journalOf(s).DueRewards(t.Context(), 10))(t)), 2)
+			check(t, errors.Join(shell.DB().Check(t.Context()), journalOf(shell).Check(t.Context())))
 		})
 	}
 }
@@ -85,35 +91,35 @@ func TestTheJournalIsRecoveredAtAStart(t *testing.T) {
 	t.Parallel()
 	options := newOptions(t, "sqlite")
 	s := open(t, options)
-	r := records.NewRecorder(s)
+	r := startRecorder(s)
 	recent := finish("Ann", 2000, 0)
 	recent.At = time.Now()
-	await(t, submit(r, recent), records.Saved)
+	await(t, submit(r, recent), recorder.Saved)
 	check(t, r.Close(t.Context()))
-	check(t, s.SkipRewards(t.Context(), must(s.DueRewards(t.Context(), 1))(t)[0].Key))
+	must(journalOf(s).Advance(t.Context(), local.Recorded, local.Done, must(journalOf(s).DueRewards(t.Context(), 1))(t)[0].Key))(t)
 	check(t, s.Close())
-	removeAll(t, filepath.Join(options.DataDir, records.RecordsFile+"*"))
+	removeAll(t, filepath.Join(options.DataDir, database.RecordsFile+"*"))
 
 	s = open(t, options)
-	check(t, records.NewRecorder(s).Close(t.Context()))
+	check(t, startRecorder(s).Close(t.Context()))
 	equal(t, top(t, s, records.BoardQuery{}), "1 Ann 2000")
-	equal(t, len(must(s.DueRewards(t.Context(), 10))(t)), 0)
+	equal(t, len(must(journalOf(s).DueRewards(t.Context(), 10))(t)), 0)
 }
 
 func TestARecoveredFinishEarnsTheMedalOfTheRecordersCourses(t *testing.T) {
 	t.Parallel()
-	options, course := newOptions(t, "sqlite"), dash
-	course.Medals.Gold = 3 * time.Second
+	options, medalled := newOptions(t, "sqlite"), dash
+	medalled.Medals.Gold = 3 * time.Second
 	s := open(t, options)
-	r := records.NewRecorder(s, course)
-	await(t, submit(r, finish("Ann", 2000, 0)), records.Saved)
+	r := startRecorder(s, medalled)
+	await(t, submit(r, finish("Ann", 2000, 0)), recorder.Saved)
 	check(t, r.Close(t.Context()))
 	check(t, s.Close())
-	removeAll(t, filepath.Join(options.DataDir, records.RecordsFile+"*"))
+	removeAll(t, filepath.Join(options.DataDir, database.RecordsFile+"*"))
 
 	s = open(t, options)
-	check(t, records.NewRecorder(s, course).Close(t.Context()))
-	equal(t, must(s.Run(t.Context(), 1))(t).Then.Medal, 3)
+	check(t, startRecorder(s, medalled).Close(t.Context()))
+	equal(t, must(s.Run(t.Context(), 1))(t).Then.Medal, course.Gold)
 }
 
 func TestALockedJournalIsNamedAndStopsNoFinish(t *testing.T) {
@@ -125,13 +131,13 @@ func TestALockedJournalIsNamedAndStopsNoFinish(t *testing.T) {
 	defer other.Close()
 	lock := must(other.Begin())(t)
 
-	await(t, submit(r, finish("Ann", 2000, 0)), records.Saved)
+	await(t, submit(r, finish("Ann", 2000, 0)), recorder.Saved)
 	awaitFault(t, r, "local.db is locked by another program")
-	failsWith(t, open(t, options).Check(t.Context()), "local.db is locked by another program")
+	failsWith(t, journalOf(open(t, options)).Check(t.Context()), "local.db is locked by another program")
 
 	check(t, lock.Rollback())
 	awaitFault(t, r, "")
-	eventually(t, "the reward", func() bool { return len(must(s.DueRewards(t.Context(), 10))(t)) == 1 })
+	eventually(t, "the reward", func() bool { return len(must(journalOf(s).DueRewards(t.Context(), 10))(t)) == 1 })
 }
 
 func TestADamagedJournalIsNamedAndStopsNoFinish(t *testing.T) {
@@ -141,35 +147,35 @@ func TestADamagedJournalIsNamedAndStopsNoFinish(t *testing.T) {
 	check(t, os.WriteFile(path, bytes.Repeat([]byte("junk"), 4096), 0o600))
 	s := open(t, options)
 	r := newRecorder(t, s)
-	await(t, submit(r, finish("Ann", 2000, 0)), records.Saved)
+	await(t, submit(r, finish("Ann", 2000, 0)), recorder.Saved)
 	awaitFault(t, r, "local.db is damaged")
-	failsWith(t, open(t, options).Check(t.Context()), "local.db is damaged")
+	failsWith(t, journalOf(open(t, options)).Check(t.Context()), "local.db is damaged")
 
 	check(t, os.Rename(path, filepath.Join(t.TempDir(), "damaged.db"))) // as the advice says
 	awaitFault(t, r, "")
-	eventually(t, "the reward", func() bool { return len(must(s.DueRewards(t.Context(), 10))(t)) == 1 })
+	eventually(t, "the reward", func() bool { return len(must(journalOf(s).DueRewards(t.Context(), 10))(t)) == 1 })
 }
 
 func TestFinishesWaitForDamagedRecords(t *testing.T) {
 	t.Parallel()
 	options := newOptions(t, "sqlite")
-	path := filepath.Join(options.DataDir, records.RecordsFile)
+	path := filepath.Join(options.DataDir, database.RecordsFile)
 	check(t, os.WriteFile(path, bytes.Repeat([]byte("junk"), 4096), 0o600))
 	r := newRecorder(t, open(t, options))
 	receipts := submit(r, finish("Ann", 2000, 0))
-	await(t, receipts, records.Waiting)
+	await(t, receipts, recorder.Waiting)
 	awaitFault(t, r, "tasidecar restore")
 	check(t, os.Remove(path))
-	equal(t, await(t, receipts, records.Saved).Rank, 1)
+	equal(t, await(t, receipts, recorder.Saved).Rank, 1)
 }
 
 func TestASidecarStartsWithoutWaitingForTheUpgrade(t *testing.T) {
 	t.Parallel()
 	options := newOptions(t, "sqlite")
 	check(t, os.CopyFS(options.DataDir, os.DirFS("testdata/format1")))
-	unlock := must(records.Lock(options.DataDir))(t)
+	unlock := must(database.Lock(options.DataDir))(t)
 	s := open(t, options)
-	equal(t, formatOf(t, filepath.Join(options.DataDir, records.RecordsFile)), 1)
+	equal(t, formatOf(t, filepath.Join(options.DataDir, database.RecordsFile)), 1)
 	checkFilled(t, s)
 	check(t, unlock())
 }
@@ -189,10 +195,10 @@ func TestTheFormatDoesNotChangeUnderARunningSidecar(t *testing.T) {
 	check(t, running.Lock())
 
 	s := open(t, options)
-	failsWith(t, s.Ping(t.Context()), "older format, and a sidecar is running on it")
-	failsWith(t, second(s.TakeSuspended(t.Context())), "older format")
-	equal(t, must(s.Backup(t.Context(), filepath.Join(t.TempDir(), "before-upgrading.db")))(t), 6)
-	for _, name := range []string{records.RecordsFile, "local.db"} {
+	failsWith(t, second(s.Head(t.Context())), "older format, and a sidecar is running on it")
+	failsWith(t, second(journalOf(s).TakeSuspended(t.Context())), "older format")
+	equal(t, must(backup.Write(t.Context(), s, dataDirOf(s), nil, filepath.Join(t.TempDir(), "before-upgrading.db")))(t), 6)
+	for _, name := range []string{database.RecordsFile, "local.db"} {
 		equal(t, formatOf(t, filepath.Join(options.DataDir, name)), 1)
 	}
 

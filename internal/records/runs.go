@@ -4,7 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
+
+	"tasidecar/internal/records/database"
 
 	"github.com/google/uuid"
 )
@@ -13,6 +16,7 @@ import (
 type Run struct {
 	ID int64
 	Finish
+	Holder      string // Name, or empty if another player has taken it since
 	Then        Placing
 	Season      string // the name of its season; empty for the current one
 	Imported    bool
@@ -28,22 +32,27 @@ type Run struct {
 	seasonID  int64 // 0 stores it in the current season
 }
 
-const runColumns = `r.id, r.run_key, r.player, p.name, r.course, r.revision, r.ms, r.at, r.wall_clock_ms, r.ping_ms,
-	r.ticks, r.counted, r.method, r.protocol, r.rules, r.splits, r.imported, r.struck, r.cleared,
-	r.rank_then, r.previous_best, r.previous_record, c.revision NOT IN ('', r.revision), p.hidden, ` + ranksInSeason + `,
-	(SELECT COUNT(*) FROM traces WHERE run = r.id) > 0, r.season, (SELECT name FROM boards WHERE id = r.season), r.batch,
-	r.at_most_ms, r.falls, r.client_protocol, r.translator, r.first_finish, r.finishes_then, r.medal, r.previous_medal`
+// runRow is a run as runColumns gives it.
+type runRow struct {
+	Run
+	SplitsJSON          []byte
+	ClearedAt, SeasonID int64
+}
+
+const runColumns = `r.id, r.run_key AS key, r.player, p.name, COALESCE(p.holder, '') AS holder, r.course, r.revision, r.at, r.ms AS time, r.at_most_ms AS at_most,
+	r.splits AS splits_json, r.falls, r.wall_clock_ms AS wall_clock, r.ping_ms AS ping, r.ticks, r.counted, r.method,
+	r.protocol, r.client_protocol, r.translator, r.rules, r.imported, r.batch, r.struck, r.cleared AS cleared_at, p.hidden,
+	r.season AS season_id, (SELECT name FROM boards WHERE id = r.season) AS season, c.revision NOT IN ('', r.revision) AS old_revision,
+	` + ranksInSeason + ` AS ranks, (SELECT COUNT(*) FROM traces WHERE run = r.id) > 0 AS has_trace,
+	r.rank_then AS "then.rank", r.previous_best AS "then.previous_best", r.previous_record AS "then.previous_record",
+	r.first_finish AS "then.first", r.finishes_then AS "then.finishes", r.medal AS "then.medal", r.previous_medal AS "then.previous_medal"`
 
 const selectRuns = `SELECT ` + runColumns + ` FROM` + runsJoined
 
-func (t *tx) scanRun(scan scanner) (r Run) {
-	var splitsJSON []byte
-	scan(&r.ID, &r.Key, &r.Player, &r.Name, &r.Course, &r.Revision, millis{&r.Time}, instant{&r.At}, millis{&r.WallClock},
-		millis{&r.Ping}, &r.Ticks, &r.Counted, &r.Method, &r.Protocol, &r.Rules, &splitsJSON, &r.Imported, &r.Struck,
-		&r.clearedAt, &r.Then.Rank, millis{&r.Then.PreviousBest}, millis{&r.Then.PreviousRecord}, &r.OldRevision,
-		&r.Hidden, &r.Ranks, &r.HasTrace, &r.seasonID, &r.Season, &r.Batch,
-		millis{&r.AtMost}, &r.Falls, &r.ClientProtocol, &r.Translator, &r.Then.First, &r.Then.Finishes, &r.Then.Medal, &r.Then.PreviousMedal)
-	t.fail(json.Unmarshal(splitsJSON, &r.Splits))
+func (t *tx) runOf(row runRow) Run {
+	r := row.Run
+	r.clearedAt, r.seasonID = row.ClearedAt, row.SeasonID
+	t.Fail(json.Unmarshal(row.SplitsJSON, &r.Splits))
 	for i := range r.Splits {
 		r.Splits[i] *= time.Millisecond
 	}
@@ -53,27 +62,30 @@ func (t *tx) scanRun(scan scanner) (r Run) {
 	return r
 }
 
-func (t *tx) runs(rest string, args ...any) []Run {
-	return collect(t, t.scanRun, selectRuns+rest, args...)
+func (t *tx) runs(rest string, args ...any) (runs []Run) {
+	for row := range database.Each[runRow](t.Tx, selectRuns+rest, args...) {
+		runs = append(runs, t.runOf(row))
+	}
+	return runs
 }
 
 func (t *tx) run(id int64) Run {
-	r, found := first(t.runs(`WHERE r.id = CAST($1 AS BIGINT)`, id))
+	r, found := database.First(t.runs(`WHERE r.id = CAST($1 AS BIGINT)`, id))
 	if !found {
-		t.fail(fmt.Errorf("run %d: %w", id, ErrNotFound))
+		t.Fail(fmt.Errorf("run %d: %w", id, ErrNotFound))
 	}
 	return r
 }
 
 func (t *tx) loadTrace(r *Run) {
 	if r.HasTrace {
-		t.row(`SELECT data FROM traces WHERE run = $1`, r.ID)(&r.Trace)
+		t.Row(`SELECT data FROM traces WHERE run = $1`, r.ID)(&r.Trace)
 	}
 }
 
 // Run returns any run, with its trace if that is still kept. A public page must check Hidden.
 func (s *Store) Run(ctx context.Context, id int64) (r Run, err error) {
-	err = s.records.read(ctx, func(t *tx) {
+	err = s.read(ctx, func(t *tx) {
 		r = t.run(id)
 		t.loadTrace(&r)
 	})
@@ -90,18 +102,18 @@ type HistoryQuery struct {
 
 // History returns a page of a player's runs, newest first, and how many there are on all pages.
 func (s *Store) History(ctx context.Context, q HistoryQuery) (runs []Run, total int, err error) {
-	var args arguments
-	where := `WHERE r.player = ` + args.add(q.Player)
+	var args database.Arguments
+	where := `WHERE r.player = ` + args.Add(q.Player)
 	if q.Course != "" {
 		// Not a bare column, or SQLite would walk the whole course by date to save a sort.
-		where += ` AND r.course || '' = ` + args.add(storable(q.Course))
+		where += ` AND r.course || '' = ` + args.Add(database.Storable(q.Course))
 	}
 	if q.Public {
 		where += ` AND NOT r.struck AND r.cleared = 0 AND NOT p.hidden`
 	}
-	err = s.records.read(ctx, func(t *tx) {
-		total = int(t.number(`SELECT COUNT(*) FROM`+runsJoined+where, args...))
-		page := args.page(q.Offset, q.Limit)
+	err = s.read(ctx, func(t *tx) {
+		total = int(t.Number(`SELECT COUNT(*) FROM`+runsJoined+where, args...))
+		page := args.Page(q.Offset, q.Limit)
 		runs = t.runs(where+` ORDER BY r.at DESC, r.id DESC`+page, args...)
 	})
 	return runs, total, err
@@ -110,15 +122,46 @@ func (s *Store) History(ctx context.Context, q HistoryQuery) (runs []Run, total 
 // Export visits every run of a course (or of all, if course is empty) in the order stored, from one
 // snapshot and without holding them in memory. Runs that do not rank are included: see Run.Ranks.
 func (s *Store) Export(ctx context.Context, course string, visit func(Run) error) error {
-	return s.records.read(ctx, func(t *tx) {
-		t.each(func(scan scanner) {
-			if r := t.scanRun(scan); t.err == nil {
-				t.fail(visit(r))
+	return s.read(ctx, func(t *tx) {
+		for row := range database.Each[runRow](t.Tx, selectRuns+`WHERE $1 IN ('', r.course) ORDER BY r.id`, database.Storable(course)) {
+			if r := t.runOf(row); t.Err() == nil {
+				t.Fail(visit(r))
 			}
-		}, selectRuns+`WHERE $1 IN ('', r.course) ORDER BY r.id`, storable(course))
+		}
 	})
 }
 
 func (t *tx) hasRun(key uuid.UUID) bool {
-	return t.number(`SELECT 1 FROM runs WHERE run_key = $1`, key) == 1
+	return t.Number(`SELECT 1 FROM runs WHERE run_key = $1`, key) == 1
+}
+
+// RunsByKey finds the runs that finishes were stored as. One that the records lack is left out.
+func (s *Store) RunsByKey(ctx context.Context, keys ...uuid.UUID) (runs map[uuid.UUID]Run, err error) {
+	runs = map[uuid.UUID]Run{}
+	err = s.read(ctx, func(t *tx) {
+		for _, key := range keys {
+			for _, r := range t.runs(`WHERE r.run_key = $1`, key) {
+				runs[key] = r
+			}
+		}
+	})
+	return runs, err
+}
+
+// CountRuns counts them all, whether or not they rank.
+func (s *Store) CountRuns(ctx context.Context) (runs int, err error) {
+	err = s.read(ctx, func(t *tx) { runs = int(t.Number(`SELECT COUNT(*) FROM runs`)) })
+	return runs, err
+}
+
+// StillRanking gives those of the runs that count in the current season.
+func (s *Store) StillRanking(ctx context.Context, runs []int64) (ranking []int64, err error) {
+	err = s.read(ctx, func(t *tx) {
+		for some := range slices.Chunk(runs, database.ListLimit) {
+			var args database.Arguments
+			query := `SELECT r.id FROM` + runsJoined + `WHERE r.season = ` + currentSeason + ` AND ` + ranksInSeason + ` AND r.id IN ` + database.List(&args, some)
+			ranking = append(ranking, database.All[int64](t.Tx, query, args...)...)
+		}
+	})
+	return ranking, err
 }

@@ -8,6 +8,9 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"tasidecar/internal/course"
+	"tasidecar/internal/records/database"
 )
 
 const maxSeasonName = 64 // characters
@@ -21,58 +24,58 @@ type Season struct {
 
 // Seasons lists the past seasons, the latest first.
 func (s *Store) Seasons(ctx context.Context) (seasons []Season, err error) {
-	err = s.records.read(ctx, func(t *tx) {
-		for _, b := range t.boards(`WHERE b.event IS NULL AND b.name <> '' ORDER BY b.closes DESC, b.id DESC`) {
+	err = s.read(ctx, func(t *tx) {
+		for _, b := range t.periods(`WHERE b.event IS NULL AND b.name <> '' ORDER BY b.closes DESC, b.id DESC`) {
 			seasons = append(seasons, t.describeSeason(b))
 		}
 	})
 	return seasons, err
 }
 
-func (t *tx) describeSeason(b board) Season {
-	season := Season{Name: b.name, Players: int(t.number(`SELECT COUNT(*) FROM totals WHERE board = $1`, b.id))}
-	if b.opens != 0 {
-		season.From = time.UnixMilli(b.opens).UTC()
+func (t *tx) describeSeason(b period) Season {
+	season := Season{Name: b.Name, Players: int(t.Number(`SELECT COUNT(*) FROM totals WHERE board = $1`, b.ID))}
+	if b.Opens != 0 {
+		season.From = time.UnixMilli(b.Opens).UTC()
 	}
-	if b.closes != 0 {
-		season.To = time.UnixMilli(b.closes).UTC()
+	if b.Closes != 0 {
+		season.To = time.UnixMilli(b.Closes).UTC()
 	}
 	return season
 }
 
 // findSeason takes a name in any case. The empty name is the current season's.
-func (t *tx) findSeason(name string) (board, bool) {
-	for _, b := range t.boards(`WHERE b.event IS NULL`) {
-		if strings.EqualFold(b.name, name) {
+func (t *tx) findSeason(name string) (period, bool) {
+	for _, b := range t.periods(`WHERE b.event IS NULL`) {
+		if strings.EqualFold(b.Name, name) {
 			return b, true
 		}
 	}
-	return board{}, false
+	return period{}, false
 }
 
-func (t *tx) season(name string) board {
+func (t *tx) season(name string) period {
 	b, found := t.findSeason(name)
 	if !found {
-		t.fail(fmt.Errorf("season %q: %w", name, ErrNotFound))
+		t.Fail(fmt.Errorf("season %q: %w", name, ErrNotFound))
 	}
 	return b
 }
 
-func (t *tx) currentSeason() int64 { return t.number(`SELECT season FROM counters`) }
+func (t *tx) currentSeason() int64 { return t.Number(`SELECT season FROM counters`) }
 
 // seasonAt finds the season of a finish, which is a past one if the finish waited for the database over its end.
 func (t *tx) seasonAt(at time.Time) int64 {
-	return t.number(`SELECT COALESCE(
+	return t.Number(`SELECT COALESCE(
 		(SELECT id FROM boards WHERE event IS NULL AND closes <> 0 AND closes > $1 ORDER BY closes LIMIT 1), `+currentSeason+`)`, at.UnixMilli())
 }
 
 // seasonForImport finds a season by name. If there is none, it makes a past one, without dates.
-func (t *tx) seasonForImport(name string) board {
+func (t *tx) seasonForImport(name string) period {
 	if b, found := t.findSeason(name); found {
 		return b
 	}
-	t.fail(checkSeasonName(name))
-	return t.addBoard(board{name: name, scoring: ByPoints})
+	t.Fail(checkSeasonName(name))
+	return t.addPeriod(period{Name: name, Scoring: course.ScoreByPoints})
 }
 
 func checkSeasonName(name string) error {
@@ -92,9 +95,9 @@ func (s *Store) EndSeason(ctx context.Context, name string, now time.Time) (ende
 	if err := checkSeasonName(name); err != nil {
 		return Season{}, err
 	}
-	err = s.records.write(ctx, func(t *tx) {
+	err = s.write(ctx, func(t *tx) {
 		if b, taken := t.findSeason(name); taken {
-			t.fail(fmt.Errorf("there is already a season %q: choose another name", b.name))
+			t.Fail(fmt.Errorf("there is already a season %q: choose another name", b.Name))
 		}
 		ended = t.describeSeason(t.endSeason(name, now.UnixMilli()))
 		t.logAction(Action{Kind: SeasonEnded, Subject: name})
@@ -102,56 +105,57 @@ func (s *Store) EndSeason(ctx context.Context, name string, now time.Time) (ende
 	return ended, err
 }
 
-func (t *tx) endSeason(name string, at int64) board {
+func (t *tx) endSeason(name string, at int64) period {
 	old := t.season("")
-	old.name, old.closes = name, max(at, old.opens+1)
-	t.exec(`UPDATE boards SET name = $2, closes = $3 WHERE id = $1`, old.id, old.name, old.closes)
-	next := t.addBoard(board{scoring: ByPoints, opens: old.closes})
-	t.exec(`INSERT INTO board_courses (course, board, revision, rank_old, gold, silver, bronze)
-		SELECT course, CAST($2 AS INTEGER), revision, rank_old, gold, silver, bronze FROM board_courses WHERE board = $1`, old.id, next.id)
-	t.switchSeason(next.id)
+	old.Name, old.Closes = name, max(at, old.Opens+1)
+	t.Exec(`UPDATE boards SET name = $2, closes = $3 WHERE id = $1`, old.ID, old.Name, old.Closes)
+	next := t.addPeriod(period{Scoring: course.ScoreByPoints, Opens: old.Closes})
+	t.Exec(`INSERT INTO board_courses (course, board, revision, rank_old, gold, silver, bronze)
+		SELECT course, CAST($2 AS INTEGER), revision, rank_old, gold, silver, bronze FROM board_courses WHERE board = $1`, old.ID, next.ID)
+	t.switchSeason(next.ID)
 	return old
 }
 
 func (t *tx) switchSeason(id int64) {
-	t.exec(`UPDATE counters SET season = $1, rereads = rereads + 1`, id)
+	t.Exec(`UPDATE counters SET season = $1, rereads = rereads + 1`, id)
 	t.nextChange()
 }
 
 // UndoSeasonEnd opens the season that ended last again, adds the runs made since to it, and returns it as it was.
 // It is ErrNotFound if no season has ended. A name, unless empty, must be that season's.
 func (s *Store) UndoSeasonEnd(ctx context.Context, name string) (reopened Season, err error) {
-	err = s.records.write(ctx, func(t *tx) {
-		old, found := first(t.boards(`WHERE b.event IS NULL AND b.closes <> 0 ORDER BY b.closes DESC LIMIT 1`))
+	err = s.write(ctx, func(t *tx) {
+		old, found := database.First(t.periods(`WHERE b.event IS NULL AND b.closes <> 0 ORDER BY b.closes DESC LIMIT 1`))
 		if !found {
-			t.fail(fmt.Errorf("a season that has ended: %w", ErrNotFound))
+			t.Fail(fmt.Errorf("a season that has ended: %w", ErrNotFound))
 		}
-		if name != "" && !strings.EqualFold(name, old.name) {
-			t.fail(fmt.Errorf("only the season that ended last, %q, can be opened again", old.name))
+		if name != "" && !strings.EqualFold(name, old.Name) {
+			t.Fail(fmt.Errorf("only the season that ended last, %q, can be opened again", old.Name))
 		}
 		reopened = t.describeSeason(old)
 		newer := t.season("")
-		declared := t.rankings(`WHERE c.board = $1`, newer.id)
-		moved := t.playersAndCourses(`season = $1`, newer.id)
-		t.exec(`UPDATE runs SET season = $1 WHERE season = $2`, old.id, newer.id)
-		t.exec(`INSERT INTO unfinished (player, season, course, attempts)
+		declared := t.rankings(`WHERE c.board = $1`, newer.ID)
+		// The columns are not bare, or SQLite would read all the runs in an index's order to save a sort.
+		moved := database.All[PlayerOnCourse](t.Tx, `SELECT DISTINCT player || '' AS player, course || '' AS course FROM runs WHERE season = $1`, newer.ID)
+		t.Exec(`UPDATE runs SET season = $1 WHERE season = $2`, old.ID, newer.ID)
+		t.Exec(`INSERT INTO unfinished (player, season, course, attempts)
 			SELECT player, CAST($1 AS INTEGER), course, attempts FROM unfinished WHERE season = $2
-			ON CONFLICT (player, season, course) DO UPDATE SET attempts = unfinished.attempts + excluded.attempts`, old.id, newer.id)
-		t.exec(`DELETE FROM unfinished WHERE season = $1`, newer.id)
-		t.deleteBoard(newer.id)
-		t.exec(`UPDATE boards SET name = '', closes = 0 WHERE id = $1`, old.id)
-		t.switchSeason(old.id)
+			ON CONFLICT (player, season, course) DO UPDATE SET attempts = unfinished.attempts + excluded.attempts`, old.ID, newer.ID)
+		t.Exec(`DELETE FROM unfinished WHERE season = $1`, newer.ID)
+		t.deletePeriod(newer.ID)
+		t.Exec(`UPDATE boards SET name = '', closes = 0 WHERE id = $1`, old.ID)
+		t.switchSeason(old.ID)
 
 		current := t.season("")
 		for _, next := range declared {
-			was, _ := first(t.rankings(`WHERE c.course = $1 AND c.board = $2`, next.course, old.id))
-			next.board = current
+			was, _ := database.First(t.rankings(`WHERE c.course = $1 AND c.board = $2`, next.Course, old.ID))
+			next.period = current
 			t.reviseRanking(was, next)
 		}
 		for _, one := range moved {
-			t.rebuildStandings(one.player, t.rankingsByCourse(one.course))
+			t.rebuildStandings(one.Player, t.rankingsByCourse(one.Course))
 		}
-		t.logAction(Action{Kind: SeasonEnded, Undo: true, Subject: old.name})
+		t.logAction(Action{Kind: SeasonEnded, Undo: true, Subject: old.Name})
 	})
 	return reopened, err
 }

@@ -1,57 +1,64 @@
 package records
 
 import (
+	"iter"
+
 	"github.com/google/uuid"
+
+	"tasidecar/internal/records/database"
 )
 
 // entry is what the rankings need to know of a run.
 type entry struct {
-	id, ms, at      int64
-	player          uuid.UUID
-	season, cleared int64
-	revision        string
+	ID, MS, At       int64
+	Player           uuid.UUID
+	Season, Cleared  int64
+	Course, Revision string
 
-	imported, struck, hidden bool
+	Imported, Struck, Hidden bool
 }
 
-// eachEntry visits the runs r that match a condition, in the order stored.
-func (t *tx) eachEntry(visit func(entry), condition string, args ...any) {
-	t.each(func(scan scanner) {
-		var e entry
-		scan(&e.id, &e.ms, &e.at, &e.player, &e.season, &e.cleared, &e.revision, &e.imported, &e.struck, &e.hidden)
-		visit(e)
-	}, `SELECT r.id, r.ms, r.at, r.player, r.season, r.cleared, r.revision, r.imported, r.struck,
-		r.player IN (SELECT id FROM players WHERE hidden) FROM runs r WHERE `+condition+` ORDER BY r.id`, args...)
+const entryColumns = `r.id, r.ms, r.at, r.player, r.season, r.cleared, r.revision, r.imported, r.struck`
+
+// entries gives the runs r that match a condition, in the order stored.
+func (t *tx) entries(condition string, args ...any) iter.Seq[entry] {
+	return database.Each[entry](t.Tx, `SELECT `+entryColumns+`, r.player IN (SELECT id FROM players WHERE hidden) AS hidden
+		FROM runs r WHERE `+condition+` ORDER BY r.id`, args...)
 }
 
 // standing sums up a player's runs in a ranking. The zero value is no runs.
 type standing struct {
-	bestMS, bestRun, bestAt int64
-	lastMS, lastAt          int64
-	finishes                int64
+	BestMS, BestRun, BestAt int64
+	LastMS, LastAt          int64
+	Finishes                int64
 }
 
 // with adds a run that was stored after all the others. Only an import's date is trusted to say
 // that it is older than they are: the system clock can step back.
 func (s standing) with(e entry) standing {
-	if s.finishes == 0 || e.ms < s.bestMS {
-		s.bestMS, s.bestRun, s.bestAt = e.ms, e.id, e.at
+	if s.Finishes == 0 || e.MS < s.BestMS {
+		s.BestMS, s.BestRun, s.BestAt = e.MS, e.ID, e.At
 	}
-	if s.finishes == 0 || !e.imported || e.at >= s.lastAt {
-		s.lastMS, s.lastAt = e.ms, e.at
+	if s.Finishes == 0 || !e.Imported || e.At >= s.LastAt {
+		s.LastMS, s.LastAt = e.MS, e.At
 	}
-	s.finishes++
+	s.Finishes++
 	return s
 }
 
 const standingColumns = `best_ms, best_run, best_at, last_ms, last_at, finishes`
 
-func (s *standing) fields() []any {
-	return []any{&s.bestMS, &s.bestRun, &s.bestAt, &s.lastMS, &s.lastAt, &s.finishes}
+// standingRow says whose standing it is, and where.
+type standingRow struct {
+	standing
+	Player uuid.UUID
+	Course string
+	Board  int64
 }
 
-func (t *tx) standing(r ranking, player uuid.UUID) (s standing) {
-	t.row(`SELECT `+standingColumns+` FROM standings WHERE player = $1 AND course = $2 AND board = $3`, player, r.course, r.id)(s.fields()...)
+func (t *tx) standing(r ranking, player uuid.UUID) standing {
+	s, _ := database.First(database.All[standing](t.Tx,
+		`SELECT `+standingColumns+` FROM standings WHERE player = $1 AND course = $2 AND board = $3`, player, r.Course, r.ID))
 	return s
 }
 
@@ -60,23 +67,23 @@ func (t *tx) replaceStanding(r ranking, player uuid.UUID, old, next standing) {
 	if next == old {
 		return
 	}
-	if next.finishes == 0 {
-		t.exec(`DELETE FROM standings WHERE player = $1 AND course = $2 AND board = $3`, player, r.course, r.id)
+	if next.Finishes == 0 {
+		t.Exec(`DELETE FROM standings WHERE player = $1 AND course = $2 AND board = $3`, player, r.Course, r.ID)
 	} else {
-		t.exec(`INSERT INTO standings (player, course, board, `+standingColumns+`, points) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 1)
+		t.Exec(`INSERT INTO standings (player, course, board, `+standingColumns+`, points) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 1)
 			ON CONFLICT (player, course, board) DO UPDATE SET best_ms = $4, best_run = $5, best_at = $6, last_ms = $7, last_at = $8, finishes = $9`,
-			player, r.course, r.id, next.bestMS, next.bestRun, next.bestAt, next.lastMS, next.lastAt, next.finishes)
+			player, r.Course, r.ID, next.BestMS, next.BestRun, next.BestAt, next.LastMS, next.LastAt, next.Finishes)
 	}
-	if band(old.bestMS) != band(next.bestMS) {
-		t.tally(r, old.bestMS, -1)
-		t.tally(r, next.bestMS, +1)
+	if band(old.BestMS) != band(next.BestMS) {
+		t.tally(r, old.BestMS, -1)
+		t.tally(r, next.BestMS, +1)
 	}
-	if old.bestRun != next.bestRun {
+	if old.BestRun != next.BestRun {
 		t.stalePoints[r] = true
-		t.staleTotals[totalOf{r.board, player}] = true
+		t.staleTotals[totalOf{r.period, player}] = true
 	}
 	if r.isCurrentSeason() {
-		t.logChange(player, r.course)
+		t.logChange(player, r.Course)
 	} else {
 		t.nextChange()
 	}
@@ -84,50 +91,43 @@ func (t *tx) replaceStanding(r ranking, player uuid.UUID, old, next standing) {
 
 // rebuildStandings derives a player's standings from the runs again, in two reads. The rankings are by course.
 func (t *tx) rebuildStandings(player uuid.UUID, rankings map[string][]ranking) {
-	args, where := arguments{player}, ` WHERE player = $1`
+	args, where := database.Arguments{player}, ` WHERE player = $1`
 	if len(rankings) == 1 { // the player's other runs need not be read
 		for course := range rankings {
-			where += ` AND course = ` + args.add(course)
+			where += ` AND course = ` + args.Add(course)
 		}
 	}
 	var affected []ranking
 	old, next := map[ranking]standing{}, map[ranking]standing{}
-	t.each(func(scan scanner) {
-		var course string
-		e := entry{player: player}
-		scan(&course, &e.id, &e.ms, &e.at, &e.season, &e.cleared, &e.revision, &e.imported, &e.struck, &e.hidden)
-		for _, r := range rankings[course] {
+	for e := range database.Each[entry](t.Tx,
+		`SELECT `+entryColumns+`, r.course, p.hidden FROM runs r JOIN players p ON p.id = r.player`+where+` ORDER BY r.id + 0`, args...) {
+		for _, r := range rankings[e.Course] {
 			if !r.counts(e) {
 				continue
 			}
-			if next[r].finishes == 0 {
+			if next[r].Finishes == 0 {
 				affected = append(affected, r)
 			}
 			next[r] = next[r].with(e)
 		}
-	}, `SELECT r.course, r.id, r.ms, r.at, r.season, r.cleared, r.revision, r.imported, r.struck, p.hidden
-		FROM runs r JOIN players p ON p.id = r.player`+where+` ORDER BY r.id + 0`, args...)
-	t.each(func(scan scanner) {
-		var course string
-		var board int64
-		var s standing
-		scan(append(s.fields(), &course, &board)...)
-		for _, r := range rankings[course] {
-			if r.id != board {
+	}
+	for row := range database.Each[standingRow](t.Tx, `SELECT `+standingColumns+`, course, board FROM standings`+where, args...) {
+		for _, r := range rankings[row.Course] {
+			if r.ID != row.Board {
 				continue
 			}
-			if old[r] = s; next[r].finishes == 0 {
+			if old[r] = row.standing; next[r].Finishes == 0 {
 				affected = append(affected, r)
 			}
 		}
-	}, `SELECT `+standingColumns+`, course, board FROM standings`+where, args...)
+	}
 	for _, r := range affected {
 		t.replaceStanding(r, player, old[r], next[r])
 	}
 }
 
 func (t *tx) rebuildPlayer(player uuid.UUID) {
-	courses := collect(t, scanOne[string], `SELECT course FROM runs WHERE player = $1 UNION SELECT course FROM standings WHERE player = $1`, player)
+	courses := database.All[string](t.Tx, `SELECT course FROM runs WHERE player = $1 UNION SELECT course FROM standings WHERE player = $1`, player)
 	t.rebuildStandings(player, t.rankingsByCourse(courses...))
 }
 
@@ -141,34 +141,31 @@ func (t *tx) rebuildCourse(course string) {
 func (t *tx) rebuildRanking(r ranking) {
 	var players []uuid.UUID
 	old, next := map[uuid.UUID]standing{}, map[uuid.UUID]standing{}
-	t.each(func(scan scanner) {
-		var player uuid.UUID
-		var s standing
-		scan(append(s.fields(), &player)...)
-		old[player] = s
-		players = append(players, player)
-	}, `SELECT `+standingColumns+`, player FROM standings WHERE board = $1 AND course = $2 ORDER BY best_ms`, r.id, r.course)
-	var args arguments
+	for row := range database.Each[standingRow](t.Tx,
+		`SELECT `+standingColumns+`, player FROM standings WHERE board = $1 AND course = $2 ORDER BY best_ms`, r.ID, r.Course) {
+		old[row.Player], players = row.standing, append(players, row.Player)
+	}
+	var args database.Arguments
 	candidates := r.candidates(&args)
-	t.eachEntry(func(e entry) {
+	for e := range t.entries(candidates, args...) {
 		if !r.counts(e) {
-			return
+			continue
 		}
-		if old[e.player].finishes == 0 && next[e.player].finishes == 0 {
-			players = append(players, e.player)
+		if old[e.Player].Finishes == 0 && next[e.Player].Finishes == 0 {
+			players = append(players, e.Player)
 		}
-		next[e.player] = next[e.player].with(e)
-	}, candidates, args...)
+		next[e.Player] = next[e.Player].with(e)
+	}
 	for _, player := range players {
 		t.replaceStanding(r, player, old[player], next[player])
 	}
 }
 
 // candidates is a condition that spares reading most of the runs that a ranking does not count.
-func (r ranking) candidates(args *arguments) string {
-	condition := `r.course = ` + args.add(r.course)
-	if r.event == "" {
-		return condition + ` AND r.season = ` + args.add(r.id)
+func (r ranking) candidates(args *database.Arguments) string {
+	condition := `r.course = ` + args.Add(r.Course)
+	if r.Event == "" {
+		return condition + ` AND r.season = ` + args.Add(r.ID)
 	}
-	return condition + ` AND r.at >= ` + args.add(r.opens) + ` AND r.at < ` + args.add(r.closes)
+	return condition + ` AND r.at >= ` + args.Add(r.Opens) + ` AND r.at < ` + args.Add(r.Closes)
 }

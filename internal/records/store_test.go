@@ -16,6 +16,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/database"
+	"tasidecar/internal/records/local"
 	"tasidecar/internal/sim/recordstest"
 )
 
@@ -58,7 +60,7 @@ func TestPlacings(t *testing.T) {
 		equal(t, top(t, s, records.BoardQuery{}), "1 Cat 8000, 2 Ann 9000, 2 Bob 9000")
 		equal(t, top(t, s, records.BoardQuery{Offset: 2}), "2 Bob 9000")
 		equal(t, top(t, s, records.BoardQuery{Offset: math.MaxInt64 - 1, Limit: 5}), "")
-		equal(t, top(t, s, records.BoardQuery{Board: records.Board{From: noon.Add(time.Minute), To: noon.Add(4 * time.Minute)}}), "1 Bob 9000, 1 Ann 9000, 3 Cat 10000")
+		equal(t, top(t, s, records.BoardQuery{Board: records.Board{Kind: records.OneCourse, Course: "dash", Filter: records.Filter{From: noon.Add(time.Minute), To: noon.Add(4 * time.Minute)}}}), "1 Bob 9000, 1 Ann 9000, 3 Cat 10000")
 	})
 }
 
@@ -117,10 +119,11 @@ func TestNames(t *testing.T) {
 		bestUnder := func(holder string) int64 { return must(s.Scores(ctx, "dash", holder))(t).Best.Milliseconds() }
 		record(t, s, finish("Ann", 1000, 0))
 		record(t, s, finish("Bob", 2000, 0))
-		check(t, s.SetTimerOff(ctx, id("Ann"), true))
+		check(t, s.SetPreference(ctx, id("Ann"), "timer", "off"))
 		check(t, s.Seen(ctx, id("Ann"), "Bob"))
 		equal(t, []int64{bestUnder("Ann"), bestUnder("Bob")}, []int64{0, 1000})
-		equal(t, must(s.FindPlayer(ctx, "BOB"))(t), records.Player{ID: id("Ann"), Name: "Bob", TimerOff: true})
+		equal(t, must(s.FindPlayer(ctx, "BOB"))(t), records.Player{ID: id("Ann"), Name: "Bob"})
+		equal(t, must(s.Preference(ctx, id("Ann"), "timer"))(t), "off")
 
 		// Finishes that waited for the database carry the old names.
 		record(t, s, finish("Ann", 900, 1))
@@ -185,7 +188,7 @@ func TestImport(t *testing.T) {
 		equal(t, top(t, s, records.BoardQuery{}), "1 Cat 1000, 2 Rob 3000, 3 Ann 4000")
 
 		check(t, s.SetCourses(ctx, []records.Course{{ID: "later", Revision: "first"}}))
-		equal(t, top(t, s, records.BoardQuery{Board: records.Board{Course: "later"}}), "1 Ann 1000")
+		equal(t, top(t, s, records.BoardQuery{Board: records.CourseBoard("later", records.CurrentSeason)}), "1 Ann 1000")
 	})
 }
 
@@ -234,26 +237,26 @@ func TestManyProcessesOpenAndWriteAtOnce(t *testing.T) {
 
 func TestSuspendedRunsComeBackOnce(t *testing.T) {
 	options := records.Options{DataDir: filepath.Join(t.TempDir(), "データ ?#%20")}
-	saved := []records.Suspended{{Player: id("Ann"), State: []byte{1, 2}}}
-	check(t, open(t, options).SaveSuspended(t.Context(), saved))
+	saved := []local.Suspended{{Player: id("Ann"), State: []byte{1, 2}}}
+	check(t, journalOf(open(t, options)).SaveSuspended(t.Context(), saved))
 	s := open(t, options)
-	equal(t, must(s.TakeSuspended(t.Context()))(t), saved)
-	equal(t, must(s.TakeSuspended(t.Context()))(t), nil)
+	equal(t, must(journalOf(s).TakeSuspended(t.Context()))(t), saved)
+	equal(t, must(journalOf(s).TakeSuspended(t.Context()))(t), nil)
 	equal(t, len(must(filepath.Glob(filepath.Join(filepath.Dir(options.DataDir), "*", "*.db")))(t)), 2)
 }
 
 func TestASecondSidecarIsRefused(t *testing.T) {
 	dir := t.TempDir()
-	unlock := must(records.Lock(dir))(t)
-	failsWith(t, second(records.Lock(dir)), "another sidecar is already running on "+dir)
+	unlock := must(database.Lock(dir))(t)
+	failsWith(t, second(database.Lock(dir)), "another sidecar is already running on "+dir)
 	check(t, unlock())
-	check(t, must(records.Lock(dir))(t)())
+	check(t, must(database.Lock(dir))(t)())
 }
 
 func TestANewerFormatIsRefused(t *testing.T) {
 	options := newOptions(t, "sqlite")
 	open(t, options)
-	db := must(sql.Open("sqlite", filepath.Join(options.DataDir, records.RecordsFile)))(t)
+	db := must(sql.Open("sqlite", filepath.Join(options.DataDir, database.RecordsFile)))(t)
 	defer db.Close()
 	must(db.Exec(`INSERT INTO format_version (version_id, is_applied) VALUES (999, 1)`))(t)
 	failsWith(t, second(records.Open(t.Context(), options)), "upgrade tasidecar")
@@ -266,7 +269,7 @@ func TestThePasswordIsNeverShown(t *testing.T) {
 	} {
 		s, err := records.Open(t.Context(), records.Options{DataDir: t.TempDir(), PostgresURL: url})
 		if err == nil {
-			err = s.Ping(t.Context())
+			err = second(s.Head(t.Context()))
 			s.Close()
 		}
 		if err == nil || strings.Contains(err.Error(), "hunter2") {

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"time"
 
+	"tasidecar/internal/course"
+	"tasidecar/internal/records/database"
+
 	"github.com/google/uuid"
 )
 
@@ -18,47 +21,46 @@ func Points(rank int) int {
 	return pointsByRank[rank-1]
 }
 
-// Medals are a course's target times. 0 is no such medal.
-type Medals struct{ Gold, Silver, Bronze time.Duration }
-
-// earnedBy is 3 for gold, 2 for silver, 1 for bronze and 0 for none.
-func (m Medals) earnedBy(ms int64) int {
-	for i, target := range []time.Duration{m.Gold, m.Silver, m.Bronze} {
-		if ms <= target.Milliseconds() {
-			return 3 - i
-		}
-	}
-	return 0
+func medalFor(medals course.Medals, ms int64) course.Medal {
+	earned, _ := medals.For(time.Duration(ms) * time.Millisecond)
+	return earned
 }
 
-// total is what a player's bests on the courses of a board add up to.
+// total is what a player's bests on the courses of a period add up to.
 type total struct {
-	points, courses int
-	ms, at          int64
-	medals          [4]int // how many of each, as earnedBy numbers them
+	Points, Courses      int
+	MS, At               int64
+	Gold, Silver, Bronze int
 }
 
-func (sum *total) add(bestMS, bestAt int64, points int, medals Medals) {
-	if sum.courses == 0 || bestAt > sum.at {
-		sum.at = bestAt
+func (sum *total) add(bestMS, bestAt int64, points int, medals course.Medals) {
+	if sum.Courses == 0 || bestAt > sum.At {
+		sum.At = bestAt
 	}
-	sum.points += points
-	sum.courses++
-	sum.ms += bestMS
-	sum.medals[medals.earnedBy(bestMS)]++
+	sum.Points += points
+	sum.Courses++
+	sum.MS += bestMS
+	switch medalFor(medals, bestMS) {
+	case course.Gold:
+		sum.Gold++
+	case course.Silver:
+		sum.Silver++
+	case course.Bronze:
+		sum.Bronze++
+	}
 }
 
-// score orders totals, the lowest first.
-func (sum total) score(scoring Scoring) int64 {
-	if scoring == ByPoints {
-		return -int64(sum.points)
+// cost orders totals, the lowest first. It is stored as their score.
+func (sum total) cost(scoring course.Scoring) int64 {
+	if scoring == course.ScoreByPoints {
+		return -int64(sum.Points)
 	}
 	const courseWeight = 1 << 46 // more than 32,000 times of MaxTime
-	return sum.ms - int64(sum.courses)*courseWeight
+	return sum.MS - int64(sum.Courses)*courseWeight
 }
 
 type totalOf struct {
-	board  board
+	period period
 	player uuid.UUID
 }
 
@@ -69,98 +71,94 @@ func (t *tx) saveRankings() {
 	for r := range t.stalePoints {
 		t.awardPoints(r, gains)
 	}
-	type boardGain struct {
-		board
+	type periodGain struct {
+		period
 		points int
 	}
-	gainers := map[boardGain][]uuid.UUID{}
+	gainers := map[periodGain][]uuid.UUID{}
 	for of, gain := range gains {
-		if key := (boardGain{of.board, gain}); !t.staleTotals[of] {
+		if key := (periodGain{of.period, gain}); !t.staleTotals[of] {
 			gainers[key] = append(gainers[key], of.player)
 		}
 	}
 	for gain, players := range gainers {
 		scoreGain := 0
-		if gain.scoring == ByPoints {
+		if gain.Scoring == course.ScoreByPoints {
 			scoreGain = gain.points
 		}
-		t.execForPlayers(`UPDATE totals SET points = points + $1, score = score - $2 WHERE board = $3`, players, gain.points, scoreGain, gain.id)
+		t.execForPlayers(`UPDATE totals SET points = points + $1, score = score - $2 WHERE board = $3`, players, gain.points, scoreGain, gain.ID)
 	}
-	medals := map[int64]map[string]Medals{}
+	medals := map[int64]map[string]course.Medals{}
 	for of := range t.staleTotals {
-		if medals[of.board.id] == nil {
-			medals[of.board.id] = t.medalsOn(of.board.id)
+		if medals[of.period.ID] == nil {
+			medals[of.period.ID] = t.medalsOn(of.period.ID)
 		}
-		t.addUp(of, medals[of.board.id])
+		t.addUp(of, medals[of.period.ID])
 	}
 	clear(t.stalePoints)
 	clear(t.staleTotals)
 }
 
+type pointsRow struct {
+	standingRow
+	Points int
+}
+
 // awardPoints corrects the points in a ranking, and adds to gains what each player won or lost by it.
 // It reads only as far down as anybody has, or should have, more than 1 point.
 func (t *tx) awardPoints(r ranking, gains map[totalOf]int) {
-	cutoff := t.number(`SELECT MAX(best_ms) FROM (
+	cutoff := t.Number(`SELECT MAX(best_ms) FROM (
 			SELECT best_ms FROM (SELECT best_ms FROM standings WHERE board = $1 AND course = $2 ORDER BY best_ms LIMIT $3) leaders
 			UNION ALL SELECT MAX(best_ms) FROM standings WHERE board = $1 AND course = $2 AND points > 1
-		) ends`, r.id, r.course, len(pointsByRank))
+		) ends`, r.ID, r.Course, len(pointsByRank))
 	gainers := map[int][]uuid.UUID{}
 	var position, rank int
 	var previousMS int64
-	t.each(func(scan scanner) {
-		var player uuid.UUID
-		var ms int64
-		var points int
-		scan(&player, &ms, &points)
-		if position++; ms != previousMS {
-			rank, previousMS = position, ms
+	for row := range database.Each[pointsRow](t.Tx,
+		`SELECT player, best_ms, points FROM standings WHERE board = $1 AND course = $2 AND best_ms <= $3 ORDER BY best_ms`, r.ID, r.Course, cutoff) {
+		if position++; row.BestMS != previousMS {
+			rank, previousMS = position, row.BestMS
 		}
-		if gain := Points(rank) - points; gain != 0 {
-			gainers[gain] = append(gainers[gain], player)
-			gains[totalOf{r.board, player}] += gain
+		if gain := Points(rank) - row.Points; gain != 0 {
+			gainers[gain] = append(gainers[gain], row.Player)
+			gains[totalOf{r.period, row.Player}] += gain
 		}
-	}, `SELECT player, best_ms, points FROM standings WHERE board = $1 AND course = $2 AND best_ms <= $3 ORDER BY best_ms`, r.id, r.course, cutoff)
+	}
 	for gain, players := range gainers {
-		t.execForPlayers(`UPDATE standings SET points = points + $1 WHERE course = $2 AND board = $3`, players, gain, r.course, r.id)
+		t.execForPlayers(`UPDATE standings SET points = points + $1 WHERE course = $2 AND board = $3`, players, gain, r.Course, r.ID)
 	}
 }
 
 // execForPlayers adds the players to a statement's condition. A new record moves
 // 29 of them by only a few different amounts, and each statement is a round trip.
 func (t *tx) execForPlayers(statement string, players []uuid.UUID, first ...any) {
-	for some := range slices.Chunk(players, idsPerQuery) {
-		args := arguments(slices.Clone(first))
-		list := addEach(&args, some, func(player uuid.UUID) any { return player })
-		t.exec(statement+` AND player IN `+list, args...)
+	for some := range slices.Chunk(players, database.ListLimit) {
+		args := database.Arguments(slices.Clone(first))
+		list := database.List(&args, some)
+		t.Exec(statement+` AND player IN `+list, args...)
 	}
 }
 
-func (t *tx) medalsOn(board int64) map[string]Medals {
-	medals := map[string]Medals{}
-	t.each(func(scan scanner) {
-		var course string
-		var m Medals
-		scan(&course, millis{&m.Gold}, millis{&m.Silver}, millis{&m.Bronze})
-		medals[course] = m
-	}, `SELECT course, gold, silver, bronze FROM board_courses WHERE board = $1 AND gold + silver + bronze > 0`, board)
+func (t *tx) medalsOn(period int64) map[string]course.Medals {
+	medals := map[string]course.Medals{}
+	for c := range database.Each[Course](t.Tx, `SELECT course AS id, `+medalColumns+` FROM board_courses WHERE board = $1 AND gold + silver + bronze > 0`, period) {
+		medals[c.ID] = c.Medals
+	}
 	return medals
 }
 
-func (t *tx) addUp(of totalOf, medals map[string]Medals) {
+func (t *tx) addUp(of totalOf, medals map[string]course.Medals) {
 	var sum total
 	// "+ 0" keeps both databases on the player's index.
-	t.each(func(scan scanner) {
-		var course string
-		var ms, at int64
-		var points int
-		scan(&course, &ms, &at, &points)
-		sum.add(ms, at, points, medals[course])
-	}, `SELECT course, best_ms, best_at, points FROM standings WHERE player = $1 AND board + 0 = $2`, of.player, of.board.id)
-	if sum.courses == 0 {
-		t.exec(`DELETE FROM totals WHERE player = $1 AND board = $2`, of.player, of.board.id)
+	for row := range database.Each[pointsRow](t.Tx,
+		`SELECT course, best_ms, best_at, points FROM standings WHERE player = $1 AND board + 0 = $2`, of.player, of.period.ID) {
+		sum.add(row.BestMS, row.BestAt, row.Points, medals[row.Course])
+	}
+	if sum.Courses == 0 {
+		t.Exec(`DELETE FROM totals WHERE player = $1 AND board = $2`, of.player, of.period.ID)
 		return
 	}
-	t.exec(`INSERT INTO totals (player, board, score, at, points, courses, ms, gold, silver, bronze) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+	t.Exec(`INSERT INTO totals (player, board, score, at, points, courses, ms, gold, silver, bronze) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 		ON CONFLICT (player, board) DO UPDATE SET score = $3, at = $4, points = $5, courses = $6, ms = $7, gold = $8, silver = $9, bronze = $10`,
-		of.player, of.board.id, sum.score(of.board.scoring), sum.at, sum.points, sum.courses, sum.ms, sum.medals[3], sum.medals[2], sum.medals[1])
+		of.player, of.period.ID, sum.cost(of.period.Scoring), sum.At, sum.Points, sum.Courses, sum.MS, sum.Gold, sum.Silver, sum.Bronze)
 }

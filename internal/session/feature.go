@@ -1,20 +1,22 @@
 package session
 
 import (
+	"context"
 	"slices"
 	"time"
 
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/recorder"
 	"tasidecar/timing"
 )
 
 // Feature is something that players see or type, beside being timed. Every
 // field is optional.
 //
-// Its functions run on the relay with the player's lock held, so they must
-// never wait: see [Session.Background]. A panic in one switches that feature's
-// hooks off for that connection, and costs nothing else.
+// Its verbs, and the hooks that get a Session, run on the relay with the player's lock held, so they must
+// never wait: see [Session.Background]. A panic in one switches that feature's hooks off for that
+// connection, and costs nothing else. A feature is given nothing that waits for a player's lock, so it cannot deadlock.
 type Feature struct {
 	Verbs []Verb
 
@@ -26,7 +28,7 @@ type Feature struct {
 	// Outcome is a change in one of the player's runs.
 	Outcome func(s *Session, at time.Time, o timing.Outcome)
 	// Receipt is the store's news of the player's own finish, which comes without its trace.
-	Receipt func(s *Session, f records.Finish, r records.Receipt)
+	Receipt func(s *Session, f records.Finish, r recorder.Receipt)
 	// FromServer shows a packet that has a Kind, before the client gets it.
 	FromServer func(s *Session, at time.Time, kind protocol.Kind, body []byte)
 	// FromClient shows a packet that has a Kind and is not about our command. It can keep it from the server.
@@ -41,6 +43,23 @@ type Feature struct {
 	Interval func(s *Session, at time.Time) time.Duration
 	// Update runs just before a write to the client, which carries what it queues.
 	Update func(s *Session, at time.Time)
+
+	// The rest are about all the players, and run with no lock held.
+
+	// Saved is told of each finish on this sidecar once it is in the records. It must not wait.
+	Saved func(records.Finish, records.Placing)
+	// Refresh runs twice a second on a goroutine of the feature's own, and may wait. It gets the head of
+	// the change log, which differs from the last one if any process has changed the records.
+	Refresh func(ctx context.Context, head records.Head) Round
+	// Run is any other work that lasts until ctx ends.
+	Run func(ctx context.Context)
+}
+
+// Round is the rest of a Refresh that needs the players' locks. Its steps run in order, and each is optional.
+type Round struct {
+	Gather func(s *Session) // for each player in the game, with their lock held
+	Query  func()           // with no lock held, so it may wait
+	Show   func(s *Session) // as Gather
 }
 
 // notify calls a hook of each feature.

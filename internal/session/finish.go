@@ -8,6 +8,7 @@ import (
 
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/recorder"
 	"tasidecar/timing"
 )
 
@@ -28,22 +29,26 @@ func (p *player) record(outcome timing.Outcome) {
 	// The callback must not keep the trace: the recorder drops traces to bound its memory.
 	traced := finish
 	traced.Trace = result.Trace
-	options.Recorder.Submit(traced, func(receipt records.Receipt) {
+	options.Recorder.Submit(traced, func(receipt recorder.Receipt) {
 		defer p.recoverPanic()
 		p.locked(func() {
 			if p.session != nil {
 				p.session.showReceipt(finish, receipt)
 			}
 		})
-		if receipt.State == records.Saved {
-			options.Saved(finish, receipt.Placing)
+		if receipt.State == recorder.Saved {
+			for _, f := range p.roster.features {
+				if f.Saved != nil {
+					f.Saved(finish, receipt.Placing)
+				}
+			}
 		}
 	})
 	slog.Info("finish", "player", p.name, "course", finish.Course, "time", i18n.Clock(finish.Time), "method", finish.Method)
 	options.Metrics.Finished(finish.Method)
 }
 
-func (s *Session) showReceipt(finish records.Finish, receipt records.Receipt) {
+func (s *Session) showReceipt(finish records.Finish, receipt recorder.Receipt) {
 	s.notify(func(f *Feature) {
 		if f.Receipt != nil {
 			f.Receipt(s, finish, receipt)

@@ -10,6 +10,8 @@ import (
 	"github.com/google/uuid"
 
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/local"
+	"tasidecar/internal/records/recorder"
 	"tasidecar/internal/sidecar/metrics"
 	"tasidecar/timing"
 )
@@ -25,7 +27,12 @@ func TestAFinishThatWaitsForTheDatabaseKeepsNoTraceInMemory(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	recorder := records.NewRecorder(db)
+	journal, err := local.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer journal.Close()
+	recorder := recorder.New(db, journal)
 	defer recorder.Close(t.Context()) //nolint:errcheck // the finish stays in the journal
 	defer silent.Close()
 	p := &player{id: uuid.New(), name: "Alice", roster: &Roster{options: Options{Recorder: recorder, Metrics: metrics.New(metrics.Sources{})}}}

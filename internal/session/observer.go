@@ -20,7 +20,7 @@ func (o observer) FromClient(at time.Time, kind protocol.Kind, body []byte) prox
 	switch kind {
 	case protocol.Settings, protocol.ConfigurationSettings:
 		if locale, err := protocol.ReadLocale(body); err == nil {
-			s.language = i18n.LanguageOf(locale)
+			s.language.Store(new(i18n.LanguageOf(locale)))
 		}
 	case protocol.Command:
 		return s.typed(at, body)

@@ -24,6 +24,8 @@ type player struct {
 	mu    sync.Mutex
 	name  string
 	timer *timing.Player
+	// applied is the settings that the timer has.
+	applied *Settings
 	// session is the connection that is being timed, or nil while offline.
 	session *Session
 	// inWorld holds every connection that has reached the world, oldest first.
@@ -74,6 +76,7 @@ func (p *player) logPanic(cause any) {
 
 func (p *player) applySettings(at time.Time) {
 	settings := p.settings()
+	p.applied = settings
 	courses := settings.Catalog.Timing()
 	if p.worldNamed {
 		courses = settings.Catalog.ScriptTiming()
@@ -83,6 +86,9 @@ func (p *player) applySettings(at time.Time) {
 }
 
 func (p *player) step(at time.Time, e timing.Event) {
+	if p.applied != p.settings() {
+		p.applySettings(at)
+	}
 	p.react(at, p.timer.Step(at, e))
 	if e.Kind == timing.WorldNamed && !p.worldNamed {
 		p.worldNamed = true

@@ -16,28 +16,27 @@ import (
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/proxy"
-	"tasidecar/internal/records"
+	"tasidecar/internal/records/local"
+	"tasidecar/internal/records/recorder"
 	"tasidecar/internal/sidecar/metrics"
 	"tasidecar/timing"
 )
 
-// newsLife is how long a player who stays away is still owed the news of a lost run.
+// newsLife is how long a player who stays away is still told of a lost run.
 const newsLife = 30 * 24 * time.Hour
 
 // Options are the other parts of the service.
 type Options struct {
-	Store    *records.Store
-	Recorder *records.Recorder
+	Journal  *local.File
+	Recorder *recorder.Recorder
 	Metrics  *metrics.Metrics
 	// Auth is as it was at the start, like the proxy's.
 	Auth config.Auth
 	// Settings gives the current ones, without waiting.
 	Settings func() *Settings
-	// Saved is told of each finish once it is in the records, with no lock held.
-	Saved func(records.Finish, records.Placing)
 }
 
-// Roster holds everyone who is connected, has a run in progress, or is owed news.
+// Roster holds everyone who is connected, has a run in progress, or has news waiting.
 type Roster struct {
 	options  Options
 	features []*Feature
@@ -48,14 +47,20 @@ type Roster struct {
 	stop    context.CancelFunc
 	working sync.WaitGroup
 
+	settingsChanged chan struct{}
+
+	// online has the session of each player who is in the game, by UUID.
+	online sync.Map
+
 	mu      sync.Mutex // guards players, and each one's connections
 	players map[uuid.UUID]*player
 }
 
 // NewRoster returns an empty roster.
 func NewRoster(options Options) *Roster {
-	r := &Roster{options: options, players: map[uuid.UUID]*player{}, verbs: ownVerbs()}
+	r := &Roster{options: options, players: map[uuid.UUID]*player{}, verbs: ownVerbs(), settingsChanged: make(chan struct{}, 1)}
 	r.ctx, r.stop = context.WithCancel(context.Background())
+	r.working.Go(r.followSettings)
 	return r
 }
 
@@ -74,16 +79,31 @@ func (r *Roster) Close() error {
 	return nil
 }
 
-// ApplySettings brings every player up to date with Options.Settings.
+// ApplySettings has every player brought up to date with Options.Settings. It does not wait for their
+// locks, so a verb may cause it. No event is timed by the old settings meanwhile: see player.step.
 func (r *Roster) ApplySettings() {
-	r.each(func(p *player) { p.applySettings(time.Now()) })
-	r.Each(func(s *Session) {
-		s.notify(func(f *Feature) {
-			if f.SettingsChanged != nil {
-				f.SettingsChanged(s, time.Now())
-			}
+	select {
+	case r.settingsChanged <- struct{}{}:
+	default:
+	}
+}
+
+func (r *Roster) followSettings() {
+	for {
+		select {
+		case <-r.ctx.Done():
+			return
+		case <-r.settingsChanged:
+		}
+		r.each(func(p *player) { p.applySettings(time.Now()) })
+		r.eachSession(func(s *Session) {
+			s.notify(func(f *Feature) {
+				if f.SettingsChanged != nil {
+					f.SettingsChanged(s, time.Now())
+				}
+			})
 		})
-	})
+	}
 }
 
 // Join follows a connection that has logged in.
@@ -132,33 +152,46 @@ func (r *Roster) each(visit func(*player)) {
 	}
 }
 
-// Each visits everyone who is in the game, with their lock held. Hooks and verbs,
-// which hold one already, must leave it and With to the background.
-func (r *Roster) Each(visit func(*Session)) {
-	r.each(func(p *player) { p.visitSession(visit) })
-}
-
-// With is Each for one player, and does nothing if they are offline.
-func (r *Roster) With(id uuid.UUID, visit func(*Session)) {
-	r.mu.Lock()
-	p := r.players[id]
-	r.mu.Unlock()
-	if p != nil {
-		p.locked(func() { p.visitSession(visit) })
+// eachSession visits everyone who is in the game, with their lock held.
+func (r *Roster) eachSession(visit func(*Session)) {
+	for _, s := range r.Online() {
+		s.locked(func() {
+			if s.Current() {
+				visit(s)
+			}
+		})
 	}
 }
 
-func (p *player) visitSession(visit func(*Session)) {
-	if s := p.session; s != nil {
-		visit(s)
-		s.reschedule(time.Now())
+// Online lists those who are in the game. It takes no lock.
+func (r *Roster) Online() (sessions []*Session) {
+	for _, s := range r.online.Range {
+		sessions = append(sessions, s.(*Session))
 	}
+	return sessions
 }
 
-// Online counts the players who are in the game.
-func (r *Roster) Online() (n int) {
-	r.Each(func(*Session) { n++ })
+// Count is how many are Online. It takes each one's lock, so it tells a watchdog of a player who is stuck.
+func (r *Roster) Count() (n int) {
+	r.each(func(p *player) {
+		if p.session != nil {
+			n++
+		}
+	})
 	return n
+}
+
+// Do does a feature's round.
+func (r *Roster) Do(round Round) {
+	if round.Gather != nil {
+		r.eachSession(round.Gather)
+	}
+	if round.Query != nil {
+		round.Query()
+	}
+	if round.Show != nil {
+		r.eachSession(round.Show)
+	}
 }
 
 // Expire ends the runs of players who have been offline for too long. It is the cron job.

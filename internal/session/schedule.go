@@ -109,7 +109,7 @@ func (s *Session) setAlarm() {
 }
 
 func (s *Session) ring() {
-	s.Locked(func() {
+	s.locked(func() {
 		if !s.Current() {
 			return
 		}

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -18,14 +19,14 @@ import (
 const QueryTimeout = 5 * time.Second
 
 // Session is one connection of a player. Its methods need the player's lock
-// unless they say otherwise. Hooks and verbs have it; other work takes it with Locked.
+// unless they say otherwise. Hooks and verbs have it; other work asks for it with Later.
 type Session struct {
 	// Conn never changes, and needs no lock.
 	Conn *proxy.Conn
 
 	player    *player
 	reader    *movement.Reader
-	language  i18n.Language
+	language  atomic.Pointer[i18n.Language]
 	faulted   bool
 	situation situation
 
@@ -43,7 +44,8 @@ type Session struct {
 }
 
 func newSession(p *player, conn *proxy.Conn) *Session {
-	s := &Session{Conn: conn, player: p, language: i18n.English, commandRate: rate.NewLimiter(commandsPerSecond, commandBurst)}
+	s := &Session{Conn: conn, player: p, commandRate: rate.NewLimiter(commandsPerSecond, commandBurst)}
+	s.language.Store(new(i18n.English))
 	s.reader = movement.NewReader(conn.Version, s.Observe)
 	if auth := p.roster.options.Auth; auth.Mode == config.AuthUpstream {
 		s.reader.BehindProxy(auth.Translator)
@@ -62,8 +64,8 @@ func (s *Session) Settings() *Settings { return s.player.settings() }
 // isAdmin needs no lock.
 func (s *Session) isAdmin() bool { return s.Settings().Chat.IsAdmin(s.Conn.UUID, s.Conn.Name) }
 
-// Language is the client's.
-func (s *Session) Language() i18n.Language { return s.language }
+// Language is the client's. It needs no lock.
+func (s *Session) Language() i18n.Language { return *s.language.Load() }
 
 // Ping is the round trip to the client, or 0 before any probe has been answered.
 func (s *Session) Ping() time.Duration { return s.reader.Ping() }
@@ -116,6 +118,7 @@ func (s *Session) arrive(at time.Time) {
 		p.inWorld = append(p.inWorld, s)
 	}
 	p.session, p.name = s, s.Conn.Name
+	p.roster.online.Store(p.id, s)
 	p.roster.options.Recorder.Seen(p.id, p.name)
 	s.notify(func(f *Feature) {
 		if f.Arrived != nil {
@@ -133,6 +136,7 @@ func (s *Session) depart(at time.Time) {
 		}
 	})
 	s.player.session = nil
+	s.player.roster.online.Delete(s.player.id)
 	s.schedule.stop()
 }
 
@@ -148,12 +152,18 @@ func (s *Session) show(at time.Time, outcome timing.Outcome) {
 	})
 }
 
-// Locked does work under the player's lock, and then asks the features' intervals again.
-func (s *Session) Locked(work func()) {
+// locked does work under the player's lock, and then asks the features' intervals again.
+func (s *Session) locked(work func()) {
 	s.player.locked(func() {
 		work()
 		s.reschedule(time.Now())
 	})
+}
+
+// Later has work done under the player's lock, and returns without waiting for it. So it can be called
+// from anywhere, and is how background work ends if it changes the session.
+func (s *Session) Later(work func()) {
+	s.player.roster.working.Go(func() { s.locked(work) })
 }
 
 // Background does work that may wait, off the relay and without the lock.

@@ -7,7 +7,7 @@ import (
 	"log/slog"
 	"time"
 
-	"tasidecar/internal/records"
+	"tasidecar/internal/records/local"
 )
 
 const suspendedFormat = 1
@@ -23,18 +23,18 @@ type suspended struct {
 
 // Suspend saves the runs in progress. Every connection must have closed.
 func (r *Roster) Suspend(ctx context.Context) error {
-	var all []records.Suspended
+	var all []local.Suspended
 	r.each(func(p *player) {
 		// These fields always encode.
 		state, _ := json.Marshal(suspended{suspendedFormat, p.name, p.timer.Save(time.Now()), p.missed, p.worldNamed})
-		all = append(all, records.Suspended{Player: p.id, State: state})
+		all = append(all, local.Suspended{Player: p.id, State: state})
 	})
-	return r.options.Store.SaveSuspended(ctx, all)
+	return r.options.Journal.SaveSuspended(ctx, all)
 }
 
 // Resume takes up what Suspend saved, once only. Call it before anyone joins.
 func (r *Roster) Resume(ctx context.Context) error {
-	all, err := r.options.Store.TakeSuspended(ctx)
+	all, err := r.options.Journal.TakeSuspended(ctx)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, one := range all {

@@ -8,12 +8,14 @@ import (
 	"tasidecar/internal/minecraft/text"
 )
 
+// Nothing in this file needs the player's lock, or takes it.
+
 // Render words a message in the player's language.
 func (s *Session) Render(key i18n.Key, args i18n.Args) text.Text {
-	return s.Settings().Messages.Render(s.language, key, args)
+	return s.Settings().Messages.Render(s.Language(), key, args)
 }
 
-// Send writes to the player's chat, unless the text is empty. It needs no lock.
+// Send writes to the player's chat, unless the text is empty.
 func (s *Session) Send(text text.Text) {
 	if len(text) > 0 {
 		s.Conn.Send(s.Conn.Version.AppendChat(nil, text))
@@ -23,15 +25,10 @@ func (s *Session) Send(text text.Text) {
 // Tell renders a message and sends it.
 func (s *Session) Tell(key i18n.Key, args i18n.Args) { s.Send(s.Render(key, args)) }
 
-// Reply is Tell for work that does not hold the lock.
-func (s *Session) Reply(key i18n.Key, args i18n.Args) {
-	s.Locked(func() { s.Tell(key, args) })
-}
-
-// Failed logs why a command failed and tells the player, for work that does not hold the lock.
+// Failed logs why a command failed and tells the player.
 func (s *Session) Failed(err error) {
 	slog.Warn("a player's command failed", "player", s.Conn.Name, "error", err)
-	s.Reply("command_failed", nil)
+	s.Tell("command_failed", nil)
 }
 
 // Clickable makes text run our command with these words, and say so under the pointer.

@@ -5,9 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/width"
-
 	"tasidecar/internal/i18n"
+	"tasidecar/internal/i18n/input"
 	"tasidecar/timing"
 )
 
@@ -51,7 +50,7 @@ func ownVerbs() []Verb {
 // Fold joins typed words for comparing with keywords: in lower case, with
 // full-width letters and digits as plain ones.
 func Fold(words []string) string {
-	return strings.ToLower(width.Fold.String(strings.Join(words, " ")))
+	return strings.ToLower(input.Fold(strings.Join(words, " ")))
 }
 
 // findVerb gives the verb that a command begins with, or nil, and the words after its name.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"tasidecar/internal/records"
+	"tasidecar/internal/records/database"
 	"tasidecar/internal/sim"
 )
 
@@ -137,7 +137,7 @@ func TestANameThatIsASelectorNeverReachesRCON(t *testing.T) {
 
 func TestASecondSidecarIsRefused(t *testing.T) {
 	w := newWorld(t, dash)
-	if _, err := Start(w.ctx, w.path); !errors.Is(err, records.ErrLocked) {
+	if _, err := Start(w.ctx, w.path); !errors.Is(err, database.ErrLocked) {
 		t.Errorf("got %v", err)
 	}
 }

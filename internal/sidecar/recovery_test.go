@@ -7,13 +7,14 @@ import (
 
 	"tasidecar/internal/course"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/database"
 )
 
 func TestAFinishRecoveredAtTheStartKeepsItsMedal(t *testing.T) {
 	w := newWorld(t, dash+"medals = { gold = \"3s\" }\n")
 	w.finisher("Alice", 50)
 	w.stop()
-	files, err := filepath.Glob(filepath.Join(filepath.Dir(w.path), "data", records.RecordsFile+"*"))
+	files, err := filepath.Glob(filepath.Join(filepath.Dir(w.path), "data", database.RecordsFile+"*"))
 	must(t, err)
 	for _, file := range files {
 		must(t, os.Remove(file))

@@ -10,6 +10,7 @@ import (
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/course"
+	"tasidecar/internal/gameserver/rewards"
 	"tasidecar/internal/records"
 	"tasidecar/internal/session"
 )
@@ -80,14 +81,10 @@ func (s *Service) refreshCourses() {
 // apply puts a config and the library's courses to use. It needs s.mu, or to run alone.
 func (s *Service) apply(cfg *config.Config) {
 	catalog := s.library.Catalog()
-	var events []records.Event
-	for _, e := range catalog.Events() {
-		events = append(events, records.Event{ID: e.ID, Name: e.Name, Courses: e.Courses, From: e.From, To: e.To, Scoring: records.Scoring(e.Scoring)})
-	}
 	// The store hears of a course before anyone can finish it.
 	s.recorder.SetCourses(storedCourses(catalog))
-	s.recorder.SetEvents(events)
-	s.mirror.Configure(catalog, cfg.Commands)
+	s.recorder.SetEvents(catalog.Events())
+	s.mirror.Configure(rewards.Terms{Courses: catalog.All(), Events: catalog.Events(), Commands: cfg.Commands})
 
 	s.settings.Store(&session.Settings{Config: cfg, Catalog: catalog})
 	s.roster.ApplySettings()
@@ -95,7 +92,7 @@ func (s *Service) apply(cfg *config.Config) {
 
 func storedCourses(catalog *course.Catalog) (stored []records.Course) {
 	for _, c := range catalog.All() {
-		stored = append(stored, records.Course{ID: c.ID, Name: c.Name, Revision: c.Revision, RankOldTimes: c.RankOldTimes, Medals: records.Medals(c.Medals)})
+		stored = append(stored, records.Course{ID: c.ID, Name: c.Name, Revision: c.Revision, RankOldTimes: c.RankOldTimes, Medals: c.Medals})
 	}
 	return stored
 }

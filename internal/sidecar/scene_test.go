@@ -150,7 +150,7 @@ func TestHiddenStruckAndImportedTimesHaveNoGhost(t *testing.T) {
 	bob.ask("/ta ghost Alice", "No player here is named Alice")
 
 	db := w.otherProcess()
-	page, err := db.Board(w.ctx, records.BoardQuery{Board: records.Board{Course: "dash"}})
+	page, err := db.Board(w.ctx, records.BoardQuery{Board: records.CourseBoard("dash", records.CurrentSeason)})
 	must(t, err)
 	_, err = db.SetStruck(w.ctx, page.Rows[0].Best.ID, true)
 	must(t, err)

@@ -12,14 +12,22 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/robfig/cron/v3"
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/course"
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/gameserver/mirror"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/proxy"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/backup"
+	"tasidecar/internal/records/database"
+	"tasidecar/internal/records/local"
+	"tasidecar/internal/records/recorder"
 	"tasidecar/internal/session"
 	"tasidecar/internal/sidecar/metrics"
 	"tasidecar/internal/web"
@@ -41,7 +49,8 @@ type Service struct {
 	settings atomic.Pointer[session.Settings]
 
 	store    *records.Store
-	recorder *records.Recorder
+	journal  *local.File
+	recorder *recorder.Recorder
 	library  *course.Library
 	console  *console.Console
 	mirror   *mirror.Mirror
@@ -50,9 +59,8 @@ type Service struct {
 	proxy    *proxy.Server
 	web      *web.Server
 
-	// The features' links to the service. See features.go.
-	parts   []func(context.Context)
-	onSaved []func(records.Finish, records.Placing)
+	// parts run from Run until the stop.
+	parts []func(context.Context)
 
 	// ctx ends the parts and the jobs, which running counts.
 	ctx     context.Context
@@ -87,7 +95,7 @@ func OpenWith(ctx context.Context, load func() (*config.Config, error)) (*Servic
 }
 
 func (s *Service) open(ctx context.Context, cfg *config.Config) error {
-	unlock, err := records.Lock(cfg.DataDir)
+	unlock, err := database.Lock(cfg.DataDir)
 	if err != nil {
 		return err
 	}
@@ -99,6 +107,10 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 		return err
 	}
 	s.onStop(s.store.Close)
+	if s.journal, err = local.Open(cfg.DataDir); err != nil {
+		return err
+	}
+	s.onStop(s.journal.Close)
 	client := rcon.New(cfg.RCON.Address, string(cfg.RCON.Password))
 	s.onStop(client.Close)
 	s.console = console.New(client)
@@ -113,9 +125,11 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 	})
 
 	// The courses come first, so that finishes which are recovered from the journal keep their medals.
-	s.recorder = records.NewRecorder(s.store, storedCourses(s.library.Catalog())...)
+	s.recorder = recorder.New(s.store, s.journal, storedCourses(s.library.Catalog())...)
 	s.onStop(within(drainTime, s.recorder.Close))
-	s.mirror = mirror.New(mirror.Options{Store: s.store, Console: s.console})
+	s.mirror = mirror.New(mirror.Options{
+		Store: s.store, Journal: s.journal, Recorder: s.recorder, Console: s.console, Online: s.onlineNames, OnPrize: s.tellPrize,
+	})
 	s.metrics = metrics.New(metrics.Sources{
 		Players: s.Online,
 		RCONUp:  func() bool { return s.mirror.Status().Connected },
@@ -125,12 +139,14 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 		Fault:   s.recorder.Fault,
 	})
 	s.roster = session.NewRoster(session.Options{
-		Store: s.store, Recorder: s.recorder, Metrics: s.metrics, Auth: cfg.Auth, Settings: s.settings.Load, Saved: s.publish,
+		Journal: s.journal, Recorder: s.recorder, Metrics: s.metrics, Auth: cfg.Auth, Settings: s.settings.Load,
 	})
 	s.onStop(s.roster.Close)
 	s.apply(cfg)
 	s.schedule(cfg)
-	s.addFeatures()
+	features := s.features()
+	s.roster.Use(features)
+	s.parts = append(s.backgroundParts(features), s.mirror.Run, s.followCourses, s.scanJob, s.warnOfRunsLeftBehind)
 	if err := s.listen(cfg); err != nil {
 		return err
 	}
@@ -149,7 +165,7 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 // Run serves until ctx ends. Then it tells the players, saves their runs, and
 // waits for every part and every job to stop.
 func (s *Service) Run(ctx context.Context) error {
-	for _, part := range append(s.parts, s.mirror.Run, s.followCourses, s.scanJob, s.warnOfRunsLeftBehind) {
+	for _, part := range s.parts {
 		s.running.Go(func() { supervise(s.ctx, part) })
 	}
 	s.running.Go(s.proxy.Serve)
@@ -180,17 +196,26 @@ func within(limit time.Duration, work func(context.Context) error) func() error 
 	}
 }
 
-// publish gives a saved finish to whoever wants it.
-func (s *Service) publish(finish records.Finish, placing records.Placing) {
-	for _, take := range s.onSaved {
-		take(finish, placing)
+func (s *Service) onlineNames() map[uuid.UUID]string {
+	names := map[uuid.UUID]string{}
+	for _, player := range s.roster.Online() {
+		names[player.Conn.UUID] = player.Conn.Name
+	}
+	return names
+}
+
+func (s *Service) tellPrize(winner uuid.UUID, event course.Event, rank int) {
+	for _, player := range s.roster.Online() {
+		if player.Conn.UUID == winner {
+			player.Tell("event_prize", i18n.Args{"event": text.Parse(event.Name), "rank": text.Number(rank)})
+		}
 	}
 }
 
 // warnOfRunsLeftBehind says nothing if PostgreSQL is away: the recorder logs that.
 func (s *Service) warnOfRunsLeftBehind(ctx context.Context) {
-	if left, _ := s.store.LeftBehind(ctx); left {
-		slog.Warn(records.LeftBehindWarning, "advice", records.LeftBehindAdvice)
+	if left, _ := backup.LeftBehind(ctx, s.store, s.started.DataDir); left {
+		slog.Warn(backup.LeftBehindWarning, "advice", backup.LeftBehindAdvice)
 	}
 }
 
@@ -207,4 +232,4 @@ func (s *Service) WebAddr() net.Addr {
 
 // Online counts the players in the game. It takes each one's lock, so a watchdog
 // can call it to detect a deadlock.
-func (s *Service) Online() int { return s.roster.Online() }
+func (s *Service) Online() int { return s.roster.Count() }

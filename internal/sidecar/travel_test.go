@@ -248,7 +248,7 @@ func TestNoCommandsGiveATimeFasterThanTheGroundAllows(t *testing.T) {
 	w.start()
 	// From the start's edge to the finish's is 36.4 blocks, and a spawn gives 1.8 of its checkpoint.
 	const fastest = 35 * timing.Tick
-	page, err := w.sidecar.store.Board(w.ctx, records.BoardQuery{Board: records.Board{Course: "dash"}})
+	page, err := w.sidecar.store.Board(w.ctx, records.BoardQuery{Board: records.CourseBoard("dash", records.CurrentSeason)})
 	must(t, err)
 	var runs []time.Duration
 	for _, best := range page.Rows {

@@ -104,17 +104,17 @@ func (s source) event(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.standings(r, standings{Event: e}, records.Board{Event: e.ID})
+	return s.standings(r, standings{Event: e, Scoring: e.Scoring}, records.InEvent(e.ID))
 }
 
 func (s source) overall(r *http.Request) (any, error) {
 	name := r.URL.Query().Get("season")
-	return s.standings(r, standings{Season: name}, records.Board{Season: name})
+	return s.standings(r, standings{Season: name, Scoring: "points"}, records.InSeason(name))
 }
 
-func (s source) standings(r *http.Request, view standings, board records.Board) (any, error) {
-	page, paging, err := s.boardPage(r, board)
-	view.Scoring, view.Rows, view.paging = string(page.Scoring), []standing{}, paging
+func (s source) standings(r *http.Request, view standings, period records.Period) (any, error) {
+	page, paging, err := s.boardPage(r, records.OverallBoard(period))
+	view.Rows, view.paging = []standing{}, paging
 	for _, row := range page.Rows {
 		view.Rows = append(view.Rows, standing{
 			Rank: row.Rank, First: row.First, Player: player{row.Player, row.Name}, Points: row.Points, Time: millisOf(row.Time),

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	courses "tasidecar/internal/course"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
 	"tasidecar/timing"
@@ -31,8 +32,8 @@ func (b *board) shows(path string, wants ...string) {
 }
 
 func (b *board) addCup() {
-	must(b.t, b.SetEvents(b.t.Context(), []records.Event{
-		{ID: "cup", Name: "&6Spring Cup", Courses: []string{"dash", "sky"}, From: noon, To: time.Now().Add(time.Hour), Scoring: records.ByTime},
+	must(b.t, b.SetEvents(b.t.Context(), []courses.Event{
+		{ID: "cup", Name: "&6Spring Cup", Courses: []string{"dash", "sky"}, From: noon, To: time.Now().Add(time.Hour), Scoring: courses.ScoreByTime},
 	}))
 }
 
@@ -153,11 +154,10 @@ func TestComparingRuns(t *testing.T) {
 }
 
 func (b *board) addFalls() {
-	recorder := records.NewRecorder(b.Store)
-	for _, x := range []int{30, 30, 12} {
-		recorder.Fell("dash", "1", [3]int{x, 64, 3})
+	from := func(x int) records.FallFrom {
+		return records.FallFrom{Course: "dash", Revision: "1", Block: [3]int{x, 64, 3}}
 	}
-	must(b.t, recorder.Close(b.t.Context()))
+	must(b.t, b.AddCounts(b.t.Context(), nil, map[records.FallFrom]int{from(30): 2, from(12): 1}))
 }
 
 func TestACoursesPageTellsItsStory(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
-	"golang.org/x/text/unicode/norm"
 
+	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/records"
 )
 
@@ -29,7 +29,7 @@ type found struct {
 }
 
 // typed takes full-width letters, as a Japanese keyboard gives them, for plain ones.
-func typed(text string) string { return strings.TrimSpace(norm.NFKC.String(text)) }
+func typed(text string) string { return strings.TrimSpace(input.Fold(text)) }
 
 func (s source) findPlayer(ctx context.Context, text string) (records.Player, error) {
 	if _, err := uuid.Parse(text); err == nil {

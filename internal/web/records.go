@@ -86,7 +86,7 @@ func (s source) courses(r *http.Request, sort func([]course)) (list courseList, 
 	sort(all)
 	list = courseList{Courses: []courseCard{}, Season: r.URL.Query().Get("season"), paging: pagingOf(page, coursesPerPage, len(all))}
 	for _, c := range all[min(len(all), (page-1)*coursesPerPage):min(len(all), page*coursesPerPage)] {
-		top, err := s.store.Board(r.Context(), records.BoardQuery{Board: records.Board{Course: c.ID, Season: list.Season}, Limit: podium})
+		top, err := s.store.Board(r.Context(), records.BoardQuery{Board: records.CourseBoard(c.ID, records.InSeason(list.Season)), Limit: podium})
 		if err != nil {
 			return list, err
 		}
@@ -122,12 +122,12 @@ func (s source) ranking(r *http.Request) (any, error) {
 		return nil, err
 	}
 	view := ranking{Course: courseOf(c.Course), Season: query.Get("season")}
-	board := records.Board{Course: c.ID, Season: view.Season}
+	board := records.CourseBoard(c.ID, records.InSeason(view.Season))
 	if id := query.Get("event"); id != "" {
 		if view.Event, err = s.findEvent(ctx, id); err != nil {
 			return nil, err
 		}
-		view.Season, board = "", records.Board{Course: c.ID, Event: id}
+		view.Season, board.Period = "", records.InEvent(id)
 	}
 	page, paging, err := s.boardPage(r, board)
 	if err != nil {
@@ -169,7 +169,7 @@ func (s source) addRecordsAndFalls(ctx context.Context, view *ranking, record in
 		return err
 	}
 	for _, spot := range spots {
-		view.Falls = append(view.Falls, fallSpot{spot.Block[0], spot.Block[1], spot.Block[2], spot.Falls})
+		view.Falls = append(view.Falls, fallSpot(spot))
 	}
 	stored, err := s.store.Run(ctx, record)
 	if report := replay(stored); report != nil {

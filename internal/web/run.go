@@ -127,12 +127,12 @@ func (s source) run(r *http.Request) (any, error) {
 		}
 	}
 
-	board := records.Board{Course: stored.Course, Season: stored.Season}
-	page, err := s.store.Board(ctx, records.BoardQuery{Board: board, Limit: 1, Player: stored.Player})
+	board := records.CourseBoard(stored.Course, records.InSeason(stored.Season))
+	own, err := s.store.Row(ctx, board, stored.Player)
 	if err != nil {
 		return nil, err
 	}
-	if own := page.Own; own != nil && own.Best.ID == stored.ID {
+	if own != nil && own.Best.ID == stored.ID {
 		view.Rank, view.First = own.Rank, own.First
 	} else if own != nil && stored.Ranks {
 		view.BestRank = own.Rank

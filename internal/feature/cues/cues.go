@@ -7,11 +7,12 @@ import (
 	"github.com/google/uuid"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/course"
+	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/recorder"
 	"tasidecar/internal/session"
 	"tasidecar/timing"
 )
@@ -27,7 +28,7 @@ const (
 type cued map[uuid.UUID]bool
 
 // New gives the hooks.
-func New() session.Feature { return session.Feature{Outcome: checkpoint, Receipt: finish} }
+func New(feature.Parts) session.Feature { return session.Feature{Outcome: checkpoint, Receipt: finish} }
 
 func checkpoint(s *session.Session, _ time.Time, o timing.Outcome) {
 	c := s.Settings().Catalog.ByID(o.Course)
@@ -39,15 +40,15 @@ func checkpoint(s *session.Session, _ time.Time, o timing.Outcome) {
 }
 
 // finish plays the one cue that says the most.
-func finish(s *session.Session, f records.Finish, r records.Receipt) {
+func finish(s *session.Session, f records.Finish, r recorder.Receipt) {
 	waiting := session.State[cued](s)
 	if (*waiting)[f.Key] {
-		if r.State == records.Saved {
+		if r.State == recorder.Saved {
 			delete(*waiting, f.Key)
 		}
 		return
 	}
-	if r.State != records.Saved {
+	if r.State != recorder.Saved {
 		if *waiting == nil {
 			*waiting = cued{}
 		}
@@ -65,7 +66,7 @@ func finish(s *session.Session, f records.Finish, r records.Receipt) {
 	}
 	play(s, cue, title, i18n.Args{
 		"course": s.Settings().CourseName(f.Course), "time": i18n.Time(f.Time), "gap": i18n.Compared(f.Time, before),
-		"medal": s.MedalName(course.Medal(r.Medal)),
+		"medal": s.MedalName(r.Medal),
 	}, finishTicks)
 }
 

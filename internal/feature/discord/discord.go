@@ -2,240 +2,35 @@
 package discord
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"log/slog"
-	"net/http"
-	"net/url"
-	"strconv"
-	"strings"
-	"time"
-	"unicode"
 
-	"github.com/cenkalti/backoff/v5"
-	"golang.org/x/time/rate"
-
-	"tasidecar/internal/i18n"
+	"tasidecar/internal/feature"
+	"tasidecar/internal/records"
+	"tasidecar/internal/session"
 )
 
-const (
-	maxQueued  = 100
-	maxTries   = 6
-	maxContent = 2000
-	// maxName keeps a record, with its escapes, under maxContent.
-	maxName = 200
-	maxWait = time.Hour
-	// pace stays under the 30 messages a minute that a channel takes from webhooks.
-	pace = 2500 * time.Millisecond
-
-	suppressEmbeds = 1 << 2
-)
-
-// Record is a new best time of a course.
-type Record struct {
-	// Course is the course's name without colour codes.
-	Course string
-	Player string
-	Time   time.Duration
-	// Previous is the record that was beaten; zero if there was none, or it is not known.
-	Previous time.Duration
-}
-
-// Result is the final standings of an event.
-type Result struct {
-	// Event is the event's name without colour codes.
-	Event  string
-	Places []Place
-}
-
-// Place is a row of a Result.
-type Place struct {
-	Rank   int
-	Player string
-	Score  string
-}
-
-// message is what to post, and what to call it in the log.
-type message struct{ content, about string }
-
-// Webhook posts messages in the order that they were announced.
-type Webhook struct {
-	url    string // holds the token, so it is never logged
-	client *http.Client
-	log    *slog.Logger
-	queue  chan message
-
-	// Only Run uses these.
-	limiter   *rate.Limiter
-	notBefore time.Time
-}
-
-// New prepares a webhook. Nothing is sent until Run.
-func New(url string) *Webhook {
-	return &Webhook{
-		url: url,
-		client: &http.Client{
-			Timeout: 10 * time.Second,
-			// A redirect would turn the POST into a GET, which succeeds and posts nothing.
-			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+// New gives a feature that does nothing while the config has no webhook. A change of that takes a restart.
+func New(parts feature.Parts) session.Feature {
+	url := string(parts.Settings().Discord.WebhookURL)
+	if url == "" {
+		return session.Feature{}
+	}
+	w := newWebhook(url)
+	return session.Feature{
+		Run: w.run,
+		Saved: func(f records.Finish, placing records.Placing) {
+			if placing.Record {
+				w.enqueue(recordMessage(parts.Settings().CourseName(f.Course).Plain(), f.Name, f.Time, placing.PreviousRecord))
+			}
 		},
-		log:     slog.Default(),
-		queue:   make(chan message, maxQueued),
-		limiter: rate.NewLimiter(rate.Every(pace), 3),
-	}
-}
-
-// Announce queues a record and never blocks. With a full queue it drops the record.
-func (w *Webhook) Announce(record Record) {
-	w.enqueue(message{record.content(), "the record of " + record.Player + " on " + record.Course})
-}
-
-// AnnounceResult is Announce for an event.
-func (w *Webhook) AnnounceResult(result Result) {
-	w.enqueue(message{result.content(), "the result of " + result.Event})
-}
-
-func (w *Webhook) enqueue(m message) {
-	select {
-	case w.queue <- m:
-	default:
-		w.log.Warn("too many messages wait for Discord; this one is not posted", "about", m.about)
-	}
-}
-
-var errGone = errors.New("the webhook does not exist; make a new one in Discord, set [discord] webhook_url and restart")
-
-// Run posts until ctx ends.
-func (w *Webhook) Run(ctx context.Context) {
-	defer w.client.CloseIdleConnections()
-	var err error
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case m := <-w.queue:
-			// Discord bans addresses that keep calling a deleted webhook.
-			if !errors.Is(err, errGone) {
-				err = w.deliver(ctx, m.content)
+		Refresh: func(ctx context.Context, _ records.Head) session.Round {
+			for _, event := range parts.Settings().Catalog.Events() {
+				// One sidecar of a network posts it. The recorder logs a database that is away.
+				if result, _ := parts.ClaimResult(ctx, event, "Discord"); result != nil && result.Total > 0 {
+					w.enqueue(resultMessage(event, result.Rows[:min(len(result.Rows), session.ListLength)]))
+				}
 			}
-			if err != nil && ctx.Err() == nil {
-				w.log.Warn("a message was not posted to Discord", "about", m.about, "error", err)
-			}
-		}
+			return session.Round{}
+		},
 	}
-}
-
-func (w *Webhook) deliver(ctx context.Context, content string) error {
-	body, err := json.Marshal(map[string]any{
-		"content":          content,
-		"allowed_mentions": map[string]any{"parse": []string{}},
-		"flags":            suppressEmbeds,
-	})
-	if err != nil {
-		return err
-	}
-	delays := backoff.NewExponentialBackOff()
-	delays.InitialInterval, delays.Multiplier = 2*time.Second, 2
-	_, err = backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, w.post(ctx, body) },
-		backoff.WithBackOff(delays), backoff.WithMaxTries(maxTries), backoff.WithMaxElapsedTime(0))
-	return err
-}
-
-func (w *Webhook) post(ctx context.Context, body []byte) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(time.Until(w.notBefore)):
-	}
-	if err := w.limiter.Wait(ctx); err != nil {
-		return err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.url, bytes.NewReader(body))
-	if err != nil {
-		return backoff.Permanent(errors.New("[discord] webhook_url is not a URL"))
-	}
-	request.Header.Set("Content-Type", "application/json")
-	response, err := w.client.Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		err = failure.Err // the outer error quotes the URL
-	}
-	if err != nil {
-		// The inner one can quote an answer that repeats the path.
-		return errors.New(strings.ReplaceAll(err.Error(), request.URL.RequestURI(), "/…"))
-	}
-	defer response.Body.Close()
-	w.notBefore = time.Now().Add(waitAskedBy(response))
-
-	refused := fmt.Errorf("the webhook answered with status %d", response.StatusCode)
-	switch status := response.StatusCode; {
-	case status < 300:
-		return nil
-	case status == http.StatusUnauthorized, status == http.StatusNotFound:
-		return backoff.Permanent(errGone)
-	case status == http.StatusTooManyRequests, status >= 500:
-		return refused
-	default:
-		return backoff.Permanent(refused)
-	}
-}
-
-// waitAskedBy is the longest of the pauses that a response asks for.
-func waitAskedBy(response *http.Response) time.Duration {
-	asked := []string{response.Header.Get("Retry-After")}
-	if response.Header.Get("X-RateLimit-Remaining") == "0" {
-		asked = append(asked, response.Header.Get("X-RateLimit-Reset-After"))
-	}
-	// The body comes last: URLs without an API version have given it in milliseconds.
-	var body struct {
-		RetryAfter json.Number `json:"retry_after"`
-	}
-	if asked[0] == "" && json.NewDecoder(io.LimitReader(response.Body, 4096)).Decode(&body) == nil {
-		asked[0] = body.RetryAfter.String()
-	}
-	var longest float64
-	for _, text := range asked {
-		if seconds, err := strconv.ParseFloat(text, 64); err == nil && seconds > longest {
-			longest = min(seconds, maxWait.Seconds())
-		}
-	}
-	return time.Duration(longest * float64(time.Second))
-}
-
-// content has no words of ours, so that it suits a channel in any language.
-func (r Record) content() string {
-	text := fmt.Sprintf("🏆 **%s** · %s · `%s`", escape(r.Course), escape(r.Player), i18n.Clock(r.Time))
-	if r.Previous > 0 {
-		text += " (" + i18n.Gap(r.Time-r.Previous) + ")"
-	}
-	return text
-}
-
-func (r Result) content() string {
-	text := "🏁 **" + escape(r.Event) + "**"
-	for _, place := range r.Places {
-		// A plain "1." would begin a list, which Discord numbers by itself and so hides ties.
-		line := fmt.Sprintf("\n`%d.` %s · `%s`", place.Rank, escape(place.Player), place.Score)
-		if len(text)+len(line) > maxContent {
-			break
-		}
-		text += line
-	}
-	return text
-}
-
-// escape keeps a name on one line, and from being read as Markdown, a link or a mention.
-func escape(name string) string {
-	runes := []rune(strings.Join(strings.Fields(name), " "))
-	var b strings.Builder
-	for _, r := range runes[:min(len(runes), maxName)] {
-		if r <= unicode.MaxASCII && (unicode.IsPunct(r) || unicode.IsSymbol(r)) {
-			b.WriteByte('\\')
-		}
-		b.WriteRune(r)
-	}
-	return b.String()
 }

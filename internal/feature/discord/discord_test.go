@@ -14,7 +14,7 @@ import (
 	"unicode/utf16"
 )
 
-var dash = Record{Course: "Dash", Player: "Alice", Time: 10350 * time.Millisecond}
+var dash = recordMessage("Dash", "Alice", 10350*time.Millisecond, 0)
 
 func TestPostPingsNobody(t *testing.T) {
 	posted := make(chan string, 1)
@@ -24,10 +24,10 @@ func TestPostPingsNobody(t *testing.T) {
 		posted <- r.Method + " " + r.URL.Path + " " + r.Header.Get("Content-Type") + " " + string(body)
 	}))
 	defer server.Close()
-	webhook := New(server.URL + "/api/webhooks/1/token")
-	go webhook.Run(t.Context())
+	webhook := newWebhook(server.URL + "/api/webhooks/1/token")
+	go webhook.run(t.Context())
 
-	webhook.Announce(Record{Course: "@everyone", Player: "Alice", Time: 10350 * time.Millisecond, Previous: 10600 * time.Millisecond})
+	webhook.enqueue(recordMessage("@everyone", "Alice", 10350*time.Millisecond, 10600*time.Millisecond))
 	want := `POST /api/webhooks/1/token application/json {"allowed_mentions":{"parse":[]},` +
 		`"content":"🏆 **\\@everyone** · Alice · ` + "`00:10.350`" + ` (-0.250)","flags":4}`
 	if got := <-posted; got != want {
@@ -48,8 +48,8 @@ func TestNamesStayText(t *testing.T) {
 			t.Errorf("escape(%q) = %q, want %q", name, got, want)
 		}
 	}
-	long := Record{Course: strings.Repeat("*", 5000), Player: strings.Repeat("🏃", 5000)}
-	if n := len(utf16.Encode([]rune(long.content()))); n > 2000 {
+	long := recordMessage(strings.Repeat("*", 5000), strings.Repeat("🏃", 5000), 0, 0)
+	if n := len(utf16.Encode([]rune(long.content))); n > 2000 {
 		t.Errorf("a message has %d characters", n)
 	}
 }
@@ -65,7 +65,7 @@ func TestTokenStaysOutOfErrors(t *testing.T) {
 	}))
 	defer server.Close()
 	for _, path := range []string{"/s3cret", "/s3cret\n", "/moved/s3cret"} {
-		if err := New(server.URL+path).post(t.Context(), nil); err == nil || strings.Contains(err.Error(), "s3cret") {
+		if err := newWebhook(server.URL+path).post(t.Context(), nil); err == nil || strings.Contains(err.Error(), "s3cret") {
 			t.Errorf("error = %v", err)
 		}
 	}
@@ -99,15 +99,15 @@ func play(t *testing.T, records int, answers ...answer) (calls []time.Duration, 
 	synctest.Test(t, func(t *testing.T) {
 		discord := &script{answers: answers, began: time.Now()}
 		var logged bytes.Buffer
-		webhook := New("http://127.0.0.1/webhook")
+		webhook := newWebhook("http://127.0.0.1/webhook")
 		webhook.client.Transport = discord
 		webhook.log = slog.New(slog.NewTextHandler(&logged, nil))
 		for range records {
-			webhook.Announce(dash)
+			webhook.enqueue(dash)
 		}
 		ctx, cancel := context.WithTimeout(t.Context(), 24*time.Hour)
 		defer cancel()
-		webhook.Run(ctx)
+		webhook.run(ctx)
 		calls, log = discord.calls, logged.String()
 	})
 	return calls, log

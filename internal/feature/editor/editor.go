@@ -12,9 +12,9 @@ import (
 	"github.com/google/uuid"
 
 	"tasidecar/internal/course"
-	"tasidecar/internal/gameserver/console"
+	"tasidecar/internal/feature"
+	"tasidecar/internal/feature/editor/outline"
 	"tasidecar/internal/i18n"
-	"tasidecar/internal/records"
 	"tasidecar/internal/session"
 	"tasidecar/timing"
 )
@@ -26,19 +26,8 @@ const (
 	maxOffered = 100
 )
 
-// Options are the other parts of the service. They may wait.
-type Options struct {
-	Library *course.Library
-	Store   *records.Store
-	Console *console.Console
-	// Changed puts the library's courses to use.
-	Changed func()
-	Scan    func(context.Context) (course.Report, error)
-	Reload  func() error
-}
-
 type editor struct {
-	Options
+	feature.Parts
 
 	mu sync.Mutex // guards history
 	// history holds each admin's edits, oldest first. It outlasts a connection.
@@ -72,36 +61,36 @@ type request struct {
 	corners []corner
 }
 
-// New gives the admins' verbs.
-func New(options Options) session.Feature {
-	e := &editor{Options: options, history: map[uuid.UUID][]*proposal{}}
+// New gives the admins' verbs, and the hooks that outline a course.
+func New(parts feature.Parts) session.Feature {
+	e := &editor{Parts: parts, history: map[uuid.UUID][]*proposal{}}
 	onCourse := func(name string, help i18n.Key, parse parser, then ...string) session.Verb {
 		verb := e.verb(name, help, session.AnyWords, func(r *request) error { return r.runOnCourse(parse) })
 		verb.Complete = offerCourses(then)
 		return verb
 	}
-	return session.Feature{
-		Verbs: []session.Verb{
-			onCourse("start", "help_course_start", parseStart, cornersWord),
-			onCourse("finish", "help_course_finish", parseFinish, cornersWord),
-			onCourse("checkpoint", "help_course_checkpoint", parseCheckpoint, cornersWord),
-			{Name: "course corner", Help: "help_course_corner", Admin: true, Run: markCorner},
-			onCourse("insert", "help_course_insert", parseInsert, checkpointWord),
-			onCourse("move", "help_course_move", parseMove, checkpointWord),
-			onCourse("spawn", "help_course_spawn", parseSpawn, checkpointWord),
-			onCourse("name", "help_course_name", parseName),
-			onCourse("set", "help_course_set", parseSet, course.TypedRules()...),
-			onCourse("remove", "help_course_remove", parseRemove, checkpointWord, spawnWord),
-			e.verb("undo", "help_course_undo", 0, (*request).undo),
-			e.verb("list", "help_course_list", 1, (*request).list),
-			onCourse("info", "help_course_info", parseInfo),
-			onCourse("show", "help_course_show", parseShow),
-			e.verb("confirm", "", 1, func(r *request) error { return r.answer(false) }),
-			e.verb("keep", "", 1, func(r *request) error { return r.answer(true) }),
-			{Name: "scan", Help: "help_scan", Admin: true, Run: e.scan},
-			{Name: "reload", Help: "help_reload", Admin: true, Run: e.reload},
-		},
+	f := outline.Hooks()
+	f.Verbs = []session.Verb{
+		onCourse("start", "help_course_start", parseStart, cornersWord),
+		onCourse("finish", "help_course_finish", parseFinish, cornersWord),
+		onCourse("checkpoint", "help_course_checkpoint", parseCheckpoint, cornersWord),
+		{Name: "course corner", Help: "help_course_corner", Admin: true, Run: markCorner},
+		onCourse("insert", "help_course_insert", parseInsert, checkpointWord),
+		onCourse("move", "help_course_move", parseMove, checkpointWord),
+		onCourse("spawn", "help_course_spawn", parseSpawn, checkpointWord),
+		onCourse("name", "help_course_name", parseName),
+		onCourse("set", "help_course_set", parseSet, course.TypedRules()...),
+		onCourse("remove", "help_course_remove", parseRemove, checkpointWord, spawnWord),
+		e.verb("undo", "help_course_undo", 0, (*request).undo),
+		e.verb("list", "help_course_list", 1, (*request).list),
+		onCourse("info", "help_course_info", parseInfo),
+		onCourse("show", "help_course_show", parseShow),
+		e.verb("confirm", "", 1, func(r *request) error { return r.answer(false) }),
+		e.verb("keep", "", 1, func(r *request) error { return r.answer(true) }),
+		{Name: "scan", Help: "help_scan", Admin: true, Run: e.scan},
+		{Name: "reload", Help: "help_reload", Admin: true, Run: e.reload},
 	}
+	return f
 }
 
 // verb makes a "course" verb that runs off the relay. One admin's commands run

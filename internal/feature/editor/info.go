@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/feature"
 	"tasidecar/internal/feature/editor/outline"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
@@ -139,23 +140,16 @@ func (r *request) pageNumber(words []string) (int, error) {
 
 // showPage shows the last page for a number past the end.
 func (r *request) showPage(title message, lines []line, page int, verb string) {
-	pages := max(1, (len(lines)+pageLength-1)/pageLength)
-	page = min(page, pages)
-	shown := append([]line{{message: title}}, lines[(page-1)*pageLength:min(len(lines), page*pageLength)]...)
-	if page < pages {
-		next := verb + " " + strconv.Itoa(page+1)
-		args := i18n.Args{"page": text.Number(page), "pages": text.Number(pages), "command": text.Literal(r.session.Command(next))}
-		shown = append(shown, line{message{"editor_next_page", args}, next})
-	}
-	r.session.Locked(func() {
-		for _, each := range shown {
-			text := each.render(r.session)
-			if each.click != "" {
-				text = r.session.Clickable(text, each.click)
-			}
-			r.session.Send(text)
+	pager := feature.Pager{Page: page, Total: len(lines), Length: pageLength, Command: func(page int) string { return verb + " " + strconv.Itoa(page) }}
+	r.say(title)
+	for _, each := range feature.OnPage(pager, lines) {
+		shown := each.render(r.session)
+		if each.click != "" {
+			shown = r.session.Clickable(shown, each.click)
 		}
-	})
+		r.session.Send(shown)
+	}
+	pager.SendNext(r.session, "editor_next_page")
 }
 
 func parseShow(r *request, c *course.Course, words []string) (action, error) {
@@ -177,7 +171,7 @@ func parseShow(r *request, c *course.Course, words []string) (action, error) {
 func (r *request) outline(c *course.Course) bool {
 	here := r.Library.Catalog().IsIn(c, r.world)
 	if here {
-		r.session.Locked(func() { outline.Show(r.session, &c.Course) })
+		r.session.Later(func() { outline.Show(r.session, &c.Course) })
 	}
 	return here
 }

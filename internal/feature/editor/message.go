@@ -31,11 +31,9 @@ func (e usageError) Error() string { return "wrong words for " + e.verb }
 func (r *request) usage(extra []string) error { return usageError{r.verb, extra} }
 
 func (r *request) say(messages ...message) {
-	r.session.Locked(func() {
-		for _, m := range messages {
-			r.session.Tell(m.key, m.args)
-		}
-	})
+	for _, m := range messages {
+		r.session.Tell(m.key, m.args)
+	}
 }
 
 func named(c *course.Course) i18n.Args { return i18n.Args{"course": text.Parse(c.Name)} }
@@ -52,7 +50,7 @@ var refusals = map[error]message{
 	course.ErrTooMany:    {"too_many_marks", i18n.Args{"checkpoints": text.Number(course.MaxCheckpoints), "courses": text.Number(course.MaxMarked)}},
 }
 
-// tellError tells an admin of an error, and reports whether there was one. It is for background work.
+// tellError tells an admin of an error, and reports whether there was one.
 func tellError(s *session.Session, err error) bool {
 	if err == nil {
 		return false
@@ -62,22 +60,20 @@ func tellError(s *session.Session, err error) bool {
 			err = refusal
 		}
 	}
-	s.Locked(func() {
-		usage, isUsage := errors.AsType[usageError](err)
-		refusal, isWorded := errors.AsType[message](err)
-		switch {
-		case isUsage && len(usage.extra) > 0:
-			s.RefuseWords(usage.verb, usage.extra)
-		case isUsage:
-			s.Help(usage.verb)
-		case isWorded:
-			s.Send(refusal.render(s))
-		default:
-			lines := strings.Split(err.Error(), "\n")
-			for _, line := range lines[:min(len(lines), session.ListLength)] {
-				s.Tell("admin_problem", i18n.Args{"problem": text.Literal(line)})
-			}
+	usage, isUsage := errors.AsType[usageError](err)
+	refusal, isWorded := errors.AsType[message](err)
+	switch {
+	case isUsage && len(usage.extra) > 0:
+		s.RefuseWords(usage.verb, usage.extra)
+	case isUsage:
+		s.Help(usage.verb)
+	case isWorded:
+		s.Send(refusal.render(s))
+	default:
+		lines := strings.Split(err.Error(), "\n")
+		for _, line := range lines[:min(len(lines), session.ListLength)] {
+			s.Tell("admin_problem", i18n.Args{"problem": text.Literal(line)})
 		}
-	})
+	}
 	return true
 }

@@ -87,12 +87,10 @@ func (r *request) propose(p *proposal) error {
 	r.admin.questions++
 	r.admin.question, p.expires = p, time.Now().Add(questionLife)
 	r.say(p.warnings...)
-	r.session.Locked(func() {
-		if p.ranked != "" {
-			r.offer("offer_keep", "course keep")
-		}
-		r.offer("offer_confirm", "course confirm")
-	})
+	if p.ranked != "" {
+		r.offer("offer_keep", "course keep")
+	}
+	r.offer("offer_confirm", "course confirm")
 	return nil
 }
 
@@ -173,7 +171,7 @@ func (r *request) save(p *proposal) error {
 	if err := r.Library.Apply(r.ctx, p.edit); err != nil {
 		return err
 	}
-	r.Changed()
+	r.ApplyCourses()
 	if p.isUndo {
 		r.forgetLastEdit()
 	} else {

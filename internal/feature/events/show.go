@@ -4,27 +4,20 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"tasidecar/internal/course"
-	"tasidecar/internal/feature/rankings"
+	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/recorder"
 	"tasidecar/internal/session"
 )
-
-// Feature gives /ta event, and tells a runner their place after a finish.
-func (e *Events) Feature() session.Feature {
-	return session.Feature{
-		Verbs:   []session.Verb{{Name: "event", Help: "help_event", MaxWords: session.AnyWords, Complete: offerEvents, Run: e.show}},
-		Receipt: e.tellPlaces,
-	}
-}
 
 func offerEvents(s *session.Session) (ids []string) {
 	for _, event := range nearest(s, time.Now()) {
@@ -41,7 +34,7 @@ func nearest(s *session.Session, now time.Time) []course.Event {
 	return events[:min(len(events), session.ListLength)]
 }
 
-func (e *Events) show(s *session.Session, _ time.Time, words []string) {
+func (e *events) show(s *session.Session, _ time.Time, words []string) {
 	now := time.Now()
 	near := nearest(s, now)
 	if len(near) == 0 {
@@ -56,7 +49,7 @@ func (e *Events) show(s *session.Session, _ time.Time, words []string) {
 	}
 	event, pageNumber := find(words), 1
 	if event == nil { // a name can end in a number too
-		words, pageNumber = rankings.CutPage(words)
+		words, pageNumber = feature.CutPage(words)
 		event = find(words)
 	}
 	switch {
@@ -70,43 +63,34 @@ func (e *Events) show(s *session.Session, _ time.Time, words []string) {
 	}
 }
 
-func (e *Events) showPage(ctx context.Context, s *session.Session, event course.Event, number int) {
-	page, err := e.standings(ctx, event, (number-1)*session.ListLength, session.ListLength, s.Conn.UUID)
+func (e *events) showPage(ctx context.Context, s *session.Session, event course.Event, number int) {
+	pager := feature.Pager{Page: number, Command: func(page int) string { return fmt.Sprint("event ", event.ID, " ", page) }}
+	page, err := pager.Read(ctx, e.Store, boardOf(event), s.Conn.UUID)
 	if err != nil {
 		s.Failed(err)
 		return
 	}
-	pages := rankings.PageOf(page.Total)
-	if number > pages {
-		e.showPage(ctx, s, event, pages)
-		return
+	title, left := i18n.Key("event_open"), time.Until(event.To)
+	if left <= 0 {
+		title = "event_result"
 	}
-	s.Locked(func() {
-		title, left := i18n.Key("event_open"), time.Until(event.To)
-		if left <= 0 {
-			title = "event_result"
-		}
-		s.Send(heading(s, title, event, left))
-		tellStandings(s, event, page)
-		if number < pages {
-			next := s.Command("event " + event.ID + " " + strconv.Itoa(number+1))
-			s.Send(s.Render("event_next", i18n.Args{"page": text.Number(number), "pages": text.Number(pages)}).WithClick(next))
-		}
-		tellOthers(s, nearest(s, time.Now()), event)
-	})
+	s.Send(heading(s, title, event, left))
+	tellStandings(s, event, page)
+	pager.SendNext(s, "event_next")
+	tellOthers(s, nearest(s, time.Now()), event)
 }
 
-func (e *Events) tellPlaces(s *session.Session, f records.Finish, r records.Receipt) {
+func (e *events) tellPlaces(s *session.Session, f records.Finish, r recorder.Receipt) {
 	for _, event := range s.Settings().Catalog.Events() {
-		if r.State != records.Saved || f.At.Before(event.From) || !f.At.Before(event.To) || !slices.Contains(event.Courses, f.Course) {
+		if r.State != recorder.Saved || f.At.Before(event.From) || !f.At.Before(event.To) || !slices.Contains(event.Courses, f.Course) {
 			continue
 		}
 		s.Background(session.QueryTimeout, func(ctx context.Context) {
-			page, err := e.standings(ctx, event, 0, 1, f.Player)
+			page, err := e.Store.Board(ctx, records.BoardQuery{Board: boardOf(event), Limit: 1, Player: f.Player})
 			if err != nil && !errors.Is(err, context.Canceled) {
 				slog.Warn("cannot read a player's place in an event", "event", event.ID, "player", f.Name, "error", err)
 			}
-			s.Locked(func() { tellPlace(s, event, page) })
+			tellPlace(s, event, page)
 		})
 	}
 }
@@ -127,7 +111,7 @@ func tellStandings(s *session.Session, event course.Event, page records.Page) {
 		s.Tell("no_times", nil)
 	}
 	for _, row := range page.Rows {
-		s.Tell("event_row", i18n.Args{"rank": text.Number(row.Rank), "player": text.Literal(row.Name), "score": score(s, event, row)})
+		s.Tell("event_row", i18n.Args{"rank": text.Number(row.Rank), "player": text.Literal(row.Name), "score": feature.EventScore(s, event, row.Score)})
 	}
 	tellPlace(s, event, page)
 }
@@ -135,7 +119,7 @@ func tellStandings(s *session.Session, event course.Event, page records.Page) {
 func tellPlace(s *session.Session, event course.Event, page records.Page) {
 	if page.Own != nil {
 		s.Send(s.Render("event_place", i18n.Args{
-			"event": text.Parse(event.Name), "rank": text.Number(page.Own.Rank), "players": text.Number(page.Total), "score": score(s, event, *page.Own),
+			"event": text.Parse(event.Name), "rank": text.Number(page.Own.Rank), "players": text.Number(page.Total), "score": feature.EventScore(s, event, page.Own.Score),
 		}).WithClick(s.Command("event " + event.ID)))
 	}
 }
@@ -144,16 +128,6 @@ func tellOthers(s *session.Session, near []course.Event, shown course.Event) {
 	if others := slices.DeleteFunc(near, func(event course.Event) bool { return event.ID == shown.ID }); len(others) > 0 {
 		s.Tell("event_others", i18n.Args{"events": links(s, others)})
 	}
-}
-
-func score(s *session.Session, event course.Event, row records.Row) text.Text {
-	switch {
-	case event.Scoring == course.ScoreByPoints:
-		return s.Render("event_points", i18n.Args{"points": text.Number(row.Points)})
-	case len(event.Courses) == 1:
-		return i18n.Time(row.Time)
-	}
-	return s.Render("event_time", i18n.Args{"time": i18n.Time(row.Time), "finished": text.Number(row.Courses), "courses": text.Number(len(event.Courses))})
 }
 
 // duration says how long is left, since players may be in any time zone.

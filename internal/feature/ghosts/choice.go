@@ -11,6 +11,9 @@ import (
 	"tasidecar/internal/session"
 )
 
+// preference is the name under which the records keep a player's choice.
+const preference = "ghost"
+
 // The choices as they are stored. Any other is a player's UUID, which outlasts their name.
 const (
 	off     = ""
@@ -21,7 +24,7 @@ const (
 var choiceMessages = map[string]i18n.Key{off: "ghost_off", ownBest: "ghost_best", record: "ghost_record"}
 
 // choose is the verb. With no word it says what is chosen.
-func (g *Ghosts) choose(s *session.Session, _ time.Time, words []string) {
+func (g *ghosts) choose(s *session.Session, _ time.Time, words []string) {
 	r := session.State[runner](s)
 	choice := session.Fold(words)
 	switch choice {
@@ -46,16 +49,16 @@ func (g *Ghosts) choose(s *session.Session, _ time.Time, words []string) {
 	}
 	typed := r.commands
 	s.Background(session.QueryTimeout, func(ctx context.Context) {
-		rival, err := g.store.FindPlayer(ctx, choice)
+		rival, err := g.Store.FindPlayer(ctx, choice)
 		switch {
 		case errors.Is(err, records.ErrNotFound) || err == nil && rival.Hidden:
 			if len(words) > 0 {
-				s.Reply("ghost_unknown", i18n.Args{"player": text.Literal(words[0])})
+				s.Tell("ghost_unknown", i18n.Args{"player": text.Literal(words[0])})
 			}
 		case err != nil:
 			s.Failed(err)
 		default:
-			s.Locked(func() {
+			s.Later(func() {
 				if r.commands == typed { // otherwise a later choice has replaced this one
 					confirm("ghost_player", i18n.Args{"player": text.OneLine(rival.Name)}, rival.ID.String())
 				}
@@ -64,10 +67,10 @@ func (g *Ghosts) choose(s *session.Session, _ time.Time, words []string) {
 	})
 }
 
-func (g *Ghosts) setChoice(s *session.Session, choice string) {
+func (g *ghosts) setChoice(s *session.Session, choice string) {
 	r := session.State[runner](s)
 	r.choice, r.known, r.toldWhyNone, r.latest = choice, true, nil, nil
-	g.recorder.SetGhost(s.Conn.UUID, choice)
+	g.Recorder.SetPreference(s.Conn.UUID, preference, choice)
 	endRaces(s)
 	g.followRuns(s, time.Now())
 
@@ -82,7 +85,7 @@ func (g *Ghosts) setChoice(s *session.Session, choice string) {
 	}
 	s.Background(session.QueryTimeout, func(ctx context.Context) {
 		if _, whyNone, err := g.findRun(ctx, c, choice, s.Conn.UUID); err == nil && whyNone != "" {
-			s.Reply(whyNone, i18n.Args{"course": text.Parse(c.Name)})
+			s.Tell(whyNone, i18n.Args{"course": text.Parse(c.Name)})
 		}
 	})
 }

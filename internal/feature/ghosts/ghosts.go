@@ -11,9 +11,11 @@ import (
 	"github.com/google/uuid"
 	"golang.org/x/time/rate"
 
+	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/recorder"
 	"tasidecar/internal/session"
 	"tasidecar/internal/session/scene"
 	"tasidecar/timing"
@@ -27,16 +29,17 @@ const (
 	maxPing = 500 * time.Millisecond
 )
 
-// Ghosts is the feature.
-type Ghosts struct {
-	store    *records.Store
-	recorder *records.Recorder
-	roster   *session.Roster
+type ghosts struct {
+	feature.Parts
 
 	// mu guards paths. It is held while a trace is read, so that each is read once.
 	mu sync.Mutex
 	// paths holds, by the run's key, those that some runner still has.
 	paths map[uuid.UUID]weak.Pointer[path]
+
+	// ranking holds the runs that were seen to rank at head. Only refresh uses the two.
+	ranking map[int64]bool
+	head    records.Head
 }
 
 // runner is one connection's state.
@@ -78,13 +81,9 @@ type ghost struct {
 	path *path
 }
 
-// New returns the feature, whose Run must be running.
-func New(records *records.Store, recorder *records.Recorder, roster *session.Roster) *Ghosts {
-	return &Ghosts{store: records, recorder: recorder, roster: roster, paths: map[uuid.UUID]weak.Pointer[path]{}}
-}
-
-// Feature gives the verb and the hooks.
-func (g *Ghosts) Feature() session.Feature {
+// New gives the verb and the hooks.
+func New(parts feature.Parts) session.Feature {
+	g := &ghosts{Parts: parts, paths: map[uuid.UUID]weak.Pointer[path]{}}
 	return session.Feature{
 		Verbs: []session.Verb{{
 			Name: "ghost", Help: "help_ghost", MaxWords: 1, Complete: session.Offer(ownBest, record, "off"), Run: g.choose,
@@ -100,8 +99,8 @@ func (g *Ghosts) Feature() session.Feature {
 			g.followRuns(s, at)
 		},
 		// On a lap, the next run has begun before the best that ended the last one is saved.
-		Receipt: func(s *session.Session, f records.Finish, r records.Receipt) {
-			if r.State == records.Saved && r.PersonalBest {
+		Receipt: func(s *session.Session, f records.Finish, r recorder.Receipt) {
+			if r.State == recorder.Saved && r.PersonalBest {
 				endRace(s, f.Course)
 				g.followRuns(s, time.Now())
 			}
@@ -123,12 +122,13 @@ func (g *Ghosts) Feature() session.Feature {
 			}
 			return 0
 		},
-		Update: move,
+		Update:  move,
+		Refresh: g.refresh,
 	}
 }
 
 // followRuns gives each run in progress a race, and ends the others.
-func (g *Ghosts) followRuns(s *session.Session, at time.Time) {
+func (g *ghosts) followRuns(s *session.Session, at time.Time) {
 	r := session.State[runner](s)
 	if !s.Current() || r.known && r.choice == off {
 		return

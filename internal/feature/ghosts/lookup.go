@@ -2,7 +2,6 @@ package ghosts
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"maps"
 	"slices"
@@ -23,34 +22,56 @@ const (
 	// Each start asks the store afresh, so that a run that was just struck is never
 	// shown. These bound the cost of a client that starts over and over.
 	lookUpsPerSecond, lookUpBurst = 4, 20
-
-	checkInterval = time.Second
 )
 
-// startLookUp has the store asked, off the relay, for whatever the runner lacks.
-func (g *Ghosts) startLookUp(s *session.Session) {
+// startLookUp has the store asked, off the relay, for what the runner lacks: their choice, or else the ghost of one race.
+func (g *ghosts) startLookUp(s *session.Session) {
 	r := session.State[runner](s)
-	if r.lookingUp {
+	id, race := r.unanswered()
+	if r.lookingUp || r.known && race == nil {
 		return
 	}
 	if r.lookUps == nil {
 		r.lookUps = rate.NewLimiter(lookUpsPerSecond, lookUpBurst)
 	}
 	r.lookingUp = true
+	choice, known := r.choice, r.known
 	s.Background(session.QueryTimeout, func(ctx context.Context) {
+		var found ghost
+		var whyNone i18n.Key
 		err := r.lookUps.Wait(ctx)
-		if err == nil {
-			err = g.lookUp(ctx, s, r)
+		if err == nil && known {
+			found, whyNone, err = g.findGhost(ctx, s.Settings().Catalog.ByID(id), choice, s.Conn.UUID)
+		} else if err == nil {
+			choice, err = g.Store.Preference(ctx, s.Conn.UUID, preference)
 		}
-		s.Locked(func() {
+		s.Later(func() {
 			r.lookingUp = false
-			if err != nil { // Run tries again
+			switch {
+			case err != nil: // refresh tries again
 				slog.Debug("cannot look up a ghost", "player", s.Conn.Name, "error", err)
-			} else if _, race := r.unanswered(); race != nil {
-				g.startLookUp(s)
+				return
+			case !r.known:
+				r.choice, r.known = choice, true
+				endRaces(s)
+				g.followRuns(s, time.Now())
+			case known && r.races[id] == race: // otherwise that run is over
+				r.answer(s, id, found, whyNone)
 			}
+			g.startLookUp(s)
 		})
 	})
+}
+
+func (r *runner) answer(s *session.Session, course string, found ghost, whyNone i18n.Key) {
+	r.races[course].answered, r.races[course].ghost, r.latest = true, found, found.path
+	if whyNone != "" && whyNone != r.toldWhyNone[course] {
+		s.Tell(whyNone, i18n.Args{"course": s.Settings().CourseName(course)})
+	}
+	if r.toldWhyNone == nil {
+		r.toldWhyNone = map[string]i18n.Key{}
+	}
+	r.toldWhyNone[course] = whyNone
 }
 
 func (r *runner) unanswered() (course string, _ *race) {
@@ -62,66 +83,16 @@ func (r *runner) unanswered() (course string, _ *race) {
 	return "", nil
 }
 
-// lookUp reads the player's choice, or else the ghost of one race.
-func (g *Ghosts) lookUp(ctx context.Context, s *session.Session, r *runner) error {
-	var choice, id string
-	var known bool
-	var race *race
-	s.Locked(func() {
-		choice, known = r.choice, r.known
-		id, race = r.unanswered()
-	})
-	if !known {
-		return g.readChoice(ctx, s, r)
-	}
-	if race == nil {
-		return nil
-	}
-	found, whyNone, err := g.findGhost(ctx, s.Settings().Catalog.ByID(id), choice, s.Conn.UUID)
-	if err != nil {
-		return err
-	}
-	s.Locked(func() {
-		if r.races[id] != race {
-			return // that run is over
-		}
-		race.answered, race.ghost, r.latest = true, found, found.path
-		if whyNone != "" && whyNone != r.toldWhyNone[id] {
-			s.Tell(whyNone, i18n.Args{"course": s.Settings().CourseName(id)})
-		}
-		if r.toldWhyNone == nil {
-			r.toldWhyNone = map[string]i18n.Key{}
-		}
-		r.toldWhyNone[id] = whyNone
-	})
-	return nil
-}
-
-func (g *Ghosts) readChoice(ctx context.Context, s *session.Session, r *runner) error {
-	stored, err := g.store.FindPlayer(ctx, s.Conn.UUID.String())
-	if err != nil && !errors.Is(err, records.ErrNotFound) {
-		return err
-	}
-	s.Locked(func() {
-		if !r.known {
-			r.choice, r.known = stored.Ghost, true
-			endRaces(s)
-			g.followRuns(s, time.Now())
-		}
-	})
-	return nil
-}
-
 // findRun gives the run that a choice means on a course, or the message that says why there is none.
-func (g *Ghosts) findRun(ctx context.Context, c *course.Course, choice string, player uuid.UUID) (run records.Run, whyNone i18n.Key, err error) {
+func (g *ghosts) findRun(ctx context.Context, c *course.Course, choice string, player uuid.UUID) (run records.Run, whyNone i18n.Key, err error) {
 	if c == nil || !c.Ghosts {
 		return run, "ghost_secret", nil
 	}
-	query := records.BoardQuery{Board: records.Board{Course: c.ID}, Limit: 1, Player: player}
+	query := records.BoardQuery{Board: records.CourseBoard(c.ID, records.CurrentSeason), Limit: 1, Player: player}
 	if choice != ownBest {
 		query.Player, _ = uuid.Parse(choice) // nobody, for the record
 	}
-	page, err := g.store.Board(ctx, query)
+	page, err := g.Store.Board(ctx, query)
 	row := page.Own
 	if choice == record && len(page.Rows) > 0 {
 		row = &page.Rows[0]
@@ -139,7 +110,7 @@ func (g *Ghosts) findRun(ctx context.Context, c *course.Course, choice string, p
 	return row.Best, "", nil
 }
 
-func (g *Ghosts) findGhost(ctx context.Context, c *course.Course, choice string, player uuid.UUID) (ghost, i18n.Key, error) {
+func (g *ghosts) findGhost(ctx context.Context, c *course.Course, choice string, player uuid.UUID) (ghost, i18n.Key, error) {
 	run, whyNone, err := g.findRun(ctx, c, choice, player)
 	if err != nil || whyNone != "" {
 		return ghost{}, whyNone, err
@@ -152,13 +123,13 @@ func (g *Ghosts) findGhost(ctx context.Context, c *course.Course, choice string,
 }
 
 // readPath gives nil for a trace that is gone or cannot be read.
-func (g *Ghosts) readPath(ctx context.Context, run records.Run) (*path, error) {
+func (g *ghosts) readPath(ctx context.Context, run records.Run) (*path, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if p := g.paths[run.Key].Value(); p != nil {
 		return p, nil
 	}
-	run, err := g.store.Run(ctx, run.ID)
+	run, err := g.Store.Run(ctx, run.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -173,47 +144,41 @@ func (g *Ghosts) readPath(ctx context.Context, run records.Run) (*path, error) {
 	return p, nil
 }
 
-// Run takes away the ghosts of runs that stop ranking, whoever struck or hid
-// them, and repeats the look-ups that failed.
-func (g *Ghosts) Run(ctx context.Context) {
-	ticker := time.NewTicker(checkInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			g.check(ctx)
-		}
+// refresh takes away the ghosts of runs that stop ranking, whoever struck or hid them, and repeats the look-ups that failed.
+func (g *ghosts) refresh(ctx context.Context, head records.Head) session.Round {
+	if g.ranking == nil || head != g.head {
+		g.ranking, g.head = map[int64]bool{}, head
 	}
-}
-
-func (g *Ghosts) check(ctx context.Context) {
-	shown := map[int64]bool{}
-	g.roster.Each(func(s *session.Session) {
-		for _, race := range session.State[runner](s).races {
-			if race.path != nil {
-				shown[race.run] = true
-			} else if !race.answered {
-				g.startLookUp(s)
+	doubtful := map[int64]bool{}
+	return session.Round{
+		Gather: func(s *session.Session) {
+			for _, race := range session.State[runner](s).races {
+				if !race.answered {
+					g.startLookUp(s)
+				} else if race.path != nil && !g.ranking[race.run] {
+					doubtful[race.run] = true
+				}
 			}
-		}
-	})
-	if len(shown) == 0 {
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, session.QueryTimeout)
-	defer cancel()
-	ranking, err := g.store.StillRanking(ctx, slices.Collect(maps.Keys(shown)))
-	if err != nil || len(ranking) == len(shown) {
-		return
-	}
-	g.roster.Each(func(s *session.Session) {
-		for course, race := range session.State[runner](s).races {
-			if shown[race.run] && !slices.Contains(ranking, race.run) {
-				endRace(s, course)
+		},
+		Query: func() {
+			if len(doubtful) == 0 {
+				return
 			}
-		}
-		g.followRuns(s, time.Now())
-	})
+			ranking, err := g.Store.StillRanking(ctx, slices.Collect(maps.Keys(doubtful)))
+			if err != nil {
+				clear(doubtful)
+			}
+			for _, run := range ranking {
+				g.ranking[run] = true
+			}
+		},
+		Show: func(s *session.Session) {
+			for course, race := range session.State[runner](s).races {
+				if doubtful[race.run] && !g.ranking[race.run] {
+					endRace(s, course)
+					g.followRuns(s, time.Now())
+				}
+			}
+		},
+	}
 }

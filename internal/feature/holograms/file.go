@@ -1,23 +1,24 @@
 package holograms
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 
 	"github.com/moby/sys/atomicwriter"
 
 	"tasidecar/internal/config"
+	"tasidecar/internal/i18n/input"
 )
 
 const (
-	// fileName is the file in data_dir that holds the holograms placed in the game.
-	fileName    = "marked-holograms.json"
+	// FileName is the file in data_dir that holds the holograms placed in the game.
+	FileName    = "marked-holograms.json"
 	fileVersion = 1
+	// maxFileBytes is far more than the most holograms take.
+	maxFileBytes = 4 << 20
 )
 
 // placed is a hologram with the number that admins know it by, or 0 for one from the config.
@@ -32,14 +33,14 @@ type savedFile struct {
 }
 
 func readFile(path string) ([]placed, error) {
-	data, err := os.ReadFile(path)
+	data, err := input.ReadFile(path, maxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
-	entries, err := parseFile(data)
+	entries, err := parseFile([]byte(data))
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", path, err)
 	}
@@ -48,7 +49,7 @@ func readFile(path string) ([]placed, error) {
 
 func parseFile(data []byte) ([]placed, error) {
 	var saved savedFile
-	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &saved)
+	err := json.Unmarshal(data, &saved)
 	switch {
 	case saved.Version > fileVersion:
 		return nil, fmt.Errorf("was written by a newer tasidecar (format %d); upgrade this one", saved.Version)
@@ -65,7 +66,7 @@ func parseFile(data []byte) ([]placed, error) {
 }
 
 // edit changes the file, unless change gives false. A file that cannot be read is never written over.
-func (h *Holograms) edit(change func([]placed) ([]placed, bool)) (changed bool, err error) {
+func (h *holograms) edit(change func([]placed) ([]placed, bool)) (changed bool, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	entries, err := readFile(h.path)

@@ -2,6 +2,7 @@ package holograms
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -23,7 +24,11 @@ func TestFormat1Opens(t *testing.T) {
 		{3, config.Hologram{Event: "cup", World: "minecraft:the_nether", At: [3]float64{-8, 40, 2}, Rows: 10}},
 	}
 	for _, text := range []string{fixture(t), "\uFEFF" + strings.ReplaceAll(fixture(t), "\n", "\r\n")} {
-		if got, err := parseFile([]byte(text)); err != nil || !slices.Equal(got, want) {
+		path := filepath.Join(t.TempDir(), FileName)
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := readFile(path); err != nil || !slices.Equal(got, want) {
 			t.Errorf("got %+v, %v", got, err)
 		}
 	}

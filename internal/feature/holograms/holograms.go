@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"tasidecar/internal/config"
+	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
 	"tasidecar/internal/session"
@@ -20,19 +21,15 @@ import (
 )
 
 const (
-	interval = 500 * time.Millisecond
 	// The gap between these, in blocks, keeps a player on the edge from being sent it over and over.
 	showWithin, hideBeyond = 48, 52
 	// maxInView is the most that one player is sent: the nearest.
 	maxInView = 50
 )
 
-// Holograms is the feature.
-type Holograms struct {
-	store    *records.Store
-	roster   *session.Roster
-	settings func() *session.Settings
-	path     string
+type holograms struct {
+	feature.Parts
+	path string
 
 	// mu guards the file and the fields below. It is held across reading and writing the file, and never taken on the relay.
 	mu      sync.Mutex
@@ -40,7 +37,9 @@ type Holograms struct {
 	// currentFor is nil after a change in the game.
 	currentFor *session.Settings
 
-	boards boards // only Run uses it
+	// Only refresh uses these.
+	cache   cache
+	showing bool // there were holograms at the last refresh
 }
 
 // hologram is an entry whose course or event has been looked up. It never changes.
@@ -77,16 +76,13 @@ type drawing struct {
 	language i18n.Language
 }
 
-// New returns the feature, whose Run must be running.
-func New(records *records.Store, roster *session.Roster, settings func() *session.Settings) *Holograms {
-	return &Holograms{store: records, roster: roster, settings: settings, path: filepath.Join(settings().DataDir, fileName)}
-}
-
-// Feature gives the verbs and the hooks.
-func (h *Holograms) Feature() session.Feature {
+// New gives the verbs and the hooks.
+func New(parts feature.Parts) session.Feature {
+	h := &holograms{Parts: parts, path: filepath.Join(parts.Settings().DataDir, FileName)}
 	return session.Feature{
-		Verbs: h.verbs(),
-		Left:  func(s *session.Session, _ time.Time) { hideAll(s) },
+		Verbs:   h.verbs(),
+		Refresh: h.refresh,
+		Left:    func(s *session.Session, _ time.Time) { hideAll(s) },
 		Event: func(s *session.Session, _ time.Time, e timing.Event) {
 			if e.Kind == timing.WorldChanged {
 				hideAll(s)
@@ -107,43 +103,29 @@ func hideAll(s *session.Session) {
 	v.views = nil
 }
 
-// Run follows the players and the store. The relay does none of this work.
-func (h *Holograms) Run(ctx context.Context) {
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	for shown := false; ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
-		all, settings := h.all()
-		if len(all) > 0 || shown {
-			h.refresh(ctx, all, settings)
-		}
-		shown = len(all) > 0
+// refresh follows the players and the records. The relay does none of this work.
+func (h *holograms) refresh(ctx context.Context, head records.Head) session.Round {
+	all, settings := h.all()
+	if len(all) == 0 && !h.showing {
+		return session.Round{}
 	}
-}
-
-func (h *Holograms) refresh(ctx context.Context, all []*hologram, settings *session.Settings) {
+	h.showing = len(all) > 0
 	audiences := map[records.Board]*audience{}
-	h.roster.Each(func(s *session.Session) {
-		for _, view := range updateViews(s, all) {
-			a := audiences[view.board]
-			if a == nil {
-				a = new(audience)
-				audiences[view.board] = a
+	return session.Round{
+		Gather: func(s *session.Session) {
+			for _, view := range updateViews(s, all) {
+				if audiences[view.board] == nil {
+					audiences[view.board] = new(audience)
+				}
+				audiences[view.board].add(s.Conn.UUID, view.Rows)
 			}
-			a.add(s.Conn.UUID, view.Rows)
-		}
-	})
-	ctx, cancel := context.WithTimeout(ctx, session.QueryTimeout)
-	defer cancel()
-	if err := h.boards.update(ctx, h.store, audiences, settings); err != nil {
-		slog.Debug("cannot read the holograms' rankings; they stay as they are", "error", err)
-	}
-	if len(audiences) > 0 {
-		h.roster.Each(h.draw)
+		},
+		Query: func() {
+			if err := h.cache.update(ctx, h.Store, head, audiences, settings); err != nil {
+				slog.Debug("cannot read the holograms' rankings; they stay as they are", "error", err)
+			}
+		},
+		Show: h.draw,
 	}
 }
 
@@ -183,9 +165,9 @@ func updateViews(s *session.Session, all []*hologram) map[key]*view {
 	return v.views
 }
 
-func (h *Holograms) draw(s *session.Session) {
+func (h *holograms) draw(s *session.Session) {
 	for key, view := range session.State[viewer](s).views {
-		b := h.boards.byBoard[view.board]
+		b := h.cache.byBoard[view.board]
 		if b == nil {
 			continue
 		}
@@ -218,10 +200,10 @@ func sortByDistance(all []*hologram, world string, from timing.Vec) {
 
 // all gives the config's holograms and those placed in the game. New settings
 // have the file read again, so a reload picks up one that was fixed or restored.
-func (h *Holograms) all() ([]*hologram, *session.Settings) {
+func (h *holograms) all() ([]*hologram, *session.Settings) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	settings := h.settings()
+	settings := h.Settings()
 	if settings == h.currentFor {
 		return h.current, settings
 	}
@@ -245,12 +227,12 @@ func (h *Holograms) all() ([]*hologram, *session.Settings) {
 
 func resolve(entry placed, settings *session.Settings) *hologram {
 	catalog := settings.Catalog
-	h := &hologram{placed: entry, name: entry.Course + entry.Event}
+	h := &hologram{placed: entry, board: records.OverallBoard(records.CurrentSeason), name: entry.Course + entry.Event}
 	h.World = catalog.ScriptWorld(entry.World)
 	if c := catalog.Find(entry.Course); entry.Course != "" && c != nil {
-		h.board.Course, h.name = c.ID, c.Name
+		h.board, h.name = records.CourseBoard(c.ID, records.CurrentSeason), c.Name
 	} else if event := catalog.Event(entry.Event); entry.Event != "" && event != nil {
-		h.board.Event, h.name = event.ID, event.Name
+		h.board, h.name = records.OverallBoard(records.InEvent(event.ID)), event.Name
 	} else {
 		h.gone = h.name != ""
 	}

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
@@ -23,35 +24,20 @@ const (
 // top is the head of a board, worded once for all its viewers. It never changes.
 type top struct {
 	rows map[i18n.Language][]text.Text
-	own  i18n.Key
 }
 
-func newTop(id records.Board, page records.Page, messages i18n.Messages) *top {
+func newTop(rows []records.Row, messages i18n.Messages) *top {
 	t := &top{rows: map[i18n.Language][]text.Text{}}
-	var row i18n.Key
-	switch {
-	case id.Course != "":
-		row, t.own = "hologram_row", "hologram_own"
-	case page.Scoring == records.ByPoints:
-		row, t.own = "hologram_row_points", "hologram_own_points"
-	default:
-		row, t.own = "hologram_row_sum", "hologram_own_sum"
-	}
-	for _, r := range page.Rows {
-		args := placeArgs(records.Place{Rank: r.Rank, Time: r.Time, Courses: r.Courses, Points: r.Points})
-		args["player"] = text.OneLine(r.Name)
+	for _, row := range rows {
+		args := feature.PlaceArgs(row.Name, row.Place)
 		for _, language := range i18n.Languages() {
-			t.rows[language] = append(t.rows[language], messages.Render(language, row, args))
+			t.rows[language] = append(t.rows[language], messages.Render(language, feature.Wordings[row.Measure].HologramRow, args))
 		}
 	}
 	return t
 }
 
 func (t *top) equal(other *top) bool { return reflect.DeepEqual(t, other) }
-
-func placeArgs(p records.Place) i18n.Args {
-	return i18n.Args{"rank": text.Number(p.Rank), "time": i18n.Time(p.Time), "courses": text.Number(p.Courses), "points": text.Number(p.Points)}
-}
 
 // stands gives the hologram as one viewer sees it.
 func (h *hologram) stands(s *session.Session, t *top, own records.Place) []scene.Stand {
@@ -63,7 +49,7 @@ func (h *hologram) stands(s *session.Session, t *top, own records.Place) []scene
 	case own.Rank == 0:
 		texts = append(texts, s.Render("hologram_own_none", nil))
 	default:
-		texts = append(texts, s.Render(t.own, placeArgs(own)))
+		texts = append(texts, s.Render(feature.Wordings[own.Measure].HologramOwn, feature.PlaceArgs(s.Conn.Name, own)))
 	}
 	var stands []scene.Stand
 	for _, text := range texts {

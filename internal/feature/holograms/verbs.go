@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"tasidecar/internal/config"
+	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/session"
@@ -24,7 +25,7 @@ const (
 	besideWithin = 10
 )
 
-func (h *Holograms) verbs() []session.Verb {
+func (h *holograms) verbs() []session.Verb {
 	offerBoards := func(s *session.Session) []string {
 		offers := append(session.OfferCourses(s), "overall")
 		for _, event := range s.Settings().Catalog.Events() {
@@ -53,7 +54,7 @@ func placeAtPlayer(s *session.Session, h *config.Hologram) bool {
 	return true
 }
 
-func (h *Holograms) add(s *session.Session, _ time.Time, words []string) {
+func (h *holograms) add(s *session.Session, _ time.Time, words []string) {
 	entry := placed{Hologram: config.Hologram{Rows: config.DefaultRows}}
 	switch {
 	case session.Fold(words) == "overall":
@@ -85,14 +86,14 @@ func (h *Holograms) add(s *session.Session, _ time.Time, words []string) {
 			return append(entries, entry), len(entries) < config.MaxHolograms
 		})
 		if err == nil && !added {
-			s.Reply("hologram_too_many", i18n.Args{"most": text.Number(config.MaxHolograms)})
+			s.Tell("hologram_too_many", i18n.Args{"most": text.Number(config.MaxHolograms)})
 			return
 		}
 		report(s, "hologram_placed", entry.Number, err)
 	})
 }
 
-func (h *Holograms) move(s *session.Session, _ time.Time, words []string) {
+func (h *holograms) move(s *session.Session, _ time.Time, words []string) {
 	here := config.Hologram{Rows: config.DefaultRows}
 	if placeAtPlayer(s, &here) {
 		h.change(s, words, "hologram_moved", func(entries []placed, i int) []placed {
@@ -102,18 +103,18 @@ func (h *Holograms) move(s *session.Session, _ time.Time, words []string) {
 	}
 }
 
-func (h *Holograms) remove(s *session.Session, _ time.Time, words []string) {
+func (h *holograms) remove(s *session.Session, _ time.Time, words []string) {
 	h.change(s, words, "hologram_removed", func(entries []placed, i int) []placed { return slices.Delete(entries, i, i+1) })
 }
 
 // change edits the hologram with the number that was typed, or else the nearest.
-func (h *Holograms) change(s *session.Session, words []string, done i18n.Key, change func(entries []placed, i int) []placed) {
+func (h *holograms) change(s *session.Session, words []string, done i18n.Key, change func(entries []placed, i int) []placed) {
 	world, pos, _ := s.Timer().Position()
 	s.Background(session.QueryTimeout, func(context.Context) {
 		number, _ := strconv.Atoi(session.Fold(words))
 		if all := h.nearestFirst(world, pos); len(words) == 0 && len(all) > 0 && all[0].distance(world, pos) <= besideWithin {
 			if number = all[0].Number; number == 0 {
-				s.Reply("hologram_in_config", i18n.Args{"line": text.Number(all[0].Line)})
+				s.Tell("hologram_in_config", i18n.Args{"line": text.Number(all[0].Line)})
 				return
 			}
 		}
@@ -126,7 +127,7 @@ func (h *Holograms) change(s *session.Session, words []string, done i18n.Key, ch
 		})
 		if err == nil && !found {
 			list := s.Command("hologram list")
-			s.Reply("hologram_which", i18n.Args{"command": text.Literal(list).WithClick(list)})
+			s.Tell("hologram_which", i18n.Args{"command": text.Literal(list).WithClick(list)})
 			return
 		}
 		report(s, done, number, err)
@@ -136,39 +137,36 @@ func (h *Holograms) change(s *session.Session, words []string, done i18n.Key, ch
 func report(s *session.Session, done i18n.Key, number int, err error) {
 	if err != nil {
 		slog.Error("cannot save the holograms", "error", err)
-		s.Reply("hologram_not_saved", i18n.Args{"problem": text.Literal(err.Error())})
+		s.Tell("hologram_not_saved", i18n.Args{"problem": text.Literal(err.Error())})
 		return
 	}
-	s.Reply(done, i18n.Args{"number": text.Number(number)})
+	s.Tell(done, i18n.Args{"number": text.Number(number)})
 }
 
-func (h *Holograms) nearestFirst(world string, from timing.Vec) []*hologram {
+func (h *holograms) nearestFirst(world string, from timing.Vec) []*hologram {
 	all, _ := h.all()
 	all = slices.Clone(all)
 	sortByDistance(all, world, from)
 	return all
 }
 
-func (h *Holograms) list(s *session.Session, _ time.Time, words []string) {
-	page, err := strconv.Atoi(session.Fold(words))
-	if len(words) > 0 && err != nil {
-		s.RefuseWords("hologram list", words)
+func (h *holograms) list(s *session.Session, _ time.Time, words []string) {
+	page, ok := feature.OnlyPage(s, "hologram list", words)
+	if !ok {
 		return
 	}
 	world, pos, _ := s.Timer().Position()
 	s.Background(session.QueryTimeout, func(context.Context) {
-		pages := slices.Collect(slices.Chunk(h.nearestFirst(world, pos), session.ListLength))
-		if len(pages) == 0 {
-			s.Reply("hologram_list_none", nil)
+		all := h.nearestFirst(world, pos)
+		if len(all) == 0 {
+			s.Tell("hologram_list_none", nil)
 			return
 		}
-		page = min(max(page, 1), len(pages))
-		s.Locked(func() {
-			s.Tell("hologram_list", i18n.Args{"page": text.Number(page), "pages": text.Number(len(pages))})
-			for _, one := range pages[page-1] {
-				one.tellRow(s)
-			}
-		})
+		pager := feature.Pager{Page: page, Total: len(all)}
+		s.Tell("hologram_list", pager.Args())
+		for _, one := range feature.OnPage(pager, all) {
+			one.tellRow(s)
+		}
 	})
 }
 

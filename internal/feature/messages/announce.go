@@ -9,10 +9,10 @@ import (
 	"golang.org/x/time/rate"
 
 	"tasidecar/internal/config"
+	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
-	"tasidecar/internal/session"
 )
 
 // One player is announced this often. Finishes, bests and records are counted
@@ -22,10 +22,9 @@ const (
 	announceEvery = 30 * time.Second
 )
 
-// Announcer tells everyone else of a player's finishes. It is safe for many goroutines.
-type Announcer struct {
-	roster   *session.Roster
-	settings func() *session.Settings
+// announcer tells everyone else of a player's finishes. It is safe for many goroutines.
+type announcer struct {
+	feature.Parts
 
 	mu     sync.Mutex // guards limits
 	limits map[announced]*rate.Limiter
@@ -36,14 +35,9 @@ type announced struct {
 	message i18n.Key
 }
 
-// NewAnnouncer returns one that has announced nobody yet.
-func NewAnnouncer(roster *session.Roster, settings func() *session.Settings) *Announcer {
-	return &Announcer{roster: roster, settings: settings, limits: map[announced]*rate.Limiter{}}
-}
-
-// Announce takes a stored finish. One that does not rank is not announced.
-func (a *Announcer) Announce(finish records.Finish, placing records.Placing) {
-	settings := a.settings()
+// announce takes a stored finish. One that does not rank is not announced.
+func (a *announcer) announce(finish records.Finish, placing records.Placing) {
+	settings := a.Settings()
 	key, wanted := announcement(settings.Chat.Announce, placing)
 	if !wanted || placing.Rank == 0 || !a.allow(announced{finish.Player, key}) {
 		return
@@ -52,14 +46,14 @@ func (a *Announcer) Announce(finish records.Finish, placing records.Placing) {
 		"player": text.Literal(finish.Name), "course": settings.CourseName(finish.Course),
 		"time": i18n.Time(finish.Time), "rank": text.Number(placing.Rank),
 	}
-	a.roster.Each(func(s *session.Session) {
+	for _, s := range a.Online() {
 		if s.Conn.UUID != finish.Player {
 			s.Tell(key, args)
 		}
-	})
+	}
 }
 
-func (a *Announcer) allow(what announced) bool {
+func (a *announcer) allow(what announced) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	maps.DeleteFunc(a.limits, func(_ announced, limit *rate.Limiter) bool { return limit.Tokens() >= announceBurst })

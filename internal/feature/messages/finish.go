@@ -8,10 +8,11 @@ import (
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/recorder"
 	"tasidecar/internal/session"
 )
 
-func (m messages) tellFinish(s *session.Session, finish records.Finish, receipt records.Receipt) {
+func (m messages) tellFinish(s *session.Session, finish records.Finish, receipt recorder.Receipt) {
 	own := session.State[bests](s)
 	args := i18n.Args{"course": s.Settings().CourseName(finish.Course), "time": i18n.Time(finish.Time)}
 	hover := s.Render("hover", i18n.Args{
@@ -23,14 +24,14 @@ func (m messages) tellFinish(s *session.Session, finish records.Finish, receipt 
 		hover = text.Lines(hover, s.Render("hover_at_most", i18n.Args{"time": i18n.Time(finish.AtMost)}))
 	}
 	switch receipt.State {
-	case records.NotSaved:
+	case recorder.NotSaved:
 		s.Tell("finish_not_saved", args)
-	case records.Waiting:
+	case recorder.Waiting:
 		args["gap"] = i18n.Compared(finish.Time, own.byCourse[finish.Course].time)
 		s.Send(s.Render("finish_unranked", args).WithHover(hover))
 		tellFalls(s, finish)
 		s.Tell("finish_waiting", nil)
-	case records.Saved:
+	case recorder.Saved:
 		args["gap"], args["rank"] = i18n.Compared(finish.Time, receipt.PreviousBest), text.Number(receipt.Rank)
 		s.Send(s.Render(finishMessage(s, receipt.Placing), args).WithHover(hover))
 		tellFalls(s, finish)

@@ -1,4 +1,4 @@
-// Package messages tells runners how their runs go: in chat, and with the live timer.
+// Package messages tells runners how their runs go, and everyone else of their finishes.
 package messages
 
 import (
@@ -6,6 +6,9 @@ import (
 	"log/slog"
 	"time"
 
+	"golang.org/x/time/rate"
+
+	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
@@ -32,10 +35,10 @@ type bests struct {
 
 type messages struct{ store *records.Store }
 
-// New gives the chat messages about a player's own runs.
-func New(records *records.Store) session.Feature {
-	m := messages{records}
-	return session.Feature{Arrived: m.greet, Outcome: m.tellOutcome, Receipt: m.tellFinish}
+// New gives the chat messages about runs.
+func New(parts feature.Parts) session.Feature {
+	m, a := messages{parts.Store}, &announcer{Parts: parts, limits: map[announced]*rate.Limiter{}}
+	return session.Feature{Arrived: m.greet, Outcome: m.tellOutcome, Receipt: m.tellFinish, Saved: a.announce}
 }
 
 func (m messages) greet(s *session.Session, at time.Time) {
@@ -99,7 +102,7 @@ func (m messages) readBests(s *session.Session, at time.Time) {
 		for _, b := range stored {
 			byCourse[b.Course] = best{b.Time, b.Splits, b.Revision}
 		}
-		s.Locked(func() {
+		s.Later(func() {
 			if own.read.Equal(at) { // else a later reading is on its way
 				own.byCourse = byCourse
 			}

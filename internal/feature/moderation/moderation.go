@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
@@ -18,9 +19,9 @@ import (
 
 type verbs struct{ store *records.Store }
 
-// New gives the verbs, and the hook that Notifier needs.
-func New(records *records.Store) session.Feature {
-	v := verbs{records}
+// New gives the verbs, and the news for players whose runs are struck.
+func New(parts feature.Parts) session.Feature {
+	v, n := verbs{parts.Store}, &notifier{store: parts.Store, told: map[int64]bool{}}
 	return session.Feature{
 		Verbs: []session.Verb{
 			{Name: "strike", Help: "help_strike", Admin: true, MaxWords: session.AnyWords, Run: v.strike},
@@ -29,6 +30,7 @@ func New(records *records.Store) session.Feature {
 			{Name: "hide undo", Help: "help_hide_undo", Admin: true, MaxWords: 1, Run: v.hide(false)},
 		},
 		Arrived: func(s *session.Session, at time.Time) { session.State[arrival](s).at = at },
+		Refresh: n.refresh,
 	}
 }
 
@@ -95,22 +97,22 @@ func (v verbs) strikeBest(ctx context.Context, s *session.Session, name, course 
 	if !found {
 		return err
 	}
-	page, err := v.store.Board(ctx, records.BoardQuery{Board: records.Board{Course: course}, Limit: 1, Player: player.ID})
+	own, err := v.store.Row(ctx, records.CourseBoard(course, records.CurrentSeason), player.ID)
 	if err != nil {
 		return err
 	}
-	if page.Own == nil {
-		s.Reply("no_best_to_strike", i18n.Args{"player": text.Literal(player.Name), "course": s.Settings().CourseName(course)})
+	if own == nil {
+		s.Tell("no_best_to_strike", i18n.Args{"player": text.Literal(player.Name), "course": s.Settings().CourseName(course)})
 		return nil
 	}
-	return v.setStruck(ctx, s, page.Own.Best.ID, true)
+	return v.setStruck(ctx, s, own.Best.ID, true)
 }
 
 func (v verbs) setStruck(ctx context.Context, s *session.Session, id int64, struck bool) error {
 	number := strconv.FormatInt(id, 10)
 	run, err := v.store.Run(ctx, id)
 	if errors.Is(err, records.ErrNotFound) {
-		s.Reply("no_run_to_strike", i18n.Args{"run": text.Literal(number)})
+		s.Tell("no_run_to_strike", i18n.Args{"run": text.Literal(number)})
 		return nil
 	} else if err != nil {
 		return err
@@ -119,7 +121,7 @@ func (v verbs) setStruck(ctx context.Context, s *session.Session, id int64, stru
 	if err != nil {
 		return err
 	}
-	s.Reply(answer(changed, struck, "struck", "already_struck", "unstruck", "not_struck"), i18n.Args{
+	s.Tell(answer(changed, struck, "struck", "already_struck", "unstruck", "not_struck"), i18n.Args{
 		"run": text.Literal(number), "player": text.Literal(run.Name), "time": i18n.Time(run.Time),
 		"course": s.Settings().CourseName(run.Course), "undo": clickable(s, "strike undo #"+number),
 	})
@@ -143,7 +145,7 @@ func (v verbs) hide(hidden bool) func(*session.Session, time.Time, []string) {
 			}
 			// The click goes by UUID, since the name may be somebody else's by then.
 			undo := text.Literal(s.Command("hide undo " + player.Name)).WithClick(s.Command("hide undo " + player.ID.String()))
-			s.Reply(answer(changed, hidden, "hidden", "already_hidden", "unhidden", "not_hidden"),
+			s.Tell(answer(changed, hidden, "hidden", "already_hidden", "unhidden", "not_hidden"),
 				i18n.Args{"player": text.Literal(player.Name), "undo": undo})
 			return nil
 		})
@@ -154,7 +156,7 @@ func (v verbs) hide(hidden bool) func(*session.Session, time.Time, []string) {
 func (v verbs) findPlayer(ctx context.Context, s *session.Session, name string) (player records.Player, found bool, err error) {
 	player, err = v.store.FindPlayer(ctx, name)
 	if errors.Is(err, records.ErrNotFound) {
-		s.Reply("nobody_to_moderate", i18n.Args{"name": text.Literal(name)})
+		s.Tell("nobody_to_moderate", i18n.Args{"name": text.Literal(name)})
 		return player, false, nil
 	}
 	return player, err == nil, err

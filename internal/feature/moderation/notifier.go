@@ -2,7 +2,10 @@ package moderation
 
 import (
 	"context"
+	"maps"
 	"time"
+
+	"github.com/google/uuid"
 
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
@@ -10,51 +13,52 @@ import (
 	"tasidecar/internal/session"
 )
 
-const (
-	// The store is asked, because a strike may come from the shell or from another sidecar.
-	pollEvery = time.Second
-	// A client needs a moment after joining to say which language it speaks.
-	afterArrival = time.Second
-)
+// A client needs a moment after joining to say which language it speaks.
+const afterArrival = time.Second
 
 type arrival struct{ at time.Time }
 
-// Notifier tells players of their struck runs, at once or when they next join.
-type Notifier struct {
-	Store  *records.Store
-	Roster *session.Roster
+// notifier tells players of their struck runs, at once or when they next join. It goes by the
+// records, because a strike may come from the shell or from another sidecar.
+type notifier struct {
+	store *records.Store
+	// pending is what players had yet to hear as of head.
+	pending map[uuid.UUID][]records.Action
+	head    records.Head
+	told    map[int64]bool // until the store has noted it
 }
 
-// Run works until ctx ends. It says nothing of a database that is away: the recorder does.
-func (n Notifier) Run(ctx context.Context) {
-	told := map[int64]bool{} // until the store has recorded it
-	for ticks := time.Tick(pollEvery); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticks:
-			n.tellAll(ctx, told)
+// refresh says nothing of a database that is away: the recorder does.
+func (n *notifier) refresh(ctx context.Context, head records.Head) session.Round {
+	if head != n.head {
+		actions, err := n.store.ToNotify(ctx)
+		if err != nil {
+			return session.Round{}
+		}
+		n.pending, n.head = map[uuid.UUID][]records.Action{}, head
+		for _, action := range actions {
+			n.pending[action.Player] = append(n.pending[action.Player], action)
 		}
 	}
+	if len(n.pending)+len(n.told) == 0 {
+		return session.Round{}
+	}
+	return session.Round{Gather: n.tellPending, Query: func() {
+		maps.DeleteFunc(n.told, func(id int64, _ bool) bool { return n.store.SetNotified(ctx, id) == nil })
+	}}
 }
 
-func (n Notifier) tellAll(ctx context.Context, told map[int64]bool) {
-	ctx, cancel := context.WithTimeout(ctx, session.QueryTimeout)
-	defer cancel()
-	actions, _ := n.Store.Untold(ctx)
-	for _, action := range actions {
-		n.Roster.With(action.Player, func(s *session.Session) {
-			if !told[action.ID] && time.Since(session.State[arrival](s).at) >= afterArrival {
-				tell(s, action)
-				told[action.ID] = true
-			}
-		})
+func (n *notifier) tellPending(s *session.Session) {
+	if time.Since(session.State[arrival](s).at) < afterArrival {
+		return
 	}
-	for id := range told {
-		if n.Store.SetTold(ctx, id) == nil {
-			delete(told, id)
+	for _, action := range n.pending[s.Conn.UUID] {
+		if !n.told[action.ID] {
+			tell(s, action)
+			n.told[action.ID] = true
 		}
 	}
+	delete(n.pending, s.Conn.UUID)
 }
 
 func tell(s *session.Session, action records.Action) {

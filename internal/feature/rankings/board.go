@@ -2,62 +2,59 @@ package rankings
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
+	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
 	"tasidecar/internal/session"
 )
 
-// listing is one page of a board or another list, as a player asked for it.
-type listing struct {
-	board records.Board
-	title text.Text
-	// page counts from 1.
-	page int
-	// command is the verb and the words that show this board, such as "top dash". The pager adds "page 2".
-	command string
+// pager turns the pages of a list that a verb shows, such as "top dash". A season comes after the page.
+func pager(verb string, page int, season string) feature.Pager {
+	if season != "" {
+		season = " season " + season
+	}
+	return feature.Pager{Page: page, Command: func(page int) string { return fmt.Sprint(verb, " page ", page, season) }}
 }
 
-// showBoard sends a page of a board, with the player's own row if it is on another page. It is for background work.
-func showBoard(ctx context.Context, s *session.Session, db *records.Store, view listing) error {
-	page, err := db.Board(ctx, records.BoardQuery{
-		Board: view.board, Offset: (view.page - 1) * session.ListLength, Limit: session.ListLength, Player: s.Conn.UUID,
-	})
-	if err != nil {
-		return err
+// show sends a page of a board, with the player's own row if it is on another page.
+func (r rankings) show(s *session.Session, board records.Board, season string, title text.Text, pager feature.Pager) {
+	if season != "" {
+		title = append(title, s.Render("in_season", i18n.Args{"season": text.Literal(season)})...)
 	}
-	s.Locked(func() {
+	s.Background(session.QueryTimeout, func(ctx context.Context) {
+		page, err := pager.Read(ctx, r.store, board, s.Conn.UUID)
+		if errors.Is(err, records.ErrNotFound) {
+			s.Tell("no_such_season", i18n.Args{"season": text.Literal(season), "command": text.Literal(s.Command("seasons"))})
+			return
+		} else if err != nil {
+			s.Failed(err)
+			return
+		}
 		var rows []text.Text
 		for _, row := range page.Rows {
-			rows = append(rows, boardRow(s, view.board, page.Scoring, row))
+			rows = append(rows, boardRow(s, row))
 		}
 		if page.Total == 0 {
 			rows = append(rows, s.Render("no_times", nil))
 		}
-		if own := page.Own; own != nil && PageOf(own.Position) != view.page {
-			row := s.Render("own_row", i18n.Args{"row": boardRow(s, view.board, page.Scoring, *own)})
-			rows = append(rows, s.Clickable(row, view.pageCommand(PageOf(own.Position))))
+		if own := page.Own; own != nil && pager.PageOf(own.Position) != pager.Page {
+			rows = append(rows, s.Clickable(s.Render("own_row", i18n.Args{"row": boardRow(s, *own)}), pager.Command(pager.PageOf(own.Position))))
 		}
-		sendPage(s, view, rows, page.Total)
+		pager.Send(s, title, rows)
 	})
-	return nil
 }
 
-func boardRow(s *session.Session, board records.Board, scoring records.Scoring, row records.Row) text.Text {
-	key := i18n.Key("top_row")
-	if board.Course == "" {
-		key = map[records.Scoring]i18n.Key{records.ByTime: "sum_row", records.ByPoints: "points_row"}[scoring]
-	}
-	message := s.Render(key, i18n.Args{
-		"rank": text.Number(row.Rank), "player": text.Literal(row.Name), "time": i18n.Time(row.Time),
-		"points": text.Number(row.Points), "courses": text.Number(row.Courses),
-	})
-	if board.Course == "" && row.Gold+row.Silver+row.Bronze > 0 {
-		message = append(message, s.Render("row_medals", i18n.Args{"gold": text.Number(row.Gold), "silver": text.Number(row.Silver), "bronze": text.Number(row.Bronze)})...)
+func boardRow(s *session.Session, row records.Row) text.Text {
+	line := s.Render(feature.Wordings[row.Measure].Row, feature.PlaceArgs(row.Name, row.Place))
+	if row.Measure != records.BestTime && row.Gold+row.Silver+row.Bronze > 0 {
+		line = append(line, s.Render("row_medals", i18n.Args{"gold": text.Number(row.Gold), "silver": text.Number(row.Silver), "bronze": text.Number(row.Bronze)})...)
 	}
 	if row.First {
-		message = append(message, s.Render("row_first", nil)...)
+		line = append(line, s.Render("row_first", nil)...)
 	}
-	return message
+	return line
 }

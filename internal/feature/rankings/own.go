@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
@@ -18,7 +19,7 @@ type ownRecords struct {
 	attempts map[string]int
 }
 
-// withOwn reads the player's records in the background, and shows them with the lock held.
+// withOwn reads the player's records in the background, and shows them.
 func (r rankings) withOwn(s *session.Session, show func(ownRecords)) {
 	s.Background(session.QueryTimeout, func(ctx context.Context) {
 		var own ownRecords
@@ -30,7 +31,7 @@ func (r rankings) withOwn(s *session.Session, show func(ownRecords)) {
 			s.Failed(err)
 			return
 		}
-		s.Locked(func() { show(own) })
+		show(own)
 	})
 }
 
@@ -60,7 +61,7 @@ func (r rankings) best(s *session.Session, _ time.Time, words []string) {
 		if len(bests) == 0 {
 			s.Tell("no_times", nil)
 		}
-		for _, b := range onPage(bests, 1) {
+		for _, b := range bests[:min(len(bests), session.ListLength)] {
 			row := s.Render("best_row", i18n.Args{"rank": text.Number(b.Rank), "course": settings.CourseName(b.Course), "time": i18n.Time(b.Time)})
 			s.Send(s.Clickable(append(row, own.counts(s, b.Course, b.Finishes)...), "top", b.Course))
 		}
@@ -68,7 +69,7 @@ func (r rankings) best(s *session.Session, _ time.Time, words []string) {
 }
 
 func (r rankings) list(s *session.Session, _ time.Time, words []string) {
-	page, ok := onlyPage(s, "list", words)
+	page, ok := feature.OnlyPage(s, "list", words)
 	if !ok {
 		return
 	}
@@ -78,11 +79,13 @@ func (r rankings) list(s *session.Session, _ time.Time, words []string) {
 		return
 	}
 	r.withOwn(s, func(own ownRecords) {
+		pager := pager("list", page, "")
+		pager.Total = len(all)
 		var rows []text.Text
-		for _, c := range onPage(all, page) {
+		for _, c := range feature.OnPage(pager, all) {
 			rows = append(rows, own.courseRow(s, c))
 		}
-		sendPage(s, listing{title: s.Render("list_title", nil), page: page, command: "list"}, rows, len(all))
+		pager.Send(s, s.Render("list_title", nil), rows)
 	})
 }
 

@@ -3,11 +3,11 @@ package rankings
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
 
+	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
@@ -17,8 +17,8 @@ import (
 type rankings struct{ store *records.Store }
 
 // New gives the verbs.
-func New(records *records.Store) session.Feature {
-	r := rankings{records}
+func New(parts feature.Parts) session.Feature {
+	r := rankings{parts.Store}
 	return session.Feature{Verbs: []session.Verb{
 		{Name: "list", Help: "help_list", MaxWords: 2, Run: r.list},
 		{Name: "top", Help: "help_top", MaxWords: session.AnyWords, Complete: session.OfferCourses, Run: r.top},
@@ -37,19 +37,19 @@ func (r rankings) top(s *session.Session, _ time.Time, words []string) {
 	}
 	page := 1
 	if !isCourse(words) { // a name can end in a number too
-		words, page = CutPage(words)
+		words, page = feature.CutPage(words)
 	}
 	if c := s.FindCourse(words); c != nil {
 		title := s.Render("top_title", i18n.Args{"course": text.Parse(c.Name)})
-		r.show(s, listing{board: records.Board{Course: c.ID, Season: season}, title: title, page: page, command: "top " + c.ID})
+		r.show(s, records.CourseBoard(c.ID, records.InSeason(season)), season, title, pager("top "+c.ID, page, season))
 	}
 }
 
 // overall takes "[page] [season NAME]".
 func (r rankings) overall(s *session.Session, _ time.Time, words []string) {
 	words, season := cutSeason(words)
-	if page, ok := onlyPage(s, "overall", words); ok {
-		r.show(s, listing{board: records.Board{Season: season}, title: s.Render("overall_title", nil), page: page, command: "overall"})
+	if page, ok := feature.OnlyPage(s, "overall", words); ok {
+		r.show(s, records.OverallBoard(records.InSeason(season)), season, s.Render("overall_title", nil), pager("overall", page, season))
 	}
 }
 
@@ -61,22 +61,8 @@ func cutSeason(words []string) (before []string, season string) {
 	return words[:i], strings.Join(words[i+1:], " ")
 }
 
-func (r rankings) show(s *session.Session, view listing) {
-	season := text.Literal(view.board.Season)
-	if view.board.Season != "" {
-		view.title = append(view.title, s.Render("in_season", i18n.Args{"season": season})...)
-	}
-	s.Background(session.QueryTimeout, func(ctx context.Context) {
-		if err := showBoard(ctx, s, r.store, view); errors.Is(err, records.ErrNotFound) {
-			s.Reply("no_such_season", i18n.Args{"season": season, "command": text.Literal(s.Command("seasons"))})
-		} else if err != nil {
-			s.Failed(err)
-		}
-	})
-}
-
 func (r rankings) seasons(s *session.Session, _ time.Time, words []string) {
-	page, ok := onlyPage(s, "seasons", words)
+	page, ok := feature.OnlyPage(s, "seasons", words)
 	if !ok {
 		return
 	}
@@ -86,17 +72,17 @@ func (r rankings) seasons(s *session.Session, _ time.Time, words []string) {
 			s.Failed(err)
 			return
 		}
-		s.Locked(func() {
-			if len(seasons) == 0 {
-				s.Tell("no_seasons", nil)
-				return
-			}
-			var rows []text.Text
-			for _, season := range onPage(seasons, page) {
-				row := s.Render("season_row", i18n.Args{"season": text.Literal(season.Name), "players": text.Number(season.Players)})
-				rows = append(rows, s.Clickable(row, "overall season", season.Name))
-			}
-			sendPage(s, listing{title: s.Render("seasons_title", nil), page: page, command: "seasons"}, rows, len(seasons))
-		})
+		if len(seasons) == 0 {
+			s.Tell("no_seasons", nil)
+			return
+		}
+		pager := pager("seasons", page, "")
+		pager.Total = len(seasons)
+		var rows []text.Text
+		for _, season := range feature.OnPage(pager, seasons) {
+			row := s.Render("season_row", i18n.Args{"season": text.Literal(season.Name), "players": text.Number(season.Players)})
+			rows = append(rows, s.Clickable(row, "overall season", season.Name))
+		}
+		pager.Send(s, s.Render("seasons_title", nil), rows)
 	})
 }

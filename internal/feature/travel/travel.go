@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"tasidecar/internal/feature"
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/session"
 	"tasidecar/timing"
@@ -35,8 +36,8 @@ type traveller struct {
 }
 
 // New gives the verbs and their hooks.
-func New(server *console.Console) session.Feature {
-	t := &travel{server: server, offline: map[uuid.UUID]*practice{}}
+func New(parts feature.Parts) session.Feature {
+	t := &travel{server: parts.Console, offline: map[uuid.UUID]*practice{}}
 	return session.Feature{
 		Verbs: []session.Verb{
 			{Name: "back", Help: "help_back", Run: t.back},

@@ -53,29 +53,28 @@ func (t *travel) send(s *session.Session, next trip) {
 func (t *travel) sendNext(s *session.Session, own *traveller) {
 	next := own.next
 	own.next, own.sending = nil, next != nil
-	if next == nil {
+	if next != nil {
+		s.Background(session.QueryTimeout, func(context.Context) {
+			time.Sleep(time.Until(next.notBefore))
+			s.Later(func() { t.setOff(s, own, next) })
+		})
+	}
+}
+
+func (t *travel) setOff(s *session.Session, own *traveller, next *trip) {
+	// In another world, the same numbers could be rock or lava.
+	if world, _, _ := s.Timer().Position(); !s.Current() || next.world == "" && world != next.from {
+		t.sendNext(s, own)
 		return
 	}
+	if next.place != nil {
+		next.to = next.place()
+	}
+	s.Observe(time.Now(), timing.Event{Kind: timing.OwnTeleport, Course: next.course.ID, Pos: position(next.to), On: next.world != ""})
 	s.Background(session.QueryTimeout, func(ctx context.Context) {
-		time.Sleep(time.Until(next.notBefore))
-		var here bool
-		s.Locked(func() {
-			// In another world, the same numbers could be rock or lava.
-			world, _, _ := s.Timer().Position()
-			if here = s.Current() && (next.world != "" || world == next.from); !here {
-				return
-			}
-			if next.place != nil {
-				next.to = next.place()
-			}
-			s.Observe(time.Now(), timing.Event{Kind: timing.OwnTeleport, Course: next.course.ID, Pos: position(next.to), On: next.world != ""})
-		})
-		var err error
-		if here {
-			err = t.server.Teleport(ctx, s.Conn.Name, next.world, next.to)
-		}
-		s.Locked(func() {
-			if here && s.Current() {
+		err := t.server.Teleport(ctx, s.Conn.Name, next.world, next.to)
+		s.Later(func() {
+			if s.Current() {
 				next.report(s, err)
 			}
 			// The server's reply can come before the packet that tells us of the new world.

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/feature"
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/session"
@@ -28,8 +29,8 @@ const (
 	maxWaiting  = 1000
 )
 
-// Triggers holds the commands that wait for RCON.
-type Triggers struct {
+// triggers holds the commands that wait for RCON.
+type triggers struct {
 	console *console.Console
 	added   chan struct{}
 	warning rate.Sometimes
@@ -50,21 +51,21 @@ type cause struct {
 	checkpoint int // from 1; 0 is the start
 }
 
-// New returns triggers that send nothing until Run.
-func New(server *console.Console) *Triggers {
-	return &Triggers{console: server, added: make(chan struct{}, 1), warning: rate.Sometimes{Interval: time.Minute}}
-}
-
-// Feature follows the players' runs.
-func (t *Triggers) Feature() session.Feature {
-	return session.Feature{Outcome: func(s *session.Session, _ time.Time, o timing.Outcome) {
+// New gives the hook that follows the players' runs, and the part that sends the commands.
+func New(parts feature.Parts) session.Feature {
+	t := newTriggers(parts.Console)
+	return session.Feature{Run: t.run, Outcome: func(s *session.Session, _ time.Time, o timing.Outcome) {
 		if c := s.Settings().Catalog.ByID(o.Course); c != nil {
 			t.add(s.Conn.UUID, s.Conn.Name, c, o)
 		}
 	}}
 }
 
-func (t *Triggers) add(player uuid.UUID, name string, c *course.Course, o timing.Outcome) {
+func newTriggers(server *console.Console) *triggers {
+	return &triggers{console: server, added: make(chan struct{}, 1), warning: rate.Sometimes{Interval: time.Minute}}
+}
+
+func (t *triggers) add(player uuid.UUID, name string, c *course.Course, o timing.Outcome) {
 	why := cause{player: player, course: c.ID}
 	var templates []string
 	switch o.Kind {
@@ -93,7 +94,7 @@ func (t *Triggers) add(player uuid.UUID, name string, c *course.Course, o timing
 	}
 }
 
-func (t *Triggers) take() (next trigger, ok bool) {
+func (t *triggers) take() (next trigger, ok bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if ok = len(t.waiting) > 0; ok {
@@ -102,8 +103,8 @@ func (t *Triggers) take() (next trigger, ok bool) {
 	return next, ok
 }
 
-// Run sends the commands until ctx ends.
-func (t *Triggers) Run(ctx context.Context) {
+// run sends the commands until ctx ends.
+func (t *triggers) run(ctx context.Context) {
 	for ctx.Err() == nil {
 		next, ok := t.take()
 		if !ok {
@@ -129,7 +130,7 @@ func (t *Triggers) Run(ctx context.Context) {
 
 var errStale = errors.New("RCON is too slow for them")
 
-func (t *Triggers) send(ctx context.Context, next trigger) (failure error) {
+func (t *triggers) send(ctx context.Context, next trigger) (failure error) {
 	if time.Since(next.at) > staleAfter {
 		return errStale
 	}

@@ -30,14 +30,14 @@ func (s *slowServer) Execute(_ context.Context, command string) (string, error) 
 // play reports outcomes for a minute, and returns what the server got.
 func play(t *testing.T, players func(report func(name string, o timing.Outcome))) *slowServer {
 	server := &slowServer{}
-	triggers := New(console.New(server))
+	triggers := newTriggers(console.New(server))
 	tower := &course.Course{Course: timing.Course{ID: "tower"}, Name: "&bThe @ Tower", Commands: course.Commands{
 		OnStart: []string{"start {player}"}, OnCheckpoint: []string{"reach {player} {course} {name} {checkpoint} {ms} {time}"},
 	}}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	go players(func(name string, o timing.Outcome) { triggers.add(uuid.NewMD5(uuid.Nil, []byte(name)), name, tower, o) })
-	triggers.Run(ctx)
+	triggers.run(ctx)
 	return server
 }
 

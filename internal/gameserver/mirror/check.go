@@ -8,7 +8,7 @@ import (
 	"tasidecar/scoreboard"
 )
 
-// Spot checks visit every course within five checks, but at most maxSpotChecks in one.
+// Spot checks visit every board within five checks, but at most maxSpotChecks in one.
 const maxSpotChecks = 5
 
 // check makes sure that the server still has what was written, and reports whether there is new work.
@@ -20,12 +20,12 @@ func (m *Mirror) check(ctx context.Context) (busy bool, err error) {
 	if intact, err := confirm(ctx); !intact {
 		return true, err
 	}
-	for range min(maxSpotChecks, (len(m.progress.Courses)+4)/5) {
+	for range min(maxSpotChecks, (len(m.progress.Boards)+4)/5) {
 		if len(m.nudged) > 0 {
 			break
 		}
 		if len(w.toSpotCheck) == 0 {
-			w.toSpotCheck = slices.Sorted(maps.Keys(m.progress.Courses))
+			w.toSpotCheck = slices.Sorted(maps.Keys(m.progress.Boards))
 		}
 		id := w.toSpotCheck[0]
 		w.toSpotCheck = w.toSpotCheck[1:]
@@ -34,8 +34,8 @@ func (m *Mirror) check(ctx context.Context) (busy bool, err error) {
 			return false, err
 		}
 		if lost {
-			m.log.Warn("the server has lost scores of a course; writing them again", "course", id)
-			delete(m.progress.Courses, id) // it comes back as a new one
+			m.log.Warn("the server has lost scores of a course or an event; writing them again", "board", id)
+			delete(m.progress.Boards, id) // it comes back as a new one
 			busy = true
 		}
 	}
@@ -44,16 +44,20 @@ func (m *Mirror) check(ctx context.Context) (busy bool, err error) {
 
 // hasLostObjective looks for the scores of one leader: the serials cannot tell that somebody removed a single objective.
 func (m *Mirror) hasLostObjective(ctx context.Context, id string) (bool, error) {
-	course := m.progress.Courses[id]
-	if course == nil {
+	board := m.progress.Boards[id]
+	if board == nil {
 		return false, nil
 	}
+	if board.Event != "" {
+		_, set, err := m.scores.Get(ctx, witness, board.rankObjective())
+		return !set, err
+	}
 	for holder := range m.work.leaders[id] {
-		if course.Ranks[holder].Value <= noRank || !scoreboard.ValidHolder(holder) || m.refusals[key{id, holder}] > 0 {
+		if board.Ranks[holder].Value <= noRank || !scoreboard.ValidHolder(holder) || m.refusals[key{id, holder}] > 0 {
 			continue
 		}
-		for _, objective := range course.objectives() {
-			_, set, err := m.board.Get(ctx, holder, objective)
+		for _, objective := range board.objectives() {
+			_, set, err := m.scores.Get(ctx, holder, objective)
 			if err != nil {
 				return false, err
 			}

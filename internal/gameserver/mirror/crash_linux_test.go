@@ -12,12 +12,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/uuid"
 	"golang.org/x/sys/unix"
 
 	"tasidecar/internal/course"
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/gameserver/mirror"
+	"tasidecar/internal/gameserver/rewards"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/database"
+	"tasidecar/internal/records/local"
+	"tasidecar/internal/records/recorder"
 	sim "tasidecar/internal/sim/console"
 	"tasidecar/internal/sim/recordstest"
 	"tasidecar/rcon"
@@ -33,7 +38,7 @@ func TestMain(m *testing.M) {
 
 // runSidecar is the process that gets killed. It reads times, and prints each with the state of every receipt.
 func runSidecar(options records.Options, address string) {
-	unlock, err := records.Lock(options.DataDir)
+	unlock, err := database.Lock(options.DataDir)
 	if err != nil {
 		panic(err)
 	}
@@ -42,17 +47,23 @@ func runSidecar(options records.Options, address string) {
 	if err != nil {
 		panic(err)
 	}
-	recorder := records.NewRecorder(s)
-	m := mirror.New(mirror.Options{Store: s, Console: console.New(rcon.New(address, "pw"))})
-	m.SetCourses([]mirror.Course{{ID: "dash", Short: "dash"}})
-	m.SetCommands(course.Commands{OnFinish: []string{"pay {ms}"}})
+	journal, err := local.Open(options.DataDir)
+	if err != nil {
+		panic(err)
+	}
+	r, dash := recorder.New(s, journal), newCourse("dash", "dash")
+	dash.Commands.OnFinish = []string{"pay {ms}"}
+	m := mirror.New(mirror.Options{
+		Store: s, Journal: journal, Recorder: r, Console: console.New(rcon.New(address, "pw")), Online: func() map[uuid.UUID]string { return nil },
+	})
+	m.Configure(rewards.Terms{Courses: []*course.Course{dash}})
 	go m.Run(context.Background())
 	for {
 		var ms int
 		if _, err := fmt.Scanln(&ms); err != nil {
 			return
 		}
-		recorder.Submit(dashIn(fmt.Sprint("p", ms%13), ms), func(receipt records.Receipt) {
+		r.Submit(dashIn(fmt.Sprint("p", ms%13), ms), func(receipt recorder.Receipt) {
 			fmt.Println(ms, receipt.State)
 			m.Nudge()
 		})
@@ -87,7 +98,7 @@ func (s *sidecar) kill() {
 
 func (s *sidecar) run(ms int) { fmt.Fprintln(s.input, ms) }
 
-func (s *sidecar) awaitReceipt(ms int, state records.State) {
+func (s *sidecar) awaitReceipt(ms int, state recorder.State) {
 	s.Helper()
 	for s.receipts.Scan() {
 		if s.receipts.Text() == fmt.Sprint(ms, state) {
@@ -128,7 +139,7 @@ func TestKill9LosesNoFinishAndRepeatsNoReward(t *testing.T) {
 			s.run(ms)
 		}
 		heard := ms + random.IntN(10)
-		s.awaitReceipt(heard, records.Saved)
+		s.awaitReceipt(heard, recorder.Saved)
 		told = append(told, heard)
 		switch round % 4 {
 		case 1:
@@ -146,10 +157,10 @@ func TestKill9LosesNoFinishAndRepeatsNoReward(t *testing.T) {
 	}
 	s := r.spawn()
 	s.run(1000)
-	s.awaitReceipt(1000, records.Saved)
+	s.awaitReceipt(1000, recorder.Saved)
 	r.until("the last reward", func() bool {
-		due, err := r.store.DueRewards(t.Context(), 1)
-		started, startedErr := r.store.InterruptedRewards(t.Context())
+		due, err := r.journal.DueRewards(t.Context(), 1)
+		started, startedErr := r.journal.Oldest(t.Context(), local.Rewarding, local.NoLimit)
 		return err == nil && startedErr == nil && len(due)+len(started) == 0 && slices.Contains(r.sent("pay "), "1000")
 	})
 	r.await(r.difference)
@@ -177,14 +188,14 @@ func TestAFailingDiskDelaysAFinishAndItsScores(t *testing.T) {
 
 	s.breakDisk(true)
 	s.run(2000)
-	s.awaitReceipt(2000, records.NotSaved)
+	s.awaitReceipt(2000, recorder.NotSaved)
 	r.server.Wipe()
 	r.await(r.difference) // lost scores come back even so
 	r.equal(r.storedTimes(), []int{3000})
 	r.equal(strings.Contains(strings.Join(r.server.Commands(), " "), " 2000"), false)
 
 	s.breakDisk(false)
-	s.awaitReceipt(2000, records.Saved)
+	s.awaitReceipt(2000, recorder.Saved)
 	r.awaitRewards("3000", "2000")
 	r.await(r.difference)
 	r.equal(r.storedTimes(), []int{3000, 2000})
@@ -199,7 +210,7 @@ func TestPostgresTakesFinishesWhileTheDiskFails(t *testing.T) {
 
 	s.breakDisk(true)
 	s.run(2000)
-	s.awaitReceipt(2000, records.Saved)
+	s.awaitReceipt(2000, recorder.Saved)
 	r.await(r.difference)
 	s.breakDisk(false)
 	r.awaitRewards("3000", "2000")

@@ -11,8 +11,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"tasidecar/internal/gameserver/mirror"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/local"
 	sim "tasidecar/internal/sim/console"
 )
 
@@ -47,14 +47,17 @@ func TestFarmersOnSlowRCONDelayOnlyTheirOwnRewards(t *testing.T) {
 		r.store, err = records.Open(t.Context(), records.Options{DataDir: t.TempDir()})
 		r.check(err)
 		defer r.store.Close()
+		r.journal, err = local.Open(t.TempDir())
+		r.check(err)
+		defer r.journal.Close()
 		r.commands.OnFinish = []string{"pay {player}", "thank {player}", "cheer {player}"}
 		for i := range 10 {
-			r.courses = append(r.courses, mirror.Course{ID: fmt.Sprint("c", i), Short: fmt.Sprint("c", i)})
+			r.courses = append(r.courses, newCourse(fmt.Sprint("c", i), fmt.Sprint("c", i)))
 			f := dashIn("Cheat", 50)
 			f.Course = r.courses[i].ID
 			r.must(r.store.Record(t.Context(), f))
 		}
-		r.courses = append(r.courses, mirror.Course{ID: "dash", Short: "dash"})
+		r.courses = append(r.courses, newCourse("dash", "dash"))
 		r.start()
 		defer r.stop()
 		r.settle()

@@ -1,4 +1,4 @@
-// Package mirror makes a server's scoreboard follow the store's change log, and runs reward commands.
+// Package mirror makes a server's scoreboard follow the store's change log, and gives the queue of rewards its turns.
 //
 // It works in short rounds. Each begins with a serial on the server (serials.go), by which a scoreboard
 // that has gone back in time is noticed and placed, and then the kinds of work take turns (plan.go).
@@ -6,6 +6,7 @@
 package mirror
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -13,10 +14,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/google/uuid"
-
-	"tasidecar/internal/course"
 	"tasidecar/internal/gameserver/console"
+	"tasidecar/internal/gameserver/rewards"
 	"tasidecar/internal/records"
 	"tasidecar/rcon"
 	"tasidecar/scoreboard"
@@ -35,21 +34,8 @@ const (
 	startupTime = 5 * time.Minute
 )
 
-// Options are what a Mirror needs.
-type Options struct {
-	Store   *records.Store
-	Console *console.Console
-	Logger  *slog.Logger // the default logger if nil
-}
-
-// Course is a course whose scores belong on this server.
-type Course struct {
-	ID       string
-	Short    string // the id as it stands in the objectives' names
-	Name     string
-	Medals   course.Medals
-	Commands *course.Commands // nil for those of SetCommands
-}
+// Options are the queue's, which has all that the mirror needs too. The Logger may be nil for the default.
+type Options = rewards.Options
 
 // Status is how the mirror is doing.
 type Status struct {
@@ -60,27 +46,25 @@ type Status struct {
 
 // Mirror's methods are safe for many goroutines and, but for Run, never block.
 type Mirror struct {
+	options Options
 	store   *records.Store
 	console *console.Console
-	board   *scoreboard.Board
+	scores  *scoreboard.Board
 	log     *slog.Logger
 	nudged  chan struct{}
 
-	// mu guards the four below. It is never held across I/O.
-	mu       sync.Mutex
-	courses  []Course
-	online   map[uuid.UUID]string
-	commands course.Commands
-	status   Status
+	// mu guards the two below. It is never held across I/O.
+	mu     sync.Mutex
+	terms  rewards.Terms
+	status Status
 
 	// The rest belongs to Run.
+	payments     *rewards.Queue
 	progress     *progress
 	server       *serverSerials // nil until the server's serials have been read, and after any failure
 	work         work
 	used         usage
-	nextEarlyEnd time.Time               // before this, a finish does not cut a round short
-	payout       *payout                 // started, with commands still to send
-	lastPaid     map[uuid.UUID]time.Time // for players with rewards due
+	nextEarlyEnd time.Time // before this, a finish does not cut a round short
 	refusals     map[key]int
 	serverDue    time.Time // zero once the server has answered
 	warned       error     // the failure that the log last told of, while it lasts
@@ -88,58 +72,22 @@ type Mirror struct {
 	diskFailed   bool
 }
 
-// New returns a mirror. Call SetCourses before Run.
+// New returns a mirror. Call Configure before Run.
 func New(options Options) *Mirror {
-	m := &Mirror{
-		store:    options.Store,
-		console:  options.Console,
-		board:    options.Console.Scores(),
-		log:      options.Logger,
-		nudged:   make(chan struct{}, 1),
-		online:   map[uuid.UUID]string{},
-		refusals: map[key]int{},
-		lastPaid: map[uuid.UUID]time.Time{},
+	options.Logger = cmp.Or(options.Logger, slog.Default())
+	return &Mirror{
+		options: options, store: options.Store, console: options.Console, scores: options.Console.Scores(), log: options.Logger,
+		nudged: make(chan struct{}, 1), refusals: map[key]int{},
 	}
-	if m.log == nil {
-		m.log = slog.Default()
-	}
-	return m
 }
 
-// SetCourses says which courses to mirror. One that is new, or has a new short id or medals, is written in full.
-func (m *Mirror) SetCourses(courses []Course) {
+// Configure says which courses and events to mirror, and what they pay. A course that is new, or has a new
+// short id or medals, is written in full.
+func (m *Mirror) Configure(terms rewards.Terms) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.courses = courses
+	m.terms = terms
 	m.Nudge()
-}
-
-// Configure sets the courses and their commands. general is for finishes on a course that has since been removed.
-func (m *Mirror) Configure(catalog *course.Catalog, general course.Commands) {
-	var courses []Course
-	for _, c := range catalog.All() {
-		courses = append(courses, Course{ID: c.ID, Short: c.Short, Name: c.Name, Medals: c.Medals, Commands: &c.Commands})
-	}
-	m.SetCourses(courses)
-	m.SetCommands(general)
-}
-
-// SetCommands sets the reward commands of courses that have none of their own.
-func (m *Mirror) SetCommands(commands course.Commands) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.commands = commands
-}
-
-// SetOnline says that a player has joined or left. Online players' scores go first, and they have a rank.
-func (m *Mirror) SetOnline(player uuid.UUID, name string, online bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if online {
-		m.online[player] = name
-	} else {
-		delete(m.online, player)
-	}
 }
 
 // Nudge says that a finish has just been stored, so that it need not wait for the next poll or for a backlog.
@@ -157,23 +105,14 @@ func (m *Mirror) Status() Status {
 	return m.status
 }
 
-func (m *Mirror) settings() (courses []Course, online map[string]bool, commands course.Commands) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	online = make(map[string]bool, len(m.online))
-	for _, name := range m.online {
-		online[name] = true
-	}
-	return m.courses, online, m.commands
-}
-
 // Run works until ctx ends. It logs failures and tries again.
 func (m *Mirror) Run(ctx context.Context) {
 	m.progress = m.loadProgress(ctx)
 	if n := len(m.progress.Snapshots); n > 0 {
 		m.work = newWork(m.progress.Snapshots[n-1])
 	}
-	m.logInterruptedRewards(ctx)
+	m.payments = rewards.Open(ctx, m.options)
+	defer m.payments.Close()
 	m.serverDue = time.Now().Add(startupTime)
 
 	pause := pollEvery
@@ -209,30 +148,37 @@ func (m *Mirror) step(ctx context.Context) (busy bool, err error) {
 	case <-m.nudged:
 	default:
 	}
-	courses, online, commands := m.settings()
+	m.mu.Lock()
+	terms := m.terms
+	m.mu.Unlock()
 
-	// Rewards are read before the log, so that the log has the finish of each.
-	due, err := m.store.DueRewards(ctx, rewardsPerRound)
-	m.noteDisk(err)
+	// Payments are read before the log, so that the log has the finish of each. They wait while the server is away.
+	var due []*rewards.Payment
+	if m.server != nil {
+		if due, err = m.payments.Due(ctx, terms); err != nil {
+			return false, err
+		}
+	}
 	head, err := m.store.Head(ctx)
 	if err != nil {
 		return false, err
 	}
 	m.work.head = head.Number
-	if m.server == nil || head.Lineage != m.progress.Lineage || head.Number < m.work.seen {
+	if m.server == nil || head.LogID != m.progress.LogID || head.Number < m.work.seen {
 		if err := m.resume(ctx, head); err != nil {
 			return false, err
 		}
 	}
-	m.syncCourses(courses)
-	if err := m.follow(ctx, online); err != nil {
+	if err := m.syncBoards(ctx, terms); err != nil {
 		return false, err
 	}
-	payouts, err := m.planPayouts(ctx, due, courses, commands)
-	if err != nil {
+	if err := m.follow(ctx); err != nil {
 		return false, err
 	}
-	return m.write(ctx, payouts)
+	if err := m.findScored(ctx, due); err != nil {
+		return false, err
+	}
+	return m.write(ctx, due)
 }
 
 func (m *Mirror) report(err error) {
@@ -268,12 +214,4 @@ func cause(err error) error {
 		}
 	}
 	return nil
-}
-
-// noteDisk logs the first failure of the local files after a good save. Scores go on without them; rewards wait.
-func (m *Mirror) noteDisk(err error) {
-	if err != nil && !m.diskFailed && !errors.Is(err, context.Canceled) {
-		m.diskFailed = true
-		m.log.Warn("cannot keep track of the scoreboard and rewards; rewards wait", "error", err)
-	}
 }

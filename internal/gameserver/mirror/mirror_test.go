@@ -14,8 +14,10 @@ import (
 	"testing"
 	"time"
 
-	"tasidecar/internal/gameserver/mirror"
+	"tasidecar/internal/course"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/backup"
+	"tasidecar/internal/records/database"
 	sim "tasidecar/internal/sim/console"
 	"tasidecar/rcon"
 )
@@ -113,8 +115,8 @@ func TestCoursesAddedLaterAreWrittenInFull(t *testing.T) {
 	r.server.Save()
 	r.server.TakeCommands()
 	for _, short := range []string{"jump", "lj"} {
-		r.courses = []mirror.Course{r.courses[0], {ID: "long-jump", Short: short}}
-		r.mirror.SetCourses(r.courses)
+		r.courses = []*course.Course{r.courses[0], newCourse("long-jump", short)}
+		r.configure()
 		r.settle()
 	}
 	r.equal(r.sent(set+"p14 ta.best."), []string{"jump 10700", "lj 10700"})
@@ -277,14 +279,14 @@ func TestARestoredBackupIsWrittenInFull(t *testing.T) {
 	r := parallelRig(t)
 	r.start()
 	r.finish("Ann", 2000)
-	backup := filepath.Join(t.TempDir(), "backup")
-	r.must(r.store.Backup(t.Context(), backup))
+	saved := filepath.Join(t.TempDir(), "backup")
+	r.must(backup.Write(t.Context(), r.store, r.options.DataDir, nil, saved))
 	r.finish("Ann", 1000)
 	r.settle()
 	r.stop()
 
 	r.check(r.store.Close())
-	r.check(os.Rename(backup, filepath.Join(r.options.DataDir, records.RecordsFile)))
+	r.check(os.Rename(saved, filepath.Join(r.options.DataDir, database.RecordsFile)))
 	var err error
 	r.store, err = records.Open(t.Context(), r.options)
 	r.check(err)
@@ -301,7 +303,7 @@ func TestProgressFormat1StillOpens(t *testing.T) {
 	r.check(err)
 	progress, err := os.ReadFile("testdata/progress1.json")
 	r.check(err)
-	r.check(r.store.SaveMirrorState(t.Context(), []byte(strings.Replace(string(progress), "LINEAGE", head.Lineage, 1))))
+	r.check(r.journal.SaveMirrorState(t.Context(), []byte(strings.Replace(string(progress), "LINEAGE", head.LogID, 1))))
 	for _, command := range []string{
 		"objectives add ta.sync dummy", "players set #a ta.sync 41", "players set #b ta.sync 42",
 		"objectives add ta.rank.dash dummy", "players set Gone ta.rank.dash 12",

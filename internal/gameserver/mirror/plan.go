@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"tasidecar/internal/gameserver/rewards"
 	"tasidecar/internal/records"
 )
 
@@ -15,7 +16,7 @@ type kind int
 const (
 	corrections kind = iota // changes that are not finishes: moderation, and new names
 	finishes                // of players who are online here
-	rewards
+	payments
 	rewrites  // the backlog, and objectives to create
 	elsewhere // finishes on other sidecars
 	ranks     // that have moved because of other players
@@ -23,12 +24,12 @@ const (
 )
 
 // shares divide the commands among the kinds that have work waiting.
-var shares = [kinds]float64{corrections: 8, finishes: 2, rewards: 2, rewrites: 1, elsewhere: 1, ranks: 1}
+var shares = [kinds]float64{corrections: 8, finishes: 2, payments: 2, rewrites: 1, elsewhere: 1, ranks: 1}
 
-// job is a holder's scores to write, a reward to pay, or with no holder a course's objectives to create.
+// job is a holder's scores to write, a payment, or with no holder a course's objectives to create.
 type job struct {
 	key
-	payout *payout
+	payment *rewards.Payment
 }
 
 // plan has the jobs of a round, in order for each kind.
@@ -56,7 +57,7 @@ func (p *plan) next(used *usage) (j job, from kind, ok bool) {
 }
 
 // plan sorts the work by kind. It also returns the keys whose scores may be written.
-func (m *Mirror) plan(payouts []*payout, page []records.Change) (p plan, keys []key) {
+func (m *Mirror) plan(due []*rewards.Payment, page []records.Change) (p plan, keys []key) {
 	w := &m.work
 	planned := map[key]bool{}
 	add := func(to kind, k key) {
@@ -81,17 +82,17 @@ func (m *Mirror) plan(payouts []*payout, page []records.Change) (p plan, keys []
 		add(ranks, k)
 	}
 	for _, c := range page {
-		if m.owes(keyOf(c), c.Number) {
+		if m.isUnwritten(keyOf(c), c.Number) {
 			add(rewrites, keyOf(c))
 		}
 	}
 	for id := range w.toCreate {
-		add(rewrites, key{course: id})
+		add(rewrites, key{board: id})
 	}
-	for _, payout := range payouts {
-		p[rewards] = append(p[rewards], job{payout.key, payout})
-		if !w.scored[payout.reward.Key] {
-			planned[payout.key] = true
+	for _, payment := range due {
+		p[payments] = append(p[payments], job{payment: payment})
+		if w.awaitsScores(payment) {
+			planned[scoresOf(payment)] = true
 		}
 	}
 	return p, slices.Collect(maps.Keys(planned))
@@ -119,7 +120,7 @@ func (m *Mirror) passWritten(page []records.Change) {
 	}
 	last := len(w.backlog) - 1
 	for _, c := range page {
-		if m.owes(keyOf(c), c.Number) {
+		if m.isUnwritten(keyOf(c), c.Number) {
 			return
 		}
 		w.backlog[last].After = c.Number

@@ -3,6 +3,7 @@ package mirror
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -26,12 +27,12 @@ const (
 // progress is the local account of what has been written to the server. Losing it, or failing to save
 // it, costs only time: the server then shows a serial that it lacks, and everything is written again.
 type progress struct {
-	Version   int                        `json:"version"`
-	Lineage   string                     `json:"lineage"` // of the change log that the snapshots refer to
-	Season    int64                      `json:"season,omitempty"`
-	Serial    int32                      `json:"serial"` // the latest given out
-	Snapshots []snapshot                 `json:"marks"`  // oldest first
-	Courses   map[string]*courseProgress `json:"courses"`
+	Version   int                       `json:"version"`
+	LogID     string                    `json:"lineage"` // of the change log that the snapshots refer to
+	Season    int64                     `json:"season,omitempty"`
+	Serial    int32                     `json:"serial"` // the latest given out
+	Snapshots []snapshot                `json:"marks"`  // oldest first
+	Boards    map[string]*boardProgress `json:"courses"`
 }
 
 // snapshot says what had been written by the time its serial was: all changes up to Seen, except the Backlog.
@@ -42,10 +43,11 @@ type snapshot struct {
 	Backlog []span    `json:"backlog,omitempty"`
 }
 
-type courseProgress struct {
+type boardProgress struct {
+	Event  string        `json:"event,omitempty"` // its id; empty for a course
 	Short  string        `json:"short"`
 	Medals course.Medals `json:"medals,omitzero"`
-	Since  int32         `json:"since"` // the first snapshot that covers this course
+	Since  int32         `json:"since"` // the first snapshot that covers this board
 	// Ranks has every holder who has a rank on the server, or would after a rollback.
 	// The change log cannot tell: ranks change with other people's runs, and with who is online.
 	Ranks map[string]writtenRank `json:"ranks"`
@@ -57,8 +59,7 @@ type writtenRank struct {
 }
 
 func (m *Mirror) loadProgress(ctx context.Context) *progress {
-	saved, err := m.store.MirrorState(ctx)
-	m.noteDisk(err)
+	saved, _ := m.options.Journal.MirrorState(ctx) // saveProgress logs a file that fails
 	var p progress
 	if json.Unmarshal(saved, &p) != nil || p.Version != progressVersion {
 		return &progress{}
@@ -69,15 +70,17 @@ func (m *Mirror) loadProgress(ctx context.Context) *progress {
 func (m *Mirror) saveProgress(ctx context.Context) {
 	text, err := json.Marshal(m.progress)
 	if err == nil {
-		err = m.store.SaveMirrorState(ctx, text)
+		err = m.options.Journal.SaveMirrorState(ctx, text)
 	}
-	m.noteDisk(err)
+	if err != nil && !m.diskFailed && !errors.Is(err, context.Canceled) {
+		m.log.Warn("cannot keep track of the scoreboard; scores go on", "error", err)
+	}
 	m.diskFailed = err != nil
 }
 
 // newProgress starts its serials anywhere, so that those of an earlier one are not taken for its own.
 func newProgress(head records.Head) *progress {
-	return &progress{Version: progressVersion, Lineage: head.Lineage, Season: head.Season, Serial: 1 + rand.Int32N(1<<30), Courses: map[string]*courseProgress{}}
+	return &progress{Version: progressVersion, LogID: head.LogID, Season: head.Season, Serial: 1 + rand.Int32N(1<<30), Boards: map[string]*boardProgress{}}
 }
 
 func (p *progress) knows(serial int32) bool {
@@ -87,10 +90,10 @@ func (p *progress) knows(serial int32) bool {
 // rewind forgets all that came after a serial that it knows, and returns the snapshot to go on from.
 func (p *progress) rewind(serial int32) snapshot {
 	p.Snapshots = slices.DeleteFunc(p.Snapshots, func(s snapshot) bool { return s.Serial > serial })
-	for _, course := range p.Courses {
-		for holder, rank := range course.Ranks {
+	for _, board := range p.Boards {
+		for holder, rank := range board.Ranks {
 			if rank.After >= serial {
-				course.Ranks[holder] = writtenRank{unknownRank, p.Serial}
+				board.Ranks[holder] = writtenRank{unknownRank, p.Serial}
 			}
 		}
 	}
@@ -115,8 +118,8 @@ func (p *progress) add(s snapshot) {
 		}
 		p.Snapshots = slices.Delete(p.Snapshots, closest, closest+1)
 	}
-	for _, course := range p.Courses {
-		maps.DeleteFunc(course.Ranks, func(_ string, rank writtenRank) bool {
+	for _, board := range p.Boards {
+		maps.DeleteFunc(board.Ranks, func(_ string, rank writtenRank) bool {
 			return rank.Value == noRank && rank.After < p.Snapshots[0].Serial
 		})
 	}

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"tasidecar/internal/course"
-	"tasidecar/internal/gameserver/mirror"
 	"tasidecar/internal/records"
 )
 
@@ -38,7 +37,7 @@ func TestRewardsFollowTheScores(t *testing.T) {
 	r.must(r.store.SetStruck(t.Context(), 103, true))
 	r.finish("Bob", 9500)
 	r.until("all four are due", func() bool {
-		due, _ := r.store.DueRewards(t.Context(), 10)
+		due, _ := r.journal.DueRewards(t.Context(), 10)
 		return len(due) == 4
 	})
 	r.start() // they are still due after a restart
@@ -97,8 +96,8 @@ var medals = course.Medals{Gold: 3 * time.Second, Silver: 4 * time.Second, Bronz
 func TestAFirstFinishAndEachMedalArePaidOnce(t *testing.T) {
 	r := parallelRig(t)
 	r.courses[0].Medals = medals
-	r.check(r.store.SetCourses(t.Context(), []records.Course{{ID: "dash", Medals: records.Medals(medals)}}))
-	r.courses[0].Commands = &course.Commands{
+	r.check(r.store.SetCourses(t.Context(), []records.Course{{ID: "dash", Medals: medals}}))
+	r.courses[0].Commands = course.Commands{
 		OnFirst: []string{"pay first {player}"}, OnMedal: []string{"pay {medal} {player}"}, OnFinish: []string{"pay run {runs}: {medal}"},
 	}
 	r.start()
@@ -133,7 +132,8 @@ func TestTheMedalObjectiveFollowsTimesAndTargets(t *testing.T) {
 		r.finish(name, ms)
 	}
 	await := func(targets course.Medals, want map[string]int32) {
-		r.mirror.SetCourses([]mirror.Course{{ID: "dash", Short: "dash", Medals: targets}})
+		r.courses[0].Medals = targets
+		r.configure()
 		r.until(fmt.Sprint("the medals ", want), func() bool { return reflect.DeepEqual(r.server.Scores("ta.med.dash"), want) })
 	}
 	await(medals, map[string]int32{"Ann": 3, "Bob": 1})

@@ -20,11 +20,15 @@ import (
 	"tasidecar/internal/course"
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/gameserver/mirror"
+	"tasidecar/internal/gameserver/rewards"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/local"
+	"tasidecar/internal/records/recorder"
 	sim "tasidecar/internal/sim/console"
 	"tasidecar/internal/sim/recordstest"
 	"tasidecar/rcon"
 	"tasidecar/scoreboard"
+	"tasidecar/timing"
 )
 
 // rig is one sidecar's store, recorder and mirror, with a stand-in server on loopback.
@@ -32,31 +36,36 @@ type rig struct {
 	*testing.T
 	options  records.Options
 	store    *records.Store
-	recorder *records.Recorder
+	journal  *local.File
+	recorder *recorder.Recorder
 	server   *sim.Server
 	client   scoreboard.Console
 	mirror   *mirror.Mirror
 	stop     func()
-	courses  []mirror.Course
+	courses  []*course.Course
+	events   []course.Event
+	// commands are for the courses that have none.
 	commands course.Commands
-	online   map[string]bool
 
 	killDuringReward atomic.Pointer[func()]
 
-	mu   sync.Mutex
-	log  strings.Builder
-	hook func(command string)
+	mu     sync.Mutex
+	log    strings.Builder
+	online map[string]bool
+	hook   func(command string)
 }
 
 func newRig(t *testing.T, dialect sim.Dialect, postgresURL string) *rig {
 	r := &rig{
 		T: t, options: records.Options{DataDir: t.TempDir(), PostgresURL: postgresURL},
-		courses: []mirror.Course{{ID: "dash", Short: "dash"}}, online: map[string]bool{}, stop: func() {},
+		courses: []*course.Course{newCourse("dash", "dash")}, online: map[string]bool{}, stop: func() {},
 	}
 	var err error
 	r.server, err = sim.Start(sim.Options{Password: "pw", Dialect: dialect, Other: r.otherCommand})
 	r.check(err)
 	r.store, err = records.Open(t.Context(), r.options)
+	r.check(err)
+	r.journal, err = local.Open(r.options.DataDir)
 	r.check(err)
 	client := rcon.New(r.server.Addr(), "pw")
 	r.client = client
@@ -65,6 +74,7 @@ func newRig(t *testing.T, dialect sim.Dialect, postgresURL string) *rig {
 		client.Close()
 		r.server.Close()
 		r.store.Close()
+		r.journal.Close()
 		if t.Failed() {
 			t.Log(r.log.String())
 		}
@@ -75,13 +85,12 @@ func newRig(t *testing.T, dialect sim.Dialect, postgresURL string) *rig {
 // start starts the recorder and the mirror, or restarts them.
 func (r *rig) start() {
 	r.stop()
-	r.recorder = records.NewRecorder(r.store)
-	r.mirror = mirror.New(mirror.Options{Store: r.store, Console: console.New(r), Logger: slog.New(slog.NewTextHandler(r, nil))})
-	r.mirror.SetCourses(r.courses)
-	r.mirror.SetCommands(r.commands)
-	for name := range r.online {
-		r.mirror.SetOnline(id(name), name, true)
-	}
+	r.recorder = recorder.New(r.store, r.journal)
+	r.mirror = mirror.New(mirror.Options{
+		Store: r.store, Journal: r.journal, Recorder: r.recorder, Console: console.New(r), Logger: slog.New(slog.NewTextHandler(r, nil)),
+		Online: r.onlineNames, OnPrize: func(uuid.UUID, course.Event, int) {},
+	})
+	r.configure()
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { r.mirror.Run(ctx) })
@@ -90,6 +99,32 @@ func (r *rig) start() {
 		running.Wait()
 		r.check(r.recorder.Close(ctx))
 	})
+}
+
+func newCourse(id, short string) *course.Course {
+	return &course.Course{Course: timing.Course{ID: id}, Short: short}
+}
+
+func (r *rig) configure() {
+	terms := rewards.Terms{Events: r.events, Commands: r.commands}
+	for _, c := range r.courses {
+		own := *c
+		if reflect.ValueOf(own.Commands).IsZero() {
+			own.Commands = r.commands
+		}
+		terms.Courses = append(terms.Courses, &own)
+	}
+	r.mirror.Configure(terms)
+}
+
+func (r *rig) onlineNames() map[uuid.UUID]string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	names := map[uuid.UUID]string{}
+	for name := range r.online {
+		names[id(name)] = name
+	}
+	return names
 }
 
 // Execute lets a test act between any two of the mirror's commands.
@@ -137,8 +172,8 @@ func dashIn(name string, ms int) records.Finish {
 // finish is a finish on this sidecar, and waits until it is stored.
 func (r *rig) finish(name string, ms int) {
 	saved := make(chan struct{})
-	r.recorder.Submit(dashIn(name, ms), func(receipt records.Receipt) {
-		if receipt.State == records.Saved {
+	r.recorder.Submit(dashIn(name, ms), func(receipt recorder.Receipt) {
+		if receipt.State == recorder.Saved {
 			r.mirror.Nudge()
 			close(saved)
 		}
@@ -159,10 +194,11 @@ func (r *rig) importPlayers(course string, count int) {
 }
 
 func (r *rig) setOnline(name string, online bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if r.online[name] = true; !online {
 		delete(r.online, name)
 	}
-	r.mirror.SetOnline(id(name), name, online)
 }
 
 // difference compares the server's scores with what the runs come to, without the change log or the standings.
@@ -186,7 +222,7 @@ func (r *rig) difference() string {
 		}
 		times := slices.Sorted(maps.Values(best))
 		for name, ms := range best {
-			if place := slices.Index(times, ms) + 1; place <= 10 || r.online[name] {
+			if place := slices.Index(times, ms) + 1; place <= 10 || r.onlineNames()[id(name)] != "" {
 				rank[name] = int32(place)
 			}
 		}

@@ -27,7 +27,7 @@ type serverSerials struct {
 }
 
 func (m *Mirror) readSerial(ctx context.Context, which int) (int32, error) {
-	serial, _, err := m.board.Get(ctx, serialHolders[which], MarkerObjective)
+	serial, _, err := m.scores.Get(ctx, serialHolders[which], MarkerObjective)
 	return serial, err
 }
 
@@ -50,12 +50,12 @@ func (m *Mirror) resume(ctx context.Context, head records.Head) (err error) {
 	m.server = &server
 
 	saved := m.progress
-	if saved.Lineage == head.Lineage && saved.knows(server.serials[0]) && saved.knows(server.serials[1]) {
+	if saved.LogID == head.LogID && saved.knows(server.serials[0]) && saved.knows(server.serials[1]) {
 		if from := saved.rewind(server.serials[server.trusted]); from.Seen <= head.Number {
 			saved.Season = head.Season // the first release did not save it
 			m.work = newWork(from)
 			m.work.head = head.Number
-			m.work.addCoursesSince(from.Serial+1, saved)
+			m.work.addBoardsSince(from.Serial+1, saved)
 			return nil
 		}
 	}
@@ -77,7 +77,7 @@ func (m *Mirror) writeSerial(ctx context.Context) (intact bool, err error) {
 	m.progress.add(m.work.snapshot())
 	m.saveProgress(ctx)
 	next := 1 - m.server.trusted
-	if err := m.board.Set(ctx, serialHolders[next], MarkerObjective, m.progress.Serial); err != nil {
+	if err := m.scores.Set(ctx, serialHolders[next], MarkerObjective, m.progress.Serial); err != nil {
 		return false, err
 	}
 	if intact, err = m.checkSerial(ctx); intact {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/recorder"
 	sim "tasidecar/internal/sim/console"
 	"tasidecar/internal/sim/recordstest"
 )
@@ -37,10 +38,10 @@ func TestTwoSidecarsShareADatabaseThatCrashes(t *testing.T) {
 			total++
 			ms, r := 50*(1000-total), rigs[total%2]
 			rewards[total%2] = append(rewards[total%2], fmt.Sprint(ms))
-			r.recorder.Submit(dashIn(fmt.Sprint("p", total%15), ms), func(receipt records.Receipt) {
+			r.recorder.Submit(dashIn(fmt.Sprint("p", total%15), ms), func(receipt recorder.Receipt) {
 				mu.Lock()
 				defer mu.Unlock()
-				if receipt.State == records.Saved {
+				if receipt.State == recorder.Saved {
 					saved[receipt.Run] = true
 				}
 			})

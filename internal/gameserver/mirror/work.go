@@ -24,8 +24,8 @@ const (
 	maxLeaders = 100
 )
 
-// key names the four scores of a holder on a course.
-type key struct{ course, holder string }
+// key names the scores of a holder on a board.
+type key struct{ board, holder string }
 
 func keyOf(c records.Change) key { return key{c.Course, c.Holder} }
 
@@ -33,11 +33,11 @@ func keyOf(c records.Change) key { return key{c.Course, c.Holder} }
 type span struct {
 	After   int64 `json:"after"`
 	Through int64 `json:"through"`
-	Since   int32 `json:"since,omitempty"` // only for courses that were added at this snapshot or later
+	Since   int32 `json:"since,omitempty"` // only for boards that were added at this snapshot or later
 }
 
-func (s span) covers(number int64, course *courseProgress) bool {
-	return s.After < number && number <= s.Through && course.Since >= s.Since
+func (s span) covers(number int64, board *boardProgress) bool {
+	return s.After < number && number <= s.Through && board.Since >= s.Since
 }
 
 // work is what is still to be written. A snapshot holds enough to rebuild it.
@@ -54,14 +54,14 @@ type work struct {
 	toLookUp map[string]bool // online holders who may have scores in the backlog
 	catchUp  map[key]int64   // those scores
 
-	leaders     map[string]map[string]int // by course
-	staleRanks  map[string]bool           // courses whose ranks must be compared with those written
+	leaders     map[string]map[string]int // by board
+	staleRanks  map[string]bool           // boards whose ranks must be compared with those written
 	wrongRanks  map[key]int64             // numbered in the order that they were found
 	ranksFound  int64
 	nextRanking time.Time
 
-	toCreate    map[string]bool // courses whose objectives may not exist
-	toSpotCheck []string        // courses still to be looked at in this pass
+	toCreate    map[string]bool // boards whose objectives may not exist
+	toSpotCheck []string        // boards still to be looked at in this pass
 }
 
 func newWork(from snapshot) work {
@@ -115,13 +115,13 @@ func (w *work) addSpan(s span) {
 	maps.Copy(w.toLookUp, w.online)
 }
 
-// addCoursesSince plans to write in full the courses that were added at a snapshot or later.
-func (w *work) addCoursesSince(serial int32, p *progress) {
+// addBoardsSince plans to write in full the boards that were added at a snapshot or later.
+func (w *work) addBoardsSince(serial int32, p *progress) {
 	added := false
-	for id, course := range p.Courses {
-		if course.Since >= serial {
-			added, w.toCreate[id] = true, true
-			maps.DeleteFunc(w.written, func(k key, _ int64) bool { return k.course == id })
+	for id, board := range p.Boards {
+		if board.Since >= serial {
+			added, w.toCreate[id] = added || board.Event == "", true
+			maps.DeleteFunc(w.written, func(k key, _ int64) bool { return k.board == id })
 		}
 	}
 	if added {
@@ -129,45 +129,21 @@ func (w *work) addCoursesSince(serial int32, p *progress) {
 	}
 }
 
-// owes reports whether a change has yet to be written.
-func (m *Mirror) owes(k key, number int64) bool {
-	w, course := &m.work, m.progress.Courses[k.course]
-	if course == nil || number <= w.written[k] {
+// isUnwritten reports whether a change has yet to be written.
+func (m *Mirror) isUnwritten(k key, number int64) bool {
+	w, board := &m.work, m.progress.Boards[k.board]
+	if board == nil || number <= w.written[k] {
 		return false
 	}
-	return number > w.seen || w.fresh[k] != 0 || slices.ContainsFunc(w.backlog, func(s span) bool { return s.covers(number, course) })
-}
-
-// syncCourses brings the courses being tracked in line with the configured ones.
-func (m *Mirror) syncCourses(courses []Course) {
-	p, w := m.progress, &m.work
-	kept := make(map[string]*courseProgress, len(courses))
-	added := false
-	for _, c := range courses {
-		kept[c.ID] = p.Courses[c.ID]
-		if kept[c.ID] == nil || kept[c.ID].Short != c.Short || kept[c.ID].Medals != c.Medals {
-			kept[c.ID] = &courseProgress{Short: c.Short, Medals: c.Medals, Since: p.Serial + 1, Ranks: map[string]writtenRank{}}
-			added = true
-			delete(w.leaders, c.ID)
-		}
-		if w.leaders[c.ID] == nil {
-			w.staleRanks[c.ID] = true
-		}
-	}
-	p.Courses = kept
-	if added {
-		w.addCoursesSince(p.Serial+1, p)
-	}
-	for _, keys := range []map[key]int64{w.fresh, w.corrected, w.wrongRanks} {
-		maps.DeleteFunc(keys, func(k key, _ int64) bool { return kept[k.course] == nil })
-	}
-	maps.DeleteFunc(w.staleRanks, func(id string, _ bool) bool { return kept[id] == nil })
-	maps.DeleteFunc(w.toCreate, func(id string, _ bool) bool { return kept[id] == nil })
+	return number > w.seen || w.fresh[k] != 0 || slices.ContainsFunc(w.backlog, func(s span) bool { return s.covers(number, board) })
 }
 
 // follow turns new changes, and players who came or went, into work.
-func (m *Mirror) follow(ctx context.Context, online map[string]bool) error {
-	w := &m.work
+func (m *Mirror) follow(ctx context.Context) error {
+	w, online := &m.work, map[string]bool{}
+	for _, name := range m.options.Online() {
+		online[name] = true
+	}
 	for holder := range online {
 		if !w.online[holder] {
 			w.toLookUp[holder] = true
@@ -179,6 +155,11 @@ func (m *Mirror) follow(ctx context.Context, online map[string]bool) error {
 		}
 	}
 	w.online = online
+	for id, board := range m.progress.Boards {
+		if board.Event != "" && (w.head != w.seen || len(w.toLookUp) > 0) {
+			w.staleRanks[id] = true
+		}
+	}
 	if err := m.readLog(ctx); err != nil {
 		return err
 	}
@@ -188,14 +169,14 @@ func (m *Mirror) follow(ctx context.Context, online map[string]bool) error {
 			return err
 		}
 		for _, c := range changes {
-			if m.progress.Courses[c.Course] != nil {
+			if m.progress.Boards[c.Course] != nil {
 				w.staleRanks[c.Course] = true
 				w.catchUp[keyOf(c)] = c.Number
 			}
 		}
 		delete(w.toLookUp, holder)
 	}
-	maps.DeleteFunc(w.catchUp, func(k key, number int64) bool { return !online[k.holder] || !m.owes(k, number) })
+	maps.DeleteFunc(w.catchUp, func(k key, number int64) bool { return !online[k.holder] || !m.isUnwritten(k, number) })
 	if len(w.backlog) == 0 {
 		maps.DeleteFunc(w.written, func(_ key, number int64) bool { return number <= w.seen })
 	}
@@ -218,17 +199,17 @@ func (m *Mirror) readLog(ctx context.Context) error {
 	}
 	if len(changes) > maxBurst {
 		w.addSpan(span{After: w.seen, Through: w.head})
-		for id := range m.progress.Courses {
+		for id := range m.progress.Boards {
 			w.staleRanks[id] = true
 		}
 		changes = nil
 	}
 	for _, c := range changes {
 		k := keyOf(c)
-		if m.progress.Courses[c.Course] != nil {
+		if m.progress.Boards[c.Course] != nil {
 			w.staleRanks[c.Course] = true
 		}
-		if m.owes(k, c.Number) {
+		if m.isUnwritten(k, c.Number) {
 			w.fresh[k] = cmp.Or(w.fresh[k], c.Number)
 			if !c.Finish {
 				w.corrected[k] = c.Number
@@ -248,14 +229,14 @@ func (m *Mirror) compareRanks(ctx context.Context) error {
 	}
 	online := slices.Collect(maps.Keys(w.online))
 	for id := range w.staleRanks {
-		leaders, wanted, err := m.store.Ranks(ctx, id, maxLeaders, online)
+		leaders, wanted, err := m.ranks(ctx, id, maxLeaders, online)
 		if err != nil {
 			return err
 		}
 		maps.DeleteFunc(leaders, func(_ string, rank int) bool { return rank > topRanks })
 		w.leaders[id] = leaders
 		maps.Copy(wanted, leaders)
-		onServer := m.progress.Courses[id].Ranks
+		onServer := m.progress.Boards[id].Ranks
 		holders := slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(onServer))
 		slices.SortFunc(holders, func(a, b string) int { return wanted[a] - wanted[b] })
 		for _, holder := range holders {
@@ -281,5 +262,5 @@ func (w *work) addWrongRank(k key) {
 
 // keepsRank reports whether a holder's rank is one that is kept current.
 func (w *work) keepsRank(k key) bool {
-	return w.online[k.holder] || w.leaders[k.course][k.holder] != 0
+	return w.online[k.holder] || w.leaders[k.board][k.holder] != 0
 }

@@ -13,6 +13,9 @@ import (
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/install/detect"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/backup"
+	"tasidecar/internal/records/database"
+	"tasidecar/internal/records/local"
 	"tasidecar/rcon"
 	"tasidecar/scoreboard"
 )
@@ -74,7 +77,7 @@ func (d *doctor) checkDatabase(ctx context.Context) {
 	db, err := records.Open(ctx, records.Options{DataDir: d.cfg.DataDir, PostgresURL: string(d.cfg.Database.URL)})
 	if err == nil {
 		defer db.Close()
-		err = db.Check(ctx)
+		err = errors.Join(db.DB().Check(ctx), checkJournal(ctx, d.cfg.DataDir))
 	}
 	if err != nil {
 		faults := strings.Split(err.Error(), "\n")
@@ -89,16 +92,25 @@ func (d *doctor) checkDatabase(ctx context.Context) {
 }
 
 func (d *doctor) checkPostgres(ctx context.Context, subject string, db *records.Store) {
-	if err := db.Ping(ctx); err != nil {
+	if _, err := db.Head(ctx); err != nil {
 		d.report(detect.Failed, subject, err.Error(), i18n.T("postgres_down_fix"))
 		return
 	}
-	switch left, err := db.LeftBehind(ctx); {
+	switch left, err := backup.LeftBehind(ctx, db, d.cfg.DataDir); {
 	case err != nil:
-		d.report(detect.Warned, subject, i18n.T("postgres_cannot_compare", records.RecordsFile, err))
+		d.report(detect.Warned, subject, i18n.T("postgres_cannot_compare", database.RecordsFile, err))
 	case left:
-		d.report(detect.Warned, subject, records.LeftBehindWarning, records.LeftBehindAdvice)
+		d.report(detect.Warned, subject, backup.LeftBehindWarning, backup.LeftBehindAdvice)
 	default:
 		d.report(detect.Passed, subject, i18n.T("postgres_works"))
 	}
+}
+
+func checkJournal(ctx context.Context, dataDir string) error {
+	journal, err := local.Open(dataDir)
+	if err != nil {
+		return err
+	}
+	defer journal.Close()
+	return journal.Check(ctx)
 }

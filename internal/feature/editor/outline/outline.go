@@ -49,8 +49,8 @@ func Show(s *session.Session, course *timing.Course) {
 
 func stop(s *session.Session, _ time.Time) { *session.State[showing](s) = showing{} }
 
-// New gives the hooks.
-func New() session.Feature {
+// Hooks draws what Show has asked for.
+func Hooks() session.Feature {
 	return session.Feature{
 		Left: stop,
 		Event: func(s *session.Session, at time.Time, e timing.Event) {

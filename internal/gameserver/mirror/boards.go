@@ -1,0 +1,136 @@
+package mirror
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"time"
+
+	"tasidecar/internal/course"
+	"tasidecar/internal/gameserver/rewards"
+	"tasidecar/internal/records"
+	"tasidecar/scoreboard"
+)
+
+// The mirror follows a board for each course, with the objectives that [scoreboard.For] names, and one for each
+// event, with only a rank. The change log has entries for the courses alone.
+
+// syncBoards brings the boards being followed in line with the configured ones. An event is followed from
+// when it opens, and for as long as its prizes are paid.
+func (m *Mirror) syncBoards(ctx context.Context, terms rewards.Terms) error {
+	wanted := map[string]*boardProgress{}
+	for _, c := range terms.Courses {
+		wanted[c.ID] = &boardProgress{Short: c.Short, Medals: c.Medals}
+	}
+	for _, e := range terms.Events {
+		if time.Now().After(e.From) && time.Since(e.To) <= rewards.PrizeLife {
+			wanted["event "+e.ID] = &boardProgress{Short: scoreboard.Short(e.ID), Event: e.ID}
+		}
+	}
+	p, w := m.progress, &m.work
+	added := false
+	for id, board := range wanted {
+		if old := p.Boards[id]; old != nil && old.Short == board.Short && old.Medals == board.Medals {
+			wanted[id] = old
+		} else {
+			added, board.Since, board.Ranks = true, p.Serial+1, map[string]writtenRank{}
+			delete(w.leaders, id)
+		}
+		if w.leaders[id] == nil {
+			w.staleRanks[id] = true
+		}
+	}
+	if p.Boards = wanted; added {
+		w.addBoardsSince(p.Serial+1, p)
+	}
+	for _, keys := range []map[key]int64{w.fresh, w.corrected, w.wrongRanks} {
+		maps.DeleteFunc(keys, func(k key, _ int64) bool { return wanted[k.board] == nil })
+	}
+	maps.DeleteFunc(w.staleRanks, func(id string, _ bool) bool { return wanted[id] == nil })
+	maps.DeleteFunc(w.toCreate, func(id string, _ bool) bool { return wanted[id] == nil })
+	return m.startEvents(ctx)
+}
+
+// witness has a score in each event's objective, which is gone if somebody has removed or cleared that.
+// The game shows no name that begins with "#".
+const witness = "#written"
+
+// startEvents gives each new event an empty objective, since no log says who may have had a rank in it.
+// That comes before the next serial, which then stands for it.
+func (m *Mirror) startEvents(ctx context.Context) error {
+	for id, board := range m.progress.Boards {
+		if board.Event == "" || !m.work.toCreate[id] {
+			continue
+		}
+		if _, err := m.console.CreateObjective(ctx, board.rankObjective()); err != nil {
+			return err
+		}
+		if err := m.console.ClearObjective(ctx, board.rankObjective()); err != nil {
+			return err
+		}
+		if err := m.scores.Set(ctx, witness, board.rankObjective(), 1); err != nil {
+			return err
+		}
+		clear(board.Ranks)
+		delete(m.work.toCreate, id)
+		m.work.writtenSinceSerial = true
+	}
+	return nil
+}
+
+// ranks reads those of a board's leaders, and of the named holders. An event that the store has yet to hear of has none.
+func (m *Mirror) ranks(ctx context.Context, id string, firstFew int, holders []string) (leading, named map[string]int, err error) {
+	board := records.CourseBoard(id, records.CurrentSeason)
+	if event := m.progress.Boards[id].Event; event != "" {
+		board = records.OverallBoard(records.InEvent(event))
+	}
+	if leading, named, err = m.store.Ranks(ctx, board, firstFew, holders); errors.Is(err, records.ErrNotFound) {
+		err = nil
+	}
+	return leading, named, err
+}
+
+func (m *Mirror) presentScores(ctx context.Context, k key) (records.Scores, error) {
+	if m.progress.Boards[k.board].Event == "" {
+		return m.store.Scores(ctx, k.board, k.holder)
+	}
+	_, named, err := m.ranks(ctx, k.board, 0, []string{k.holder})
+	return records.Scores{Rank: named[k.holder]}, err
+}
+
+func (c *boardProgress) rankObjective() string {
+	if c.Event != "" {
+		return scoreboard.Event(c.Short)
+	}
+	return scoreboard.For(c.Short).Rank
+}
+
+// score is a value for an objective; 0 is none.
+type score struct {
+	objective string
+	value     int64
+}
+
+// scores has one for each of the board's objectives. The count goes last, as scripts expect.
+func (c *boardProgress) scores(s records.Scores) []score {
+	if c.Event != "" {
+		return []score{{c.rankObjective(), int64(s.Rank)}}
+	}
+	names := scoreboard.For(c.Short)
+	all := []score{{names.Last, s.Last.Milliseconds()}, {names.Best, s.Best.Milliseconds()}, {names.Rank, int64(s.Rank)}}
+	if c.Medals != (course.Medals{}) {
+		medal, _ := c.Medals.For(s.Best)
+		if s.Finishes == 0 {
+			medal = course.NoMedal
+		}
+		all = append(all, score{scoreboard.Medal(c.Short), int64(medal)})
+	}
+	return append(all, score{names.Runs, int64(s.Finishes)})
+}
+
+func (c *boardProgress) objectives() (names []string) {
+	for _, s := range c.scores(records.Scores{}) {
+		names = append(names, s.objective)
+	}
+	return names
+}

@@ -1,0 +1,120 @@
+package database
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/google/uuid"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+)
+
+//go:embed schema
+var schemas embed.FS
+
+const (
+	recordsSchema = "schema/records"
+	localSchema   = "schema/local"
+)
+
+func (d *DB) migrate(ctx context.Context) error {
+	provider, err := d.migrations()
+	if err != nil {
+		return err
+	}
+	if !d.IsPostgres() {
+		// goose keeps two processes from migrating at once only on PostgreSQL.
+		opening := flock.New(d.path+"-lock", flock.SetPermissions(0o644))
+		if _, err := opening.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+			return err
+		}
+		defer opening.Close()
+		if _, err := d.SQL().ExecContext(ctx, `PRAGMA journal_mode = WAL`); err != nil {
+			return err
+		}
+	}
+	// This also creates goose's table, under its lock; Up would first try without it.
+	if _, err := provider.Status(ctx); err != nil {
+		return err
+	}
+	found, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return err
+	}
+	if found > known {
+		return fmt.Errorf("it has format version %d, and this tasidecar knows only up to %d: upgrade tasidecar", found, known)
+	}
+	if 0 < found && found < known {
+		unlock, err := d.lockForUpgrade()
+		if err != nil {
+			return err
+		}
+		defer func() { _ = unlock() }()
+		if d.dataDir != "" && !d.isLocal() {
+			slog.Info("upgrading the records to a newer format; finishes wait until that is done", "database", d.String())
+		}
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return err
+	}
+	if !d.isLocal() {
+		return d.ensureLogID(ctx)
+	}
+	return nil
+}
+
+// isOlder reports whether an SQLite file can be read and awaits an upgrade.
+func (d *DB) isOlder(ctx context.Context) bool {
+	steps, _ := fs.ReadDir(schemas, d.schema)
+	var found int
+	err := d.SQL().QueryRowContext(ctx, `SELECT MAX(version_id) FROM format_version`).Scan(&found)
+	return err == nil && 0 < found && found < len(steps)
+}
+
+// lockForUpgrade makes sure that the format does not change under an older sidecar.
+func (d *DB) lockForUpgrade() (unlock func() error, err error) {
+	if d.dataDir == "" || holdsLock(d.dataDir) {
+		return func() error { return nil }, nil
+	}
+	const advice = "restart the sidecar with this version of tasidecar, which upgrades it, or use the older tasidecar for this command"
+	if d.IsPostgres() {
+		// Sidecars on other machines hold no lock here.
+		return nil, fmt.Errorf("%w: %s", errOlderFormat, advice)
+	}
+	if unlock, err = Lock(d.dataDir); errors.Is(err, ErrLocked) {
+		return nil, fmt.Errorf("%w, and a sidecar is running on it: %s", errOlderFormat, advice)
+	}
+	return unlock, err
+}
+
+// ensureLogID gives a new change log its id. It reads before it writes, so that opening never waits for another process's long write.
+func (d *DB) ensureLogID(ctx context.Context) error {
+	var id string
+	err := d.SQL().QueryRowContext(ctx, `SELECT lineage FROM counters`).Scan(&id)
+	if err == nil && id == "" {
+		_, err = d.SQL().ExecContext(ctx, `UPDATE counters SET lineage = $1 WHERE lineage = ''`, uuid.NewString())
+	}
+	return err
+}
+
+func (d *DB) migrations() (*goose.Provider, error) {
+	files, err := fs.Sub(schemas, d.schema)
+	if err != nil {
+		return nil, err
+	}
+	table := goose.WithTableName("format_version")
+	if !d.IsPostgres() {
+		return goose.NewProvider(goose.DialectSQLite3, d.SQL(), files, table)
+	}
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
+	if err != nil {
+		return nil, err
+	}
+	return goose.NewProvider(goose.DialectPostgres, d.SQL(), files, table, goose.WithSessionLocker(locker))
+}
