@@ -99,15 +99,17 @@ func TestSoak(t *testing.T) {
 	defer func() { t.Logf("began with %+v, ended with %+v", began, ended) }()
 	rig.Eventually(t, "goroutines, descriptors and memory to be back", func() bool {
 		ended = s.use()
-		return ended.Goroutines <= began.Goroutines && ended.Descriptors <= began.Descriptors+pooledDescriptors &&
+		return ended.Goroutines <= began.Goroutines && ended.Descriptors <= began.Descriptors+idleSockets && ended.DatabaseFiles <= pooledFiles &&
 			ended.HeapKiB <= began.HeapKiB+512 && ended.ResidentKiB <= began.ResidentKiB+cachedKiB
 	})
 }
 
-// The database keeps a few idle connections, each with files and a page cache of its own.
 const (
-	pooledDescriptors = 8
-	cachedKiB         = 16 << 10
+	idleSockets = 3 // two to the session server, and RCON's
+	// Each of the two databases keeps up to 8 connections, as many as it once needed at the same
+	// time. Each has two files and a page cache of its own, and they share a third file.
+	pooledFiles = 2 * (8*2 + 1)
+	cachedKiB   = 16 << 10
 )
 
 func (s *soak) check(err error) {
@@ -123,11 +125,11 @@ func (s *soak) count(what string) {
 	s.counts[what]++
 }
 
-type use struct{ Goroutines, Descriptors, HeapKiB, ResidentKiB int }
+type use struct{ Goroutines, Descriptors, DatabaseFiles, HeapKiB, ResidentKiB int }
 
 func (s *soak) use() (u use) {
 	time.Sleep(time.Second) // for connections to close
-	_, err := fmt.Sscan(s.ask(syscall.SIGUSR2, "use:"), &u.Goroutines, &u.Descriptors, &u.HeapKiB, &u.ResidentKiB)
+	_, err := fmt.Sscan(s.ask(syscall.SIGUSR2, "use:"), &u.Goroutines, &u.Descriptors, &u.DatabaseFiles, &u.HeapKiB, &u.ResidentKiB)
 	s.check(err)
 	return u
 }

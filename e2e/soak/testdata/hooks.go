@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -41,8 +43,14 @@ func printUse() {
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
 	descriptors, _ := os.ReadDir("/proc/self/fd")
+	databases := 0
+	for _, descriptor := range descriptors {
+		if file, _ := os.Readlink("/proc/self/fd/" + descriptor.Name()); strings.Contains(filepath.Base(file), ".db") {
+			databases++
+		}
+	}
 	var size, resident int
 	statm, _ := os.ReadFile("/proc/self/statm")
 	fmt.Sscan(string(statm), &size, &resident)
-	fmt.Fprintln(os.Stderr, "use:", runtime.NumGoroutine(), len(descriptors), memory.HeapAlloc>>10, resident*os.Getpagesize()>>10)
+	fmt.Fprintln(os.Stderr, "use:", runtime.NumGoroutine(), len(descriptors)-databases, databases, memory.HeapAlloc>>10, resident*os.Getpagesize()>>10)
 }
