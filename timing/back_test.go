@@ -14,6 +14,7 @@ import (
 // Whatever the commands do comes down to giving up, pausing, and announced
 // teleports. Here those lead anywhere at all, and arrive late.
 func TestNoOwnTeleportsBeatTheGroundCovered(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("rapid's short run has too few finishes to show anything")
 	}

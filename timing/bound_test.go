@@ -18,6 +18,7 @@ func strictDash() timing.Course {
 }
 
 func TestNoLinkFrameRateOrPathPutsTheBoundBelowTheTruth(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("slow")
 	}

@@ -12,6 +12,7 @@ import (
 
 // A bot has no move threshold, sends no tick ends, and reminds by the wall clock.
 func TestABotThatDoesNotStopIsTimedExactly(t *testing.T) {
+	t.Parallel()
 	plan := model.Plan{Length: 40}
 	for name, cadence := range cadences {
 		for seed := range uint64(100) {
@@ -57,6 +58,7 @@ func TestABotsSmallStepsAreNotReminders(t *testing.T) {
 }
 
 func TestTheLiveTimerFollowsTheRunAndIsNeverAhead(t *testing.T) {
+	t.Parallel()
 	for name, cadence := range cadences {
 		c := ready(cadence, dash())
 		c.period += 5 * time.Microsecond
@@ -114,6 +116,7 @@ func TestAVastStartIsFound(t *testing.T) {
 }
 
 func TestAFloodOfPacketsLosesNoFinishAndStaysBounded(t *testing.T) {
+	t.Parallel()
 	c := ready(timing.SilentCoarse, dash())
 	c.walk(10, 0.25)
 	c.period = 0

@@ -57,6 +57,7 @@ func countedPlan(cadence timing.Cadence) model.Plan {
 }
 
 func TestNoDelayMakesACountedTimeFaster(t *testing.T) {
+	t.Parallel()
 	property.Check(t, func(t *rapid.T) {
 		cadence := anyCadence.Draw(t, "cadence")
 		if run, result := delayedRun(t, countedPlan(cadence), cadence, false); result.Time < run.Time() {
@@ -66,6 +67,7 @@ func TestNoDelayMakesACountedTimeFaster(t *testing.T) {
 }
 
 func TestNoDelayThatTheClientCatchesUpFromChangesACountedTime(t *testing.T) {
+	t.Parallel()
 	property.Check(t, func(t *rapid.T) {
 		cadence := anyCadence.Draw(t, "cadence")
 		run, result := delayedRun(t, countedPlan(cadence), cadence, true)
@@ -76,6 +78,7 @@ func TestNoDelayThatTheClientCatchesUpFromChangesACountedTime(t *testing.T) {
 }
 
 func TestNoDelayErasesATickInWhichThePlayerMoved(t *testing.T) {
+	t.Parallel()
 	property.Check(t, func(t *rapid.T) {
 		plan := model.Plan{Length: 40, Stops: 3, Habit: model.Habit(rapid.IntRange(0, int(model.HaltBeforeFinish)).Draw(t, "habit"))}
 		run, result := delayedRun(t, plan, anyCadence.Draw(t, "cadence"), false)
@@ -92,6 +95,7 @@ func TestNoDelayErasesATickInWhichThePlayerMoved(t *testing.T) {
 }
 
 func TestNoEventsFinishARunThatNeverStarted(t *testing.T) {
+	t.Parallel()
 	courses := timing.NewCourses([]timing.Course{
 		{ID: "plain", Start: strip(0, 0), Finish: strip(6, 6), Forbid: timing.DefaultForbid, FallZones: strip(9, 9)},
 		{ID: "boat", Start: strip(9, 9), Finish: strip(1, 1), Checkpoints: []timing.Zone{strip(5, 5)}, Forbid: timing.Walking, Reenter: timing.ReenterKeep},

@@ -15,6 +15,7 @@ import (
 
 // TestScripts plays the cases in testdata/scripts, whose README describes them.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	files, err := filepath.Glob("testdata/scripts/*.txt")
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no scripts: %v", err)

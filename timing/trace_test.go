@@ -133,6 +133,7 @@ func longRun(cadence timing.Cadence, length time.Duration) (result *timing.Resul
 }
 
 func TestALongRunIsExactAndItsTraceIsBounded(t *testing.T) {
+	t.Parallel()
 	for name, cadence := range cadences {
 		result, ticks := longRun(cadence, time.Hour)
 		report := checkReplay(t, result)

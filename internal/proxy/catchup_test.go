@@ -27,6 +27,7 @@ func (s *spy) expectCaughtUpAfter(t *testing.T, kind protocol.Kind) {
 }
 
 func TestTheRelayCatchesUpWithAQuietServerWhenAsked(t *testing.T) {
+	t.Parallel()
 	_, _, player := newRig(t, Options{}).play(version(protocol.V1_8), -1)
 	for range 3 {
 		asked := time.Now()
@@ -38,6 +39,7 @@ func TestTheRelayCatchesUpWithAQuietServerWhenAsked(t *testing.T) {
 }
 
 func TestTheRelayHasNotCaughtUpInTheMiddleOfAFrame(t *testing.T) {
+	t.Parallel()
 	v := version(protocol.V1_8)
 	client, server, player := newRig(t, Options{}).play(v, -1)
 	chunk := protocol.AppendFrame(nil, other(10_000), -1)
@@ -50,6 +52,7 @@ func TestTheRelayHasNotCaughtUpInTheMiddleOfAFrame(t *testing.T) {
 }
 
 func TestTheRelayCatchesUpOnlyOnceABacklogHasCleared(t *testing.T) {
+	t.Parallel()
 	v := version(protocol.V1_8)
 	for name, clear := range map[string]func(client *end){
 		"the client reads on": func(client *end) { _, _ = io.Copy(io.Discard, client) },
@@ -70,6 +73,7 @@ func TestTheRelayCatchesUpOnlyOnceABacklogHasCleared(t *testing.T) {
 }
 
 func TestTheRelayNeverCatchesUpWithAServerThatCrashesWithABacklog(t *testing.T) {
+	t.Parallel()
 	client, server, player := newRig(t, Options{}).play(version(protocol.V1_8), -1)
 	server.fill()
 	server.Close()
@@ -80,6 +84,7 @@ func TestTheRelayNeverCatchesUpWithAServerThatCrashesWithABacklog(t *testing.T) 
 }
 
 func TestAShutdownSaysWhetherTheRelayHadCaughtUp(t *testing.T) {
+	t.Parallel()
 	v, r := version(protocol.V1_8), newRig(t, Options{})
 	_, _, quiet := r.play(v, -1)
 	_, server, backedUp := r.play(v, -1)

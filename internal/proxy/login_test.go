@@ -67,6 +67,7 @@ func (r *onlineRig) logIn(number int32, honest bool) *end {
 }
 
 func TestOnlineLoginOnEveryVersion(t *testing.T) {
+	t.Parallel()
 	r := newOnlineRig(t, Options{}, 0)
 	for _, v := range protocol.Versions() {
 		r.logIn(v.Protocol, false).expectRefusal("not_verified")
@@ -89,6 +90,7 @@ func TestOnlineLoginOnEveryVersion(t *testing.T) {
 }
 
 func TestAFailingSessionServerLetsNobodyIn(t *testing.T) {
+	t.Parallel()
 	for _, status := range []int{http.StatusOK, http.StatusTooManyRequests, http.StatusServiceUnavailable} {
 		r := newOnlineRig(t, Options{}, status)
 		r.logIn(protocol.V1_8, true).expectRefusal("session_server_down")
@@ -97,6 +99,7 @@ func TestAFailingSessionServerLetsNobodyIn(t *testing.T) {
 }
 
 func TestBungeeCordForwarding(t *testing.T) {
+	t.Parallel()
 	v, r := version(protocol.V1_21_4), newOnlineRig(t, Options{Forwarding: BungeeCord, Secret: "hunter2"}, 0)
 	client, server := r.logIn(v.Protocol, true), r.accept()
 	want := "example.org\x00127.0.0.1\x0011111111222243338444555555555555\x00" +
@@ -109,6 +112,7 @@ func TestBungeeCordForwarding(t *testing.T) {
 }
 
 func TestJoinGameSaysOnlineWhenTheServerKnowsTheRealUUID(t *testing.T) {
+	t.Parallel()
 	// Up to the flags for online mode and secure chat, without and with a place of death.
 	const head = "\x00\x00\x01\x2c\x00\x01\x03a:b\x14\x0a\x0a\x00\x00\x00\x03\x03a:b12345678\x02\x01\x00\x00"
 	const alive, died = head + "\x00\x00\x3f", head + "\x01\x03a:b12345678\x00\x3f"
@@ -147,6 +151,7 @@ func (e *end) exchangeKeys(number int32) (hash string) {
 }
 
 func TestSessionForwarding(t *testing.T) {
+	t.Parallel()
 	v, r := version(protocol.V1_21_4), newOnlineRig(t, Options{Forwarding: Session}, 0)
 	client, server := r.logIn(v.Protocol, true), r.accept()
 	profile, err := auth.HasJoined(t.Context(), "http://"+r.sessionListener.Addr().String(), "Alex", server.exchangeKeys(v.Protocol))
@@ -158,6 +163,7 @@ func TestSessionForwarding(t *testing.T) {
 }
 
 func TestSessionForwardingNoticesAServerThatAsksElsewhere(t *testing.T) {
+	t.Parallel()
 	for _, asks := range []bool{true, false} {
 		r := newOnlineRig(t, Options{Forwarding: Session}, 0)
 		client, server := r.logIn(protocol.V1_16, true), r.accept()
@@ -173,6 +179,7 @@ func TestSessionForwardingNoticesAServerThatAsksElsewhere(t *testing.T) {
 }
 
 func TestAServerThatDoesNotMatchIsExplained(t *testing.T) {
+	t.Parallel()
 	success := protocol.LoginSuccess{Name: "Alex"}.Append(nil, protocol.V1_16)
 	for hint, c := range map[string]struct {
 		forwarding Forwarding
@@ -201,6 +208,7 @@ func TestAServerThatDoesNotMatchIsExplained(t *testing.T) {
 
 // A modded client's list of mods and registries travels in one login packet, which the game allows 1 MiB of data.
 func TestALargeModHandshakePasses(t *testing.T) {
+	t.Parallel()
 	v, r := version(protocol.V1_16), newRig(t, Options{})
 	client, server := r.dial().hello(v.Protocol, "example.org\x00FML2\x00", "Alex"), r.accept()
 	server.greeted()
@@ -213,6 +221,7 @@ func TestALargeModHandshakePasses(t *testing.T) {
 }
 
 func TestAClientCannotForgeWhoItIs(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, Options{})
 	client := r.dial().hello(protocol.V1_8, "example.org\x00192.0.2.1\x0011111111222243338444555555555555", "Alex")
 	server := r.accept()
@@ -224,6 +233,7 @@ func TestAClientCannotForgeWhoItIs(t *testing.T) {
 }
 
 func TestUpstreamMode(t *testing.T) {
+	t.Parallel()
 	v := version(protocol.V1_21_4)
 	r := newRig(t, Options{Mode: Upstream, Upstreams: elsewhere})
 	r.dial().hello(v.Protocol, "example.org", "Alex").expectRefusal("not_through_upstream")
@@ -245,6 +255,7 @@ func TestUpstreamMode(t *testing.T) {
 }
 
 func TestProxyProtocol(t *testing.T) {
+	t.Parallel()
 	source := &net.TCPAddr{IP: net.IPv4(192, 0, 2, 7), Port: 1234}
 	for _, headerVersion := range []byte{1, 2} {
 		header := must(proxyproto.HeaderProxyFromAddrs(headerVersion, source, source).Format())
@@ -267,6 +278,7 @@ func TestProxyProtocol(t *testing.T) {
 }
 
 func TestUnknownVersions(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, Options{})
 	client, server := r.dial().hello(futureVersion, "example.org", "Alex"), r.accept()
 	server.greeted()
@@ -283,12 +295,14 @@ func TestUnknownVersions(t *testing.T) {
 }
 
 func TestServerDown(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, Options{})
 	r.backend.Close()
 	r.dial().hello(protocol.V1_8, "example.org", "Alex").expectRefusal("server_down")
 }
 
 func TestStatusPings(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, Options{})
 	// The second host makes a handshake of 254 bytes, which begins like a legacy ping.
 	for _, host := range []string{"example.org", strings.Repeat("h", 247)} {
@@ -320,6 +334,7 @@ func TestStatusPings(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	t.Parallel()
 	v := version(protocol.V1_8)
 	t.Run("idle connections give way to a player", func(t *testing.T) {
 		for _, limits := range []Limits{{Connections: 1}, {LoginsPerAddress: 1}} {

@@ -27,6 +27,7 @@ func other(size int) []byte {
 }
 
 func TestEveryVersionIsRelayedAndObserved(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, Options{})
 	for i, v := range protocol.Versions() {
 		client, server, player := r.play(v, []int{-1, 0, 256}[i%3])
@@ -51,6 +52,7 @@ func TestEveryVersionIsRelayedAndObserved(t *testing.T) {
 }
 
 func TestOwnPacketsWaitForASafePlace(t *testing.T) {
+	t.Parallel()
 	v := version(protocol.V1_21_4)
 	client, server, player := newRig(t, Options{}).play(v, 256)
 	ours := packet(v, protocol.SystemChat, "ours")
@@ -85,6 +87,7 @@ func TestOwnPacketsWaitForASafePlace(t *testing.T) {
 }
 
 func TestTheBeginningOfAChunkIsShownOnce(t *testing.T) {
+	t.Parallel()
 	v, r := version(340), newRig(t, Options{})
 	for _, threshold := range []int{-1, 256} {
 		client, server, player := r.play(v, threshold)
@@ -99,6 +102,7 @@ func TestTheBeginningOfAChunkIsShownOnce(t *testing.T) {
 }
 
 func TestAPanicOrAnUnreadablePacketKeepsTheConnection(t *testing.T) {
+	t.Parallel()
 	v := version(protocol.V1_8)
 	client, server, player := newRig(t, Options{}).play(v, 256)
 	pass(client, server, packet(v, protocol.MovePos, "panic"))
@@ -119,6 +123,7 @@ func TestAPanicOrAnUnreadablePacketKeepsTheConnection(t *testing.T) {
 }
 
 func TestAClientPastTheSizeLimitsIsKicked(t *testing.T) {
+	t.Parallel()
 	v := version(protocol.V1_8)
 	for _, frame := range [][]byte{
 		{0xFF, 0xFF, 0xFF, 0x01},
@@ -133,6 +138,7 @@ func TestAClientPastTheSizeLimitsIsKicked(t *testing.T) {
 }
 
 func TestAKickArrivesBeforeTheClose(t *testing.T) {
+	t.Parallel()
 	v := version(protocol.V1_8)
 	client, server, player := newRig(t, Options{}).play(v, 256)
 	kick := packet(v, protocol.Disconnect, "bye")
@@ -164,6 +170,7 @@ func (e *end) fill() (sent int, missing []byte) {
 }
 
 func TestASlowReaderSlowsOnlyItself(t *testing.T) {
+	t.Parallel()
 	v, r := version(protocol.V1_8), newRig(t, Options{})
 	slow, slowServer, slowPlayer := r.play(v, -1)
 	sent, _ := slowServer.fill()
@@ -198,6 +205,7 @@ func TestAFloodFromOneClientDoesNotStarveADownload(t *testing.T) {
 
 // Large and small writes of many players are encrypted together and in steps.
 func TestManyEncryptedStreamsArriveWhole(t *testing.T) {
+	t.Parallel()
 	v, r := version(protocol.V1_16), newOnlineRig(t, Options{Forwarding: Session}, 0)
 	var all sync.WaitGroup
 	defer all.Wait()
@@ -233,6 +241,7 @@ func TestManyEncryptedStreamsArriveWhole(t *testing.T) {
 }
 
 func TestShutdownTellsPlayersInEveryState(t *testing.T) {
+	t.Parallel()
 	v, r := version(protocol.V1_21_4), newRig(t, Options{})
 	message := text.Literal(string("restarting"))
 	playing, server, player := r.play(v, 256)
@@ -258,6 +267,7 @@ func TestShutdownTellsPlayersInEveryState(t *testing.T) {
 }
 
 func TestAPeerThatNeverPausesCannotHoldUpAShutdown(t *testing.T) {
+	t.Parallel()
 	v, r := version(protocol.V1_8), newOnlineRig(t, Options{}, 0)
 	client, server := r.logIn(v.Protocol, true), r.accept()
 	server.greeted()

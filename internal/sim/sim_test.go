@@ -40,6 +40,7 @@ func dial(t *testing.T, server *sim.Server, number int32) *sim.Client {
 }
 
 func TestAVisitOnEveryVersion(t *testing.T) {
+	t.Parallel()
 	server := startServer(t, sim.ServerOptions{})
 	for _, v := range protocol.Versions() {
 		t.Run(v.Name, func(t *testing.T) {
@@ -76,6 +77,7 @@ func TestAVisitOnEveryVersion(t *testing.T) {
 }
 
 func TestKickStopAndResume(t *testing.T) {
+	t.Parallel()
 	server := startServer(t, sim.ServerOptions{NoCompression: true})
 	client := dial(t, server, protocol.V26_3)
 	check(t, server.Player("Steve").Kick("bye"))
@@ -95,6 +97,7 @@ func TestKickStopAndResume(t *testing.T) {
 }
 
 func TestARunnerKnowsItsTrueTime(t *testing.T) {
+	t.Parallel()
 	var mu sync.Mutex
 	var ticks int
 	server := startServer(t, sim.ServerOptions{OnPacket: func(p *sim.Player, payload []byte) {

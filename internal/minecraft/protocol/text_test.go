@@ -17,6 +17,7 @@ func bodyOf(payload []byte) []byte {
 }
 
 func TestAnyTextSurvivesOnEveryVersion(t *testing.T) {
+	t.Parallel()
 	property.Check(t, func(t *rapid.T) {
 		typed := rapid.String().Draw(t, "typed") + "\x00\"\\<🏁>\n日本語"
 		message := append(text.Parse("&b&lA"), text.Literal(typed)...).WithHover(text.Literal(typed))
@@ -68,6 +69,7 @@ func TestClicksRunCommands(t *testing.T) {
 }
 
 func TestOversizedTextIsCutRatherThanKicking(t *testing.T) {
+	t.Parallel()
 	long := text.Literal(strings.Repeat("\x01🏁", 40000))
 	for _, v := range Versions() {
 		payload := v.AppendChat([]byte("before"), text.Literal("kept").WithHover(long))
