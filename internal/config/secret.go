@@ -30,7 +30,7 @@ var credentialsVariable = regexp.MustCompile(`^\$(CREDENTIALS_DIRECTORY|\{CREDEN
 
 // secret is the setting key or key_file.
 type secret struct {
-	// value is whichever of the two the file has, to hang problems on.
+	// Value is whichever of the two the file has, to hang problems on.
 	setting.Value
 	// plain is empty unless a secret could be read.
 	plain string
