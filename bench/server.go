@@ -52,7 +52,7 @@ func (t *traffic) serve(w *wire) error {
 	}
 	w.send(protocol.AppendVarInt([]byte{protocol.SetCompressionID}, threshold))
 	w.threshold = threshold
-	w.send(protocol.LoginSuccess{UUID: auth.OfflineProfile(start.Name).UUID, Name: start.Name}.Append(nil, v.Protocol))
+	w.send(sim.LoginSuccess(v.Protocol, auth.OfflineProfile(start.Name).UUID, start.Name))
 	if v.Has(protocol.FinishConfiguration) {
 		w.send(v.AppendID(nil, protocol.FinishConfiguration))
 		for range 2 { // the two acknowledgements

@@ -86,7 +86,3 @@ func ValidHolder(name string) bool {
 	}
 	return length <= maxHolderLength
 }
-
-func validObjective(name string) bool {
-	return len(name) <= maxObjectiveLength && objectiveCharacters.MatchString(name)
-}

@@ -31,7 +31,7 @@ func TestEveryIDGivesUsableObjectives(t *testing.T) {
 		short := Short(rapid.String().Draw(t, "id"))
 		names := For(short)
 		for _, name := range []string{names.Last, names.Best, names.Rank, names.Runs} {
-			if !validObjective(name) {
+			if checkObjective(name) != nil {
 				t.Fatalf("%q is not valid", name)
 			}
 		}

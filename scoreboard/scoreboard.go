@@ -177,7 +177,7 @@ func checkNames(holder, objective string) error {
 }
 
 func checkObjective(name string) error {
-	if !validObjective(name) {
+	if len(name) > maxObjectiveLength || !objectiveCharacters.MatchString(name) {
 		return fmt.Errorf("%.60q cannot name an objective: use 1 to 16 characters from A-Z a-z 0-9 _ . + -", name)
 	}
 	return nil

@@ -114,7 +114,7 @@ func (p *Player) stand(from Vec, e Event) {
 	}
 	p.footing = Spot{Vec{from.X, p.pos.Y, from.Z}, e.Yaw, e.Pitch}
 	for _, r := range p.runs {
-		if !r.zonesOn() || r.course.isFall(p.footing.Pos, p.footing.Pos) {
+		if !r.zonesOn() || r.course.IsFall(p.footing.Pos, p.footing.Pos) {
 			continue
 		}
 		if r.stood = p.footing; r.inLastCheckpoint(r.stood.Pos) {
@@ -137,8 +137,8 @@ func (p *Player) keepWayBack(r *run) {
 	r.visited.add(r.back.Pos)
 }
 
-// isFall reports whether a move ends below the course, or touches its fall zones.
-func (c *Course) isFall(from, to Vec) bool {
+// IsFall reports whether a move ends below the course, or touches its fall zones.
+func (c *Course) IsFall(from, to Vec) bool {
 	return c.FallBelow != nil && to.Y < *c.FallBelow || c.FallZones.reached(from, to)
 }
 

@@ -93,7 +93,7 @@ func (p *Player) follow(r *run, from Vec) {
 		p.followUnseated(r)
 		from = p.pos
 	}
-	if r.fall == fallen && r.inLastCheckpoint(p.pos) && !r.course.isFall(p.pos, p.pos) {
+	if r.fall == fallen && r.inLastCheckpoint(p.pos) && !r.course.IsFall(p.pos, p.pos) {
 		r.fall, from = notFallen, p.pos
 	}
 	if !r.zonesOn() {
@@ -107,7 +107,7 @@ func (p *Player) follow(r *run, from Vec) {
 	r.underway = r.underway || r.nearerToGoal(p.pos)
 	p.passCheckpoints(r, from, p.pos)
 	p.passFinish(r, from)
-	if r.state == stateRunning && r.course.isFall(from, p.pos) {
+	if r.state == stateRunning && r.course.IsFall(from, p.pos) {
 		p.fall(r)
 	}
 }

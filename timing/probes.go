@@ -43,14 +43,10 @@ func (p *Player) probeAnswered(sent time.Time) {
 // translate applies a Translated event.
 func (p *Player) translate(e Event) {
 	p.counter.translate(e.On, e.Cadence)
-	p.recent = recent{} // The ticks and answers so far may have been the translator's own.
 	if s, ok := p.counter.translation(p.now); ok {
-		for _, r := range p.runs {
-			if r.state != stateEnded {
-				r.record(s)
-			}
-		}
+		p.record(s)
 	}
+	p.recent = recent{} // The ticks and answers so far may have been the translator's own.
 }
 
 // startTimeline makes the timeline of a run whose tick number, 0 or 1, is the

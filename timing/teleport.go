@@ -114,7 +114,7 @@ func (p *Player) justFinished(course *Course) bool {
 // arrive lets a run go on from the target of a teleport.
 func (r *run) arrive(at Vec) {
 	r.cover(at, at)
-	if !r.course.isFall(at, at) {
+	if !r.course.IsFall(at, at) {
 		r.fall = notFallen
 	}
 }

@@ -2,7 +2,6 @@ package proxy
 
 import (
 	"log/slog"
-	"net/netip"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,8 +24,6 @@ type Conn struct {
 	UUID    uuid.UUID
 	Name    string
 	Version *protocol.Version
-	// Addr is the player's address, or that of the proxy in front in upstream mode.
-	Addr netip.AddrPort
 
 	// The fields of this group are safe for any goroutine.
 	login  *login
@@ -47,7 +44,7 @@ type Conn struct {
 	watcher            watcher
 	threshold          int // of compression
 	head               protocol.HeadSpace
-	// overdue is set when a write could not carry the outbox, so that the first place that can will.
+	// overdue is set when a write could not carry the outbox, which then goes out between the next two frames that allow it.
 	overdue bool
 	// behindAt is the last time that the server may have been waiting for us to read.
 	behindAt   time.Time
@@ -55,7 +52,7 @@ type Conn struct {
 }
 
 func newConn(l *login) *Conn {
-	c := &Conn{Addr: l.from, login: l, wake: func() {}, watcher: watcher{server: l.server}, threshold: protocol.NoCompression}
+	c := &Conn{login: l, wake: func() {}, watcher: watcher{server: l.server}, threshold: protocol.NoCompression}
 	c.Version, _ = protocol.Lookup(l.handshake.Protocol)
 	c.play.conn = c
 	first := &loginState{conn: c}

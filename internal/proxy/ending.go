@@ -19,7 +19,7 @@ func (c *Conn) kick(r *refusal) {
 	if !c.farewell.CompareAndSwap(nil, r) {
 		return
 	}
-	c.login.server.logRefusal(r, c.login.start.Name, c.Addr)
+	c.login.server.logRefusal(r, c.login.start.Name, c.login.from)
 	c.linger()
 	c.wake()
 }

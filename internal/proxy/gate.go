@@ -76,7 +76,7 @@ func (g *gate) enter(ctx context.Context) (*ticket, bool) {
 	g.open++
 	allowed := refusalTime
 	if !t.surplus {
-		allowed = g.limits.LoginTime
+		allowed = g.limits.loginTime
 		t.place = g.pending.PushBack(t)
 	}
 	ctx, t.stopTimer = context.WithTimeout(ctx, allowed)

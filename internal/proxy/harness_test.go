@@ -22,6 +22,7 @@ import (
 	"tasidecar/internal/minecraft/auth"
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/sim"
 )
 
 const timeout = 30 * time.Second
@@ -145,7 +146,7 @@ func newRig(t *testing.T, options Options) *rig {
 	limits := &options.Limits
 	limits.Connections, limits.LoginsPerAddress = cmp.Or(limits.Connections, 1000), cmp.Or(limits.LoginsPerAddress, 1000)
 	limits.LoginsPerMinute = cmp.Or(limits.LoginsPerMinute, 1000)
-	options.Logger = slog.New(slog.NewTextHandler(&r.log, nil))
+	options.logger = slog.New(slog.NewTextHandler(&r.log, nil))
 	options.Refusal = func(key i18n.Key) text.Text { return text.Literal(string(key)) }
 	options.Join = func(c *Conn) Observer {
 		s := newSpy(c)
@@ -227,7 +228,7 @@ func (r *rig) play(v *protocol.Version, threshold int) (client, server *end, pla
 func (r *rig) finishLogin(v *protocol.Version, threshold int, client, server *end, as auth.Profile) *spy {
 	pass(server, client, protocol.AppendVarInt([]byte{protocol.SetCompressionID}, int32(threshold)))
 	client.threshold, server.threshold = threshold, threshold
-	pass(server, client, protocol.LoginSuccess{UUID: as.UUID, Name: as.Name}.Append(nil, v.Protocol))
+	pass(server, client, sim.LoginSuccess(v.Protocol, as.UUID, as.Name))
 	if v.Protocol >= protocol.V1_20_2 {
 		pass(client, server, []byte{protocol.LoginAcknowledgedID})
 		pass(server, client, packet(v, protocol.FinishConfiguration, ""))

@@ -84,7 +84,7 @@ func (l *login) run() {
 func (l *login) whyAborted() error {
 	cause := context.Cause(l.ticket.login)
 	if l.backend != nil && errors.Is(cause, context.DeadlineExceeded) {
-		return refuse("server_down", fmt.Errorf("the login took over %v", l.server.options.Limits.LoginTime))
+		return refuse("server_down", fmt.Errorf("the login took over %v", l.server.options.Limits.loginTime))
 	}
 	return cause
 }

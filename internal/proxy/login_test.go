@@ -19,6 +19,7 @@ import (
 	"tasidecar/internal/minecraft/auth"
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/sim"
 )
 
 const futureVersion = 9000
@@ -180,7 +181,7 @@ func TestSessionForwardingNoticesAServerThatAsksElsewhere(t *testing.T) {
 
 func TestAServerThatDoesNotMatchIsExplained(t *testing.T) {
 	t.Parallel()
-	success := protocol.LoginSuccess{Name: "Alex"}.Append(nil, protocol.V1_16)
+	success := sim.LoginSuccess(protocol.V1_16, uuid.Nil, "Alex")
 	for hint, c := range map[string]struct {
 		forwarding Forwarding
 		answer     []byte
@@ -282,7 +283,7 @@ func TestUnknownVersions(t *testing.T) {
 	r := newRig(t, Options{})
 	client, server := r.dial().hello(futureVersion, "example.org", "Alex"), r.accept()
 	server.greeted()
-	pass(server, client, protocol.LoginSuccess{Name: "Alex"}.Append(nil, futureVersion))
+	pass(server, client, sim.LoginSuccess(futureVersion, uuid.Nil, "Alex"))
 	unframed := []byte{0xFF, 0xFF, 0xFF, 0xFF}
 	client.raw(unframed)
 	server.expectRaw(unframed)
@@ -355,7 +356,7 @@ func TestLimits(t *testing.T) {
 		}
 	})
 	t.Run("a login has a deadline and play has none", func(t *testing.T) {
-		r := newRig(t, Options{Limits: Limits{LoginTime: 2 * time.Second}})
+		r := newRig(t, Options{Limits: Limits{loginTime: 2 * time.Second}})
 		client, server, _ := r.play(v, -1)
 		silent, unanswered := r.dial(), r.dial().hello(v.Protocol, "", "Sam")
 		silent.expectEnd()
@@ -365,7 +366,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestAnAllowanceIsForOneHouseholdAndRefills(t *testing.T) {
-	g, now := newGate(Limits{Connections: 10, LoginsPerAddress: 10, LoginsPerMinute: 1, LoginTime: time.Minute}), time.Now()
+	g, now := newGate(Limits{Connections: 10, LoginsPerAddress: 10, LoginsPerMinute: 1, loginTime: time.Minute}), time.Now()
 	for _, c := range []struct {
 		from    string
 		after   time.Duration

@@ -44,12 +44,12 @@ type Limits struct {
 	// LoginsPerMinute counts an address's logins that reach the session server
 	// or the game server.
 	LoginsPerMinute int
-	// LoginTime is how long a login or a status ping may take. Default 30 s.
-	LoginTime time.Duration
+	// loginTime is how long a login or a status ping may take. Default 30 s.
+	loginTime time.Duration
 }
 
-// Options configure a Server. Listen, Backend, Mode, Forwarding and the three
-// counts in Limits are required.
+// Options configure a Server. Listen, Backend, Mode, Forwarding, Limits and
+// Refusal are required.
 type Options struct {
 	Listen, Backend string
 	Mode            Mode
@@ -70,13 +70,14 @@ type Options struct {
 	RefuseUnknownVersions bool
 	Limits                Limits
 
-	// Refusal words a refusal. The default is the built-in text in both languages.
+	// Refusal gives the text that a refused player is shown.
 	Refusal func(i18n.Key) text.Text
 	// Join is called when a player whose version is in the table has logged in,
 	// before they are told so. It may be nil, or return nil.
 	Join func(*Conn) Observer
-	// Logger defaults to slog's default logger.
-	Logger *slog.Logger
+
+	// logger defaults to slog's default logger.
+	logger *slog.Logger
 }
 
 func (o Options) withDefaults() Options {
@@ -84,11 +85,8 @@ func (o Options) withDefaults() Options {
 		o.Forwarding = None
 	}
 	o.Accounts = o.Accounts.OrMojang()
-	o.Limits.LoginTime = cmp.Or(o.Limits.LoginTime, 30*time.Second)
-	if o.Refusal == nil {
-		o.Refusal = i18n.Messages(nil).InEveryLanguage
-	}
-	o.Logger = cmp.Or(o.Logger, slog.Default())
+	o.Limits.loginTime = cmp.Or(o.Limits.loginTime, 30*time.Second)
+	o.logger = cmp.Or(o.logger, slog.Default())
 	return o
 }
 

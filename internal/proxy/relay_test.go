@@ -302,7 +302,7 @@ func TestDecorationLeavesSpaceForChat(t *testing.T) {
 
 // detached is a player in play with no driver and no Observer.
 func detached(v *protocol.Version, threshold int) *Conn {
-	server := &Server{options: Options{Logger: slog.New(slog.DiscardHandler)}.withDefaults()}
+	server := &Server{options: Options{logger: slog.New(slog.DiscardHandler)}.withDefaults()}
 	c := newConn(&login{server: server, handshake: handshake(v.Protocol, "")})
 	c.threshold, c.toClient.state, c.play.joined = threshold, &c.play, true
 	return c

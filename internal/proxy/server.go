@@ -157,8 +157,8 @@ func (s *Server) Shutdown(ctx context.Context) {
 // logLimited is for lines that a stranger can cause, who must not fill the disk.
 func (s *Server) logLimited(level slog.Level, message string, args ...any) {
 	ctx := context.Background()
-	if s.options.Logger.Enabled(ctx, level) && (level == slog.LevelDebug || s.logRate.Allow()) {
-		s.options.Logger.Log(ctx, level, message, args...)
+	if s.options.logger.Enabled(ctx, level) && (level == slog.LevelDebug || s.logRate.Allow()) {
+		s.options.logger.Log(ctx, level, message, args...)
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 // state holds the rules of one state of the protocol. Each direction moves to
 // the next state at a packet of its own, so the two can be in different ones.
 type state interface {
-	// needsWhole is shown how each packet begins. It reports whether the whole packet
-	// must go to fromClient or fromServer.
+	// needsWhole is given each packet's id and first bytes. It reports whether the whole packet must
+	// go to fromClient or fromServer. If the first bytes are enough, it shows them to the Observer itself.
 	needsWhole(at time.Time, from side, id int32, head []byte) bool
 	fromClient(at time.Time, id int32, body []byte) Verdict
 	fromServer(at time.Time, id int32, body []byte) Verdict

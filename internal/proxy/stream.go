@@ -120,8 +120,8 @@ func (s *stream) scan(at time.Time, data []byte) (rest []byte) {
 	return nil
 }
 
-// relaySmallFrames relays in one step the small frames, up to the first that must be read.
-// Most of what a server sends is such. It returns the rest of data.
+// relaySmallFrames is the fast path for most of what a server sends. It relays small,
+// uncompressed frames in one copy, up to the first that must be read, and returns the rest.
 func (s *stream) relaySmallFrames(at time.Time, data []byte) (rest []byte) {
 	if rest = data; s.ended || s.state == nil || s.conn.overdue {
 		return rest

@@ -131,7 +131,7 @@ func (c *Client) login() error {
 			}
 			return nil
 		case protocol.LoginDisconnectID:
-			return kicked(protocol.ReadLoginDisconnect(body))
+			return kicked(protocol.Versions()[0].ReadText(body)) // still JSON, as on the oldest version
 		default:
 			return fmt.Errorf("a simulated client cannot answer login packet %d", id)
 		}

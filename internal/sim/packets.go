@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"github.com/google/uuid"
+
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/timing"
 )
@@ -10,6 +12,27 @@ import (
 
 // emptyNBT is a compound with an empty name and no fields.
 var emptyNBT = []byte{10, 0, 0, 0}
+
+// LoginSuccess builds the packet that ends a login, for a player without a skin.
+func LoginSuccess(number int32, id uuid.UUID, name string) []byte {
+	p := []byte{protocol.LoginSuccessID}
+	if number >= protocol.V1_16 {
+		p = protocol.AppendUUID(p, id)
+	} else {
+		p = protocol.AppendString(p, id.String())
+	}
+	p = protocol.AppendString(p, name)
+	if number >= protocol.V1_19 {
+		p = protocol.AppendVarInt(p, 0) // properties
+	}
+	if number == protocol.V1_20_5 || number == protocol.V1_21 {
+		p = protocol.AppendBool(p, true) // strict error handling
+	}
+	if number >= protocol.V26_2 {
+		p = protocol.AppendUUID(p, uuid.Nil) // the session
+	}
+	return p
+}
 
 // JoinGame builds the packet that begins play.
 func JoinGame(v *protocol.Version, entity int32, world string, mode timing.Mode) []byte {

@@ -56,7 +56,7 @@ func (s *Server) login(w *wire, number int32) (*Player, error) {
 		w.threshold = compressionThreshold
 	}
 	p := &Player{Name: start.Name, UUID: offline.NameToUUID(start.Name), Version: v, wire: w}
-	if err := w.write(protocol.LoginSuccess{UUID: p.UUID, Name: p.Name}.Append(nil, number)); err != nil {
+	if err := w.write(LoginSuccess(number, p.UUID, p.Name)); err != nil {
 		return nil, err
 	}
 	if v.Has(protocol.FinishConfiguration) {

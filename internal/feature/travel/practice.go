@@ -135,7 +135,7 @@ func setPlace(s *session.Session, at time.Time, _ []string) {
 	switch spot, standing := s.Timer().Standing(); {
 	case p == nil:
 		s.Tell("not_practising", i18n.Args{"command": command(s, "practice")})
-	case !standing || p.isFall(spot.Pos):
+	case !standing || p.course.IsFall(spot.Pos, spot.Pos):
 		s.Tell("not_standing", nil)
 	default:
 		if at.Sub(p.setAt) >= setbackTime {
@@ -166,10 +166,6 @@ func (p *practice) followSetback(at time.Time, e timing.Event) {
 	p.place = p.began
 }
 
-func (p *practice) isFall(pos timing.Vec) bool {
-	return p.course.FallBelow != nil && pos.Y < *p.course.FallBelow || p.course.FallZones.Touches(pos)
-}
-
 func (t *travel) followPractice(s *session.Session, at time.Time, e timing.Event) {
 	own := session.State[traveller](s)
 	p := own.practice
@@ -185,7 +181,7 @@ func (t *travel) followPractice(s *session.Session, at time.Time, e timing.Event
 	case p.leaving && p.isWhereItBegan(pos):
 		own.lastRan = placeOnCourse{p.course.ID, world, pos}
 		endPractice(s, at, "practice_over")
-	case !p.isFall(pos):
+	case !p.course.IsFall(pos, pos):
 		// Below a thin fall zone the player is still falling.
 		p.fallen = p.fallen && e.Kind != timing.TeleportAnswered && !e.Ground
 	case !p.fallen && !p.leaving:

@@ -49,11 +49,8 @@ type Tag struct {
 
 // Parse checks a whole document and gives its root.
 func Parse(data []byte) (Tag, error) {
-	if len(data) == 0 || data[0] != Compound {
-		return Tag{}, ErrMalformed
-	}
-	_, root, _, ok := cutEntry(data, 0)
-	if !ok {
+	root, _, ok := Cut(data, true)
+	if !ok || root.kind != Compound {
 		return Tag{}, ErrMalformed
 	}
 	return root, nil

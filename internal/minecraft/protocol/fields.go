@@ -119,16 +119,6 @@ func (r *Reader) Count() int {
 	return n
 }
 
-// int32Count is [Reader.Count] for a length of four bytes.
-func int32Count(r *Reader) int {
-	n := int(r.Int32())
-	if n < 0 || n > r.Len() {
-		r.Fail()
-		return 0
-	}
-	return n
-}
-
 func readNBT(r *Reader, named bool) nbt.Tag {
 	value, rest, ok := nbt.Cut(r.rest, named)
 	if r.rest = rest; !ok {

@@ -67,7 +67,7 @@ func SmallFrame(stream []byte, threshold int) (size int, id int32, head []byte) 
 	if size = 1 + int(stream[0]); size <= idAt || size > len(stream) {
 		return 0, 0, nil
 	}
-	return size, int32(stream[idAt]), stream[idAt+1 : min(size, idAt+1+PeekedSize)]
+	return size, int32(stream[idAt]), stream[idAt+1 : min(size, idAt+1+headSize)]
 }
 
 // Whole reports whether all of the frame has arrived.
@@ -95,7 +95,7 @@ func (f Frame) content(threshold int) (content []byte, inflatedSize int, err err
 }
 
 // HeadSpace is where Head inflates to.
-type HeadSpace [maxVarIntSize + PeekedSize]byte
+type HeadSpace [maxVarIntSize + headSize]byte
 
 // Head reads the packet's id and the first bytes of its body, inflating little
 // more than that. On a frame that is not whole, ErrMalformed may only mean that
@@ -121,7 +121,7 @@ func (f Frame) Head(threshold int, space *HeadSpace) (id int32, head []byte, err
 	if size == 0 {
 		return 0, nil, ErrMalformed
 	}
-	return id, content[size:min(len(content), size+PeekedSize)], nil
+	return id, content[size:min(len(content), size+headSize)], nil
 }
 
 // Payload unpacks a whole frame. A plain payload points into the frame; a

@@ -155,27 +155,6 @@ func ParseLoginSuccess(protocol int32, body []byte) (LoginSuccess, error) {
 	return s, r.Err()
 }
 
-// Append appends the payload, for a player without a skin.
-func (s LoginSuccess) Append(dst []byte, protocol int32) []byte {
-	dst = append(dst, LoginSuccessID)
-	if protocol >= V1_16 {
-		dst = AppendUUID(dst, s.UUID)
-	} else {
-		dst = AppendString(dst, s.UUID.String())
-	}
-	dst = AppendString(dst, s.Name)
-	if protocol >= V1_19 {
-		dst = AppendVarInt(dst, 0) // properties
-	}
-	if protocol == V1_20_5 || protocol == V1_21 {
-		dst = AppendBool(dst, true) // strict error handling
-	}
-	if protocol >= V26_2 {
-		dst = AppendUUID(dst, uuid.Nil) // the session
-	}
-	return dst
-}
-
 // PluginRequest is a server's question to a mod or a proxy.
 type PluginRequest struct {
 	ID      int32

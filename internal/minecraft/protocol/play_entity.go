@@ -114,7 +114,9 @@ func ReadAttachEntity(body []byte) (rider, vehicle int32, leash bool, err error)
 func ReadPassengers(body []byte, rider int32) (vehicle int32, aboard bool, err error) {
 	r := NewReader(body)
 	vehicle = r.VarInt()
-	aboard = listHolds(&r, r.Count(), rider)
+	for n := r.Count(); n > 0 && !aboard; n-- {
+		aboard = r.VarInt() == rider
+	}
 	return vehicle, aboard, r.Err()
 }
 
@@ -136,27 +138,18 @@ func (v *Version) ReadRemovedEntities(body []byte, removed func(entity int32)) e
 // ReadEntityType decodes the beginning of a SpawnEntity or SpawnMob body. Before
 // 1.14 the two number their types differently.
 func (v *Version) ReadEntityType(kind Kind, body []byte) (entity, entityType int32, err error) {
-	const v1_11, uuidSize = 315, 16
+	const uuidSize = 16
 	r := NewReader(body)
 	entity = r.VarInt()
 	if v.Protocol >= V1_9 {
 		r.Skip(uuidSize)
 	}
-	if v.Protocol >= V1_14 || kind == SpawnMob && v.Protocol >= v1_11 {
+	if v.Protocol >= V1_14 || kind == SpawnMob && v.Protocol >= V1_11 {
 		entityType = r.VarInt()
 	} else {
 		entityType = int32(r.Byte())
 	}
 	return entity, entityType, r.Err()
-}
-
-func listHolds(r *Reader, count int, wanted int32) bool {
-	for range count {
-		if r.VarInt() == wanted {
-			return true
-		}
-	}
-	return false
 }
 
 // ExplosionPushes reports whether an Explosion body knocks the player back.
@@ -178,7 +171,7 @@ func (v *Version) ExplosionPushes(body []byte) (bool, error) {
 	if v.Protocol >= V1_17 {
 		r.Skip(3 * r.Count())
 	} else {
-		r.Skip(3 * int32Count(&r))
+		r.Skip(3 * int(r.Int32()))
 	}
 	x, y, z := r.Float32(), r.Float32(), r.Float32()
 	return x != 0 || y != 0 || z != 0, r.Err()

@@ -11,8 +11,8 @@ import (
 // The packets for armour stands of our own, which only one client knows of.
 
 const (
-	// MaxNameTag is how many characters of a stand's name are sent.
-	MaxNameTag = 150
+	// maxNameTag is how many characters of a stand's name are sent.
+	maxNameTag = 150
 
 	entityInvisible = 0x20
 	entityGlowing   = 0x40 // from 1.9
@@ -110,7 +110,7 @@ func (v *Version) standShapeIndex() byte {
 
 // nameTag keeps what a name tag can show: one short line, with styles only.
 func nameTag(message text.Text) (tag text.Text) {
-	left := MaxNameTag
+	left := maxNameTag
 	for _, span := range message {
 		kept := strings.Map(func(r rune) rune {
 			if left == 0 || r == '§' || unicode.IsControl(r) {
@@ -181,8 +181,8 @@ func NamedEntity(kind Kind, body []byte) (entity int32, ok bool) {
 	return entity, r.Err() == nil
 }
 
-// PeekedSize holds the list at the head of a ChunkBulk of the usual ten chunks.
-const PeekedSize = 2 + 10*10
+// headSize is how much of a body [Frame.Head] gives: enough for the list that begins a ChunkBulk of the usual ten chunks.
+const headSize = 2 + 10*10
 
 // MayHoldChunk reports whether a Chunk or ChunkBulk body that begins with head
 // has the chunk at x, z. It is true if head is too short to tell.

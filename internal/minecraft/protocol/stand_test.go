@@ -44,7 +44,7 @@ func TestANameTagIsOneShortLineOfText(t *testing.T) {
 	name := append(text.Text{{Text: "a§kb\nc", Click: "/op me", Hover: text.Literal("hover")}}, text.Literal(strings.Repeat("塔", 50000))...)
 	for _, v := range Versions() {
 		got := string(v.AppendStandData(nil, 1, name, false))
-		if !strings.Contains(got, "akbc") || strings.Count(got, "塔") != MaxNameTag-4 || strings.Contains(got, "op me") || strings.Contains(got, "hover") {
+		if !strings.Contains(got, "akbc") || strings.Count(got, "塔") != maxNameTag-4 || strings.Contains(got, "op me") || strings.Contains(got, "hover") {
 			t.Errorf("%s: %q", v.Name, got)
 		}
 	}

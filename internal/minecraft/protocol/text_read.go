@@ -16,9 +16,9 @@ const (
 	// maxTextDepth is how far components may nest. Real ones reach four or five.
 	maxTextDepth = 64
 
-	// NotText stands in plain text for a part that the client fills in, such as
+	// notText stands in plain text for a part that the client fills in, such as
 	// a translation. Vanilla wraps what players type in one.
-	NotText = "\uFFFC"
+	notText = "\uFFFC"
 )
 
 var legacyCode = regexp.MustCompile(`(?s)§.?`)
@@ -70,11 +70,6 @@ func (v *Version) ReadText(body []byte) (string, error) {
 	return text, r.Err()
 }
 
-// ReadLoginDisconnect gives the plain text of a refusal during login.
-func ReadLoginDisconnect(body []byte) (string, error) {
-	return versions[0].ReadText(body) // it is still JSON, as on the oldest version
-}
-
 func (v *Version) readText(r *Reader) string {
 	var component any
 	switch {
@@ -109,7 +104,7 @@ func flatten(plain *strings.Builder, component any, depth int) bool {
 	case nbt.Tag:
 		return flatten(plain, asJSON(c), depth)
 	default:
-		plain.WriteString(NotText)
+		plain.WriteString(notText)
 	}
 	for _, child := range children {
 		if !flatten(plain, child, depth+1) {

@@ -26,7 +26,7 @@ func TestAnyTextSurvivesOnEveryVersion(t *testing.T) {
 				t.Fatalf("%s: read back %q", v.Name, got)
 			}
 		}
-		if got, err := ReadLoginDisconnect(bodyOf(AppendLoginDisconnect(nil, message))); err != nil || got != message.Plain() {
+		if got, err := versions[0].ReadText(bodyOf(AppendLoginDisconnect(nil, message))); err != nil || got != message.Plain() {
 			t.Fatalf("a refusal read back as %q, %v", got, err)
 		}
 	})
@@ -97,7 +97,7 @@ func TestReadSystemText(t *testing.T) {
 		{"a plugin's, in the chat position", 340, jsonBody(`{"extra":[{"text":"§ftok"},"en x"],"text":""}`, 0), "token x"},
 		{"a bare string", 47, jsonBody(`"token x"`, 1), "token x"},
 		{"a list", 47, jsonBody(`["token",{"text":" x"}]`, 1), "token x"},
-		{"vanilla chat", 47, jsonBody(`{"translate":"chat.type.text","with":["a","token"],"extra":["token"]}`, 0), NotText + "token"},
+		{"vanilla chat", 47, jsonBody(`{"translate":"chat.type.text","with":["a","token"],"extra":["token"]}`, 0), notText + "token"},
 		{"the action bar", 47, jsonBody(`"token"`, 2), unread},
 		{"no sender", V1_16, jsonBody(`"token"`, nobody...), "token"},
 		{"a sender", V1_16, jsonBody(`"token"`, somebody...), unread},

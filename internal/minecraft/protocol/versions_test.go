@@ -25,7 +25,7 @@ func lookUpFor(v *Version, kind Kind) func(int32) Kind {
 }
 
 func TestEveryVersionHasWhatItsEraNeeds(t *testing.T) {
-	const last = 1 << 30
+	const last, v26_1 = 1 << 30, 775
 	onlyWritten := []Kind{moveEntity, setEntityData, particles, namedSound, setTitle, setSubtitle, setTitleTimes}
 	eras := map[Kind][2]int32{
 		AcceptTeleport: {V1_9, last}, MoveVehicle: {V1_9, last}, VehicleTeleport: {V1_9, last},
@@ -35,7 +35,7 @@ func TestEveryVersionHasWhatItsEraNeeds(t *testing.T) {
 		ChatAcknowledgement: {V1_19_1, last}, ChatSessionUpdate: {V1_19_3, last}, BundleDelimiter: {V1_19_4, last},
 		StartConfiguration: {V1_20_2, last}, AcknowledgeConfiguration: {V1_20_2, last}, TickRate: {V1_20_3, last},
 		TickEnd: {V1_21_2, last}, Rotate: {V1_21_2, last}, EntityTeleport: {V1_21_2, last}, PlayerLoaded: {V1_21_4, last},
-		Attack: {V26_1, last}, SpectateEntity: {V26_1, last}, PickEntity: {V1_21_4, last}, QueryEntity: {V1_13, last}, ChunkBulk: {V1_8, V1_8},
+		Attack: {v26_1, last}, SpectateEntity: {v26_1, last}, PickEntity: {V1_21_4, last}, QueryEntity: {V1_13, last}, ChunkBulk: {V1_8, V1_8},
 		SpawnMob: {V1_8, V1_18_2}, MinecartPath: {V1_21_2, last},
 	}
 	for _, v := range Versions() {
