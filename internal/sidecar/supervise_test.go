@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"tasidecar/internal/session"
-	"tasidecar/timing"
 )
 
 func TestAPartIsRunAgainAfterAPanicOnly(t *testing.T) {
@@ -27,23 +26,5 @@ func TestAPartIsRunAgainAfterAPanicOnly(t *testing.T) {
 	})
 }
 
-func TestAPanicInAFeatureCostsOnlyThatFeature(t *testing.T) {
-	w := newWorld(t, dash)
-	slog.SetDefault(slog.New(slog.NewTextHandler(io.Discard, nil))) // the world fails on a panic in its log
-	calls, cleanedUp := 0, make(chan struct{})
-	w.sidecar.roster.Use([]session.Feature{{
-		Event: func(_ *session.Session, _ time.Time, e timing.Event) {
-			if e.Kind == timing.Move && e.Pos.X > 10 {
-				calls++
-				panic("a fault")
-			}
-		},
-		Failed: func(*session.Session) { close(cleanedUp) },
-	}})
-	alice := w.join("Alice", v1_8)
-	alice.hears(alice.dash(50))
-	<-cleanedUp
-	if alice.quit(); calls != 1 {
-		t.Errorf("the hook ran %d times", calls)
-	}
-}
+// Use adds features to a running service, for the tests outside the package.
+func (s *Service) Use(features []session.Feature) { s.roster.Use(features) }

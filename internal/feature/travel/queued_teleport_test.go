@@ -1,13 +1,14 @@
-package sidecar
+package travel_test
 
 import (
 	"strings"
 	"testing"
 
 	"tasidecar/internal/sim/console"
+	"tasidecar/internal/sim/playtest"
 )
 
-const threeJoinable = dash + "joinable = true\nspawn = [1.5, 64, 0.5]\n" + section + `[[course]]
+const threeJoinable = playtest.Dash + "joinable = true\nspawn = [1.5, 64, 0.5]\n" + section + `[[course]]
 id = "far"
 world = "minecraft:the_nether"
 start = { from = [5, 64, 0], to = [5, 64, 0] }
@@ -18,43 +19,43 @@ joinable = true
 
 // heldTeleports is a console that answers each teleport only when the test says so, and moves nobody.
 type heldTeleports struct {
-	w        *testWorld
+	w        *playtest.World
 	commands chan string
 	answer   chan struct{}
 }
 
-func newWorldWithHeldTeleports(t *testing.T) (*testWorld, heldTeleports) {
-	w := newWorld(t, threeJoinable)
-	w.stop()
-	w.server.Console.Close()
+func newWorldWithHeldTeleports(t *testing.T) (*playtest.World, heldTeleports) {
+	w := playtest.NewWorld(t, threeJoinable)
+	w.Stop()
+	w.Server.Console.Close()
 	held := heldTeleports{w, make(chan string, 10), make(chan struct{}, 10)}
 	var err error
-	w.server.Console, err = console.Start(console.Options{Password: "rcon-secret", Other: func(command string) (string, bool) {
+	w.Server.Console, err = console.Start(console.Options{Password: "rcon-secret", Other: func(command string) (string, bool) {
 		if !strings.Contains(command, "tp ") {
 			return "", false
 		}
 		held.commands <- command
 		select {
 		case <-held.answer:
-		case <-w.ctx.Done():
+		case <-w.Ctx.Done():
 		}
 		return "Teleported Alice", true
 	}})
-	must(t, err)
-	w.configure(threeJoinable)
-	w.start()
+	playtest.Must(t, err)
+	w.Configure(threeJoinable)
+	w.Start()
 	return w, held
 }
 
 func (h heldTeleports) nextIsTo(place string) {
-	h.w.t.Helper()
+	h.w.T.Helper()
 	select {
 	case command := <-h.commands:
 		if !strings.HasSuffix(command, " "+place) {
-			h.w.t.Fatalf("the console got %q, want a teleport to %s", command, place)
+			h.w.T.Fatalf("the console got %q, want a teleport to %s", command, place)
 		}
-	case <-h.w.ctx.Done():
-		h.w.t.Fatalf("the console got no teleport to %s", place)
+	case <-h.w.Ctx.Done():
+		h.w.T.Fatalf("the console got no teleport to %s", place)
 	}
 }
 
@@ -62,18 +63,18 @@ func (h heldTeleports) agree() { h.answer <- struct{}{} }
 
 func TestAQueuedTeleportIsDroppedWhenTheServerChangesTheWorld(t *testing.T) {
 	w, teleports := newWorldWithHeldTeleports(t)
-	alice := w.join("Alice", v1_21)
-	must(t, alice.Type("/ta join section"))
+	alice := w.Join("Alice", playtest.V1_21)
+	playtest.Must(t, alice.Type("/ta join section"))
 	teleports.nextIsTo("30.5 64.0 0.5")
-	must(t, alice.Type("/ta join dash"))
-	alice.neverHeard("You are at")
+	playtest.Must(t, alice.Type("/ta join dash"))
+	alice.NeverHeard("You are at")
 
-	must(t, w.server.Player("Alice").Respawn("minecraft:the_nether", at(-7)))
-	alice.landsAt(-7)
+	playtest.Must(t, w.Server.Player("Alice").Respawn("minecraft:the_nether", playtest.At(-7)))
+	landsAt(alice, -7)
 	teleports.agree()
-	alice.hears("You are at section")
+	alice.Hears("You are at section")
 
-	must(t, alice.Type("/ta join far"))
+	playtest.Must(t, alice.Type("/ta join far"))
 	teleports.nextIsTo("5.5 64.0 0.5")
 	teleports.agree()
 }
@@ -81,16 +82,16 @@ func TestAQueuedTeleportIsDroppedWhenTheServerChangesTheWorld(t *testing.T) {
 // The server's reply comes first here, and its packet of the new world is still on the way.
 func TestATeleportQueuedBehindAJoinToAnotherWorldIsDropped(t *testing.T) {
 	w, teleports := newWorldWithHeldTeleports(t)
-	alice := w.join("Alice", v1_21)
-	must(t, alice.Type("/ta join far"))
+	alice := w.Join("Alice", playtest.V1_21)
+	playtest.Must(t, alice.Type("/ta join far"))
 	teleports.nextIsTo("5.5 64.0 0.5")
-	must(t, alice.Type("/ta join dash"))
-	alice.neverHeard("You are at")
+	playtest.Must(t, alice.Type("/ta join dash"))
+	alice.NeverHeard("You are at")
 
 	teleports.agree()
-	alice.hears("You are at far")
+	alice.Hears("You are at far")
 
-	must(t, alice.Type("/ta join far"))
+	playtest.Must(t, alice.Type("/ta join far"))
 	teleports.nextIsTo("5.5 64.0 0.5")
 	teleports.agree()
 }

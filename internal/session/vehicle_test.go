@@ -1,4 +1,4 @@
-package sidecar
+package session_test
 
 import (
 	"fmt"
@@ -6,13 +6,14 @@ import (
 
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/sim"
+	"tasidecar/internal/sim/playtest"
 )
 
 const cart = 9
 
 // seats puts the runner in the cart or takes them out, and then teleports them as a server does.
-func (r runner) seats(aboard bool, x float64) {
-	r.w.t.Helper()
+func seats(r playtest.Runner, aboard bool, x float64) {
+	r.World.T.Helper()
 	v := r.Version
 	var packet []byte
 	switch {
@@ -25,13 +26,13 @@ func (r runner) seats(aboard bool, x float64) {
 	default:
 		packet = append(v.AppendID(nil, protocol.AttachEntity), 0, 0, 0, sim.PlayerEntity, 255, 255, 255, 255, 0)
 	}
-	must(r.w.t, r.w.server.Player(r.Name).Send(packet))
-	r.teleport(x)
+	playtest.Must(r.World.T, r.World.Server.Player(r.Name).Send(packet))
+	r.Teleport(x)
 }
 
 // rolls runs 100 ticks in the cart, which the server moves along x by so many quarters of a block on each.
-func (r runner) rolls(quarters byte) {
-	r.w.t.Helper()
+func rolls(r playtest.Runner, quarters byte) {
+	r.World.T.Helper()
 	v := r.Version
 	step := append(v.AppendID(nil, protocol.EntityStep), cart)
 	switch {
@@ -42,27 +43,27 @@ func (r runner) rolls(quarters byte) {
 	default:
 		step = append(step, 1, 4*quarters, 0, 0, 0, 0, 0)
 	}
-	r.neverHeard("is over") // so that the answer to getting on has passed
+	r.NeverHeard("is over") // so that the answer to getting on has passed
 	for range 100 {
-		must(r.w.t, r.w.server.Player(r.Name).Send(step))
-		must(r.w.t, r.Send(sim.Move(v, protocol.MoveRot, protocol.Move{})))
+		playtest.Must(r.World.T, r.World.Server.Player(r.Name).Send(step))
+		playtest.Must(r.World.T, r.Send(sim.Move(v, protocol.MoveRot, protocol.Move{})))
 	}
-	r.neverHeard("is over")
+	r.NeverHeard("is over")
 }
 
 func TestARideCountsAsFarAsTheServerMovedTheVehicle(t *testing.T) {
-	w := newWorld(t, dash+"forbid = []\n")
-	for _, version := range []int32{v1_8, 340, v1_21, protocol.V26_3} {
-		alice := w.join(fmt.Sprint("Alice", version), version)
+	w := playtest.NewWorld(t, playtest.Dash+"forbid = []\n")
+	for _, version := range []int32{playtest.V1_8, 340, playtest.V1_21, protocol.V26_3} {
+		alice := w.Join(fmt.Sprint("Alice", version), version)
 		for _, quarters := range []byte{1, 0} {
-			alice.teleport(1.5)
-			alice.walkTo(6)
-			alice.hears("Go!")
-			alice.seats(true, 9)
-			alice.rolls(quarters)
-			alice.seats(false, 35)
-			alice.walkTo(41)
-			alice.hears([]string{"you were teleported", "Finished Dash"}[quarters])
+			alice.Teleport(1.5)
+			alice.WalkTo(6)
+			alice.Hears("Go!")
+			seats(alice, true, 9)
+			rolls(alice, quarters)
+			seats(alice, false, 35)
+			alice.WalkTo(41)
+			alice.Hears([]string{"you were teleported", "Finished Dash"}[quarters])
 		}
 	}
 }
