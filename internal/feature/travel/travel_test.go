@@ -182,6 +182,8 @@ func TestPractice(t *testing.T) {
 	alice.Quit()
 	alice = w.Join("Alice", playtest.V1_21)
 	alice.Hears("You are practising Dash")
+	alice.WalkTo(6) // out of the start
+	alice.NeverHeard("Go!")
 	isSent(alice, "/ta back", 26)
 	isSent(alice, "/ta practice", 5.75)
 	alice.Hears("Practice is over")
