@@ -64,7 +64,7 @@ func (s *soak) awaitRest(db *records.Store, journal *local.File) (runs []records
 		runs = export()
 		for objective, want := range scoresOf(runs) {
 			got := s.server.Console.Scores(objective)
-			delete(got, "#written") // how the sidecar notices that an event's objective was cleared
+			delete(got, "#serial") // how the sidecar notices that an event's objective was cleared
 			if !maps.Equal(got, want) {
 				state = fmt.Sprintf("%s is %v, want %v", objective, got, want)
 				return false

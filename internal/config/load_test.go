@@ -302,7 +302,7 @@ func TestTheExampleConfig(t *testing.T) {
 func TestTheManualNamesEveryKey(t *testing.T) {
 	manual := ""
 	for _, page := range []string{"configuration.md", "courses.md", "scene.md"} {
-		text, err := os.ReadFile(filepath.Join("../../docs", page))
+		text, err := os.ReadFile(filepath.Join("../../docs/reference", page))
 		if err != nil {
 			t.Fatal(err)
 		}

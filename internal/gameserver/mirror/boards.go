@@ -53,7 +53,7 @@ func (m *Mirror) syncBoards(ctx context.Context, terms rewards.Terms) error {
 
 // witness has a score in each event's objective, which is gone if somebody has removed or cleared that.
 // The game shows no name that begins with "#".
-const witness = "#written"
+const witness = "#serial"
 
 // startEvents gives each new event an empty objective, since no log says who may have had a rank in it.
 // That comes before the next serial, which then stands for it.

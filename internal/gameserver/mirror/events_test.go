@@ -34,7 +34,7 @@ func (r *rig) enterCup(count int) {
 // awaitCup waits for the objective to have these players, in order from rank 1, and any others.
 func (r *rig) awaitCup(leaders string, others map[string]int32) {
 	r.Helper()
-	want := map[string]int32{"#written": 1}
+	want := map[string]int32{"#serial": 1}
 	for i, name := range strings.Fields(leaders) {
 		want[name] = int32(i + 1)
 	}
@@ -51,7 +51,7 @@ func TestAnEventsObjectiveFollowsItsRanks(t *testing.T) {
 	r := parallelRig(t)
 	r.holdCup(time.Now().Add(time.Hour))
 	r.enterCup(13)
-	for _, left := range []string{"objectives add ta.evt.cup dummy", "players set Gone ta.evt.cup 1", "players set #serial ta.evt.cup 7"} {
+	for _, left := range []string{"objectives add ta.evt.cup dummy", "players set Gone ta.evt.cup 1", "players set p11 ta.evt.cup 7"} {
 		r.must(r.client.Execute(t.Context(), "scoreboard "+left))
 	}
 	r.start()
