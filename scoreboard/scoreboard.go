@@ -25,9 +25,9 @@ type Console interface {
 	Execute(ctx context.Context, command string) (string, error)
 }
 
-// Board is one server's main scoreboard. It is safe for use by many goroutines
+// Client is one server's main scoreboard. It is safe for use by many goroutines
 // if its console is.
-type Board struct {
+type Client struct {
 	console Console
 
 	// What the latest replies showed. The server may be replaced at any time.
@@ -41,83 +41,83 @@ type Board struct {
 const silentAfter = 3
 
 // New returns the scoreboard behind console. It sends nothing yet.
-func New(console Console) *Board {
-	return &Board{console: console}
+func New(console Console) *Client {
+	return &Client{console: console}
 }
 
 // Set gives holder a score, and creates the objective (as "dummy") if the
 // server lacks it. It usually takes one command.
-func (b *Board) Set(ctx context.Context, holder, objective string, value int32) error {
+func (c *Client) Set(ctx context.Context, holder, objective string, value int32) error {
 	if err := checkNames(holder, objective); err != nil {
 		return err
 	}
 	number := strconv.Itoa(int(value))
 	set := "players set " + holder + " " + objective + " " + number
-	answer, err := b.run(ctx, set)
+	answer, err := c.run(ctx, set)
 	if err == nil && answer.lacksObjective() {
 		// Whether this worked, or someone else was first, shows in the next reply.
-		if _, err = b.run(ctx, "objectives add "+objective+" dummy"); err == nil {
-			answer, err = b.run(ctx, set)
+		if _, err = c.run(ctx, "objectives add "+objective+" dummy"); err == nil {
+			answer, err = c.run(ctx, set)
 		}
 	}
 	if err != nil {
 		return err
 	}
-	return b.confirm(answer, answer.confirmsSet(number), set, func() (bool, error) {
-		got, ok, err := b.Get(ctx, holder, objective)
+	return c.confirm(answer, answer.confirmsSet(number), set, func() (bool, error) {
+		got, ok, err := c.Get(ctx, holder, objective)
 		return ok && got == value, err
 	})
 }
 
 // Reset takes away holder's score. It is no error if there was none.
-func (b *Board) Reset(ctx context.Context, holder, objective string) error {
+func (c *Client) Reset(ctx context.Context, holder, objective string) error {
 	if err := checkNames(holder, objective); err != nil {
 		return err
 	}
 	reset := "players reset " + holder + " " + objective
-	answer, err := b.run(ctx, reset)
+	answer, err := c.run(ctx, reset)
 	if err != nil || answer.lacksObjective() {
 		return err
 	}
-	return b.confirm(answer, answer.confirmsReset(), reset, func() (bool, error) {
-		_, ok, err := b.Get(ctx, holder, objective)
+	return c.confirm(answer, answer.confirmsReset(), reset, func() (bool, error) {
+		_, ok, err := c.Get(ctx, holder, objective)
 		return !ok, err
 	})
 }
 
 // RemoveObjective removes an objective with all its scores. It is no error if
 // there was none.
-func (b *Board) RemoveObjective(ctx context.Context, objective string) error {
+func (c *Client) RemoveObjective(ctx context.Context, objective string) error {
 	if err := checkObjective(objective); err != nil {
 		return err
 	}
 	remove := "objectives remove " + objective
-	answer, err := b.run(ctx, remove)
+	answer, err := c.run(ctx, remove)
 	if err != nil || answer.lacksObjective() {
 		return err
 	}
-	return b.confirm(answer, answer.confirmsRemoval(), remove, func() (bool, error) {
-		again, err := b.run(ctx, remove)
+	return c.confirm(answer, answer.confirmsRemoval(), remove, func() (bool, error) {
+		again, err := c.run(ctx, remove)
 		return again.lacksObjective() || again.confirmsRemoval(), err
 	})
 }
 
 // Get reads holder's score. ok is false if it is not set, or if the objective
 // does not exist.
-func (b *Board) Get(ctx context.Context, holder, objective string) (value int32, ok bool, err error) {
+func (c *Client) Get(ctx context.Context, holder, objective string) (value int32, ok bool, err error) {
 	if err := checkNames(holder, objective); err != nil {
 		return 0, false, err
 	}
 	var command string
 	var answer reply
-	old := b.old.Load()
+	old := c.old.Load()
 	for range 2 { // the dialect that worked last, then the other
 		command = "players get " + holder + " " + objective
 		if old {
 			// "players test" would be shorter, but it can be silent.
 			command = "players list " + holder
 		}
-		if answer, err = b.run(ctx, command); err != nil {
+		if answer, err = c.run(ctx, command); err != nil {
 			return 0, false, err
 		}
 		read := answer.score
@@ -125,7 +125,7 @@ func (b *Board) Get(ctx context.Context, holder, objective string) (value int32,
 			read = answer.listedScore
 		}
 		if value, ok, understood := read(holder, objective); understood {
-			b.old.Store(old)
+			c.old.Store(old)
 			return value, ok, nil
 		}
 		old = !old
@@ -136,8 +136,8 @@ func (b *Board) Get(ctx context.Context, holder, objective string) (value int32,
 // confirm decides whether a change was made. A reply that does not say so
 // proves nothing either way: its wording may be new, or another RCON client may
 // have blanked or mixed it. Then check looks at the scoreboard itself.
-func (b *Board) confirm(answer reply, confirmed bool, command string, check func() (bool, error)) error {
-	if answer == "" && b.old.Load() && b.blanks.Load() >= silentAfter {
+func (c *Client) confirm(answer reply, confirmed bool, command string, check func() (bool, error)) error {
+	if answer == "" && c.old.Load() && c.blanks.Load() >= silentAfter {
 		return nil
 	}
 	if !confirmed {
@@ -150,15 +150,15 @@ func (b *Board) confirm(answer reply, confirmed bool, command string, check func
 		}
 	}
 	if answer == "" {
-		b.blanks.Add(1)
+		c.blanks.Add(1)
 	} else {
-		b.blanks.Store(0)
+		c.blanks.Store(0)
 	}
 	return nil
 }
 
-func (b *Board) run(ctx context.Context, command string) (reply, error) {
-	text, err := b.console.Execute(ctx, "scoreboard "+command)
+func (c *Client) run(ctx context.Context, command string) (reply, error) {
+	text, err := c.console.Execute(ctx, "scoreboard "+command)
 	return cleanReply(text), err
 }
 

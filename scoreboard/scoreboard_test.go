@@ -18,7 +18,7 @@ const best = "ta.best.dash"
 type fixture struct {
 	*testing.T
 	server *console.Server
-	board  *scoreboard.Board
+	board  *scoreboard.Client
 }
 
 func onEveryServer(t *testing.T, test func(fixture)) {

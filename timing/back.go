@@ -25,11 +25,11 @@ type ownTeleport struct {
 	until        int64
 }
 
-func (p *Player) announceTeleport(e Event) {
+func (p *Player) announceTeleport(in Input) {
 	if len(p.own) == maxOwnTeleports {
 		p.own = slices.Delete(p.own, 0, 1)
 	}
-	p.own = append(p.own, ownTeleport{to: e.Pos, course: e.Course, changesWorld: e.On, until: p.now + ownTeleportMillis})
+	p.own = append(p.own, ownTeleport{to: in.Pos, course: in.Course, changesWorld: in.On, until: p.now + ownTeleportMillis})
 }
 
 // ownTeleportTo gives the latest announced teleport that leads to a place, or nil.
@@ -104,15 +104,15 @@ func (p *Player) setAside(r *run) {
 // stand notes what a tick that went from a place to p.pos says of the ground.
 // The game moves a player down before it moves them sideways, so the ground
 // flag vouches for where the tick began: its end may be over the edge.
-func (p *Player) stand(from Vec, e Event) {
-	onGround := e.Ground && p.active&Riding == 0
+func (p *Player) stand(from Vec, in Input) {
+	onGround := in.Ground && p.active&Riding == 0
 	if onGround && p.pos.Y > from.Y {
 		return // A step up, from a place that is inside the step at this height.
 	}
 	if p.grounded = onGround; !onGround {
 		return
 	}
-	p.footing = Spot{Vec{from.X, p.pos.Y, from.Z}, e.Yaw, e.Pitch}
+	p.footing = Spot{Vec{from.X, p.pos.Y, from.Z}, in.Yaw, in.Pitch}
 	for _, r := range p.runs {
 		if !r.zonesOn() || r.course.IsFall(p.footing.Pos, p.footing.Pos) {
 			continue

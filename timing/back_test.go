@@ -33,7 +33,7 @@ func TestNoOwnTeleportsBeatTheGroundCovered(t *testing.T) {
 		c := ready(anyCadence.Draw(t, "cadence"), courses...)
 		var asked []timing.Vec
 		ask := func(course string, to timing.Vec) {
-			c.send(timing.Event{Kind: timing.OwnTeleport, Course: course, Pos: to})
+			c.send(timing.Input{Kind: timing.OwnTeleport, Course: course, Pos: to})
 			asked = append(asked, to)
 		}
 		for range rapid.IntRange(50, 400).Draw(t, "deeds") {
@@ -51,12 +51,12 @@ func TestNoOwnTeleportsBeatTheGroundCovered(t *testing.T) {
 					ask(run.Course, run.Back.Pos)
 				}
 			case deed < 41:
-				c.send(timing.Event{Kind: timing.GiveUp, Course: course})
+				c.send(timing.Input{Kind: timing.GiveUp, Course: course})
 				ask(course, at(0.5))
 			case deed < 42:
 				paused := rng.IntN(4) == 0
-				if c.send(timing.Event{Kind: timing.Paused, On: paused}); paused {
-					c.send(timing.Event{Kind: timing.GiveUp})
+				if c.send(timing.Input{Kind: timing.Paused, On: paused}); paused {
+					c.send(timing.Input{Kind: timing.GiveUp})
 				}
 			case deed < 43 && pos.Y == 64:
 				c.tick(timing.Vec{X: pos.X, Y: 59, Z: pos.Z})
@@ -87,8 +87,8 @@ func TestTheWayBackIsNotOverTheEdge(t *testing.T) {
 	c := ready(timing.EveryTick, checkpointed())
 	c.walk(8.5, 0.25)
 	// The floor ends here. The game still says "on the ground" for the tick that leaves it.
-	c.send(timing.Event{Kind: timing.Move, Pos: at(8.75), Ground: true, Yaw: -90, Pitch: 10})
-	c.send(timing.Event{Kind: timing.Move, Pos: timing.Vec{X: 9, Y: 63.92, Z: 0.5}})
+	c.send(timing.Input{Kind: timing.Move, Pos: at(8.75), Ground: true, Yaw: -90, Pitch: 10})
+	c.send(timing.Input{Kind: timing.Move, Pos: timing.Vec{X: 9, Y: 63.92, Z: 0.5}})
 	if got := c.player.AppendRuns(nil, c.time())[0].Back; got != (timing.Spot{Pos: at(8.5), Yaw: -90, Pitch: 10}) {
 		t.Errorf("the way back is %+v", got)
 	}
@@ -104,7 +104,7 @@ func TestAStateOfFormat2Resumes(t *testing.T) {
 		c := ready(timing.SilentCoarse, course)
 		c.walk(12, 0.25)
 		c.tick(timing.Vec{X: 12, Y: 59, Z: 0.5})
-		c.send(timing.Event{Kind: timing.Left})
+		c.send(timing.Input{Kind: timing.Left})
 		return c.player.Save(c.time())
 	})
 	player := timing.NewPlayer(timing.NewCourses([]timing.Course{course}))

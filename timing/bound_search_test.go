@@ -115,9 +115,9 @@ func shaped(rng *rand.Rand, least, most float64) *model.Stream {
 	}}
 }
 
-// seen is an event as the sidecar sees it.
+// seen is an input as the sidecar sees it.
 type seen struct {
-	timing.Event
+	timing.Input
 	at   time.Duration
 	tick int // the client's true count
 }
@@ -131,10 +131,10 @@ func (s searchSetUp) play(rng *rand.Rand) (truth int, result *timing.Result) {
 	up, down := shaped(rng, least, s.mostDelay), shaped(rng, least, s.mostDelay)
 	sender, b := model.NewSender(s.cadence), body{State: model.Spawn, way: "standing", left: 20 + rng.IntN(40)}
 	period := float64(timing.Tick) * (1 + 2e-4*(2*rng.Float64()-1))
-	var events []seen
+	var inputs []seen
 	var now, sentAt, arrives time.Duration // the last two are of the server's next packet
 	ticks, due, after, startSeen := 0, 0, 0, time.Hour
-	send := func(e timing.Event) { events = append(events, seen{e, up.Arrival(now), ticks}) }
+	send := func(in timing.Input) { inputs = append(inputs, seen{in, up.Arrival(now), ticks}) }
 	for ; after < 30; now += s.frame + model.Millis(rng, 0, 1) {
 		if s.freezes && rng.Float64() < s.frame.Seconds()/3 {
 			now += model.Millis(rng, 100, 1500)
@@ -150,14 +150,14 @@ func (s searchSetUp) play(rng *rand.Rand) (truth int, result *timing.Result) {
 		for ; arrives <= now; arrives = down.Arrival(sentAt) {
 			switch kind := rng.Float64() * 3000 / s.probeEvery; {
 			case kind > 2 || !s.disturbed || sentAt <= startSeen || b.Pos.X > searchLength-8:
-				send(timing.Event{Kind: timing.ProbeAnswered, Sent: epoch.Add(sentAt)})
+				send(timing.Input{Kind: timing.ProbeAnswered, Sent: epoch.Add(sentAt)})
 			case kind > 1:
-				events = append(events, seen{Event: timing.Event{Kind: timing.Pushed}, at: sentAt})
+				inputs = append(inputs, seen{Input: timing.Input{Kind: timing.Pushed}, at: sentAt})
 				b.vx, b.vy = 0.4*rng.Float64(), 0.4*float64(rng.IntN(2))
 			default:
-				events = append(events, seen{Event: timing.Event{Kind: timing.Teleported}, at: sentAt})
+				inputs = append(inputs, seen{Input: timing.Input{Kind: timing.Teleported}, at: sentAt})
 				b.Pos.X, b.vx, b.vy = b.Pos.X+[]float64{0, 0.01, -0.3, 0.3}[rng.IntN(4)], 0, 0
-				send(timing.Event{Kind: timing.TeleportAnswered, Pos: b.Pos})
+				send(timing.Input{Kind: timing.TeleportAnswered, Pos: b.Pos})
 			}
 			sentAt += model.Millis(rng, 0.8*s.probeEvery, 1.3*s.probeEvery)
 		}
@@ -168,35 +168,35 @@ func (s searchSetUp) play(rng *rand.Rand) (truth int, result *timing.Result) {
 			}
 			switch sender.Tick(b.State) {
 			case model.Pos, model.PosRot:
-				if send(timing.Event{Kind: timing.Move, Pos: b.Pos, Ground: b.Ground}); b.Pos.X > 4 {
-					startSeen = min(startSeen, events[len(events)-1].at)
+				if send(timing.Input{Kind: timing.Move, Pos: b.Pos, Ground: b.Ground}); b.Pos.X > 4 {
+					startSeen = min(startSeen, inputs[len(inputs)-1].at)
 				}
 			case model.Rot, model.Status:
-				send(timing.Event{Kind: timing.Idle, Ground: b.Ground})
+				send(timing.Input{Kind: timing.Idle, Ground: b.Ground})
 			}
 		}
 	}
-	slices.SortStableFunc(events, func(a, b seen) int { return cmp.Compare(a.at, b.at) })
-	return s.time(events)
+	slices.SortStableFunc(inputs, func(a, b seen) int { return cmp.Compare(a.at, b.at) })
+	return s.time(inputs)
 }
 
 // time counts the true ticks between the moves that started and finished the run.
-func (s searchSetUp) time(events []seen) (truth int, result *timing.Result) {
+func (s searchSetUp) time(inputs []seen) (truth int, result *timing.Result) {
 	tall := func(from, to int) timing.Zone {
 		return timing.Zone{{From: [3]int{from, 0, -2}, To: [3]int{to, 200, 2}}}
 	}
 	player := timing.NewPlayer(timing.NewCourses([]timing.Course{
 		{ID: "search", Start: tall(0, 1), Finish: tall(searchLength, searchLength+500), Teleports: timing.TeleportsAllow, Strict: true},
 	}))
-	player.Step(epoch, timing.Event{Kind: timing.Joined, Cadence: s.cadence})
+	player.Step(epoch, timing.Input{Kind: timing.Joined, Cadence: s.cadence})
 	if s.translated {
-		player.Step(epoch, timing.Event{Kind: timing.Translated})
+		player.Step(epoch, timing.Input{Kind: timing.Translated})
 	}
-	player.Step(epoch, timing.Event{Kind: timing.TeleportAnswered, Pos: model.Spawn.Pos})
+	player.Step(epoch, timing.Input{Kind: timing.TeleportAnswered, Pos: model.Spawn.Pos})
 	zero := 0
 	var runs []timing.Progress
-	for _, e := range append(events, seen{Event: timing.Event{Kind: timing.Wake}, at: events[len(events)-1].at + time.Minute}) {
-		for _, o := range model.Step(player, epoch.Add(e.at), e.Event) {
+	for _, e := range append(inputs, seen{Input: timing.Input{Kind: timing.Wake}, at: inputs[len(inputs)-1].at + time.Minute}) {
+		for _, o := range model.Step(player, epoch.Add(e.at), e.Input) {
 			if result = o.Result; o.Kind == timing.Finished {
 				return truth, result
 			} else if o.Kind == timing.Started {

@@ -84,7 +84,7 @@ func TestAStrictCourseBoundsTheClockToo(t *testing.T) {
 		c.stand(45)
 		c.walk(10, 0.25)
 		c.made, c.delay = c.made+2*time.Second, 20*time.Millisecond
-		c.send(timing.Event{Kind: timing.Respawned})
+		c.send(timing.Input{Kind: timing.Respawned})
 		c.teleport(at(10))
 		c.walk(21, 0.25)
 		c.stand(80)

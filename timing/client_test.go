@@ -15,7 +15,7 @@ var (
 	}
 )
 
-// client is a vanilla client on a steady link, with the proxy that steps its events.
+// client is a vanilla client on a steady link, with the proxy that steps its inputs.
 type client struct {
 	player   *timing.Player
 	cadence  timing.Cadence
@@ -48,34 +48,34 @@ func (c *client) time() time.Time { return epoch.Add(c.now) }
 func (c *client) passTime() {
 	c.now = max(c.now, c.made+c.delay, c.stalled)
 	for due := c.player.Deadline(); !due.IsZero() && !due.After(c.time()); due = c.player.Deadline() {
-		c.step(due, timing.Event{Kind: timing.Wake})
+		c.step(due, timing.Input{Kind: timing.Wake})
 	}
 }
 
-func (c *client) send(e timing.Event) {
+func (c *client) send(in timing.Input) {
 	c.passTime()
-	c.step(c.time(), e)
+	c.step(c.time(), in)
 }
 
-func (c *client) step(at time.Time, e timing.Event) {
-	c.outcomes = append(c.outcomes, c.player.Step(at, e)...)
+func (c *client) step(at time.Time, in timing.Input) {
+	c.outcomes = append(c.outcomes, c.player.Step(at, in)...)
 	if !c.backlog && c.player.WantsCatchUp() {
-		c.outcomes = append(c.outcomes, c.player.Step(at, timing.Event{Kind: timing.CaughtUp})...)
+		c.outcomes = append(c.outcomes, c.player.Step(at, timing.Input{Kind: timing.CaughtUp})...)
 	}
 }
 
 func (c *client) join(world string) {
 	c.sender, c.riding = model.NewSender(c.cadence), false
-	c.send(timing.Event{Kind: timing.Joined, Cadence: c.cadence, World: world})
+	c.send(timing.Input{Kind: timing.Joined, Cadence: c.cadence, World: world})
 }
 
 func (c *client) answer(to timing.Vec) {
 	c.state.Pos = to
-	c.send(timing.Event{Kind: timing.TeleportAnswered, Pos: to})
+	c.send(timing.Input{Kind: timing.TeleportAnswered, Pos: to})
 }
 
 func (c *client) teleport(to timing.Vec) {
-	c.send(timing.Event{Kind: timing.Teleported, Pos: to})
+	c.send(timing.Input{Kind: timing.Teleported, Pos: to})
 	c.answer(to)
 }
 
@@ -84,18 +84,18 @@ func (c *client) tick(pos timing.Vec) {
 	c.made += c.period
 	c.state.Pos = pos
 	if c.ticks++; c.ticks%2 == 0 && !c.noProbes && c.player.ProbeInterval() > 0 {
-		c.send(timing.Event{Kind: timing.ProbeAnswered, Sent: epoch.Add(c.made - 20*time.Millisecond)})
+		c.send(timing.Input{Kind: timing.ProbeAnswered, Sent: epoch.Add(c.made - 20*time.Millisecond)})
 	}
 	if c.riding {
-		c.send(timing.Event{Kind: timing.Idle})
-		c.send(timing.Event{Kind: timing.VehicleMove, Pos: pos})
+		c.send(timing.Input{Kind: timing.Idle})
+		c.send(timing.Input{Kind: timing.VehicleMove, Pos: pos})
 	} else if packet := c.sender.Tick(c.state); packet >= model.Pos || math.IsNaN(pos.X) {
-		c.send(timing.Event{Kind: timing.Move, Pos: pos, Ground: c.state.Ground, Yaw: c.state.Yaw, Pitch: c.pitch})
+		c.send(timing.Input{Kind: timing.Move, Pos: pos, Ground: c.state.Ground, Yaw: c.state.Yaw, Pitch: c.pitch})
 	} else if packet != model.Nothing {
-		c.send(timing.Event{Kind: timing.Idle, Ground: c.state.Ground})
+		c.send(timing.Input{Kind: timing.Idle, Ground: c.state.Ground})
 	}
 	if c.cadence == timing.TickEnds && !c.noTickEnds {
-		c.send(timing.Event{Kind: timing.TickEnd})
+		c.send(timing.Input{Kind: timing.TickEnd})
 	}
 	c.passTime()
 }

@@ -44,7 +44,7 @@ const (
 	Gliding                      // with an elytra
 	Riding                       // any vehicle or animal
 	Effects                      // potion effects that change movement
-	Walking                      // not riding; never sent in an event
+	Walking                      // not riding; never sent in an input
 
 	// DefaultForbid is what most courses forbid.
 	DefaultForbid = Flight | Gliding | Riding

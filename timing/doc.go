@@ -4,8 +4,8 @@
 // back what that meant for their runs.
 //
 //	player := timing.NewPlayer(timing.NewCourses(courses))
-//	player.Step(now, timing.Event{Kind: timing.Joined, Cadence: timing.EveryTick})
-//	for _, outcome := range player.Step(now, timing.Event{Kind: timing.Move, Pos: pos}) {
+//	player.Step(now, timing.Input{Kind: timing.Joined, Cadence: timing.EveryTick})
+//	for _, outcome := range player.Step(now, timing.Input{Kind: timing.Move, Pos: pos}) {
 //		fmt.Println(outcome.Kind, outcome.Course, outcome.Time)
 //	}
 //
@@ -24,6 +24,6 @@ const (
 	// Tick is the length of one game tick.
 	Tick = 50 * time.Millisecond
 
-	// RulesVersion changes when the same events could give a different time.
+	// RulesVersion changes when the same inputs could give a different time.
 	RulesVersion = 2
 )

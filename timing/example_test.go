@@ -16,8 +16,8 @@ func Example() {
 		Finish: timing.Zone{{From: [3]int{21, 64, 0}, To: [3]int{21, 66, 0}}},
 		Forbid: timing.DefaultForbid,
 	}}))
-	step := func(at time.Time, e timing.Event) {
-		for _, outcome := range player.Step(at, e) {
+	step := func(at time.Time, in timing.Input) {
+		for _, outcome := range player.Step(at, in) {
 			fmt.Println(outcome.Kind, outcome.Course)
 			if r := outcome.Result; r != nil {
 				fmt.Printf("%v, %v; a stopwatch would say %v\n", r.Time, r.Method, r.WallClock)
@@ -26,12 +26,12 @@ func Example() {
 	}
 
 	begin := time.Now()
-	step(begin, timing.Event{Kind: timing.Joined, Cadence: timing.EveryTick})
+	step(begin, timing.Input{Kind: timing.Joined, Cadence: timing.EveryTick})
 	for tick := range 85 {
 		arrived := begin.Add(max(time.Second, time.Duration(tick)*timing.Tick))
-		step(arrived, timing.Event{Kind: timing.Move, Pos: timing.Vec{X: 0.5 + 0.25*float64(tick), Y: 64, Z: 0.5}, Ground: true})
+		step(arrived, timing.Input{Kind: timing.Move, Pos: timing.Vec{X: 0.5 + 0.25*float64(tick), Y: 64, Z: 0.5}, Ground: true})
 	}
-	step(player.Deadline(), timing.Event{Kind: timing.CaughtUp}) // The server has had 500 ms to reject the finish.
+	step(player.Deadline(), timing.Input{Kind: timing.CaughtUp}) // The server has had 500 ms to reject the finish.
 
 	// Output:
 	// started dash

@@ -35,15 +35,15 @@ func (p *Player) flying() Activity {
 	return p.active & (Flight | Gliding)
 }
 
-func (p *Player) changeActivity(e Event) {
-	active := p.active &^ e.Activity
-	if e.On {
-		active = p.active | e.Activity&^Walking
+func (p *Player) changeActivity(in Input) {
+	active := p.active &^ in.Activity
+	if in.On {
+		active = p.active | in.Activity&^Walking
 	}
 	switch {
-	case e.Activity&Riding == 0:
-	case e.On:
-		p.changeRide(cmp.Or(e.Mount, MountOther))
+	case in.Activity&Riding == 0:
+	case in.On:
+		p.changeRide(cmp.Or(in.Mount, MountOther))
 	case p.active&Riding != 0:
 		p.changeRide(0)
 	}

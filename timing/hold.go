@@ -61,7 +61,7 @@ func (p *Player) WantsCatchUp() bool {
 	return false
 }
 
-// unheard reports whether a rejection of the finish may still be waiting to be read.
+// mayBeRejected reports whether a rejection of the finish may still be waiting to be read.
 func (p *Player) unread(h *hold) bool { return p.caughtUpAt < h.since+holdMillis }
 
 func (p *Player) backlogged() bool { return p.now-p.caughtUpAt > backlogMillis }

@@ -10,10 +10,10 @@ const (
 )
 
 // move applies a Move or a VehicleMove.
-func (p *Player) move(e Event) {
+func (p *Player) move(in Input) {
 	var s sample
-	if e.Kind == Move {
-		s = p.counter.move(p.now, e.Pos, e.Ground, p.active)
+	if in.Kind == Move {
+		s = p.counter.move(p.now, in.Pos, in.Ground, p.active)
 	} else if vehicle, ok := p.counter.vehicle(p.now); ok {
 		s = vehicle
 	} else {
@@ -22,9 +22,9 @@ func (p *Player) move(e Event) {
 	if (p.teleports > 0 || p.respawning) && p.now-p.awaitedAt > answerTimeout {
 		p.teleports, p.respawning, p.placed = 0, false, false
 	}
-	p.yaw, p.pitch = e.Yaw, e.Pitch
+	p.yaw, p.pitch = in.Yaw, in.Pitch
 
-	from, to := p.pos, e.Pos
+	from, to := p.pos, in.Pos
 	step := to.minus(from).length()
 	switch {
 	case !to.valid():
@@ -45,14 +45,14 @@ func (p *Player) move(e Event) {
 		p.endPresent(ReasonLongStep)
 		p.place(to)
 	default:
-		s.pos, s.placed, s.facing = toGrid(to), true, toFacing(e.Yaw, e.Pitch)
+		s.pos, s.placed, s.facing = toGrid(to), true, toFacing(in.Yaw, in.Pitch)
 		p.record(s)
 		p.pos = to
 		p.moves++
 		if p.carried {
 			step = 0
 		} else {
-			p.stand(from, e)
+			p.stand(from, in)
 		}
 		p.ride.moved(step)
 		// On a lap, one move both finishes a run and goes back into the start.
@@ -71,17 +71,17 @@ func (p *Player) move(e Event) {
 }
 
 // idle applies an Idle.
-func (p *Player) idle(e Event) {
+func (p *Player) idle(in Input) {
 	riding := p.active&Riding != 0
 	if riding && !p.counter.driving {
 		p.carried = true
 		p.ride.unreported++
 	}
-	if s, ok := p.counter.idle(p.now, e.Ground, riding); ok {
+	if s, ok := p.counter.idle(p.now, in.Ground, riding); ok {
 		p.record(s)
 	}
 	if p.placed && p.teleports == 0 && !p.carried {
-		p.stand(p.pos, e)
+		p.stand(p.pos, in)
 	}
 }
 

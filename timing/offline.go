@@ -22,12 +22,12 @@ func (p *Player) leave() {
 	p.online, p.placed, p.leftAt = false, false, p.now
 }
 
-func (p *Player) join(e Event) {
+func (p *Player) join(in Input) {
 	if p.online {
 		p.leave()
 	}
-	p.connection = connection{online: true, caughtUpAt: p.now, mode: e.Mode, counter: counter{cadence: e.Cadence}}
-	p.world = cmp.Or(e.World, Overworld)
+	p.connection = connection{online: true, caughtUpAt: p.now, mode: in.Mode, counter: counter{cadence: in.Cadence}}
+	p.world = cmp.Or(in.World, Overworld)
 	for _, r := range p.runs {
 		if r.state != stateEnded {
 			r.note(p.now, sampleOffline, int(p.now-p.leftAt))

@@ -106,13 +106,13 @@ const (
 	ReasonRiding                          // forbidden by the course
 	ReasonEffects                         // forbidden by the course
 	ReasonWalking                         // forbidden by the course
-	ReasonCancelled                       // a Cancel event
+	ReasonCancelled                       // a Cancel input
 	ReasonExpired                         // offline or waiting for too long
 	ReasonTooLong                         // over 24 hours, or some 500 km of new ground
 	ReasonTooManyRuns                     // the oldest of more than 16 runs at once
 	ReasonCourseChanged                   // the course was changed or removed
 	ReasonClockWentBack                   // the system clock went back while the run was saved
-	ReasonFault                           // a Fault event
+	ReasonFault                           // a Fault input
 	ReasonMount                           // not one of the course's Mounts
 )
 

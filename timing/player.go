@@ -9,7 +9,7 @@ import (
 const (
 	maxRuns = 16
 
-	// Events from two goroutines may be a little out of order. If a client's ticks go back
+	// Inputs from two goroutines may be a little out of order. If a client's ticks go back
 	// by more than this many ms, the caller's times follow a system clock that was set back.
 	clockStep = 2000
 
@@ -76,74 +76,74 @@ func NewPlayer(courses *Courses) *Player {
 	return &Player{OfflineExpiry: 10 * time.Minute, courses: courses}
 }
 
-// Step applies an event that was seen at the given time. While the player is
+// Step applies an input that was seen at the given time. While the player is
 // offline, only Joined, Wake, Cancel, GiveUp and CaughtUp have any effect.
 //
 // Times should come from [time.Now], whose monotonic reading makes a step of
 // the system clock harmless. The outcomes are valid until the next call of
 // Step, SetCourses or Restore.
-func (p *Player) Step(at time.Time, e Event) []Outcome {
-	p.advance(at, e.Kind)
+func (p *Player) Step(at time.Time, in Input) []Outcome {
+	p.advance(at, in.Kind)
 	switch {
-	case e.Kind == Joined:
-		p.join(e)
-	case e.Kind == Cancel:
+	case in.Kind == Joined:
+		p.join(in)
+	case in.Kind == Cancel:
 		p.giveUp("", ReasonCancelled)
-	case e.Kind == GiveUp:
-		p.giveUp(e.Course, ReasonRestarted)
-	case e.Kind == CaughtUp:
+	case in.Kind == GiveUp:
+		p.giveUp(in.Course, ReasonRestarted)
+	case in.Kind == CaughtUp:
 		p.catchUp(p.sinceEpoch(at))
 	case p.online:
-		p.apply(e)
+		p.apply(in)
 	}
 	return p.outcomes()
 }
 
-func (p *Player) apply(e Event) {
-	switch e.Kind {
+func (p *Player) apply(in Input) {
+	switch in.Kind {
 	case Left:
 		p.leave()
 	case Move, VehicleMove:
-		p.move(e)
+		p.move(in)
 	case Idle:
-		p.idle(e)
+		p.idle(in)
 	case TickEnd:
 		if s, ok := p.counter.tickEnd(p.now); ok {
 			p.record(s)
 		}
 	case Teleported:
-		p.teleportSent(e.Pos)
+		p.teleportSent(in.Pos)
 	case TeleportAnswered:
-		p.teleportAnswered(e.Pos)
+		p.teleportAnswered(in.Pos)
 	case Carried:
-		p.carry(e)
+		p.carry(in)
 	case OwnTeleport:
-		p.announceTeleport(e)
+		p.announceTeleport(in)
 	case Pushed:
 		p.counter.push(p.now)
 	case ProbeAnswered:
-		p.probeAnswered(e.Sent)
+		p.probeAnswered(in.Sent)
 	case WorldChanged:
-		p.changeWorld(e.World)
+		p.changeWorld(in.World)
 		p.respawn()
 	case WorldNamed:
-		if cmp.Or(e.World, Overworld) != p.world {
-			p.changeWorld(e.World)
+		if cmp.Or(in.World, Overworld) != p.world {
+			p.changeWorld(in.World)
 		}
 	case Respawned:
 		p.respawn()
-		p.unsure = p.unsure || e.Unsure
+		p.unsure = p.unsure || in.Unsure
 		p.distrustTicks() // A dead player's client reports none.
 	case GameMode:
-		p.setState(e.Mode, p.active)
+		p.setState(in.Mode, p.active)
 	case ActivityChanged:
-		p.changeActivity(e)
+		p.changeActivity(in)
 	case TickRate:
-		if p.slowed = e.Rate < 20; p.slowed {
+		if p.slowed = in.Rate < 20; p.slowed {
 			p.distrustTicks()
 		}
 	case Translated:
-		p.translate(e)
+		p.translate(in)
 	case AllowTeleport:
 		for _, r := range p.runs {
 			if r.mayTeleport = r.unfinished(); r.state == stateFinishing {
@@ -151,7 +151,7 @@ func (p *Player) apply(e Event) {
 			}
 		}
 	case Paused:
-		p.paused = e.On
+		p.paused = in.On
 	case Fault:
 		p.endAll(ReasonFault)
 		p.placed = false
@@ -161,7 +161,7 @@ func (p *Player) apply(e Event) {
 func (p *Player) sinceEpoch(at time.Time) int64 { return at.Sub(p.epoch).Milliseconds() }
 
 // advance moves the player's clock, and does what has fallen due.
-func (p *Player) advance(at time.Time, kind EventKind) {
+func (p *Player) advance(at time.Time, kind InputKind) {
 	clear(p.out)
 	p.out = p.out[:0]
 	if p.epoch.IsZero() {

@@ -28,13 +28,13 @@ func TestABotThatDoesNotStopIsTimedExactly(t *testing.T) {
 					c.stalled = c.made + time.Second
 				}
 				if i%2 == 0 && c.player.ProbeInterval() > 0 {
-					c.send(timing.Event{Kind: timing.ProbeAnswered, Sent: epoch.Add(c.made - time.Millisecond)})
+					c.send(timing.Input{Kind: timing.ProbeAnswered, Sent: epoch.Add(c.made - time.Millisecond)})
 				}
 				if state.Pos != last.Pos || c.made-lastAt >= time.Second {
-					c.send(timing.Event{Kind: timing.Move, Pos: state.Pos, Ground: state.Ground})
+					c.send(timing.Input{Kind: timing.Move, Pos: state.Pos, Ground: state.Ground})
 					last, lastAt = state, c.made
 				} else if cadence == timing.EveryTick {
-					c.send(timing.Event{Kind: timing.Idle, Ground: true})
+					c.send(timing.Input{Kind: timing.Idle, Ground: true})
 				}
 			}
 			if got := c.results(); len(got) != 1 || got[0].Time != run.Time() || got[0].Method != timing.Counted {
@@ -46,7 +46,7 @@ func TestABotThatDoesNotStopIsTimedExactly(t *testing.T) {
 
 func TestABotsSmallStepsAreNotReminders(t *testing.T) {
 	c := ready(timing.SilentFine, dash())
-	c.send(timing.Event{Kind: timing.Joined, Cadence: timing.SilentCoarse})
+	c.send(timing.Input{Kind: timing.Joined, Cadence: timing.SilentCoarse})
 	c.teleport(at(0.5))
 	c.walk(10, 0.25)
 	c.walk(10.25, 1.0/64)
@@ -133,7 +133,7 @@ func TestAFloodOfPacketsLosesNoFinishAndStaysBounded(t *testing.T) {
 
 func TestAnUnansweredTeleportDoesNotTurnTheTimerOffForGood(t *testing.T) {
 	c := ready(timing.EveryTick, dash())
-	c.send(timing.Event{Kind: timing.Teleported})
+	c.send(timing.Input{Kind: timing.Teleported})
 	c.stand(230)
 	c.walk(21, 0.25)
 	c.stand(10)

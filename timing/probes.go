@@ -33,16 +33,16 @@ func (p *Player) nearStrictStart() bool {
 }
 
 // probeAnswered measures the round trip up to p.now, which may be later than
-// the event, so that the sample keeps the true time of sending.
+// the input, so that the sample keeps the true time of sending.
 func (p *Player) probeAnswered(sent time.Time) {
 	if trip := p.now - p.sinceEpoch(sent); trip >= 0 && trip <= longestTrip {
 		p.record(p.counter.probe(p.now, trip))
 	}
 }
 
-// translate applies a Translated event.
-func (p *Player) translate(e Event) {
-	p.counter.translate(e.On, e.Cadence)
+// translate applies a Translated input.
+func (p *Player) translate(in Input) {
+	p.counter.translate(in.On, in.Cadence)
 	if s, ok := p.counter.translation(p.now); ok {
 		p.record(s)
 	}

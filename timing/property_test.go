@@ -127,20 +127,20 @@ func TestNoEventsFinishARunThatNeverStarted(t *testing.T) {
 				}
 			}
 		}
-		for range rapid.IntRange(1, 1500).Draw(t, "events") {
-			e := timing.Event{
-				Kind: timing.EventKind(rng.IntN(int(timing.Paused) + 2)), Ground: rng.IntN(2) == 0, On: rng.IntN(4) == 0, Unsure: rng.IntN(2) == 0,
+		for range rapid.IntRange(1, 1500).Draw(t, "inputs") {
+			in := timing.Input{
+				Kind: timing.InputKind(rng.IntN(int(timing.Paused) + 2)), Ground: rng.IntN(2) == 0, On: rng.IntN(4) == 0, Unsure: rng.IntN(2) == 0,
 				Activity: timing.Activity(rng.IntN(256)), Cadence: timing.Cadence(rng.IntN(5)), Mode: timing.Mode(rng.IntN(5) / 2 * 2),
 				Pos: at(rng.Float64()*11 - 1), Rate: rng.Float64() * 200, Sent: now.Add(-model.Millis(rng, -50, 500)),
 			}
-			usual := []timing.EventKind{timing.Move, timing.Move, timing.Move, timing.Idle, timing.TickEnd, timing.ProbeAnswered, timing.TeleportAnswered}
+			usual := []timing.InputKind{timing.Move, timing.Move, timing.Move, timing.Idle, timing.TickEnd, timing.ProbeAnswered, timing.TeleportAnswered}
 			if rng.IntN(5) > 0 {
-				e.Kind = usual[rng.IntN(len(usual))]
+				in.Kind = usual[rng.IntN(len(usual))]
 			}
 			now = now.Add(model.Millis(rng, -20, 120))
 			switch rng.IntN(300) {
 			case 0:
-				e.Pos.Y = []float64{math.NaN(), math.Inf(1), -1e300, 5e7}[rng.IntN(4)]
+				in.Pos.Y = []float64{math.NaN(), math.Inf(1), -1e300, 5e7}[rng.IntN(4)]
 			case 1:
 				now = now.Add(model.Millis(rng, -10_000, 700_000))
 			case 2:
@@ -153,9 +153,9 @@ func TestNoEventsFinishARunThatNeverStarted(t *testing.T) {
 					note(outcomes)
 				}
 			}
-			note(player.Step(now, e))
+			note(player.Step(now, in))
 			if keepsUp && player.WantsCatchUp() {
-				note(player.Step(now, timing.Event{Kind: timing.CaughtUp}))
+				note(player.Step(now, timing.Input{Kind: timing.CaughtUp}))
 			}
 			if runs := player.AppendRuns(nil, now); len(runs) != open["plain"]+open["pad"]+open["lap"]+open["boat"] {
 				t.Fatalf("in progress: %+v; started and not ended: %v", runs, open)
@@ -166,6 +166,6 @@ func TestNoEventsFinishARunThatNeverStarted(t *testing.T) {
 		}
 	})
 	if finishes == 0 {
-		t.Error("the events finished no run, so they show little")
+		t.Error("the inputs finished no run, so they show little")
 	}
 }

@@ -77,13 +77,13 @@ func (p *Player) vehiclePos() Vec { return p.pos.plus(p.ride.offset) }
 
 // carry follows a vehicle that only the server moves. A jump is a teleport
 // that the client does not answer, and gives no ground.
-func (p *Player) carry(e Event) {
+func (p *Player) carry(in Input) {
 	if p.active&Riding == 0 || !p.placed {
 		return
 	}
-	from, to := p.vehiclePos(), e.Pos
-	if !e.On {
-		to = from.plus(e.Pos)
+	from, to := p.vehiclePos(), in.Pos
+	if !in.On {
+		to = from.plus(in.Pos)
 	}
 	p.ride.tracked, p.carried = true, true
 	if !to.valid() || to.minus(from).length() > longestStep {

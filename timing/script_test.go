@@ -79,7 +79,7 @@ func (s *script) goBack(course string, x float64) {
 	if i < 0 || runs[i].Back.Pos != at(x) || !s.player.View().Reached(course, at(x)) {
 		s.t.Fatalf("the runs are %+v, want %s to lead back to %v", runs, course, x)
 	}
-	s.send(timing.Event{Kind: timing.OwnTeleport, Course: course, Pos: at(x)})
+	s.send(timing.Input{Kind: timing.OwnTeleport, Course: course, Pos: at(x)})
 	s.teleport(at(x))
 }
 
@@ -113,7 +113,7 @@ var (
 	}
 	mounts      = map[string]timing.Mount{"boat": timing.MountBoat, "minecart": timing.MountMinecart, "horse": timing.MountHorse}
 	modes       = map[string]timing.Mode{"survival": timing.Survival, "creative": timing.Creative, "adventure": timing.Adventure, "spectator": timing.Spectator}
-	plainEvents = map[string]timing.EventKind{
+	plainEvents = map[string]timing.InputKind{
 		"leave": timing.Left, "push": timing.Pushed, "respawn": timing.Respawned,
 		"translated": timing.Translated, "wake": timing.Wake, "cancel": timing.Cancel, "allow-teleport": timing.AllowTeleport, "fault": timing.Fault,
 	}
@@ -121,7 +121,7 @@ var (
 
 func (s *script) do(verb string, args []string) {
 	if kind, ok := plainEvents[verb]; ok {
-		s.send(timing.Event{Kind: kind})
+		s.send(timing.Input{Kind: kind})
 		return
 	}
 	switch verb {
@@ -137,25 +137,25 @@ func (s *script) do(verb string, args []string) {
 		s.teleport(s.place(args))
 	case "send-tp":
 		if len(args) == 0 {
-			s.send(timing.Event{Kind: timing.Teleported})
+			s.send(timing.Input{Kind: timing.Teleported})
 		} else {
-			s.send(timing.Event{Kind: timing.Teleported, Pos: s.place(args)})
+			s.send(timing.Input{Kind: timing.Teleported, Pos: s.place(args)})
 		}
 	case "own-tp", "own-tp-world":
-		s.send(timing.Event{Kind: timing.OwnTeleport, Course: args[0], Pos: s.place(args[1:]), On: verb == "own-tp-world"})
+		s.send(timing.Input{Kind: timing.OwnTeleport, Course: args[0], Pos: s.place(args[1:]), On: verb == "own-tp-world"})
 	case "back":
 		s.goBack(args[0], s.number(args[1]))
 	case "give-up":
-		s.send(timing.Event{Kind: timing.GiveUp, Course: args[0]})
+		s.send(timing.Input{Kind: timing.GiveUp, Course: args[0]})
 	case "pause", "unpause":
-		s.send(timing.Event{Kind: timing.Paused, On: verb == "pause"})
+		s.send(timing.Input{Kind: timing.Paused, On: verb == "pause"})
 	case "air", "ground":
 		s.state.Ground = verb == "ground"
 	case "backlog":
 		s.backlog = true
 	case "caught-up":
 		s.backlog = false
-		s.send(timing.Event{Kind: timing.CaughtUp})
+		s.send(timing.Input{Kind: timing.CaughtUp})
 	case "answer":
 		s.answer(s.place(args))
 	case "step":
@@ -167,16 +167,16 @@ func (s *script) do(verb string, args []string) {
 	case "carried":
 		for range int(s.number(args[0])) {
 			s.made += s.period
-			s.send(timing.Event{Kind: timing.Idle})
-			s.send(timing.Event{Kind: timing.TickEnd})
+			s.send(timing.Input{Kind: timing.Idle})
+			s.send(timing.Input{Kind: timing.TickEnd})
 		}
 	case "rolls":
 		for range int(s.number(args[0])) {
 			s.do("carried", []string{"1"})
-			s.send(timing.Event{Kind: timing.Carried, Pos: timing.Vec{X: s.number(args[1]), Z: s.number(args[2])}})
+			s.send(timing.Input{Kind: timing.Carried, Pos: timing.Vec{X: s.number(args[1]), Z: s.number(args[2])}})
 		}
 	case "vehicle-at":
-		s.send(timing.Event{Kind: timing.Carried, On: true, Pos: s.place(args)})
+		s.send(timing.Input{Kind: timing.Carried, On: true, Pos: s.place(args)})
 	case "wait":
 		s.made += s.duration(args[0])
 		s.passTime()
@@ -196,17 +196,17 @@ func (s *script) do(verb string, args []string) {
 		}
 	case "on", "off":
 		s.riding = args[0] == "riding" && verb == "on" || args[0] != "riding" && s.riding
-		s.send(timing.Event{Kind: timing.ActivityChanged, Activity: activities[args[0]], On: verb == "on", Mount: mounts[args[len(args)-1]]})
+		s.send(timing.Input{Kind: timing.ActivityChanged, Activity: activities[args[0]], On: verb == "on", Mount: mounts[args[len(args)-1]]})
 	case "respawn-unsure":
-		s.send(timing.Event{Kind: timing.Respawned, Unsure: true})
+		s.send(timing.Input{Kind: timing.Respawned, Unsure: true})
 	case "mode":
-		s.send(timing.Event{Kind: timing.GameMode, Mode: modes[args[0]]})
+		s.send(timing.Input{Kind: timing.GameMode, Mode: modes[args[0]]})
 	case "world":
-		s.send(timing.Event{Kind: timing.WorldChanged, World: args[0]})
+		s.send(timing.Input{Kind: timing.WorldChanged, World: args[0]})
 	case "name-world":
-		s.send(timing.Event{Kind: timing.WorldNamed, World: args[0]})
+		s.send(timing.Input{Kind: timing.WorldNamed, World: args[0]})
 	case "rate":
-		s.send(timing.Event{Kind: timing.TickRate, Rate: s.number(args[0])})
+		s.send(timing.Input{Kind: timing.TickRate, Rate: s.number(args[0])})
 	case "restart":
 		saved := s.player.Save(s.time())
 		s.made, s.now = s.made+s.duration(args[0]), s.now+s.duration(args[0])

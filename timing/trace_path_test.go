@@ -20,7 +20,7 @@ func TestLagShowsWhatStoppedTheClock(t *testing.T) {
 		{"a lasting delay", func(c *client) { c.delay += time.Second }, timing.StallLasting, time.Second},
 		{"a freeze", func(c *client) { c.made += time.Second }, timing.StallLasting, time.Second},
 		{"time offline", func(c *client) {
-			c.send(timing.Event{Kind: timing.Left})
+			c.send(timing.Input{Kind: timing.Left})
 			c.made += time.Second
 			c.join("")
 			c.teleport(at(10))

@@ -193,7 +193,7 @@ func TestAnOldTraceKeepsItsRules(t *testing.T) {
 func savedRun() []byte {
 	c := ready(timing.SilentCoarse, checkpointed())
 	c.walk(10, 0.25)
-	c.send(timing.Event{Kind: timing.Left})
+	c.send(timing.Input{Kind: timing.Left})
 	return c.player.Save(c.time())
 }
 

@@ -155,7 +155,7 @@ func timeRun(ts *testscript.TestScript, _ bool, args []string) {
 		Finish: timing.Zone{{From: [3]int{40, 64, -2}, To: [3]int{41, 67, 2}}},
 	}}))
 	began := time.Date(2026, 3, 14, 18, 30, 0, 0, time.UTC)
-	player.Step(began, timing.Event{Kind: timing.Joined, Cadence: timing.EveryTick})
+	player.Step(began, timing.Input{Kind: timing.Joined, Cadence: timing.EveryTick})
 	var result *timing.Result
 	pos := timing.Vec{X: 0.5, Y: 64}
 	for tick := 1; result == nil && tick < 200; tick++ {
@@ -165,11 +165,11 @@ func timeRun(ts *testscript.TestScript, _ bool, args []string) {
 		}
 		if tick == 50 {
 			pos.X -= 3
-			player.Step(at, timing.Event{Kind: timing.Teleported, Pos: pos})
-			player.Step(at, timing.Event{Kind: timing.TeleportAnswered, Pos: pos})
+			player.Step(at, timing.Input{Kind: timing.Teleported, Pos: pos})
+			player.Step(at, timing.Input{Kind: timing.TeleportAnswered, Pos: pos})
 		}
 		pos.X += 0.5
-		for _, outcome := range model.Step(player, at, timing.Event{Kind: timing.Move, Pos: pos, Ground: true}) {
+		for _, outcome := range model.Step(player, at, timing.Input{Kind: timing.Move, Pos: pos, Ground: true}) {
 			result = outcome.Result
 		}
 	}

@@ -125,10 +125,10 @@ func TestOldRunsGetTheirBound(t *testing.T) {
 	player := timing.NewPlayer(timing.NewCourses([]timing.Course{{
 		ID: "dash", Start: timing.Zone{{From: [3]int{0, 64, 0}, To: [3]int{2, 67, 2}}}, Finish: timing.Zone{{From: [3]int{20, 64, 0}, To: [3]int{21, 67, 2}}},
 	}}))
-	player.Step(noon, timing.Event{Kind: timing.Joined, Cadence: timing.EveryTick})
+	player.Step(noon, timing.Input{Kind: timing.Joined, Cadence: timing.EveryTick})
 	var result *timing.Result
 	for tick := 1; result == nil && tick < 100; tick++ {
-		move := timing.Event{Kind: timing.Move, Pos: timing.Vec{X: float64(tick) / 2, Y: 64, Z: 1}, Ground: true}
+		move := timing.Input{Kind: timing.Move, Pos: timing.Vec{X: float64(tick) / 2, Y: 64, Z: 1}, Ground: true}
 		for _, outcome := range simmodel.Step(player, noon.Add(time.Duration(tick)*timing.Tick), move) {
 			result = outcome.Result
 		}

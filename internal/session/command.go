@@ -94,7 +94,7 @@ func (s *Session) cancel(at time.Time, _ []string) {
 	if !s.Timer().HasRuns() {
 		s.Tell("not_running", nil)
 	}
-	s.Observe(at, timing.Event{Kind: timing.Cancel})
+	s.Observe(at, timing.Input{Kind: timing.Cancel})
 }
 
 // FindCourse finds the course that a player names, whole or by its beginning. With no

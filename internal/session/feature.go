@@ -23,8 +23,8 @@ type Feature struct {
 	// Arrived and Left enclose the time for which a connection is the one being
 	// timed. A switch of server behind a proxy is a Left and an Arrived.
 	Arrived, Left func(s *Session, at time.Time)
-	// Event follows each event that the timer has taken, after its outcomes.
-	Event func(s *Session, at time.Time, e timing.Event)
+	// Input follows each input that the timer has taken, after its outcomes.
+	Input func(s *Session, at time.Time, in timing.Input)
 	// Outcome is a change in one of the player's runs.
 	Outcome func(s *Session, at time.Time, o timing.Outcome)
 	// Receipt is the store's news of the player's own finish, which comes without its trace.
@@ -39,7 +39,7 @@ type Feature struct {
 	Failed func(s *Session)
 
 	// Interval says how often Update is wanted just now, or 0 for not at all. It is
-	// asked before each write, and after each command, outcome and event other than a tick.
+	// asked before each write, and after each command, outcome and input other than a tick.
 	Interval func(s *Session, at time.Time) time.Duration
 	// Update runs just before a write to the client, which carries what it queues.
 	Update func(s *Session, at time.Time)

@@ -72,7 +72,7 @@ func (o observer) Writing(at time.Time) {
 func (o observer) CaughtUp(at time.Time) {
 	o.s.player.mu.Lock()
 	defer o.s.player.mu.Unlock()
-	o.s.Observe(at, timing.Event{Kind: timing.CaughtUp})
+	o.s.Observe(at, timing.Input{Kind: timing.CaughtUp})
 }
 
 func (o observer) Fault(err error) {
@@ -92,5 +92,5 @@ func (s *Session) fault(at time.Time, err error) {
 		s.faulted = true
 		slog.Warn("cannot read a packet; the player stays connected", "player", s.Conn.Name, "version", s.Conn.Version.Name, "error", err)
 	}
-	s.Observe(at, timing.Event{Kind: timing.Fault})
+	s.Observe(at, timing.Input{Kind: timing.Fault})
 }

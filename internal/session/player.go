@@ -85,12 +85,12 @@ func (p *player) applySettings(at time.Time) {
 	p.react(at, p.timer.SetCourses(at, courses))
 }
 
-func (p *player) step(at time.Time, e timing.Event) {
+func (p *player) step(at time.Time, in timing.Input) {
 	if p.applied != p.settings() {
 		p.applySettings(at)
 	}
-	p.react(at, p.timer.Step(at, e))
-	if e.Kind == timing.WorldNamed && !p.worldNamed {
+	p.react(at, p.timer.Step(at, in))
+	if in.Kind == timing.WorldNamed && !p.worldNamed {
 		p.worldNamed = true
 		p.applySettings(at)
 	}

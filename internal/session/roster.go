@@ -80,7 +80,7 @@ func (r *Roster) Close() error {
 }
 
 // ApplySettings has every player brought up to date with Options.Settings. It does not wait for their
-// locks, so a verb may cause it. No event is timed by the old settings meanwhile: see player.step.
+// locks, so a verb may cause it. No input is timed by the old settings meanwhile: see player.step.
 func (r *Roster) ApplySettings() {
 	select {
 	case r.settingsChanged <- struct{}{}:
@@ -198,7 +198,7 @@ func (r *Roster) Do(round Round) {
 func (r *Roster) Expire() {
 	r.each(func(p *player) {
 		if p.session == nil {
-			p.step(time.Now(), timing.Event{Kind: timing.Wake})
+			p.step(time.Now(), timing.Input{Kind: timing.Wake})
 		}
 	})
 	r.mu.Lock()

@@ -116,7 +116,7 @@ func (s *Session) ring() {
 		now := time.Now()
 		s.schedule.ringsAt = time.Time{}
 		if deadline := s.player.timer.Deadline(); !deadline.IsZero() && !now.Before(deadline) {
-			s.Observe(now, timing.Event{Kind: timing.Wake})
+			s.Observe(now, timing.Input{Kind: timing.Wake})
 		}
 		s.askIntervals(now)
 		if due := s.nextFlush(); !due.IsZero() && !now.Before(due) {

@@ -37,5 +37,5 @@ func (s *Session) obeyScript(at time.Time, body []byte) bool {
 }
 
 func (s *Session) nameWorld(at time.Time, words []string) {
-	s.Observe(at, timing.Event{Kind: timing.WorldNamed, World: s.Settings().Catalog.ScriptWorld(strings.Join(words, " "))})
+	s.Observe(at, timing.Input{Kind: timing.WorldNamed, World: s.Settings().Catalog.ScriptWorld(strings.Join(words, " "))})
 }

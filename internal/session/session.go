@@ -82,30 +82,30 @@ func (s *Session) Runs(at time.Time) []timing.Progress { return s.player.runs(at
 // Missed lists, during the Arrived hook, the runs that ended while the player was offline.
 func (s *Session) Missed() []LostRun { return s.player.missed }
 
-// Observe gives the timer an event, and the features its outcomes.
-func (s *Session) Observe(at time.Time, e timing.Event) {
-	s.situation.note(e)
-	if e.Kind == timing.Joined {
+// Observe gives the timer an input, and the features its outcomes.
+func (s *Session) Observe(at time.Time, in timing.Input) {
+	s.situation.note(in)
+	if in.Kind == timing.Joined {
 		s.arrive(at)
 	}
 	if !s.Current() {
 		return
 	}
-	s.player.step(at, e)
+	s.player.step(at, in)
 	s.notify(func(f *Feature) {
-		if f.Event != nil {
-			f.Event(s, at, e)
+		if f.Input != nil {
+			f.Input(s, at, in)
 		}
 	})
-	if s.schedule.stale || !isRoutine(e.Kind) {
+	if s.schedule.stale || !isRoutine(in.Kind) {
 		s.reschedule(at)
 	} else {
 		s.setAlarm()
 	}
 }
 
-// isRoutine reports whether an event comes many times a second, and is no news by itself.
-func isRoutine(kind timing.EventKind) bool {
+// isRoutine reports whether an input comes many times a second, and is no news by itself.
+func isRoutine(kind timing.InputKind) bool {
 	return kind == timing.Move || kind == timing.Idle || kind == timing.TickEnd || kind == timing.ProbeAnswered || kind == timing.CaughtUp
 }
 
@@ -129,7 +129,7 @@ func (s *Session) arrive(at time.Time) {
 }
 
 func (s *Session) depart(at time.Time) {
-	s.player.step(at, timing.Event{Kind: timing.Left})
+	s.player.step(at, timing.Input{Kind: timing.Left})
 	s.notify(func(f *Feature) {
 		if f.Left != nil {
 			f.Left(s, at)

@@ -10,29 +10,29 @@ import (
 // A player can be logged in twice, if the server lets them. Only the newest
 // connection is timed, and when it leaves, the one before it takes over again.
 
-// situation is the few events that tell the timer where a connection stands:
+// situation is the few inputs that tell the timer where a connection stands:
 // its world, its game mode, what it is doing. The first is a Joined.
-type situation []timing.Event
+type situation []timing.Input
 
-func (events *situation) note(e timing.Event) {
-	if e.Kind == timing.Joined {
-		*events = append((*events)[:0], e)
+func (inputs *situation) note(in timing.Input) {
+	if in.Kind == timing.Joined {
+		*inputs = append((*inputs)[:0], in)
 	}
-	if len(*events) == 0 {
+	if len(*inputs) == 0 {
 		return
 	}
-	forget := func(kinds ...timing.EventKind) {
-		*events = slices.DeleteFunc(*events, func(old timing.Event) bool { return slices.Contains(kinds, old.Kind) })
+	forget := func(kinds ...timing.InputKind) {
+		*inputs = slices.DeleteFunc(*inputs, func(old timing.Input) bool { return slices.Contains(kinds, old.Kind) })
 	}
-	switch e.Kind {
+	switch in.Kind {
 	case timing.WorldChanged:
-		(*events)[0].World = e.World
+		(*inputs)[0].World = in.World
 		forget(timing.WorldNamed, timing.ActivityChanged)
 	case timing.Respawned:
 		forget(timing.ActivityChanged)
 	case timing.WorldNamed, timing.GameMode, timing.ActivityChanged, timing.TickRate, timing.Translated:
-		*events = slices.DeleteFunc(*events, func(old timing.Event) bool { return old.Kind == e.Kind && old.Activity == e.Activity })
-		*events = append(*events, e)
+		*inputs = slices.DeleteFunc(*inputs, func(old timing.Input) bool { return old.Kind == in.Kind && old.Activity == in.Activity })
+		*inputs = append(*inputs, in)
 	}
 }
 

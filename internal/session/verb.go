@@ -36,13 +36,13 @@ type Verb struct {
 
 // ownVerbs are about the runs themselves, or about the table.
 func ownVerbs() []Verb {
-	event := func(kind timing.EventKind) func(*Session, time.Time, []string) {
-		return func(s *Session, at time.Time, _ []string) { s.Observe(at, timing.Event{Kind: kind}) }
+	input := func(kind timing.InputKind) func(*Session, time.Time, []string) {
+		return func(s *Session, at time.Time, _ []string) { s.Observe(at, timing.Input{Kind: kind}) }
 	}
 	return []Verb{
-		{Name: "cancel", Help: "help_cancel", Run: (*Session).cancel, Script: event(timing.Cancel)},
+		{Name: "cancel", Help: "help_cancel", Run: (*Session).cancel, Script: input(timing.Cancel)},
 		{Name: "help", MaxWords: 1, Run: func(s *Session, _ time.Time, words []string) { s.Help(Fold(words)) }},
-		{Name: "allow-teleport", Script: event(timing.AllowTeleport)},
+		{Name: "allow-teleport", Script: input(timing.AllowTeleport)},
 		{Name: "world", MaxWords: AnyWords, Script: (*Session).nameWorld},
 	}
 }

@@ -16,8 +16,8 @@ func TestAPanicInAFeatureCostsOnlyThatFeature(t *testing.T) {
 	slog.SetDefault(slog.New(slog.NewTextHandler(io.Discard, nil))) // the world fails on a panic in its log
 	calls, cleanedUp := 0, make(chan struct{})
 	w.Sidecar.Use([]session.Feature{{
-		Event: func(_ *session.Session, _ time.Time, e timing.Event) {
-			if e.Kind == timing.Move && e.Pos.X > 10 {
+		Input: func(_ *session.Session, _ time.Time, in timing.Input) {
+			if in.Kind == timing.Move && in.Pos.X > 10 {
 				calls++
 				panic("a fault")
 			}

@@ -98,10 +98,10 @@ func slalomWith(t *testing.T, arrivalOf func(tick int) int) *timing.Result {
 	runner := timing.NewPlayer(timing.NewCourses([]timing.Course{
 		{ID: "dash", Revision: "1", Start: across(0), Checkpoints: []timing.Zone{across(25)}, Finish: across(51)},
 	}))
-	runner.Step(noon, timing.Event{Kind: timing.Joined, Cadence: timing.EveryTick})
+	runner.Step(noon, timing.Input{Kind: timing.Joined, Cadence: timing.EveryTick})
 	for tick := range 240 {
 		arrival := arrivalOf(tick)
-		move := timing.Event{Kind: timing.Move, Ground: true, Pos: timing.Vec{X: 0.5 + float64(tick)/4, Y: 64, Z: 8 * math.Sin(float64(tick)/25)}}
+		move := timing.Input{Kind: timing.Move, Ground: true, Pos: timing.Vec{X: 0.5 + float64(tick)/4, Y: 64, Z: 8 * math.Sin(float64(tick)/25)}}
 		for _, outcome := range model.Step(runner, noon.Add(time.Duration(arrival)*timing.Tick), move) {
 			if outcome.Kind == timing.Finished {
 				return outcome.Result

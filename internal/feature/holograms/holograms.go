@@ -83,8 +83,8 @@ func New(parts feature.Parts) session.Feature {
 		Verbs:   h.verbs(),
 		Refresh: h.refresh,
 		Left:    func(s *session.Session, _ time.Time) { hideAll(s) },
-		Event: func(s *session.Session, _ time.Time, e timing.Event) {
-			if e.Kind == timing.WorldChanged {
+		Input: func(s *session.Session, _ time.Time, in timing.Input) {
+			if in.Kind == timing.WorldChanged {
 				hideAll(s)
 			}
 		},

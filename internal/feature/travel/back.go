@@ -92,7 +92,7 @@ func (t *travel) restartOn(s *session.Session, at time.Time, c *course.Course) {
 		s.Tell("restart_off", i18n.Args{"course": text.Parse(c.Name)})
 		return
 	}
-	s.Observe(at, timing.Event{Kind: timing.GiveUp, Course: c.ID})
+	s.Observe(at, timing.Input{Kind: timing.GiveUp, Course: c.ID})
 	t.sendOnCourse(s, c, *c.Spawn, "teleport_down")
 }
 

@@ -45,6 +45,6 @@ func (t *travel) join(s *session.Session, at time.Time, words []string) {
 		}
 		s.Tell("joined", args)
 	}
-	s.Observe(at, timing.Event{Kind: timing.GiveUp, Course: c.ID})
+	s.Observe(at, timing.Input{Kind: timing.GiveUp, Course: c.ID})
 	t.send(s, next)
 }

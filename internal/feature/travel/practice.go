@@ -81,8 +81,8 @@ func beginPractice(s *session.Session, at time.Time) {
 			return
 		}
 		session.State[traveller](s).practice = p
-		s.Observe(at, timing.Event{Kind: timing.Paused, On: true})
-		s.Observe(at, timing.Event{Kind: timing.GiveUp})
+		s.Observe(at, timing.Input{Kind: timing.Paused, On: true})
+		s.Observe(at, timing.Input{Kind: timing.GiveUp})
 		tellPractice(s, p)
 	}
 }
@@ -127,7 +127,7 @@ func endPractice(s *session.Session, at time.Time, message i18n.Key) {
 	own := session.State[traveller](s)
 	s.Tell(message, i18n.Args{"course": text.Parse(own.practice.course.Name)})
 	own.practice = nil
-	s.Observe(at, timing.Event{Kind: timing.Paused})
+	s.Observe(at, timing.Input{Kind: timing.Paused})
 }
 
 func setPlace(s *session.Session, at time.Time, _ []string) {
@@ -154,24 +154,24 @@ func (t *travel) sendInPractice(s *session.Session, to *course.Spawn) {
 }
 
 // followSetback gives up a place that the server may just have rejected, or we would teleport the player through walls.
-func (p *practice) followSetback(at time.Time, e timing.Event) {
-	if e.Kind != timing.Teleported || at.Sub(p.setAt) >= setbackTime {
+func (p *practice) followSetback(at time.Time, in timing.Input) {
+	if in.Kind != timing.Teleported || at.Sub(p.setAt) >= setbackTime {
 		return
 	}
 	if p.before != nil {
 		p.place = *p.before
 		return
 	}
-	p.began = course.Spawn{X: e.Pos.X, Y: e.Pos.Y, Z: e.Pos.Z}
+	p.began = course.Spawn{X: in.Pos.X, Y: in.Pos.Y, Z: in.Pos.Z}
 	p.place = p.began
 }
 
-func (t *travel) followPractice(s *session.Session, at time.Time, e timing.Event) {
+func (t *travel) followPractice(s *session.Session, at time.Time, in timing.Input) {
 	own := session.State[traveller](s)
 	p := own.practice
 	world, pos, known := s.Timer().Position()
-	p.followSetback(at, e)
-	if !known || e.Kind != timing.Move && e.Kind != timing.VehicleMove && e.Kind != timing.TeleportAnswered {
+	p.followSetback(at, in)
+	if !known || in.Kind != timing.Move && in.Kind != timing.VehicleMove && in.Kind != timing.TeleportAnswered {
 		return
 	}
 	switch {
@@ -183,7 +183,7 @@ func (t *travel) followPractice(s *session.Session, at time.Time, e timing.Event
 		endPractice(s, at, "practice_over")
 	case !p.course.IsFall(pos, pos):
 		// Below a thin fall zone the player is still falling.
-		p.fallen = p.fallen && e.Kind != timing.TeleportAnswered && !e.Ground
+		p.fallen = p.fallen && in.Kind != timing.TeleportAnswered && !in.Ground
 	case !p.fallen && !p.leaving:
 		p.fallen = true
 		t.sendInPractice(s, &p.place)

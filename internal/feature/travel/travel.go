@@ -50,7 +50,7 @@ func New(parts feature.Parts) session.Feature {
 		Left:            t.keepPractice,
 		SettingsChanged: t.checkPracticeAllowed,
 		Outcome:         t.outcome,
-		Event:           t.event,
+		Input:           t.follow,
 		Interval:        practiceInterval,
 		Update:          showPractice,
 	}
@@ -73,13 +73,13 @@ func (t *travel) outcome(s *session.Session, at time.Time, o timing.Outcome) {
 	}
 }
 
-func (t *travel) event(s *session.Session, at time.Time, e timing.Event) {
+func (t *travel) follow(s *session.Session, at time.Time, in timing.Input) {
 	switch own := session.State[traveller](s); {
-	case own.practice != nil && e.Kind == timing.Joined: // Practice outlasts a connection, and a pause does not.
-		s.Observe(at, timing.Event{Kind: timing.Paused, On: true})
+	case own.practice != nil && in.Kind == timing.Joined: // Practice outlasts a connection, and a pause does not.
+		s.Observe(at, timing.Input{Kind: timing.Paused, On: true})
 	case own.practice != nil:
-		t.followPractice(s, at, e)
-	case e.Kind == timing.Move || e.Kind == timing.VehicleMove:
+		t.followPractice(s, at, in)
+	case in.Kind == timing.Move || in.Kind == timing.VehicleMove:
 		own.lastRan.follow(s)
 	}
 }

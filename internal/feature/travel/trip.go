@@ -41,7 +41,7 @@ func spawnAt(spot timing.Spot) course.Spawn {
 	return spawn
 }
 
-// send asks for a teleport. It gives the timer no event before it returns, so an Outcome hook may call it.
+// send asks for a teleport. It gives the timer no input before it returns, so an Outcome hook may call it.
 func (t *travel) send(s *session.Session, next trip) {
 	own := session.State[traveller](s)
 	next.from, _, _ = s.Timer().Position()
@@ -70,7 +70,7 @@ func (t *travel) setOff(s *session.Session, own *traveller, next *trip) {
 	if next.place != nil {
 		next.to = next.place()
 	}
-	s.Observe(time.Now(), timing.Event{Kind: timing.OwnTeleport, Course: next.course.ID, Pos: position(next.to), On: next.world != ""})
+	s.Observe(time.Now(), timing.Input{Kind: timing.OwnTeleport, Course: next.course.ID, Pos: position(next.to), On: next.world != ""})
 	s.Background(session.QueryTimeout, func(ctx context.Context) {
 		err := t.server.Teleport(ctx, s.Conn.Name, next.world, next.to)
 		s.Later(func() {

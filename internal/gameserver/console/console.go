@@ -27,7 +27,7 @@ var ErrRefused = errors.New("the server refused the command")
 // Console is one server's console. It is safe for many goroutines.
 type Console struct {
 	client   scoreboard.Console
-	scores   *scoreboard.Board
+	scores   *scoreboard.Client
 	queue    queue
 	answered atomic.Bool
 	dialect  atomic.Pointer[dialect] // nil until it is known

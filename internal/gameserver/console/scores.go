@@ -9,7 +9,7 @@ import (
 )
 
 // Scores is the server's main scoreboard.
-func (c *Console) Scores() *scoreboard.Board { return c.scores }
+func (c *Console) Scores() *scoreboard.Client { return c.scores }
 
 // CreateObjective creates an objective, and reports whether the server lacked it.
 func (c *Console) CreateObjective(ctx context.Context, name string) (created bool, err error) {

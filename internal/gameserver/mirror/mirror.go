@@ -49,7 +49,7 @@ type Mirror struct {
 	options Options
 	store   *records.Store
 	console *console.Console
-	scores  *scoreboard.Board
+	scores  *scoreboard.Client
 	log     *slog.Logger
 	nudged  chan struct{}
 

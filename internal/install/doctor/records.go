@@ -49,7 +49,7 @@ func (d *doctor) checkRCON(ctx context.Context) {
 	d.report(detect.Passed, subject, i18n.T("scoreboard_works"))
 }
 
-func tryScoreboard(ctx context.Context, board *scoreboard.Board) (err error) {
+func tryScoreboard(ctx context.Context, board *scoreboard.Client) (err error) {
 	const holder, objective = "#doctor", "ta.doctor"
 	want := 1 + rand.Int32N(1_000_000) // so that an earlier run's score cannot pass for this one's
 	defer func() {

@@ -18,9 +18,9 @@ type riderScript struct {
 
 func newRiderScript(t *testing.T, v *protocol.Version) *riderScript {
 	s := &riderScript{script: newScript(t, v)}
-	s.Reader = movement.NewReader(v, func(_ time.Time, e timing.Event) {
-		if e.Kind == timing.ActivityChanged && e.On {
-			s.mounted = append(s.mounted, e.Mount)
+	s.Reader = movement.NewReader(v, func(_ time.Time, in timing.Input) {
+		if in.Kind == timing.ActivityChanged && in.On {
+			s.mounted = append(s.mounted, in.Mount)
 		}
 	})
 	s.server(sim.JoinGame(v, self, timing.Overworld, timing.Survival))

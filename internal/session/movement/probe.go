@@ -100,7 +100,7 @@ func (r *Reader) probeAnswer(at time.Time, body []byte) (ours bool, err error) {
 	if answered.ours && r.checkAnswered(id) && r.probesReach() {
 		p.roundTrips[p.answered%len(p.roundTrips)] = at.Sub(answered.sent)
 		p.answered++
-		r.emit(at, timing.Event{Kind: timing.ProbeAnswered, Sent: answered.sent})
+		r.emit(at, timing.Input{Kind: timing.ProbeAnswered, Sent: answered.sent})
 	}
 	return answered.ours, nil
 }

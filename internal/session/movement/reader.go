@@ -1,4 +1,4 @@
-// Package movement turns one connection's packets into timing events. Its main
+// Package movement turns one connection's packets into timing inputs. Its main
 // job is to leave out the packets that look like ticks and are not: the answers
 // to teleports and rotations, vehicle echoes, and the move before using an item.
 // When it cannot tell, it counts a tick, which can only make a time slower.
@@ -14,7 +14,7 @@ import (
 // Reader follows one connection. The caller locks, and steps Left and Fault itself.
 type Reader struct {
 	version *protocol.Version
-	emit    func(at time.Time, e timing.Event)
+	emit    func(at time.Time, in timing.Input)
 
 	joined bool  // a JoinGame has passed
 	inPlay bool  // and no StartConfiguration since
@@ -44,9 +44,9 @@ type heldMove struct {
 	at time.Time // zero if there is none
 }
 
-// NewReader calls emit for each event, from within FromClient and FromServer.
-// An event's time can be earlier than that of the one before.
-func NewReader(v *protocol.Version, emit func(at time.Time, e timing.Event)) *Reader {
+// NewReader calls emit for each input, from within FromClient and FromServer.
+// An input's time can be earlier than that of the one before.
+func NewReader(v *protocol.Version, emit func(at time.Time, in timing.Input)) *Reader {
 	return &Reader{version: v, emit: emit}
 }
 
@@ -83,7 +83,7 @@ func (r *Reader) FromClient(at time.Time, kind protocol.Kind, body []byte) (drop
 	case protocol.MovePos, protocol.MovePosRot, protocol.MoveRot, protocol.MoveStatus:
 		err = r.move(at, kind, body)
 	case protocol.TickEnd:
-		r.emit(at, timing.Event{Kind: timing.TickEnd})
+		r.emit(at, timing.Input{Kind: timing.TickEnd})
 	case protocol.MoveVehicle:
 		err = r.moveVehicle(at, body)
 	case protocol.AcceptTeleport:
@@ -175,7 +175,7 @@ func (r *Reader) move(at time.Time, kind protocol.Kind, body []byte) error {
 	switch {
 	case kind == protocol.MoveRot || kind == protocol.MoveStatus:
 		r.awaitVehicleMove(at)
-		r.emit(at, timing.Event{Kind: timing.Idle, Ground: m.Ground, Yaw: r.yaw, Pitch: r.pitch})
+		r.emit(at, timing.Input{Kind: timing.Idle, Ground: m.Ground, Yaw: r.yaw, Pitch: r.pitch})
 	case kind == protocol.MovePosRot && r.mayPrecedeUseItem(m.Pos):
 		r.held = heldMove{m, at}
 	default:
@@ -210,7 +210,7 @@ func (r *Reader) releaseHeld() {
 func (r *Reader) step(at time.Time, m protocol.Move) {
 	r.pos, r.placed = m.Pos, true
 	r.vehicle.justRemoved, r.vehicle.awaited = false, false
-	r.emit(at, timing.Event{Kind: timing.Move, Pos: timing.Vec(m.Pos), Ground: m.Ground, Yaw: r.yaw, Pitch: r.pitch})
+	r.emit(at, timing.Input{Kind: timing.Move, Pos: timing.Vec(m.Pos), Ground: m.Ground, Yaw: r.yaw, Pitch: r.pitch})
 	if m.Ground {
 		r.land(at)
 	}

@@ -10,7 +10,7 @@ import (
 	"tasidecar/timing"
 )
 
-func joinedReader(t testing.TB, v *protocol.Version, emit func(time.Time, timing.Event)) *movement.Reader {
+func joinedReader(t testing.TB, v *protocol.Version, emit func(time.Time, timing.Input)) *movement.Reader {
 	r := movement.NewReader(v, emit)
 	_, body := protocol.SplitPayload(sim.JoinGame(v, self, timing.Overworld, timing.Survival))
 	if err := r.FromServer(time.Now(), protocol.JoinGame, body); err != nil {
@@ -21,8 +21,8 @@ func joinedReader(t testing.TB, v *protocol.Version, emit func(time.Time, timing
 
 func TestOrdinaryPacketsAllocateNothing(t *testing.T) {
 	for _, v := range protocol.Versions() {
-		events := 0
-		r := joinedReader(t, v, func(time.Time, timing.Event) { events++ })
+		inputs := 0
+		r := joinedReader(t, v, func(time.Time, timing.Input) { inputs++ })
 		now, body, probe := time.Now(), make([]byte, 64), make([]byte, 0, 16)
 		allocations := testing.AllocsPerRun(100, func() {
 			_, _ = r.FromClient(now, protocol.MovePosRot, body)
@@ -31,8 +31,8 @@ func TestOrdinaryPacketsAllocateNothing(t *testing.T) {
 			_, id := protocol.SplitPayload(r.AppendProbe(probe, now))
 			_, _ = r.FromClient(now, protocol.ProbeAnswer, id)
 		})
-		if allocations != 0 || events < 200 {
-			t.Errorf("%s: %v allocations a round, and %d events", v.Name, allocations, events)
+		if allocations != 0 || inputs < 200 {
+			t.Errorf("%s: %v allocations a round, and %d inputs", v.Name, allocations, inputs)
 		}
 	}
 }
@@ -63,8 +63,8 @@ func FuzzReader(f *testing.F) {
 	f.Fuzz(func(t *testing.T, version uint8, stream []byte) {
 		v := versions[int(version)%len(versions)]
 		unanswered, spareMoves := 0, 0
-		r := joinedReader(t, v, func(_ time.Time, e timing.Event) {
-			switch e.Kind {
+		r := joinedReader(t, v, func(_ time.Time, in timing.Input) {
+			switch in.Kind {
 			case timing.Teleported:
 				unanswered++
 			case timing.TeleportAnswered:
@@ -73,7 +73,7 @@ func FuzzReader(f *testing.F) {
 				spareMoves--
 			}
 			if unanswered < 0 || spareMoves < 0 {
-				t.Fatalf("%+v came from nowhere", e)
+				t.Fatalf("%+v came from nowhere", in)
 			}
 		})
 		now := time.Unix(1000, 0)

@@ -15,13 +15,13 @@ import (
 
 const self, boat = 7, 9
 
-// script feeds a Reader packets, and checks the events as short words.
+// script feeds a Reader packets, and checks the inputs as short words.
 type script struct {
 	*testing.T
 	*movement.Reader
 	v      *protocol.Version
 	now    time.Time
-	events []string
+	inputs []string
 }
 
 // onVersions runs a test for a player at x = 0 on each version from first to last.
@@ -45,40 +45,40 @@ const oldest, newest = 0, 1 << 30
 
 func newScript(t *testing.T, v *protocol.Version) *script {
 	s := &script{T: t, v: v, now: time.Unix(1000, 0)}
-	s.Reader = movement.NewReader(v, func(_ time.Time, e timing.Event) { s.events = append(s.events, describe(e)) })
+	s.Reader = movement.NewReader(v, func(_ time.Time, in timing.Input) { s.inputs = append(s.inputs, describe(in)) })
 	return s
 }
 
-func describe(e timing.Event) string {
+func describe(in timing.Input) string {
 	activities := map[timing.Activity]string{
 		timing.Flight: "flight", timing.Gliding: "gliding", timing.Riding: "riding", timing.Effects: "effects",
 	}
-	return map[timing.EventKind]string{
-		timing.Joined:           "joined " + e.World,
-		timing.Move:             fmt.Sprint("move ", e.Pos.X),
+	return map[timing.InputKind]string{
+		timing.Joined:           "joined " + in.World,
+		timing.Move:             fmt.Sprint("move ", in.Pos.X),
 		timing.Idle:             "idle",
 		timing.TickEnd:          "end",
-		timing.VehicleMove:      fmt.Sprint("vehicle ", e.Pos.X),
+		timing.VehicleMove:      fmt.Sprint("vehicle ", in.Pos.X),
 		timing.Teleported:       "teleported",
-		timing.TeleportAnswered: fmt.Sprint("answered ", e.Pos.X),
+		timing.TeleportAnswered: fmt.Sprint("answered ", in.Pos.X),
 		timing.Pushed:           "pushed",
-		timing.ProbeAnswered:    fmt.Sprint("probe ", e.Sent.Unix()),
-		timing.WorldChanged:     "world " + e.World,
-		timing.Respawned:        map[bool]string{false: "respawned", true: "respawned unsure"}[e.Unsure],
-		timing.GameMode:         fmt.Sprint("mode ", uint8(e.Mode)),
-		timing.ActivityChanged:  fmt.Sprint(activities[e.Activity], " ", e.On),
-		timing.TickRate:         fmt.Sprint("rate ", e.Rate),
+		timing.ProbeAnswered:    fmt.Sprint("probe ", in.Sent.Unix()),
+		timing.WorldChanged:     "world " + in.World,
+		timing.Respawned:        map[bool]string{false: "respawned", true: "respawned unsure"}[in.Unsure],
+		timing.GameMode:         fmt.Sprint("mode ", uint8(in.Mode)),
+		timing.ActivityChanged:  fmt.Sprint(activities[in.Activity], " ", in.On),
+		timing.TickRate:         fmt.Sprint("rate ", in.Rate),
 		timing.Translated:       "translated",
-	}[e.Kind]
+	}[in.Kind]
 }
 
-// want checks the events since it was last called.
-func (s *script) want(events string) {
+// want checks the inputs since it was last called.
+func (s *script) want(inputs string) {
 	s.Helper()
-	if got := strings.Join(s.events, ", "); got != events {
-		s.Errorf("got  %s\nwant %s", got, events)
+	if got := strings.Join(s.inputs, ", "); got != inputs {
+		s.Errorf("got  %s\nwant %s", got, inputs)
 	}
-	s.events = nil
+	s.inputs = nil
 }
 
 func (s *script) server(payload []byte) {

@@ -33,7 +33,7 @@ func (r *Reader) joinGame(at time.Time, body []byte) error {
 		return nil
 	}
 	r.joined, r.world, r.mode = true, spawn.World, gameMode(spawn.Mode)
-	r.emit(at, timing.Event{Kind: timing.Joined, Cadence: Cadence(r.version), World: r.world, Mode: r.mode})
+	r.emit(at, timing.Input{Kind: timing.Joined, Cadence: Cadence(r.version), World: r.world, Mode: r.mode})
 	return nil
 }
 
@@ -46,9 +46,9 @@ func (r *Reader) respawn(at time.Time, body []byte) error {
 	switch {
 	case err != nil:
 	case spawn.World == r.world:
-		r.renew(at, timing.Event{Kind: timing.Respawned, Unsure: r.detour != ""}, spawn.Mode)
+		r.renew(at, timing.Input{Kind: timing.Respawned, Unsure: r.detour != ""}, spawn.Mode)
 	case r.detour == "":
-		r.renew(at, timing.Event{Kind: timing.Respawned}, spawn.Mode)
+		r.renew(at, timing.Input{Kind: timing.Respawned}, spawn.Mode)
 		r.detour, r.status.mounts = spawn.World, nil
 	default:
 		r.changeWorld(at, spawn)
@@ -60,22 +60,22 @@ func (r *Reader) respawn(at time.Time, body []byte) error {
 func (r *Reader) stay(at time.Time) {
 	if r.detour != "" {
 		r.world, r.detour, r.status.reported = r.detour, "", 0
-		r.emit(at, timing.Event{Kind: timing.WorldChanged, World: r.world})
+		r.emit(at, timing.Input{Kind: timing.WorldChanged, World: r.world})
 		r.reportActivities(at)
 	}
 }
 
 func (r *Reader) changeWorld(at time.Time, spawn protocol.Spawn) {
 	r.world, r.status.mounts = spawn.World, nil
-	r.renew(at, timing.Event{Kind: timing.WorldChanged, World: r.world}, spawn.Mode)
+	r.renew(at, timing.Input{Kind: timing.WorldChanged, World: r.world}, spawn.Mode)
 }
 
 // renew follows the client, which makes its player anew. The server then sends
 // again whatever still holds.
-func (r *Reader) renew(at time.Time, e timing.Event, mode byte) {
+func (r *Reader) renew(at time.Time, in timing.Input, mode byte) {
 	r.settleCorrections(at)
 	r.placed, r.detour = false, ""
-	r.emit(at, e)
+	r.emit(at, in)
 	// The client may keep its glide, and the server does not mention it again.
 	r.vehicle, r.status = vehicle{}, status{askedToGlide: r.status.reported&timing.Gliding != 0, mounts: r.status.mounts}
 	r.reportActivities(at)
@@ -92,7 +92,7 @@ func gameMode(number byte) timing.Mode {
 func (r *Reader) setMode(at time.Time, number byte) {
 	if mode := gameMode(number); mode != r.mode {
 		r.mode = mode
-		r.emit(at, timing.Event{Kind: timing.GameMode, Mode: mode})
+		r.emit(at, timing.Input{Kind: timing.GameMode, Mode: mode})
 	}
 }
 
@@ -107,7 +107,7 @@ func (r *Reader) gameEvent(at time.Time, body []byte) error {
 func (r *Reader) tickRate(at time.Time, body []byte) error {
 	rate, err := protocol.ReadTickRate(body)
 	if err == nil {
-		r.emit(at, timing.Event{Kind: timing.TickRate, Rate: rate})
+		r.emit(at, timing.Input{Kind: timing.TickRate, Rate: rate})
 	}
 	return err
 }
@@ -115,7 +115,7 @@ func (r *Reader) tickRate(at time.Time, body []byte) error {
 func (r *Reader) velocity(at time.Time, body []byte) error {
 	entity, err := protocol.ReadEntity(body)
 	if err == nil && (entity == r.self || r.vehicle.riding && entity == r.vehicle.entity) {
-		r.emit(at, timing.Event{Kind: timing.Pushed})
+		r.emit(at, timing.Input{Kind: timing.Pushed})
 	}
 	return err
 }
@@ -123,7 +123,7 @@ func (r *Reader) velocity(at time.Time, body []byte) error {
 func (r *Reader) explosion(at time.Time, body []byte) error {
 	pushes, err := r.version.ExplosionPushes(body)
 	if err == nil && pushes {
-		r.emit(at, timing.Event{Kind: timing.Pushed})
+		r.emit(at, timing.Input{Kind: timing.Pushed})
 	}
 	return err
 }
@@ -201,9 +201,9 @@ func (r *Reader) reportActivities(at time.Time) {
 	before := r.status.reported
 	r.status.reported = now
 	if ended := before &^ now; ended != 0 {
-		r.emit(at, timing.Event{Kind: timing.ActivityChanged, Activity: ended})
+		r.emit(at, timing.Input{Kind: timing.ActivityChanged, Activity: ended})
 	}
 	if begun := now &^ before; begun != 0 {
-		r.emit(at, timing.Event{Kind: timing.ActivityChanged, Activity: begun, On: true, Mount: r.status.mounts[r.vehicle.entity]})
+		r.emit(at, timing.Input{Kind: timing.ActivityChanged, Activity: begun, On: true, Mount: r.status.mounts[r.vehicle.entity]})
 	}
 }

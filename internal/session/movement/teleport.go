@@ -53,7 +53,7 @@ func (r *Reader) teleport(at time.Time, body []byte) error {
 }
 
 func (r *Reader) teleportSent(at time.Time, to protocol.Position) {
-	r.emit(at, timing.Event{Kind: timing.Teleported, Pos: timing.Vec(to)})
+	r.emit(at, timing.Input{Kind: timing.Teleported, Pos: timing.Vec(to)})
 }
 
 func (r *Reader) acceptTeleport(at time.Time, body []byte) error {
@@ -139,7 +139,7 @@ func (r *Reader) answerOldest(at time.Time, pos protocol.Position) {
 
 func (r *Reader) arrive(at time.Time, pos protocol.Position) {
 	r.pos, r.placed = pos, true
-	r.emit(at, timing.Event{Kind: timing.TeleportAnswered, Pos: timing.Vec(pos)})
+	r.emit(at, timing.Input{Kind: timing.TeleportAnswered, Pos: timing.Vec(pos)})
 }
 
 func (r *Reader) rotate(body []byte) error {

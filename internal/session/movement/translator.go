@@ -85,14 +85,14 @@ func (r *Reader) reportTranslator(at time.Time) {
 	if r.translator.name == "" {
 		return
 	}
-	e := timing.Event{Kind: timing.Translated}
+	in := timing.Input{Kind: timing.Translated}
 	if client, known := protocol.Lookup(r.translator.client); known {
-		e.On, e.Cadence = true, Cadence(client)
-		if e.Cadence == timing.TickEnds && !r.version.Has(protocol.TickEnd) {
-			e.Cadence = timing.SilentFine
+		in.On, in.Cadence = true, Cadence(client)
+		if in.Cadence == timing.TickEnds && !r.version.Has(protocol.TickEnd) {
+			in.Cadence = timing.SilentFine
 		}
 	}
-	r.emit(at, e)
+	r.emit(at, in)
 }
 
 // idlesAreMadeUp reports whether packets with only the ground flag may come from

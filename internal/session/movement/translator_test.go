@@ -20,7 +20,7 @@ func behindProxy(t *testing.T, server int32, declared bool) (s *script, probe in
 	if s.WantsProbe() {
 		probe = s.probe()
 	}
-	s.events = nil
+	s.inputs = nil
 	return s, probe
 }
 
@@ -78,7 +78,7 @@ func TestIdlePacketsForA1_8ServerAreLeftOut(t *testing.T) {
 		if client != 0 {
 			s.announce("vv:proxy_details", client)
 		}
-		s.events = nil
+		s.inputs = nil
 		s.move(protocol.MoveStatus, 0)
 		s.move(protocol.MoveRot, 0)
 		s.want(want)

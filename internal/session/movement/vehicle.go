@@ -99,7 +99,7 @@ func (r *Reader) moveVehicle(at time.Time, body []byte) error {
 	case v.awaited:
 		v.awaited, v.steering = false, true
 		r.pos, r.placed = pos, true
-		r.emit(at, timing.Event{Kind: timing.VehicleMove, Pos: timing.Vec(pos)})
+		r.emit(at, timing.Input{Kind: timing.VehicleMove, Pos: timing.Vec(pos)})
 	case v.corrections > 0:
 		v.corrections--
 		r.arrive(at, pos)
@@ -118,7 +118,7 @@ func (r *Reader) WantsEntityMoves() bool { return r.vehicle.riding && !r.vehicle
 func (r *Reader) entityMove(at time.Time, kind protocol.Kind, body []byte) error {
 	entity, pos, err := r.version.ReadEntityMove(kind, body)
 	if err == nil && r.WantsEntityMoves() && entity == r.vehicle.entity {
-		r.emit(at, timing.Event{Kind: timing.Carried, Pos: timing.Vec(pos), On: kind == protocol.EntityPosition || kind == protocol.MinecartPath})
+		r.emit(at, timing.Input{Kind: timing.Carried, Pos: timing.Vec(pos), On: kind == protocol.EntityPosition || kind == protocol.MinecartPath})
 	}
 	return err
 }

@@ -85,7 +85,7 @@ func (t *trial) play(strict bool) (result *timing.Result, miss int, err error) {
 			timerAt += timing.Tick
 		}
 	}
-	t.step(epoch.Add(time.Hour), timing.Event{Kind: timing.Wake})
+	t.step(epoch.Add(time.Hour), timing.Input{Kind: timing.Wake})
 	if t.result == nil {
 		return nil, 0, cmp.Or(t.err, errors.New("the run did not finish"))
 	}
@@ -166,8 +166,8 @@ func (t *trial) fromClient(at time.Duration, payloads ...[]byte) {
 	}
 }
 
-func (t *trial) step(at time.Time, e timing.Event) {
-	for _, o := range model.Step(t.player, at, e) {
+func (t *trial) step(at time.Time, in timing.Input) {
+	for _, o := range model.Step(t.player, at, in) {
 		if o.Kind == timing.Finished {
 			t.result = o.Result
 		}

@@ -76,7 +76,7 @@ type Server struct {
 
 	// mu guards the fields below, and is never held across I/O or the hook.
 	mu          sync.Mutex
-	board       board
+	scoreboard  scoreboard
 	saved       map[string]objective
 	log         []string
 	logins      int
@@ -92,12 +92,12 @@ func Start(options Options) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{
-		address:  listener.Addr().String(),
-		other:    options.Other,
-		software: options.Software,
-		taken:    options.Taken,
-		password: options.Password,
-		board:    board{dialect: options.Dialect, objectives: map[string]objective{}},
+		address:    listener.Addr().String(),
+		other:      options.Other,
+		software:   options.Software,
+		taken:      options.Taken,
+		password:   options.Password,
+		scoreboard: scoreboard{dialect: options.Dialect, objectives: map[string]objective{}},
 	}
 	s.port = s.serve(listener)
 	return s, nil
@@ -152,7 +152,7 @@ func (s *Server) Run(command string) string {
 		}
 	}
 	defer s.lock()()
-	return s.board.run(words)
+	return s.scoreboard.run(words)
 }
 
 // resolveNames takes the prefixes off a command's names, unless a plugin gets the command or nobody does.
@@ -165,7 +165,7 @@ func (s *Server) resolveNames(words []string) (reply string, stopped bool) {
 		name, prefixed := strings.CutPrefix(word, "minecraft:")
 		if prefixed && !hasPlugins {
 			defer s.lock()()
-			return s.board.unknown(words), true
+			return s.scoreboard.unknown(words), true
 		}
 		if hasPlugins && slices.Contains(s.taken, word) {
 			return pluginReply, true
@@ -178,20 +178,20 @@ func (s *Server) resolveNames(words []string) (reply string, stopped bool) {
 // Score reads one score.
 func (s *Server) Score(holder, objective string) (value int32, ok bool) {
 	defer s.lock()()
-	value, ok = s.board.objectives[objective].scores[holder]
+	value, ok = s.scoreboard.objectives[objective].scores[holder]
 	return value, ok
 }
 
 // Scores returns a copy of an objective's scores by holder; nil if it does not exist.
 func (s *Server) Scores(objective string) map[string]int32 {
 	defer s.lock()()
-	return maps.Clone(s.board.objectives[objective].scores)
+	return maps.Clone(s.scoreboard.objectives[objective].scores)
 }
 
 // Objectives returns the objectives' names, sorted.
 func (s *Server) Objectives() []string {
 	defer s.lock()()
-	return s.board.names()
+	return s.scoreboard.names()
 }
 
 // Commands returns every command that ran over RCON, oldest first.
@@ -254,38 +254,38 @@ func (s *Server) BlankReplies(n int) {
 // Old dialect heeds it.
 func (s *Server) SetSilent(silent bool) {
 	defer s.lock()()
-	s.board.silent = silent
+	s.scoreboard.silent = silent
 }
 
 // SetDialect replaces the server by one of another version, with the same scores.
 func (s *Server) SetDialect(dialect Dialect) {
 	defer s.lock()()
-	s.board.dialect = dialect
+	s.scoreboard.dialect = dialect
 }
 
 // SetTeam gives every holder a team's prefix and suffix, which the Newest
 // dialect shows in replies.
 func (s *Server) SetTeam(prefix, suffix string) {
 	defer s.lock()()
-	s.board.prefix, s.board.suffix = prefix, suffix
+	s.scoreboard.prefix, s.scoreboard.suffix = prefix, suffix
 }
 
 // Wipe removes every objective, as a new world would.
 func (s *Server) Wipe() {
 	defer s.lock()()
-	clear(s.board.objectives)
+	clear(s.scoreboard.objectives)
 }
 
 // Save is an autosave. The command "save-all" makes one too.
 func (s *Server) Save() {
 	defer s.lock()()
-	s.saved = cloneObjectives(s.board.objectives)
+	s.saved = cloneObjectives(s.scoreboard.objectives)
 }
 
 // RollBack returns to the last Save, or to an empty scoreboard, as a crash would.
 func (s *Server) RollBack() {
 	defer s.lock()()
-	s.board.objectives = cloneObjectives(s.saved)
+	s.scoreboard.objectives = cloneObjectives(s.saved)
 }
 
 func (s *Server) lock() (unlock func()) {

@@ -113,7 +113,7 @@ func (s *stage) printScores(ctx context.Context, out io.Writer) error {
 }
 
 // settledScores waits until the last finish is written, and the ranks that it changed.
-func settledScores(ctx context.Context, board *scoreboard.Board, objectives scoreboard.Objectives) ([]scores, error) {
+func settledScores(ctx context.Context, board *scoreboard.Client, objectives scoreboard.Objectives) ([]scores, error) {
 	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
 	for {
@@ -132,7 +132,7 @@ func settledScores(ctx context.Context, board *scoreboard.Board, objectives scor
 	}
 }
 
-func readScores(ctx context.Context, board *scoreboard.Board, objectives scoreboard.Objectives, holder string) (_ scores, err error) {
+func readScores(ctx context.Context, board *scoreboard.Client, objectives scoreboard.Objectives, holder string) (_ scores, err error) {
 	get := func(objective string) (value int32) {
 		if err == nil {
 			value, _, err = board.Get(ctx, holder, objective)

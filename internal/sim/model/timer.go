@@ -6,18 +6,18 @@ import (
 	"tasidecar/timing"
 )
 
-// Step gives a player an event as the sidecar does while the server has no backlog:
-// it wakes the player at each deadline before the event, and catches up at once when asked to.
-func Step(player *timing.Player, at time.Time, e timing.Event) (outcomes []timing.Outcome) {
-	step := func(at time.Time, e timing.Event) {
-		outcomes = append(outcomes, player.Step(at, e)...)
+// Step gives a player an input as the sidecar does while the server has no backlog:
+// it wakes the player at each deadline before the input, and catches up at once when asked to.
+func Step(player *timing.Player, at time.Time, in timing.Input) (outcomes []timing.Outcome) {
+	step := func(at time.Time, in timing.Input) {
+		outcomes = append(outcomes, player.Step(at, in)...)
 		if player.WantsCatchUp() {
-			outcomes = append(outcomes, player.Step(at, timing.Event{Kind: timing.CaughtUp})...)
+			outcomes = append(outcomes, player.Step(at, timing.Input{Kind: timing.CaughtUp})...)
 		}
 	}
 	for due := player.Deadline(); !due.IsZero() && !due.After(at); due = player.Deadline() {
-		step(due, timing.Event{Kind: timing.Wake})
+		step(due, timing.Input{Kind: timing.Wake})
 	}
-	step(at, e)
+	step(at, in)
 	return outcomes
 }

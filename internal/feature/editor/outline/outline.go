@@ -53,8 +53,8 @@ func stop(s *session.Session, _ time.Time) { *session.State[showing](s) = showin
 func Hooks() session.Feature {
 	return session.Feature{
 		Left: stop,
-		Event: func(s *session.Session, at time.Time, e timing.Event) {
-			if e.Kind == timing.WorldChanged {
+		Input: func(s *session.Session, at time.Time, in timing.Input) {
+			if in.Kind == timing.WorldChanged {
 				stop(s, at)
 			}
 		},

@@ -16,8 +16,8 @@ type objective struct {
 	scores   map[string]int32
 }
 
-// board runs the scoreboard command.
-type board struct {
+// scoreboard runs the scoreboard command.
+type scoreboard struct {
 	dialect        Dialect
 	silent         bool
 	prefix, suffix string
@@ -35,11 +35,11 @@ func cloneObjectives(objectives map[string]objective) map[string]objective {
 	return clone
 }
 
-func (b *board) names() []string {
+func (b *scoreboard) names() []string {
 	return slices.Sorted(maps.Keys(b.objectives))
 }
 
-func (b *board) run(words []string) string {
+func (b *scoreboard) run(words []string) string {
 	switch {
 	case words[0] == "save-all":
 		return b.done("Saved the world", "Saved the game")
@@ -72,7 +72,7 @@ func (b *board) run(words []string) string {
 	return "Usage: /scoreboard players <set|add|remove|reset|list|enable|test|operation|tag> ..."
 }
 
-func (b *board) add(words []string, name, criterion, display string) string {
+func (b *scoreboard) add(words []string, name, criterion, display string) string {
 	if _, exists := b.objectives[name]; exists {
 		return b.say("An objective with the name '"+name+"' already exists", "An objective already exists by that name")
 	}
@@ -92,7 +92,7 @@ func (b *board) add(words []string, name, criterion, display string) string {
 	return b.done("Added new objective '"+name+"' successfully", "Created new objective ["+display+"]")
 }
 
-func (b *board) remove(name string) string {
+func (b *scoreboard) remove(name string) string {
 	o, exists := b.objectives[name]
 	if !exists {
 		return b.missing(name)
@@ -101,7 +101,7 @@ func (b *board) remove(name string) string {
 	return b.done("Removed objective '"+name+"' successfully", "Removed objective ["+o.display+"]")
 }
 
-func (b *board) listObjectives() string {
+func (b *scoreboard) listObjectives() string {
 	if len(b.objectives) == 0 {
 		return b.say("There are no objectives on the scoreboard", "There are no objectives")
 	}
@@ -116,7 +116,7 @@ func (b *board) listObjectives() string {
 		fmt.Sprintf("There are %d %s: %s", len(lines), b.plural("objective"), strings.Join(displays, ", ")))
 }
 
-func (b *board) set(words []string, holder, name, number string) string {
+func (b *scoreboard) set(words []string, holder, name, number string) string {
 	value, err := strconv.ParseInt(number, 10, 32)
 	o, exists := b.objectives[name]
 	switch {
@@ -141,7 +141,7 @@ func (b *board) set(words []string, holder, name, number string) string {
 		fmt.Sprintf("Set [%s] for %s to %d", o.display, shown, value))
 }
 
-func (b *board) reset(holder, name string) string {
+func (b *scoreboard) reset(holder, name string) string {
 	o, exists := b.objectives[name]
 	if !exists {
 		return b.missing(name)
@@ -152,7 +152,7 @@ func (b *board) reset(holder, name string) string {
 	return b.done("Reset score "+name+" of player "+holder, "Reset ["+o.display+"] for "+b.shown(holder))
 }
 
-func (b *board) resetAll(holder string) string {
+func (b *scoreboard) resetAll(holder string) string {
 	for _, h := range b.holders(holder) {
 		for _, o := range b.objectives {
 			delete(o.scores, h)
@@ -161,7 +161,7 @@ func (b *board) resetAll(holder string) string {
 	return b.done("Reset scores of player "+holder, "Reset all scores for "+b.shown(holder))
 }
 
-func (b *board) get(holder, name string) string {
+func (b *scoreboard) get(holder, name string) string {
 	o, exists := b.objectives[name]
 	if !exists {
 		return b.missing(name)
@@ -173,7 +173,7 @@ func (b *board) get(holder, name string) string {
 	return fmt.Sprintf("%s has %d [%s]", b.shown(holder), value, o.display)
 }
 
-func (b *board) listScores(holder string) string {
+func (b *scoreboard) listScores(holder string) string {
 	var lines []string
 	for _, name := range b.names() {
 		o := b.objectives[name]
@@ -192,7 +192,7 @@ func (b *board) listScores(holder string) string {
 
 // holders expands a name. The wildcard and every selector reach all who have a
 // score, so a test sees the damage that one would do.
-func (b *board) holders(name string) []string {
+func (b *scoreboard) holders(name string) []string {
 	if name != "*" && !strings.HasPrefix(name, "@") {
 		return []string{name}
 	}
@@ -203,29 +203,29 @@ func (b *board) holders(name string) []string {
 	return all
 }
 
-func (b *board) tooLong(name string, limit int) bool {
+func (b *scoreboard) tooLong(name string, limit int) bool {
 	return b.dialect != Newest && len(utf16.Encode([]rune(name))) > limit
 }
 
-func (b *board) shown(holder string) string {
+func (b *scoreboard) shown(holder string) string {
 	if b.dialect == Newest {
 		return b.prefix + holder + b.suffix
 	}
 	return holder
 }
 
-func (b *board) plural(noun string) string {
+func (b *scoreboard) plural(noun string) string {
 	if b.dialect == Newest {
 		return noun + "(s)"
 	}
 	return noun + "s"
 }
 
-func (b *board) missing(name string) string {
+func (b *scoreboard) missing(name string) string {
 	return b.say("No objective was found by the name '"+name+"'", "Unknown scoreboard objective '"+name+"'")
 }
 
-func (b *board) unknown(words []string) string {
+func (b *scoreboard) unknown(words []string) string {
 	if b.dialect == Newest {
 		return "Unknown or incomplete command. See below for error\n" + faultAt(words, 0)
 	}
@@ -234,7 +234,7 @@ func (b *board) unknown(words []string) string {
 }
 
 // say picks the dialect's wording of an error or a list, which always arrives.
-func (b *board) say(before113, from113 string) string {
+func (b *scoreboard) say(before113, from113 string) string {
 	if b.dialect == Old {
 		return before113
 	}
@@ -242,7 +242,7 @@ func (b *board) say(before113, from113 string) string {
 }
 
 // done picks the wording of a success, which an old server may keep to itself.
-func (b *board) done(before113, from113 string) string {
+func (b *scoreboard) done(before113, from113 string) string {
 	if b.silent {
 		before113 = ""
 	}

@@ -28,13 +28,13 @@ const (
 	Spectator
 )
 
-// EventKind says what happened, and so which fields of an [Event] are read.
-type EventKind uint8
+// InputKind says what happened, and so which fields of an [Input] are read.
+type InputKind uint8
 
 const (
 	// Joined begins a connection: Cadence, World, Mode. All activities are off,
 	// and the position is unknown until a teleport is answered or a move is made.
-	Joined EventKind = iota + 1
+	Joined InputKind = iota + 1
 	// Left ends the connection. Step a CaughtUp first, if that is true, or a finish that is being held may be lost.
 	Left
 
@@ -96,7 +96,7 @@ const (
 	// Fault says that a packet could not be read. It voids the runs in progress.
 	Fault
 
-	// CaughtUp says that all that the server sent before the event's time has
+	// CaughtUp says that all that the server sent before the input's time has
 	// been stepped. See [Player.WantsCatchUp].
 	CaughtUp
 	// GiveUp resets the run on a course, or with no ID all runs: Course. A finish
@@ -115,10 +115,10 @@ const (
 	Paused
 )
 
-// Event is something that a player or the server did. Its Kind names the
+// Input is something that a player or the server did. Its Kind names the
 // fields that matter.
-type Event struct {
-	Kind     EventKind
+type Input struct {
+	Kind     InputKind
 	Ground   bool
 	On       bool
 	Unsure   bool
