@@ -5,16 +5,17 @@ FUZZTIME ?= 5m
 
 .PHONY: quick test lint soak bench fuzz minestom dist
 
-# service goes first, because its tests mostly wait.
 quick:
 	scripts/need.sh postgres systemd-analyze
-	go test -short -p 4 ./internal/sidecar $$(go list ./... | grep -v /e2e)
+	go test -short -p 4 $$(go list ./... | grep -v /e2e)
 
-# Two packages at a time: several start servers, browsers and bots of their own.
+# Three packages at a time: several start servers, browsers and bots of their own.
 # No caching: Go cannot see that the end-to-end tests depend on the binary that they build.
+# SQLite's translated C runs several times slower under the race detector, which cannot see its memory anyway.
+# Leave the Go around it instrumented: its copies of generic code serve the whole program.
 test: $(NODE_MODULES)
 	scripts/need.sh gcc postgres chromium systemd-analyze
-	go test -race -count 1 -p 2 -timeout 30m ./...
+	GORACE=atexit_sleep_ms=0 go test -race -gcflags='modernc.org/sqlite/lib=-race=false -d=checkptr=0' -count 1 -p 3 -timeout 30m ./...
 	go test ./internal/proxy -run AllocatesNothing # not under the race detector, which allocates
 
 lint: $(GOLANGCI_LINT) $(NODE_MODULES)
