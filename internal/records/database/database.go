@@ -17,6 +17,7 @@ import (
 const (
 	maxConnections = 8
 	connectTimeout = 5 * time.Second
+	closeTimeout   = time.Second
 	// Nothing of ours writes to the local file for long, so a lock that is held this long is another program's.
 	localLockTimeout = 2 * time.Second
 )
@@ -64,6 +65,11 @@ func (d *DB) Close() error {
 	_ = d.turn.Acquire(context.Background(), 1)
 	defer d.turn.Release(1)
 	d.forgetFile()
+	// A cancelled transaction is rolled back in the background. Until its connection is closed too, the
+	// write-ahead log stays, and would be applied to any file that is put in this one's place.
+	for deadline := time.Now().Add(closeTimeout); !d.IsPostgres() && d.SQL().Stats().InUse > 0 && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+	}
 	return d.SQL().Close()
 }
 
