@@ -182,3 +182,14 @@ func TestPreferencesOfFormat2AreKept(t *testing.T) {
 	}
 	equal(t, got, []string{"off", "", "", "record"})
 }
+
+// testdata/format3 has the records of format2, and a preference.
+func TestFormat3StillOpens(t *testing.T) {
+	ctx, dir := t.Context(), t.TempDir()
+	check(t, os.CopyFS(dir, os.DirFS("testdata/format3")))
+	s := open(t, records.Options{DataDir: dir})
+	equal(t, top(t, s, records.BoardQuery{Board: records.CourseBoard("dash", records.InSeason("2025"))}), "1 Ann 9000")
+	equal(t, top(t, s, records.BoardQuery{}), "1 Bob 11000")
+	equal(t, must(s.Preference(ctx, id("Ann"), "ghost"))(t), "record")
+	equal(t, must(s.ToNotify(ctx))(t)[0].By, records.Actor{Name: "Kim", Reason: "wall"})
+}
