@@ -115,7 +115,12 @@ func writeWrapConfig(s *Server, configPath string) error {
 	if configDir, _ := filepath.Abs(filepath.Dir(configPath)); configDir == s.dir {
 		serverDir = "." // so that the folder can be moved
 	}
-	text, err := newConfig{Wrapped: true, serverDir: serverDir, dataDir: filepath.Join(serverDir, WrapDir), detected: s.detect(nil, nil)}.text()
+	detected := s.detect(nil, nil)
+	if detected[config.AdminsKey] != nil {
+		// The line is never rewritten, so a name on it would outlast a deop.
+		detected[config.AdminsKey] = []any{}
+	}
+	text, err := newConfig{Wrapped: true, serverDir: serverDir, dataDir: filepath.Join(serverDir, WrapDir), detected: detected}.text()
 	if err == nil {
 		_, err = writeConfig(configPath, text, 0o600, false)
 	}
@@ -150,7 +155,7 @@ func printUpdates(out io.Writer, configPath string, auto *config.AutoLines, dete
 		return !auto.Follows(key) || reflect.DeepEqual(auto.Last[key], detected[key])
 	})
 	if len(updated) > 0 {
-		fmt.Fprintln(out, i18n.T("wrap_followed", configPath, strings.Join(updated, ", ")))
+		fmt.Fprintln(out, i18n.T("wrap_followed", strings.Join(updated, ", "), configPath))
 	}
 }
 

@@ -174,7 +174,7 @@ func TestAConfigThatWasRewrittenKeepsFollowingTheServer(t *testing.T) {
 	edit(t, dir, "mode", `mode = "offline" # auto`)
 	var out strings.Builder
 	p, err := Prepare(&out, dir, path, false)
-	if err != nil || p.Config.Listen != "127.0.0.1:41565" || p.Config.Auth.Mode != "online" || !strings.Contains(out.String(), ", auth.mode changed") {
+	if err != nil || p.Config.Listen != "127.0.0.1:41565" || p.Config.Auth.Mode != "online" || !strings.Contains(out.String(), "tasidecar: auth.mode changed") {
 		t.Errorf("with one line taken over and one edited in vain: %+v, %v, %s", p, err, &out)
 	}
 }
@@ -198,5 +198,19 @@ func TestOperatorsAreFollowedWhileTheServerRuns(t *testing.T) {
 	edit(t, dir, "#admins", `admins = []`)
 	if own, err := p.Load(); err != nil || own.Chat.Admins != nil || own.WithOperators([]string{"Bob"}) != nil {
 		t.Errorf("the owner's empty list gave way: %+v, %v", own, err)
+	}
+}
+
+func TestANewConfigNamesNoOperator(t *testing.T) {
+	dir := t.TempDir()
+	it.Files{"ops.json": `[{"uuid":"00000000-0000-3000-8000-000000000003","name":"Bob","level":4}]`}.Write(t, dir)
+	var out strings.Builder
+	p, err := Prepare(&out, dir, filepath.Join(dir, "sidecar.toml"), false)
+	if err != nil || fmt.Sprint(p.Config.Chat.Admins) != "[Bob]" || strings.Contains(out.String(), "changed to follow") {
+		t.Fatalf("%+v, %v, %s", p, err, &out)
+	}
+	// Bob may have lost his rights by the time that the data folder is lost, or the owner takes the line over.
+	if written := it.Read(t, p.Config.Path); strings.Contains(written, "Bob") || !strings.Contains(written, "\nadmins = [] # auto\n") {
+		t.Errorf("the config is:\n%s", written)
 	}
 }
