@@ -88,7 +88,7 @@ func fillFormat1(b *testing.B, options records.Options, random *rand.Rand) *sql.
 	}
 	db := must(sql.Open(driver, address))(b)
 	b.Cleanup(func() { db.Close() })
-	must(must(goose.NewProvider(dialect, db, os.DirFS("schema/records"), goose.WithTableName("format_version")))(b).UpTo(b.Context(), 1))(b)
+	must(must(goose.NewProvider(dialect, db, os.DirFS("database/schema/records"), goose.WithTableName("format_version")))(b).UpTo(b.Context(), 1))(b)
 	insert := func(table string, count int, row func(int) string) {
 		for i := 0; i < count; {
 			var rows []string

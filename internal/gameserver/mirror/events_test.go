@@ -5,6 +5,7 @@ package mirror_test
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -99,4 +100,43 @@ func TestAPrizeWaitsForItsWinnerAndTheServerAndIsPaidOnce(t *testing.T) {
 	r.awaitRewards("p1 cup 2", "p0 cup 1")
 	r.finish("p1", 5000)
 	r.awaitRewards("p1 cup 2", "p0 cup 1", "finish p1")
+}
+
+func TestPrizesThatCannotBeClaimedHoldUpNoReward(t *testing.T) {
+	r := parallelRig(t)
+	r.holdCup(time.Now().Add(-time.Minute), course.Prize{First: 1, Last: 1, Commands: []string{"pay prize {player}"}})
+	r.commands.OnFinish = []string{"pay finish {player}"}
+	r.enterCup(2)
+	r.must(r.store.DB().SQL().Exec(`CREATE TRIGGER refuse BEFORE INSERT ON claims BEGIN SELECT RAISE(ABORT, 'no writes'); END`))
+	r.setOnline("p0", true)
+	r.start()
+	r.until("the warning", func() bool { return r.logged("cannot pay prizes") })
+	r.finish("p1", 5000)
+	r.awaitRewards("finish p1")
+	r.equal(r.logged("cannot update the scoreboard"), false)
+	r.must(r.store.DB().SQL().Exec(`DROP TRIGGER refuse`))
+	r.awaitRewards("finish p1", "prize p0")
+}
+
+func TestPrizesPaidBeforeARestartHoldUpNoReward(t *testing.T) {
+	r := parallelRig(t)
+	r.holdCup(time.Now().Add(-time.Minute), course.Prize{First: 1, Last: 100, Commands: []string{"prize {player}"}})
+	r.commands.OnFinish = []string{"pay finish {player}"}
+	const winners = 20
+	r.enterCup(winners)
+	for i := range winners {
+		r.setOnline(fmt.Sprint("p", i), true)
+	}
+	r.start()
+	r.until("the prizes", func() bool { return len(r.sent("prize ")) == winners })
+	r.settle()
+	r.server.TakeCommands()
+	r.start()
+	r.finish("p1", 5000)
+	r.awaitRewards("finish p1")
+	// Each round that looks at a payment reads a serial, so a round for each old prize would show here.
+	rounds := slices.DeleteFunc(r.server.Commands(), func(c string) bool { return !strings.Contains(c, "get #") })
+	if len(rounds) >= winners || r.sent("prize ") != nil {
+		t.Errorf("the reward came after %d readings of a serial, and the prizes %q", len(rounds), r.sent("prize "))
+	}
 }

@@ -49,16 +49,18 @@ func (m *Mirror) pay(ctx context.Context, r *round, p *rewards.Payment) (command
 		}
 	}
 	// Begin nothing unless the server is there and still has the scores.
-	if !r.paid {
-		if intact, err := m.checkSerial(ctx); !intact {
+	if !r.checked {
+		if r.checked, err = m.checkSerial(ctx); !r.checked {
 			return 0, err
 		}
 	}
 	toSend := len(p.Commands)
 	begun, err := m.payments.Pay(ctx, p)
 	if !begun {
-		r.plan[payments] = nil // the next round sees what is still due
-		return commands, err
+		if p.Finish != nil {
+			r.plan[payments] = nil // the journal is failing, and each try would keep scores waiting
+		}
+		return commands, nil
 	}
 	r.paid = true
 	return commands + toSend, err

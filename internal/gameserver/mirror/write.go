@@ -23,6 +23,7 @@ type round struct {
 	plan    plan
 	due     []*rewards.Payment
 	written map[key]bool
+	checked bool // the server has shown that it still has its scores
 	paid    bool
 }
 

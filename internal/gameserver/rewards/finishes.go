@@ -41,9 +41,7 @@ func (q *Queue) dueRewards(ctx context.Context, terms Terms) (due []*Payment, er
 			run.Finish = f
 		}
 		p := &Payment{Player: run.Player, Finish: &run, Commands: terms.earnedBy(run), log: q.logFor(run.Finish)}
-		p.begin = func(ctx context.Context) (bool, error) {
-			return q.advance(ctx, local.Recorded, local.Rewarding, f.Key), nil
-		}
+		p.begin = func(ctx context.Context) bool { return q.advance(ctx, local.Recorded, local.Rewarding, f.Key) }
 		switch {
 		case len(p.Commands) == 0:
 		case !stored || run.Struck:

@@ -14,8 +14,14 @@ import (
 	"tasidecar/internal/records"
 )
 
-// PrizeLife is how long after an event has closed its prizes are still paid.
-const PrizeLife = 30 * 24 * time.Hour
+const (
+	// PrizeLife is how long after an event has closed its prizes are still paid.
+	PrizeLife = 30 * 24 * time.Hour
+	// Scores and rewards need only read the records, and must go on while those take no claim.
+	// So a claim gets claimTimeout, and after a failure all prizes wait for claimPause.
+	claimTimeout = 2 * time.Second
+	claimPause   = 10 * time.Second
+)
 
 // entrant is an online player who may have a prize from an event.
 type entrant struct {
@@ -29,6 +35,9 @@ func (e entrant) claim() string { return "event " + e.event + " paid " + e.playe
 // duePrizes finds the winners who are online here. The others wait, since most commands do nothing for a
 // player who is away, or on another server of the network.
 func (q *Queue) duePrizes(ctx context.Context, events []course.Event) (due []*Payment, err error) {
+	if time.Since(q.claimFailed) < claimPause {
+		return nil, nil
+	}
 	online := q.Online()
 	maps.DeleteFunc(q.prizeless, func(who entrant, _ bool) bool { return online[who.player] == "" })
 	for _, event := range events {
@@ -73,16 +82,31 @@ func (q *Queue) prize(event course.Event, player uuid.UUID, name string, rank in
 	}
 	p.Commands = console.Fill(event.Commands(rank),
 		"{player}", name, "{uuid}", player.String(), "{event}", event.ID, "{name}", console.Text(event.Name), "{rank}", strconv.Itoa(rank))
-	p.begin = func(ctx context.Context) (bool, error) {
-		if q.Online()[player] != name {
-			return false, nil
+	p.begin = func(ctx context.Context) bool {
+		if q.Online()[player] != name || !q.claim(ctx, entrant{event.ID, player}) {
+			return false
 		}
-		won, err := q.Recorder.Claim(ctx, entrant{event.ID, player}.claim())
-		if won {
-			p.log.Info("paying a prize", "commands", p.Commands)
-			q.OnPrize(player, event, rank)
-		}
-		return won, err
+		p.log.Info("paying a prize", "commands", p.Commands)
+		q.OnPrize(player, event, rank)
+		return true
 	}
 	return p
+}
+
+func (q *Queue) claim(ctx context.Context, winner entrant) bool {
+	if time.Since(q.claimFailed) < claimPause {
+		return false
+	}
+	limited, cancel := context.WithTimeout(ctx, claimTimeout)
+	defer cancel()
+	won, err := q.Recorder.Claim(limited, winner.claim())
+	if err == nil {
+		q.claimFailed = time.Time{}
+		return won
+	}
+	if q.claimFailed.IsZero() && ctx.Err() == nil {
+		q.Logger.Warn("cannot pay prizes; they wait", "error", err)
+	}
+	q.claimFailed = time.Now()
+	return false
 }

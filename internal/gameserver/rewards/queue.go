@@ -52,16 +52,17 @@ type Payment struct {
 
 	log *slog.Logger
 	// begin notes on disk that the commands are about to be sent. It reports true at most once, ever.
-	begin func(context.Context) (bool, error)
+	begin func(context.Context) bool
 }
 
 // Queue is for one goroutine: the mirror's, which shares out RCON between scores and payments.
 type Queue struct {
 	Options
-	paying     *Payment                // begun, with commands still to send
-	lastPaid   map[uuid.UUID]time.Time // for players with payments due
-	prizeless  map[entrant]bool
-	diskFailed bool
+	paying      *Payment                // begun, with commands still to send
+	lastPaid    map[uuid.UUID]time.Time // for players with payments due
+	prizeless   map[entrant]bool
+	diskFailed  bool
+	claimFailed time.Time // zero unless the latest claim of a prize failed
 }
 
 // Open returns the queue, and logs the rewards that an earlier process began and did not end.
@@ -108,8 +109,8 @@ func (q *Queue) Due(ctx context.Context, terms Terms) ([]*Payment, error) {
 // Pay runs a payment's commands, and reports whether it began to. That cannot be taken back, so make sure
 // first that the server answers. After an error, call Continue before anything else is paid.
 func (q *Queue) Pay(ctx context.Context, p *Payment) (begun bool, err error) {
-	if begun, err := p.begin(ctx); !begun {
-		return false, err
+	if !p.begin(ctx) {
+		return false, nil
 	}
 	q.paying, q.lastPaid[p.Player] = p, time.Now()
 	return true, q.Continue(ctx)
