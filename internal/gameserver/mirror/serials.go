@@ -52,7 +52,6 @@ func (m *Mirror) resume(ctx context.Context, head records.Head) (err error) {
 	saved := m.progress
 	if saved.LogID == head.LogID && saved.knows(server.serials[0]) && saved.knows(server.serials[1]) {
 		if from := saved.rewind(server.serials[server.trusted]); from.Seen <= head.Number {
-			saved.Season = head.Season // the first release did not save it
 			m.work = newWork(from)
 			m.work.head = head.Number
 			m.work.addBoardsSince(from.Serial+1, saved)
