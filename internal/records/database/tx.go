@@ -16,11 +16,13 @@ type Tx struct {
 	changedRows bool
 	// prepared saves SQLite from parsing a statement for each row of an import. It is nil for PostgreSQL, whose driver does that itself.
 	prepared map[string]*sql.Stmt
+	// inserts has the statement of Insert for each table, which an import would otherwise word for each row.
+	inserts map[string]string
 }
 
 func (d *DB) run(ctx context.Context, begun *sql.Tx, f func(*Tx)) error {
 	defer func() { _ = begun.Rollback() }()
-	t := &Tx{ctx: ctx, sql: begun}
+	t := &Tx{ctx: ctx, sql: begun, inserts: map[string]string{}}
 	if !d.IsPostgres() {
 		t.prepared = map[string]*sql.Stmt{}
 	}
@@ -77,13 +79,18 @@ func (t *Tx) Exec(query string, args ...any) int {
 	return int(changed)
 }
 
-// Insert adds a row. Columns and their values alternate.
+// Insert adds a row. Columns and their values alternate. All the rows of a table must have the same columns.
 func (t *Tx) Insert(table string, pairs ...any) {
-	var columns []string
-	var values []any
+	values := make([]any, 0, len(pairs)/2)
 	for pair := range slices.Chunk(pairs, 2) {
-		columns, values = append(columns, pair[0].(string)), append(values, pair[1])
+		values = append(values, pair[1])
 	}
-	list := List(new(Arguments), values)
-	t.Exec(`INSERT INTO `+table+` (`+strings.Join(columns, ", ")+`) VALUES `+list, values...)
+	if t.inserts[table] == "" {
+		var columns []string
+		for pair := range slices.Chunk(pairs, 2) {
+			columns = append(columns, pair[0].(string))
+		}
+		t.inserts[table] = `INSERT INTO ` + table + ` (` + strings.Join(columns, ", ") + `) VALUES ` + List(new(Arguments), values)
+	}
+	t.Exec(t.inserts[table], values...)
 }
