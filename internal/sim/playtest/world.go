@@ -14,44 +14,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/uuid"
-
-	"tasidecar/internal/config"
-	"tasidecar/internal/course"
 	"tasidecar/internal/records"
 	"tasidecar/internal/sidecar"
 	"tasidecar/internal/sim"
 	"tasidecar/internal/sim/console"
 )
-
-func (w *World) Library() *course.Library {
-	cfg, err := config.LoadForShell(w.Path)
-	Must(w.T, err)
-	library, err := course.Open(cfg.CourseSettings())
-	Must(w.T, err)
-	return library
-}
-
-func (w *World) PlayerID(name string) uuid.UUID {
-	player, err := w.Records().FindPlayer(w.Ctx, name)
-	Must(w.T, err)
-	return player.ID
-}
-
-// Records opens the records as a shell command or a second sidecar would.
-func (w *World) Records() *records.Store {
-	if w.store == nil {
-		var err error
-		w.store, err = records.Open(w.Ctx, records.Options{DataDir: filepath.Join(filepath.Dir(w.Path), "data")})
-		Must(w.T, err)
-	}
-	return w.store
-}
-
-func (w *World) SetHidden(name string, hidden bool) {
-	_, err := w.Records().SetHidden(w.Ctx, w.PlayerID(name), hidden)
-	Must(w.T, err)
-}
 
 const WaitLimit = 30 * time.Second
 

@@ -10,7 +10,7 @@ import (
 	"tasidecar/timing"
 )
 
-// Most of this package is tested over sockets, in package service.
+// Most of this package is tested over sockets, with package playtest.
 
 func TestEveryReasonAndMethodHasWords(t *testing.T) {
 	var keys []i18n.Key
