@@ -45,3 +45,9 @@ func TestSuspendedFormat1Opens(t *testing.T) {
 		t.Errorf("missed %+v", p.missed)
 	}
 }
+
+func TestFoldKeepsTheSignsThatTellNamesApart(t *testing.T) {
+	if got := Fold([]string{"ＴＯＰ", "Ａｎｎ①"}); got != "top ann①" {
+		t.Errorf("got %q", got)
+	}
+}

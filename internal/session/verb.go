@@ -36,21 +36,21 @@ type Verb struct {
 
 // ownVerbs are about the runs themselves, or about the table.
 func ownVerbs() []Verb {
-	input := func(kind timing.InputKind) func(*Session, time.Time, []string) {
+	observe := func(kind timing.InputKind) func(*Session, time.Time, []string) {
 		return func(s *Session, at time.Time, _ []string) { s.Observe(at, timing.Input{Kind: kind}) }
 	}
 	return []Verb{
-		{Name: "cancel", Help: "help_cancel", Run: (*Session).cancel, Script: input(timing.Cancel)},
+		{Name: "cancel", Help: "help_cancel", Run: (*Session).cancel, Script: observe(timing.Cancel)},
 		{Name: "help", MaxWords: 1, Run: func(s *Session, _ time.Time, words []string) { s.Help(Fold(words)) }},
-		{Name: "allow-teleport", Script: input(timing.AllowTeleport)},
+		{Name: "allow-teleport", Script: observe(timing.AllowTeleport)},
 		{Name: "world", MaxWords: AnyWords, Script: (*Session).nameWorld},
 	}
 }
 
 // Fold joins typed words for comparing with keywords: in lower case, with
-// full-width letters and digits as plain ones.
+// full-width letters and digits as plain ones. A player's name keeps its other signs.
 func Fold(words []string) string {
-	return strings.ToLower(input.Fold(strings.Join(words, " ")))
+	return strings.ToLower(input.FoldName(strings.Join(words, " ")))
 }
 
 // findVerb gives the verb that a command begins with, or nil, and the words after its name.
