@@ -41,7 +41,7 @@ func load(folder fs.FS) map[Language]catalog {
 	for _, name := range names {
 		var c catalog
 		// The file is laid over the English one.
-		for _, layer := range []string{"en.toml", name} {
+		for _, layer := range slices.Compact([]string{"en.toml", name}) {
 			content, err := fs.ReadFile(folder, layer)
 			if err == nil {
 				err = toml.Unmarshal(content, &c)

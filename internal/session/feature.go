@@ -55,11 +55,12 @@ type Feature struct {
 	Run func(ctx context.Context)
 }
 
-// Round is the rest of a Refresh that needs the players' locks. Its steps run in order, and each is optional.
+// Round is the rest of a Refresh that needs the players' locks. The zero value does nothing.
 type Round struct {
-	Gather func(s *Session) // for each player in the game, with their lock held
-	Query  func()           // with no lock held, so it may wait
-	Show   func(s *Session) // as Gather
+	// Gather runs for each player in the game, with their lock held.
+	Gather func(s *Session)
+	// Query runs with no lock held, so it may wait. show, unless it is nil, then runs as Gather did.
+	Query func() (show func(s *Session))
 }
 
 // notify calls a hook of each feature.

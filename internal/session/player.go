@@ -85,10 +85,14 @@ func (p *player) applySettings(at time.Time) {
 	p.react(at, p.timer.SetCourses(at, courses))
 }
 
-func (p *player) step(at time.Time, in timing.Input) {
+func (p *player) updateSettings(at time.Time) {
 	if p.applied != p.settings() {
 		p.applySettings(at)
 	}
+}
+
+func (p *player) step(at time.Time, in timing.Input) {
+	p.updateSettings(at)
 	p.react(at, p.timer.Step(at, in))
 	if in.Kind == timing.WorldNamed && !p.worldNamed {
 		p.worldNamed = true

@@ -95,7 +95,7 @@ func (r *Roster) followSettings() {
 			return
 		case <-r.settingsChanged:
 		}
-		r.each(func(p *player) { p.applySettings(time.Now()) })
+		r.each(func(p *player) { p.updateSettings(time.Now()) })
 		r.eachSession(func(s *Session) {
 			s.notify(func(f *Feature) {
 				if f.SettingsChanged != nil {
@@ -183,14 +183,12 @@ func (r *Roster) Count() (n int) {
 
 // Do does a feature's round.
 func (r *Roster) Do(round Round) {
-	if round.Gather != nil {
-		r.eachSession(round.Gather)
+	if round.Gather == nil {
+		return
 	}
-	if round.Query != nil {
-		round.Query()
-	}
-	if round.Show != nil {
-		r.eachSession(round.Show)
+	r.eachSession(round.Gather)
+	if show := round.Query(); show != nil {
+		r.eachSession(show)
 	}
 }
 

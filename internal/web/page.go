@@ -50,13 +50,18 @@ type page struct {
 	query  url.Values
 }
 
-// languageOf prefers ?lang= to the browser's own setting.
-func languageOf(r *http.Request) i18n.Language {
-	var tags []language.Tag
+var languages = language.NewMatcher(languageTags())
+
+func languageTags() (tags []language.Tag) {
 	for _, l := range i18n.Languages() {
 		tags = append(tags, language.Make(string(l)))
 	}
-	_, index := language.MatchStrings(language.NewMatcher(tags), r.URL.Query().Get("lang"), r.Header.Get("Accept-Language"))
+	return tags
+}
+
+// languageOf prefers ?lang= to the browser's own setting.
+func languageOf(r *http.Request) i18n.Language {
+	_, index := language.MatchStrings(languages, r.URL.Query().Get("lang"), r.Header.Get("Accept-Language"))
 	return i18n.Languages()[index]
 }
 

@@ -160,24 +160,25 @@ func (g *ghosts) refresh(ctx context.Context, head records.Head) session.Round {
 				}
 			}
 		},
-		Query: func() {
+		Query: func() func(*session.Session) {
 			if len(doubtful) == 0 {
-				return
+				return nil
 			}
 			ranking, err := g.Store.StillRanking(ctx, slices.Collect(maps.Keys(doubtful)))
-			if err != nil {
-				clear(doubtful)
-			}
 			for _, run := range ranking {
 				g.ranking[run] = true
+				delete(doubtful, run)
 			}
-		},
-		Show: func(s *session.Session) {
-			for course, race := range session.State[runner](s).races {
-				if doubtful[race.run] && !g.ranking[race.run] {
-					endRace(s, course)
-					g.followRuns(s, time.Now())
+			if err != nil || len(doubtful) == 0 {
+				return nil
+			}
+			return func(s *session.Session) {
+				for course, race := range session.State[runner](s).races {
+					if doubtful[race.run] {
+						endRace(s, course)
+					}
 				}
+				g.followRuns(s, time.Now())
 			}
 		},
 	}

@@ -120,12 +120,15 @@ func (h *holograms) refresh(ctx context.Context, head records.Head) session.Roun
 				audiences[view.board].add(s.Conn.UUID, view.Rows)
 			}
 		},
-		Query: func() {
+		Query: func() func(*session.Session) {
 			if err := h.cache.update(ctx, h.Store, head, audiences, settings); err != nil {
 				slog.Debug("cannot read the holograms' rankings; they stay as they are", "error", err)
 			}
+			if len(audiences) == 0 {
+				return nil
+			}
+			return h.draw
 		},
-		Show: h.draw,
 	}
 }
 

@@ -43,8 +43,9 @@ func (n *notifier) refresh(ctx context.Context, head records.Head) session.Round
 	if len(n.pending)+len(n.told) == 0 {
 		return session.Round{}
 	}
-	return session.Round{Gather: n.tellPending, Query: func() {
+	return session.Round{Gather: n.tellPending, Query: func() func(*session.Session) {
 		maps.DeleteFunc(n.told, func(id int64, _ bool) bool { return n.store.SetNotified(ctx, id) == nil })
+		return nil
 	}}
 }
 
