@@ -89,26 +89,6 @@ func Cases() []Case {
 	return append(cases, translatedCases()...)
 }
 
-func translatedCases() (cases []Case) {
-	passing := pairing(v1_12_2, protocol.V1_21_4)
-	passing.passesPings = true
-	for _, c := range []Case{
-		{Name: "1.8 to 1.21.4", via: pairing(protocol.V1_8, protocol.V1_21_4)},
-		{Name: "1.12.2 to 1.8", via: pairing(v1_12_2, protocol.V1_8)},
-		{Name: "1.12.2 to 1.21.4", via: pairing(v1_12_2, protocol.V1_21_4)},
-		{Name: "1.12.2 to 1.21.4, pings passed", via: passing},
-		{Name: "1.20.4 to 1.21.4", via: pairing(protocol.V1_20_3, protocol.V1_21_4)},
-		{Name: "1.21.4 to 1.20.4", via: pairing(protocol.V1_21_4, protocol.V1_20_3)},
-		{Name: "1.21.4 to 26.3", via: pairing(protocol.V1_21_4, protocol.V26_3)},
-	} {
-		c.Name, c.Target, c.plan, c.share = "via "+c.Name, slowSide, stops(model.Slide), 5
-		cases = append(cases, c)
-		c.Name, c.via.declared = c.Name+", declared", true
-		cases = append(cases, c)
-	}
-	return cases
-}
-
 func slowFrames(t *trial) { t.frames = model.FramesAt(t.rng, 5+25*t.rng.Float64()) }
 
 // uploadOnly leaves the link's troubles to the upload.
