@@ -4,6 +4,8 @@ package config
 
 import (
 	"net/netip"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -64,6 +66,20 @@ func (c *Config) CourseSettings() course.Settings {
 	return settings
 }
 
+// ServerFolder is backend.server_dir. Without that it is the folder of a pads' world, or of
+// the config, if that holds server.properties. It is empty if none does.
+func (c *Config) ServerFolder() string {
+	if c.Backend.ServerDir != "" {
+		return c.Backend.ServerDir
+	}
+	for _, inside := range append(slices.Clone(c.Pads.Worlds), c.Path) {
+		if _, err := os.Stat(filepath.Join(filepath.Dir(inside), "server.properties")); err == nil {
+			return filepath.Dir(inside)
+		}
+	}
+	return ""
+}
+
 // Forwarding is how the server learns who a player is.
 type Forwarding string
 
@@ -83,7 +99,7 @@ type Backend struct {
 	Secret Secret
 	// SessionListen is where the server asks about logins, with ForwardSession.
 	SessionListen string
-	// RefuseUnknownVersions is unknown_versions = "refuse".
+	// RefuseUnknownVersions is unknown_versions = "refuse", which is the default with a script token.
 	RefuseUnknownVersions bool
 	// ServerDir is the server's folder, or empty.
 	ServerDir string

@@ -53,7 +53,7 @@ func readSchedule(v setting.Value, standard string) string {
 	return standard
 }
 
-func (c reader) readChat(t *setting.Table) {
+func (c reader) readChat(t *setting.Table, unknownVersions setting.Value) {
 	command, admins, token := t.Get("command"), t.Get("admins"), readSecret(t, "script_token", c.allSecrets)
 	c.Chat = Chat{
 		Command:     "ta",
@@ -69,8 +69,11 @@ func (c reader) readChat(t *setting.Table) {
 	if token.plain != "" && (len(token.plain) < minScriptToken || !scriptToken.MatchString(token.plain)) {
 		token.Problem("must be hard to guess, and pass through a script unchanged; write %d or more random letters and digits, with no spaces", minScriptToken)
 	}
-	if token.plain != "" && !c.Backend.RefuseUnknownVersions {
-		token.Warn(`a player on a game version too new for the sidecar would see the token in scripts' messages; if the server lets such versions in, set unknown_versions = "refuse" under [backend]`)
+	// An unknown version's chat cannot be read, so scripts' messages cannot be kept from it.
+	choice := setting.Choice(unknownVersions, "relay", "refuse")
+	c.Backend.RefuseUnknownVersions = choice == "refuse" || choice == "" && token.IsSet()
+	if choice == "relay" && token.IsSet() {
+		unknownVersions.Warn(`with "relay", a player on a game version too new for the sidecar would see the token in scripts' messages; remove this line`)
 	}
 
 	for _, item := range admins.Items() {

@@ -91,10 +91,11 @@ type reader struct {
 // read fills in the config from the whole file.
 func (c reader) read(root *setting.Table) {
 	c.DataDir = readDataDir(root, c.dir)
-	c.readNetwork(root)
+	backend := root.Section("backend")
+	c.readNetwork(root, backend)
 	c.readLimits(root.Section("limits"))
 	c.readRuns(root.Section("runs"))
-	c.readChat(root.Section("chat"))
+	c.readChat(root.Section("chat"), backend.Get("unknown_versions"))
 	c.readMessages(root.Section("messages"))
 	c.readPads(root.Section("pads"))
 	c.Commands = course.ReadCommands(root.Section("commands"))

@@ -10,10 +10,10 @@ import (
 
 const mojangSessionServer = "https://sessionserver.mojang.com"
 
-func (c reader) readNetwork(root *setting.Table) {
+func (c reader) readNetwork(root, backendTable *setting.Table) {
 	listen := readEndpoint(root.Get("listen"), "0.0.0.0:25565", true)
 	c.readAuth(root.Section("auth"))
-	backend, session := c.readBackend(root.Section("backend"))
+	backend, session := c.readBackend(backendTable)
 	rcon := c.readRCON(root.Section("rcon"))
 	web := readEndpoint(root.Section("web").Get("listen"), "127.0.0.1:8080", false)
 	metrics := readEndpoint(root.Section("metrics").Get("listen"), "127.0.0.1:9225", false)
@@ -70,12 +70,11 @@ func (c reader) readBackend(t *setting.Table) (address, session endpoint) {
 	session = readEndpoint(t.Get("session_listen"), "127.0.0.1:25567", true)
 	forwarding, secret := t.Get("forwarding"), readSecret(t, "secret", c.allSecrets)
 	c.Backend = Backend{
-		Address:               address.String(),
-		Forwarding:            setting.Choice(forwarding, ForwardNone, ForwardBungeeCord, ForwardVelocity, ForwardSession),
-		Secret:                Secret(secret.plain),
-		SessionListen:         session.String(),
-		RefuseUnknownVersions: setting.Choice(t.Get("unknown_versions"), "relay", "refuse") == "refuse",
-		ServerDir:             t.Get("server_dir").Path(),
+		Address:       address.String(),
+		Forwarding:    setting.Choice(forwarding, ForwardNone, ForwardBungeeCord, ForwardVelocity, ForwardSession),
+		Secret:        Secret(secret.plain),
+		SessionListen: session.String(),
+		ServerDir:     t.Get("server_dir").Path(),
 	}
 	if !forwarding.IsSet() {
 		c.Backend.Forwarding = ForwardNone

@@ -206,7 +206,7 @@ func TestWarnings(t *testing.T) {
 		"offline": `backend.forwarding = "bungeecord" <- whom nobody has checked
 			chat.admins = ["Alice"] <- under an admin's name
 			` + required,
-		"script token": "chat.script_token = 'abcdefghijklmnop' <- would see the token\n" + required,
+		"script token": "chat.script_token = 'abcdefghijklmnop'\nbackend.unknown_versions = 'relay' <- would see the token\n" + required,
 		"public addresses": `backend.address = "203.0.113.1:25565" <- go around the sidecar
 			` + required + `address = "203.0.113.1:25575" <- password unencrypted`,
 	} {

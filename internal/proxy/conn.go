@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"log/slog"
+	"net/netip"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,8 +22,12 @@ const refillTime = 200 * time.Millisecond
 type Conn struct {
 	// UUID and Name are the verified account's in online mode, whatever the
 	// forwarding. Otherwise they are what the server took the player to be.
-	UUID    uuid.UUID
-	Name    string
+	UUID uuid.UUID
+	Name string
+	// ServerUUID is what the server's files know the player by.
+	ServerUUID uuid.UUID
+	// From is the player's address, or in Upstream mode the proxy's.
+	From    netip.Addr
 	Version *protocol.Version
 
 	// The fields of this group are safe for any goroutine.
@@ -52,7 +57,7 @@ type Conn struct {
 }
 
 func newConn(l *login) *Conn {
-	c := &Conn{login: l, wake: func() {}, watcher: watcher{server: l.server}, threshold: protocol.NoCompression}
+	c := &Conn{From: l.from.Addr(), login: l, wake: func() {}, watcher: watcher{server: l.server}, threshold: protocol.NoCompression}
 	c.Version, _ = protocol.Lookup(l.handshake.Protocol)
 	c.play.conn = c
 	first := &loginState{conn: c}

@@ -54,6 +54,10 @@ func (l *login) startRelay() error {
 		}
 	})
 	stopWatching := context.AfterFunc(l.server.stopping, func() { c.kick(errStopping) })
-	context.AfterFunc(l.sockets, func() { stopWatching() })
+	l.server.track(c)
+	context.AfterFunc(l.sockets, func() {
+		stopWatching()
+		l.server.untrack(c)
+	})
 	return nil
 }

@@ -36,7 +36,7 @@ func (c *Conn) sayFarewell(at time.Time, r *refusal) {
 	}
 	c.watcher.close(at) // its last messages go before ours
 	if state := c.toClient.state; state != nil {
-		state.disconnect(c.login.server.options.Refusal(r.shown))
+		state.disconnect(c.login.server.word(r))
 	}
 	c.toClient.ended, c.toServer.ended = true, true
 	c.wake()

@@ -172,6 +172,9 @@ func (l *login) logIn() error {
 	if err != nil {
 		return err
 	}
+	if r := l.brokenRule(); r != nil {
+		return r
+	}
 	if l.server.options.Mode == Online {
 		if err := l.authenticate(); err != nil {
 			return err
@@ -188,9 +191,7 @@ func (l *login) logIn() error {
 func (l *login) checkVersion() error {
 	options, number := &l.server.options, l.handshake.Protocol
 	var why string
-	switch _, known := protocol.Lookup(number); {
-	case !known && options.RefuseUnknownVersions:
-		why = `is not known, and backend.unknown_versions is "refuse"`
+	switch {
 	case number < protocol.V1_8 && options.Mode == Online:
 		why = "is before 1.8, and cannot be authenticated"
 	case number < protocol.V1_13 && options.Forwarding == Velocity:
@@ -241,7 +242,7 @@ func (l *login) authenticate() error {
 	if !key.Answers(request, response, l.start.Key) {
 		return refuse("not_verified", errors.New("the client's answer to the key exchange is wrong"))
 	}
-	l.profile, err = auth.HasJoined(l.ticket.login, l.server.options.Accounts.Session, l.start.Name, auth.JoinHash(request, secret))
+	l.profile, err = auth.HasJoined(l.ticket.login, l.server.options.Accounts.Session, l.start.Name, auth.JoinHash(request, secret), l.addressToCheck())
 	switch {
 	case errors.Is(err, auth.ErrNotVerified):
 		return refuse("not_verified", err)
@@ -281,7 +282,13 @@ func (l *login) introduce(start []byte) error {
 
 func (l *login) dial() error {
 	dialer := net.Dialer{Timeout: dialTime}
-	socket, err := dialer.DialContext(l.ticket.login, "tcp", l.server.options.Backend)
+	address := l.server.options.Backend
+	// A ping needs no alias, or scanners would use them up.
+	if l.server.aliasTarget != "" && l.start.Name != "" {
+		address = l.server.aliasTarget
+		dialer.LocalAddr = &net.TCPAddr{IP: l.server.options.Aliases.Assign(l.from.Addr()).AsSlice()}
+	}
+	socket, err := dialer.DialContext(l.ticket.login, "tcp", address)
 	if err != nil {
 		return refuse("server_down", fmt.Errorf("%w; start the server, or correct backend.address", err))
 	}
@@ -327,7 +334,7 @@ func (l *login) turnAway(err error) {
 		return
 	}
 	l.server.logRefusal(r, l.start.Name, l.from)
-	if l.client.writePackets(protocol.AppendLoginDisconnect(nil, l.server.options.Refusal(r.shown))) == nil {
+	if l.client.writePackets(protocol.AppendLoginDisconnect(nil, l.server.word(r))) == nil {
 		l.linger()
 	}
 }

@@ -155,7 +155,7 @@ func TestSessionForwarding(t *testing.T) {
 	t.Parallel()
 	v, r := version(protocol.V1_21_4), newOnlineRig(t, Options{Forwarding: Session}, 0)
 	client, server := r.logIn(v.Protocol, true), r.accept()
-	profile, err := auth.HasJoined(t.Context(), "http://"+r.sessionListener.Addr().String(), "Alex", server.exchangeKeys(v.Protocol))
+	profile, err := auth.HasJoined(t.Context(), "http://"+r.sessionListener.Addr().String(), "Alex", server.exchangeKeys(v.Protocol), netip.Addr{})
 	if err != nil || profile.UUID != alex.UUID || len(profile.Properties) != 1 {
 		t.Fatal(profile, err)
 	}
@@ -170,7 +170,7 @@ func TestSessionForwardingNoticesAServerThatAsksElsewhere(t *testing.T) {
 		client, server := r.logIn(protocol.V1_16, true), r.accept()
 		hash := server.exchangeKeys(protocol.V1_16)
 		if asks {
-			must(auth.HasJoined(t.Context(), "http://"+r.sessionListener.Addr().String(), "Alex", hash))
+			must(auth.HasJoined(t.Context(), "http://"+r.sessionListener.Addr().String(), "Alex", hash, netip.Addr{}))
 		}
 		pass(server, client, protocol.AppendLoginDisconnect(nil, text.Literal("the server's own words")))
 		if warned := strings.Contains(r.log.String(), "-Dminecraft.api"); warned == asks {
@@ -292,7 +292,7 @@ func TestUnknownVersions(t *testing.T) {
 	if strings.Count(r.log.String(), "not timed") != 1 || len(r.joined) > 0 {
 		t.Errorf("%d joined; log: %s", len(r.joined), r.log.String())
 	}
-	newRig(t, Options{RefuseUnknownVersions: true}).dial().hello(futureVersion, "", "Alex").expectRefusal("version_unsupported")
+	newRig(t, Options{Rules: Rules{RefuseUnknownVersions: true}}).dial().hello(futureVersion, "", "Alex").expectRefusal("version_unsupported")
 }
 
 func TestServerDown(t *testing.T) {

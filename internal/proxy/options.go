@@ -12,6 +12,7 @@ import (
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/auth"
 	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/proxy/alias"
 )
 
 // Mode says who checks a player's account. The values are those of the config.
@@ -66,9 +67,11 @@ type Options struct {
 	Upstreams []netip.Prefix
 	// ProxyProtocolFrom are the sources that must begin with a PROXY protocol header.
 	ProxyProtocolFrom []netip.Prefix
-	// RefuseUnknownVersions turns away versions outside the table, instead of relaying them unobserved.
-	RefuseUnknownVersions bool
-	Limits                Limits
+	// Aliases, if set, are where players come from in the eyes of a server that forwarding does not tell.
+	Aliases *alias.Table
+	// Rules hold until SetRules.
+	Rules  Rules
+	Limits Limits
 
 	// Refusal gives the text that a refused player is shown.
 	Refusal func(i18n.Key) text.Text

@@ -6,12 +6,15 @@ import (
 	"net/netip"
 
 	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/text"
 )
 
 // refusal is an error that the player is told of. Its text is for the owner's log.
 type refusal struct {
 	error
 	shown i18n.Key
+	// detail, which may be empty, goes under the message.
+	detail text.Text
 }
 
 func refuse(shown i18n.Key, why error) *refusal { return &refusal{error: why, shown: shown} }
@@ -27,6 +30,8 @@ var (
 	errVelocityOff = refuse("login_failed", errors.New(
 		"the server did not ask for Velocity's forwarding; turn that on in its config, or change backend.forwarding"))
 )
+
+func (s *Server) word(r *refusal) text.Text { return text.Lines(s.options.Refusal(r.shown), r.detail) }
 
 func (s *Server) logRefusal(r *refusal, name string, from netip.AddrPort) {
 	level := slog.LevelInfo

@@ -17,6 +17,7 @@ import (
 	"net/http"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -34,6 +35,9 @@ type Server struct {
 	driver   driver
 	key      *auth.Key // in online mode
 	logRate  *rate.Limiter
+	rules    atomic.Pointer[Rules]
+	// aliasTarget is the server's address for connections from aliases. It is empty where none are used.
+	aliasTarget string
 
 	// These are set under session forwarding.
 	sessions        *auth.SessionServer
@@ -45,8 +49,9 @@ type Server struct {
 	stop              context.CancelCauseFunc
 	closeAll          context.CancelFunc
 
-	// mu orders new connections against Shutdown's wait for the old ones.
+	// mu orders new connections against Shutdown's wait for the old ones, and guards conns.
 	mu          sync.Mutex
+	conns       map[*Conn]struct{}
 	connections sync.WaitGroup
 }
 
@@ -56,7 +61,9 @@ func Listen(options Options) (*Server, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	s := &Server{options: options, gate: newGate(options.Limits), logRate: rate.NewLimiter(2, 100)}
+	s := &Server{options: options, gate: newGate(options.Limits), logRate: rate.NewLimiter(2, 100), conns: map[*Conn]struct{}{}}
+	s.rules.Store(&options.Rules)
+	s.chooseSources()
 	if options.Mode == Online {
 		var err error
 		if s.key, err = auth.NewKey(); err != nil {

@@ -37,6 +37,21 @@ func KeepsAddressesApart(serverAddress string) bool {
 	return in.RemoteAddr().(*net.TCPAddr).IP.Equal(source)
 }
 
+// chooseSources uses aliases wherever the server would otherwise see every player at one address.
+func (s *Server) chooseSources() {
+	o := &s.options
+	switch {
+	case o.Aliases == nil, o.Mode == Upstream, o.Forwarding == BungeeCord, o.Forwarding == Velocity:
+	case KeepsAddressesApart(o.Backend):
+		host, _ := loopbackHost(o.Backend)
+		_, port, _ := net.SplitHostPort(o.Backend)
+		s.aliasTarget = net.JoinHostPort(host.String(), port)
+	default:
+		o.logger.Warn("the server sees every player at one address, so /ban-ip NAME would ban them all; " +
+			"use velocity or bungeecord forwarding, or run the server at 127.0.0.1 on Linux or Windows")
+	}
+}
+
 // loopbackHost gives the host of host:port, if that is an IPv4 loopback address.
 func loopbackHost(address string) (netip.Addr, bool) {
 	host, _, err := net.SplitHostPort(address)

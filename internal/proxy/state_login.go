@@ -84,7 +84,7 @@ func (s *loginState) succeed(body []byte) {
 	}
 	s.succeeded = true
 	server.gate.loggedIn(l.ticket)
-	c.UUID, c.Name = success.UUID, success.Name
+	c.UUID, c.Name, c.ServerUUID = success.UUID, success.Name, success.UUID
 	if server.options.Mode == Online {
 		c.UUID, c.Name, c.play.identity = l.profile.UUID, l.profile.Name, realUUID
 		if success.UUID != l.profile.UUID {

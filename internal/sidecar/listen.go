@@ -30,16 +30,17 @@ func (s *Service) listen(cfg *config.Config) (err error) {
 		slog.Info("serving metrics", "address", server.Addr())
 	}
 	s.proxy, err = proxy.Listen(proxy.Options{
-		Listen:                cfg.Listen,
-		Backend:               cfg.Backend.Address,
-		Mode:                  proxy.Mode(cfg.Auth.Mode),
-		Forwarding:            proxy.Forwarding(cfg.Backend.Forwarding),
-		Secret:                string(cfg.Backend.Secret),
-		Accounts:              auth.Hosts{Session: cfg.Auth.SessionServer},
-		SessionListen:         cfg.Backend.SessionListen,
-		Upstreams:             cfg.Auth.Upstreams,
-		ProxyProtocolFrom:     cfg.Auth.ProxyProtocolFrom,
-		RefuseUnknownVersions: cfg.Backend.RefuseUnknownVersions,
+		Listen:            cfg.Listen,
+		Backend:           cfg.Backend.Address,
+		Mode:              proxy.Mode(cfg.Auth.Mode),
+		Forwarding:        proxy.Forwarding(cfg.Backend.Forwarding),
+		Secret:            string(cfg.Backend.Secret),
+		Accounts:          auth.Hosts{Session: cfg.Auth.SessionServer},
+		SessionListen:     cfg.Backend.SessionListen,
+		Upstreams:         cfg.Auth.Upstreams,
+		ProxyProtocolFrom: cfg.Auth.ProxyProtocolFrom,
+		Aliases:           s.aliases,
+		Rules:             s.rules(),
 		Limits: proxy.Limits{
 			Connections:      cfg.Limits.Connections,
 			LoginsPerAddress: cfg.Limits.LoginsPerAddress,

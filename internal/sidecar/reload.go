@@ -32,6 +32,7 @@ func (s *Service) Reload() error {
 	}
 	before := s.settings.Load()
 	s.apply(cfg)
+	s.proxy.SetRules(s.rules())
 	s.schedule(cfg)
 	if !slices.Equal(before.Pads.Worlds, cfg.Pads.Worlds) {
 		s.running.Go(func() { supervise(s.ctx, s.scanJob) })
@@ -105,7 +106,9 @@ func needRestart(a, b *config.Config) (settings []string) {
 	}
 	compare("listen", a.Listen, b.Listen)
 	compare("data_dir", a.DataDir, b.DataDir)
-	compare("backend", a.Backend, b.Backend)
+	backend := b.Backend
+	backend.RefuseUnknownVersions = a.Backend.RefuseUnknownVersions // a reload takes that up
+	compare("backend", a.Backend, backend)
 	compare("auth", a.Auth, b.Auth)
 	compare("rcon", a.RCON, b.RCON)
 	compare("limits", a.Limits, b.Limits)

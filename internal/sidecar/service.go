@@ -23,6 +23,7 @@ import (
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/proxy"
+	"tasidecar/internal/proxy/alias"
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/backup"
 	"tasidecar/internal/records/database"
@@ -56,6 +57,8 @@ type Service struct {
 	mirror   *mirror.Mirror
 	metrics  *metrics.Metrics
 	roster   *session.Roster
+	access   *access
+	aliases  *alias.Table
 	proxy    *proxy.Server
 	web      *web.Server
 
@@ -103,6 +106,10 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 	if s.library, err = course.Open(cfg.CourseSettings()); err != nil {
 		return err
 	}
+	if s.aliases, err = alias.Open(cfg.DataDir); err != nil {
+		return err
+	}
+	s.access = newAccess(cfg)
 	if s.store, err = records.Open(ctx, records.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL)}); err != nil {
 		return err
 	}
@@ -146,7 +153,7 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 	s.schedule(cfg)
 	features := s.features()
 	s.roster.Use(features)
-	s.parts = append(s.backgroundParts(features), s.mirror.Run, s.followCourses, s.scanJob, s.warnOfRunsLeftBehind)
+	s.parts = append(s.backgroundParts(features), s.mirror.Run, s.followCourses, s.followAccess, s.saveAliases, s.scanJob, s.warnOfRunsLeftBehind)
 	if err := s.listen(cfg); err != nil {
 		return err
 	}

@@ -64,7 +64,7 @@ func TestHasJoinedEscapesTheNameAndGivesUp(t *testing.T) {
 		<-r.Context().Done()
 	}))
 	defer server.Close()
-	if _, err := HasJoined(ctx, server.URL+"/", "a&serverId=1#", "-abc"); !errors.Is(err, context.Canceled) || strings.Contains(err.Error(), "abc") {
+	if _, err := HasJoined(ctx, server.URL+"/", "a&serverId=1#", "-abc", netip.Addr{}); !errors.Is(err, context.Canceled) || strings.Contains(err.Error(), "abc") {
 		t.Error(err)
 	}
 }

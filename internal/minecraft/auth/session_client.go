@@ -1,12 +1,14 @@
 package auth
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"strings"
 	"time"
@@ -25,9 +27,13 @@ var ErrNotVerified = errors.New("the session server does not know this login")
 
 // HasJoined asks the session server at baseURL whether the account with this
 // name has announced the exchange with this hash. Any error but ErrNotVerified
-// means that the server gave no usable answer.
-func HasJoined(ctx context.Context, baseURL, name, hash string) (Profile, error) {
+// means that the server gave no usable answer. Unless from is zero, the
+// account must have announced it from that address.
+func HasJoined(ctx context.Context, baseURL, name, hash string, from netip.Addr) (Profile, error) {
 	query := url.Values{"username": {name}, "serverId": {hash}}
+	if from.IsValid() {
+		query.Set("ip", javaAddress(from))
+	}
 	var profile Profile
 	status, err := getJSON(ctx, strings.TrimSuffix(baseURL, "/")+hasJoinedPath+"?"+query.Encode(), &profile)
 	switch {
@@ -39,6 +45,18 @@ func HasJoined(ctx context.Context, baseURL, name, hash string) (Profile, error)
 		return Profile{}, errors.New("the session server sent a profile without an id or a name")
 	}
 	return profile, nil
+}
+
+// javaAddress spells an address as a server would: IPv6 with all eight groups, and no leading zeros.
+func javaAddress(address netip.Addr) string {
+	if address = address.Unmap().WithZone(""); address.Is4() {
+		return address.String()
+	}
+	groups := strings.Split(address.StringExpanded(), ":")
+	for i, group := range groups {
+		groups[i] = cmp.Or(strings.TrimLeft(group, "0"), "0")
+	}
+	return strings.Join(groups, ":")
 }
 
 // getJSON decodes a 200 answer. Its errors leave out the URL, which may hold a login's hash.
