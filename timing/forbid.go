@@ -99,5 +99,33 @@ func (p *Player) objection(course *Course) Reason {
 
 // mayRun reports whether a run on the course may start or resume.
 func (p *Player) mayRun(course *Course) bool {
-	return !p.paused && course.World == p.world && p.objection(course) == 0 && p.flown.lately(p.now)&course.Forbid == 0
+	return !p.paused && p.isIn(course) && p.objection(course) == 0 && p.flown.lately(p.now)&course.Forbid == 0
 }
+
+// barred is a start that a rule kept the player from.
+type barred struct {
+	course string
+	reason Reason
+}
+
+// mayStart is mayRun for a start that the player has just passed. It notes a rule that stands in the way.
+func (p *Player) mayStart(course *Course) bool {
+	if p.mayRun(course) {
+		return true
+	}
+	reason := p.objection(course)
+	switch flown := p.flown.lately(p.now) & course.Forbid; {
+	case reason != 0:
+	case flown&Flight != 0:
+		reason = ReasonFlight
+	case flown&Gliding != 0:
+		reason = ReasonGliding
+	}
+	if reason != 0 && !p.paused && p.mode != Spectator {
+		p.barred = barred{course.ID, reason}
+	}
+	return false
+}
+
+// Barred gives the course that the latest input would have started but for a rule, and that rule. Otherwise the reason is 0.
+func (v View) Barred() (course string, reason Reason) { return v.p.barred.course, v.p.barred.reason }

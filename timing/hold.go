@@ -152,6 +152,26 @@ func (p *Player) confirm(r *run) {
 	result.Trace = r.timeline.trace()
 	r.underway = true
 	p.emit(r, Outcome{Kind: Finished, Time: result.Time, Reached: r.reached, Result: &result})
-	p.out[len(p.out)-1].Place = r.hold.place
+	finished := &p.out[len(p.out)-1]
+	finished.Place, finished.At = r.hold.place, p.epoch.Add(millis(r.hold.since))
+	p.waitForWorld(r)
 	r.state, r.hold = stateEnded, nil
+}
+
+// Undecided gives the [Outcome.At] of the oldest finish that is yet to be confirmed or refused, or zero if there is none.
+func (v View) Undecided() (at time.Time) {
+	consider := func(crossed time.Time) {
+		if at.IsZero() || crossed.Before(at) {
+			at = crossed
+		}
+	}
+	for _, w := range v.p.doubt.finishes {
+		consider(w.outcome.At)
+	}
+	for _, r := range v.p.runs {
+		if r.state == stateFinishing {
+			consider(v.p.epoch.Add(millis(r.hold.since)))
+		}
+	}
+	return at
 }

@@ -113,6 +113,15 @@ const (
 	// Paused with On keeps runs from starting or resuming, until a Paused without
 	// it or the next Joined. The runs in progress go on.
 	Paused
+
+	// WorldAsked says that the world may be another that looks the same, and that the server
+	// is being asked. Runs go on in any such world, and a finish waits for up to [WorldWait].
+	// If no answer comes, they rank only with On. Step it right after a Joined, Respawned or WorldChanged.
+	WorldAsked
+	// WorldAnswered is the server's answer: World. It ends what was run in the wrong world. So does a WorldNamed.
+	WorldAnswered
+	// WorldUnanswered says that the server cannot say just now, so a finish that would rank anyway need not wait.
+	WorldUnanswered
 )
 
 // Input is something that a player or the server did. Its Kind names the

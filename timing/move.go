@@ -89,6 +89,7 @@ func (p *Player) here() Spot { return Spot{p.pos, p.yaw, p.pitch} }
 
 // follow tests a move against a run's zones.
 func (p *Player) follow(r *run, from Vec) {
+	p.doubt.noteGround(r)
 	if r.unseated {
 		p.followUnseated(r)
 		from = p.pos
@@ -160,9 +161,13 @@ func (p *Player) passFinish(r *run, from Vec) {
 // passStarts tests a move against the starts around it.
 func (p *Player) passStarts(from Vec) {
 	p.nearStart = false
-	for course := range p.courses.inSight(p.world, p.pos) {
+	for course := range p.inSight(p.pos) {
 		p.nearStart = p.plays()
 		p.passStart(course, from)
+	}
+	// Of courses that share a start, the player means the one whose rules they keep.
+	if slices.ContainsFunc(p.out, func(o Outcome) bool { return o.Kind == Started }) {
+		p.barred = barred{}
 	}
 }
 
@@ -178,14 +183,16 @@ func (p *Player) passStart(course *Course, from Vec) {
 		if wasOn && !p.landed {
 			return
 		}
-		starts := p.mayRun(course)
+		starts := p.mayStart(course)
 		p.restart(course, starts)
 		if starts {
-			p.start(course, 0, p.pos).onFinish = course.Finish.Touches(p.pos)
+			r := p.start(course, 0, p.pos)
+			r.onFinish = course.Finish.Touches(p.pos)
+			p.doubt.noteGround(r)
 		}
 		return
 	}
-	starts := !course.Start.Touches(p.pos) && p.mayRun(course)
+	starts := !course.Start.Touches(p.pos) && p.mayStart(course)
 	p.restart(course, starts)
 	if starts {
 		r := p.start(course, 1, from)

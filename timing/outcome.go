@@ -13,7 +13,7 @@ const (
 	Started OutcomeKind = iota + 1
 	// Split is a checkpoint reached: Checkpoint, Reached, Time.
 	Split
-	// Finished is a confirmed finish: Time, Result.
+	// Finished is a confirmed finish: Time, At, Result.
 	Finished
 	// Voided is a run lost, which the player should hear of: Reason.
 	Voided
@@ -53,8 +53,9 @@ type Outcome struct {
 	LastStood Vec
 
 	Time       time.Duration
-	Checkpoint int // an index into the course's Checkpoints
-	Reached    int // how many checkpoints the run has now
+	At         time.Time // when the move onto the finish was seen, by the clock of the inputs
+	Checkpoint int       // an index into the course's Checkpoints
+	Reached    int       // how many checkpoints the run has now
 	Reason     Reason
 	Result     *Result // the caller may keep it
 }
@@ -114,6 +115,7 @@ const (
 	ReasonClockWentBack                   // the system clock went back while the run was saved
 	ReasonFault                           // a Fault input
 	ReasonMount                           // not one of the course's Mounts
+	ReasonWorldUnknown                    // the server could not say which world the player had moved to
 )
 
 // String gives a name in snake_case, such as "world_change". These names never change.
@@ -121,7 +123,7 @@ func (r Reason) String() string {
 	return name(r, []string{
 		"none", "restarted", "sent_to_start", "teleport", "game_mode", "world_change", "long_step",
 		"bad_position", "flight", "gliding", "riding", "effects", "walking", "cancelled", "expired",
-		"too_long", "too_many_runs", "course_changed", "clock_went_back", "fault", "mount",
+		"too_long", "too_many_runs", "course_changed", "clock_went_back", "fault", "mount", "world_unknown",
 	})
 }
 

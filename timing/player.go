@@ -25,6 +25,9 @@ type Player struct {
 	// OfflineExpiry is how long a run outlasts its player's leaving.
 	// NewPlayer sets it to 10 minutes, and it may be changed at any time.
 	OfflineExpiry time.Duration
+	// InWorld, if set, replaces the test that a course's World is the player's. Unless sure,
+	// it is asked whether the course could be in any world that looks like that one.
+	InWorld func(course *Course, world string, sure bool) bool
 
 	courses *Courses
 	runs    []*run // oldest first
@@ -69,6 +72,8 @@ type connection struct {
 	active Activity
 	slowed bool // by the server's tick rate
 	flown  flown
+	barred barred
+	doubt  doubt
 }
 
 // NewPlayer makes a player who is offline and on no run.
@@ -86,6 +91,9 @@ func (p *Player) Step(at time.Time, in Input) []Outcome {
 	p.advance(at, in.Kind)
 	switch {
 	case in.Kind == Joined:
+		if p.online {
+			p.apply(Input{Kind: Left})
+		}
 		p.join(in)
 	case in.Kind == Cancel:
 		p.giveUp("", ReasonCancelled)
@@ -103,6 +111,7 @@ func (p *Player) apply(in Input) {
 	switch in.Kind {
 	case Left:
 		p.leave()
+		p.closeDoubt()
 	case Move, VehicleMove:
 		p.move(in)
 	case Idle:
@@ -127,9 +136,18 @@ func (p *Player) apply(in Input) {
 		p.changeWorld(in.World)
 		p.respawn()
 	case WorldNamed:
-		if cmp.Or(in.World, Overworld) != p.world {
+		if p.doubt.open {
+			p.nameWorld(in.World)
+		} else if cmp.Or(in.World, Overworld) != p.world {
 			p.changeWorld(in.World)
 		}
+	case WorldAsked:
+		p.askWorld(in.On)
+	case WorldAnswered:
+		p.nameWorld(in.World)
+	case WorldUnanswered:
+		p.doubt.unanswered = true
+		p.releaseOverdue()
 	case Respawned:
 		p.respawn()
 		p.unsure = p.unsure || in.Unsure
@@ -163,7 +181,7 @@ func (p *Player) sinceEpoch(at time.Time) int64 { return at.Sub(p.epoch).Millise
 // advance moves the player's clock, and does what has fallen due.
 func (p *Player) advance(at time.Time, kind InputKind) {
 	clear(p.out)
-	p.out = p.out[:0]
+	p.out, p.barred = p.out[:0], barred{}
 	if p.epoch.IsZero() {
 		p.epoch = at
 	}
@@ -176,6 +194,7 @@ func (p *Player) advance(at time.Time, kind InputKind) {
 		p.clientAt = now
 	}
 	p.now = max(p.now, now)
+	p.releaseOverdue()
 	for _, r := range p.runs {
 		switch due, reason := r.rideDeadline(); {
 		case r.state == stateEnded:
@@ -227,6 +246,9 @@ func (p *Player) distrustTicks() {
 // periodic Wake expires their runs, and so does joining too late.
 func (p *Player) Deadline() time.Time {
 	soonest := int64(unknown)
+	if waiting := p.doubt.finishes; len(waiting) > 0 {
+		soonest = waiting[0].until
+	}
 	for _, r := range p.runs {
 		due, _ := r.rideDeadline()
 		soonest = min(soonest, due)
