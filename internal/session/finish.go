@@ -19,7 +19,8 @@ func (p *player) record(outcome timing.Outcome) {
 		Key: uuid.New(), Player: p.id, Name: p.name, Course: outcome.Course, Revision: result.Revision,
 		Time: result.Time, WallClock: result.WallClock, Ticks: result.Ticks, Counted: result.Counted,
 		Method: result.Method.String(), Rules: timing.RulesVersion, Splits: result.Splits,
-		AtMost: result.AtMost, Falls: result.Falls, At: time.Now(),
+		AtMost: result.AtMost, Falls: result.Falls,
+		At: time.Now().Add(-time.Since(outcome.At)), // right even if the system clock has been set since the player joined
 	}
 	if p.session != nil {
 		finish.Ping, finish.Protocol = p.session.reader.Ping(), p.session.Conn.Version.Protocol

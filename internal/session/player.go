@@ -35,7 +35,9 @@ type player struct {
 	// worldNamed is set once a script has named a world for this player. It
 	// stays set, so that a run in such a world can wait while they are elsewhere.
 	worldNamed bool
-	progress   []timing.Progress // reused by runs
+	// undecided is what the recorder has been told of a finish that is being held.
+	undecided time.Time
+	progress  []timing.Progress // reused by runs
 }
 
 // LostRun is a run that ended while its player was offline.
@@ -94,6 +96,11 @@ func (p *player) updateSettings(at time.Time) {
 func (p *player) step(at time.Time, in timing.Input) {
 	p.updateSettings(at)
 	p.react(at, p.timer.Step(at, in))
+	// Only now, so that the recorder never has neither the warning nor the finish.
+	if crossed := p.timer.View().Undecided(); !crossed.Equal(p.undecided) {
+		p.undecided = crossed
+		p.roster.options.Recorder.Expect(p.id, crossed)
+	}
 	if in.Kind == timing.WorldNamed && !p.worldNamed {
 		p.worldNamed = true
 		p.applySettings(at)

@@ -5,7 +5,10 @@ import (
 	"context"
 	"time"
 
+	"github.com/google/uuid"
+
 	"tasidecar/internal/course"
+	"tasidecar/timing"
 )
 
 // Claim reports true once for a key, among all sidecars and for good. Whatever must happen at most
@@ -36,13 +39,47 @@ func (r *Recorder) Claimed(key string) bool {
 	return r.claimed[key]
 }
 
-// resultDelay lets an event's last finishes reach the records, from other sidecars too.
-const resultDelay = 5 * time.Second
+const (
+	// resultDelay lets an event's last finishes reach the records.
+	resultDelay = 5 * time.Second
+	// sharedResultDelay also allows for those that another sidecar is still confirming.
+	sharedResultDelay = resultDelay + timing.WorldWait
+	// longestExpected keeps a client that stalls its own finish from holding up everybody's prizes.
+	longestExpected = 2 * time.Minute
+)
 
-// IsFinal reports whether an event's result can be announced and paid. A finish that still waits on this
-// sidecar's disk may change it.
+// Expect says that a player has crossed a line, and that the finish may yet be submitted with that
+// date. The zero time withdraws it. It does not block.
+func (r *Recorder) Expect(player uuid.UUID, crossed time.Time) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if crossed.IsZero() {
+		delete(r.expected, player)
+	} else {
+		r.expected[player] = crossed
+	}
+}
+
+func (r *Recorder) expectsBefore(closes time.Time) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, crossed := range r.expected {
+		if age := time.Since(crossed); age > time.Since(closes) && age < longestExpected {
+			return true
+		}
+	}
+	return false
+}
+
+// IsFinal reports whether an event's result can be announced and paid. A finish that this sidecar is
+// still confirming, or that waits on its disk, may change it.
 func (r *Recorder) IsFinal(ctx context.Context, event course.Event) (bool, error) {
-	if time.Since(event.To) < resultDelay || r.Unsaved() > 0 {
+	delay := resultDelay
+	if r.store.DB().IsPostgres() {
+		delay = sharedResultDelay
+	}
+	// In this order, since a finish is submitted before it ceases to be expected.
+	if time.Since(event.To) < delay || r.expectsBefore(event.To) || r.Unsaved() > 0 {
 		return false, nil
 	}
 	return r.store.HasEvent(ctx, event)

@@ -50,6 +50,7 @@ type Recorder struct {
 	held                          []*submission                  // not in the journal yet, oldest first
 	heldTraces                    int                            // bytes
 	unsaved                       map[uuid.UUID]*submission      // not in the records yet
+	expected                      map[uuid.UUID]time.Time        // by player: when they crossed a line that is not confirmed yet
 	inherited                     int                            // left waiting in the journal by an earlier process
 	queued                        []queuedWrite                  // writes other than finishes, oldest first
 	declareCourses, declareEvents func(context.Context) error    // the latest, or nil
@@ -83,6 +84,7 @@ func New(s *records.Store, journal *local.File, courses ...records.Course) *Reco
 		falls:        map[records.FallFrom]int{},
 		claimed:      map[string]bool{},
 		unsaved:      map[uuid.UUID]*submission{},
+		expected:     map[uuid.UUID]time.Time{},
 	}
 	if len(courses) > 0 {
 		r.SetCourses(courses)
