@@ -38,7 +38,7 @@ type messages struct{ store *records.Store }
 // New gives the chat messages about runs.
 func New(parts feature.Parts) session.Feature {
 	m, a := messages{parts.Store}, &announcer{Parts: parts, limits: map[announced]*rate.Limiter{}}
-	return session.Feature{Arrived: m.greet, Outcome: m.tellOutcome, Receipt: m.tellFinish, Saved: a.announce}
+	return session.Feature{Arrived: m.greet, Input: tellBarred, Outcome: m.tellOutcome, Receipt: m.tellFinish, Saved: a.announce}
 }
 
 func (m messages) greet(s *session.Session, at time.Time) {
@@ -56,6 +56,7 @@ func (m messages) tellOutcome(s *session.Session, at time.Time, outcome timing.O
 	switch outcome.Kind {
 	case timing.Started:
 		s.Tell("start", args)
+		forgetBarred(s, outcome.Course)
 		if c := settings.Catalog.ByID(outcome.Course); c != nil && len(c.Checkpoints) > 0 && at.Sub(session.State[bests](s).read) > bestsLife {
 			m.readBests(s, at)
 		}
