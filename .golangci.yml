@@ -128,6 +128,7 @@ linters:
           deny: *internal
           allow:
             - tasidecar/internal/install
+            - tasidecar/internal/proxy
             - tasidecar/internal/sidecar
             - tasidecar/internal/gameserver
             - tasidecar/internal/config
