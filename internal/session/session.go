@@ -97,6 +97,9 @@ func (s *Session) Observe(at time.Time, in timing.Input) {
 			f.Input(s, at, in)
 		}
 	})
+	if s.reader.WantsProbe() {
+		s.Conn.Flush()
+	}
 	if s.schedule.stale || !isRoutine(in.Kind) {
 		s.reschedule(at)
 	} else {

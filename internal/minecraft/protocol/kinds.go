@@ -19,6 +19,7 @@ const (
 	MoveStatus
 	MoveVehicle
 	TickEnd
+	PlayerInput // only from 1.21.2, where it tells of the keys held
 	PlayerLoaded
 	UseItem // only 1.17 to 1.20.6, where a move that is no tick comes before it
 	PlayerCommand

@@ -32,6 +32,7 @@ const kinds = {
     MoveStatus: 'flying',
     MoveVehicle: 'vehicle_move',
     TickEnd: 'tick_end',
+    PlayerInput: { names: 'player_input', from: 768 },
     PlayerLoaded: 'player_loaded',
     UseItem: { names: 'use_item', from: 755, to: 766 },
     PlayerCommand: 'entity_action',

@@ -63,6 +63,7 @@ var packets = [kindCount]packet{
 	MoveStatus:                 {playServerbound, readWhole, []idChange{{47, 0x03}, {107, 0x0F}, {335, 0x0D}, {338, 0x0C}, {393, 0x0F}, {477, 0x14}, {735, 0x15}, {755, 0x14}, {759, 0x16}, {760, 0x17}, {761, 0x16}, {762, 0x17}, {764, 0x19}, {765, 0x1A}, {766, 0x1D}, {768, 0x1F}, {771, 0x20}, {775, 0x21}}},
 	MoveVehicle:                {playServerbound, readWhole, []idChange{{107, 0x10}, {335, 0x11}, {338, 0x10}, {393, 0x13}, {477, 0x15}, {735, 0x16}, {755, 0x15}, {759, 0x17}, {760, 0x18}, {761, 0x17}, {762, 0x18}, {764, 0x1A}, {765, 0x1B}, {766, 0x1E}, {768, 0x20}, {771, 0x21}, {775, 0x22}}},
 	TickEnd:                    {playServerbound, readWhole, []idChange{{768, 0x0B}, {771, 0x0C}, {775, 0x0D}}},
+	PlayerInput:                {playServerbound, readWhole, []idChange{{768, 0x28}, {769, 0x29}, {771, 0x2A}, {775, 0x2B}}},
 	PlayerLoaded:               {playServerbound, readWhole, []idChange{{769, 0x2A}, {771, 0x2B}, {775, 0x2C}}},
 	UseItem:                    {playServerbound, readWhole, []idChange{{755, 0x2F}, {759, 0x31}, {760, 0x32}, {764, 0x35}, {765, 0x36}, {766, 0x39}, {767, -1}}},
 	PlayerCommand:              {playServerbound, readWhole, []idChange{{47, 0x0B}, {107, 0x14}, {335, 0x15}, {393, 0x19}, {477, 0x1B}, {735, 0x1C}, {755, 0x1B}, {759, 0x1D}, {760, 0x1E}, {761, 0x1D}, {762, 0x1E}, {764, 0x21}, {765, 0x22}, {766, 0x25}, {768, 0x27}, {769, 0x28}, {771, 0x29}, {775, 0x2A}}},

@@ -70,9 +70,7 @@ func (r *Reader) AppendProbe(dst []byte, at time.Time) []byte {
 		}
 	}
 	p.open = append(p.open, probe{id: p.lastID, ours: true, sent: at})
-	if r.WantsProbe() {
-		r.translator.check.probe = p.lastID
-	}
+	r.translator.probeSent(p.lastID)
 	return r.version.AppendProbe(dst, p.lastID)
 }
 
@@ -100,6 +98,7 @@ func (r *Reader) probeAnswer(at time.Time, body []byte) (ours bool, err error) {
 	if answered.ours && r.checkAnswered(id) && r.probesReach() {
 		p.roundTrips[p.answered%len(p.roundTrips)] = at.Sub(answered.sent)
 		p.answered++
+		r.translator.idles.answered(answered.sent)
 		r.emit(at, timing.Input{Kind: timing.ProbeAnswered, Sent: answered.sent})
 	}
 	return answered.ours, nil

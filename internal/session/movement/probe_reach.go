@@ -46,15 +46,23 @@ func (r *Reader) probesReach() bool {
 	return r.translator.reach == reached
 }
 
-// WantsProbe reports whether a probe should go out with the next write, to learn who answers it.
+// WantsProbe reports whether a probe should go out at once, to learn whether a translator is in front.
 func (r *Reader) WantsProbe() bool {
-	c := &r.translator.check
-	return r.inPlay && !c.began.IsZero() && c.probe == 0 && !c.accepted
+	return r.inPlay && (r.translator.check.wantsProbe() || r.watchesIdles() && r.translator.idles.wantsProbe())
+}
+
+func (c *reachCheck) wantsProbe() bool { return !c.began.IsZero() && c.probe == 0 && !c.accepted }
+
+func (t *translator) probeSent(id int32) {
+	if t.check.wantsProbe() {
+		t.check.probe = id
+	}
+	t.idles.probeSent()
 }
 
 func (r *Reader) beginCheck(at time.Time, teleport []byte) {
 	t := &r.translator
-	if t.reach != unchecked || r.version.Protocol < protocol.V1_17 || !t.proxied && t.name == "" {
+	if t.reach != unchecked || r.version.Protocol < protocol.V1_17 {
 		return
 	}
 	if target, err := r.version.ReadTeleport(teleport); err == nil && (t.check.probe == 0 || at.Sub(t.check.began) > checkLife) {
@@ -86,6 +94,8 @@ func (r *Reader) checkAccepted(at time.Time, accept []byte) {
 	}
 	t.name, t.reach, t.check = cmp.Or(t.name, unnamed), intercepted, reachCheck{}
 	r.probes.answered = 0
-	adviseOnce.Do(advise)
+	if t.proxied { // Otherwise the translator is the player's own.
+		adviseOnce.Do(advise)
+	}
 	r.reportTranslator(at)
 }

@@ -82,7 +82,12 @@ func (r *Reader) FromClient(at time.Time, kind protocol.Kind, body []byte) (drop
 	switch kind {
 	case protocol.MovePos, protocol.MovePosRot, protocol.MoveRot, protocol.MoveStatus:
 		err = r.move(at, kind, body)
+	case protocol.PlayerInput:
+		r.translator.ends.keys()
 	case protocol.TickEnd:
+		if r.translator.ends.end() {
+			r.noticeMadeUpTicks(at)
+		}
 		r.emit(at, timing.Input{Kind: timing.TickEnd})
 	case protocol.MoveVehicle:
 		err = r.moveVehicle(at, body)
@@ -158,9 +163,6 @@ func (r *Reader) FromServer(at time.Time, kind protocol.Kind, body []byte) error
 }
 
 func (r *Reader) move(at time.Time, kind protocol.Kind, body []byte) error {
-	if kind == protocol.MoveStatus && r.idlesAreMadeUp() {
-		return nil
-	}
 	m, err := r.version.ReadMove(kind, body)
 	if err != nil {
 		return err
@@ -168,11 +170,16 @@ func (r *Reader) move(at time.Time, kind protocol.Kind, body []byte) error {
 	if kind == protocol.MovePosRot || kind == protocol.MoveRot {
 		r.yaw, r.pitch = m.Yaw, m.Pitch
 	}
+	if kind == protocol.MovePos || kind == protocol.MovePosRot {
+		r.translator.idles.position(at)
+	}
 	if kind == protocol.MovePosRot && r.answersTeleport(at, m.Pos) || kind == protocol.MoveRot && r.answersRotation(m) {
 		return nil
 	}
 	r.settleAccepted(at)
+	r.watchTick(at, kind, m.Ground)
 	switch {
+	case kind == protocol.MoveStatus && r.idlesAreMadeUp():
 	case kind == protocol.MoveRot || kind == protocol.MoveStatus:
 		r.awaitVehicleMove(at)
 		r.emit(at, timing.Input{Kind: timing.Idle, Ground: m.Ground, Yaw: r.yaw, Pitch: r.pitch})

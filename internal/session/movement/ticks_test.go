@@ -14,10 +14,11 @@ func TestEachKindOfTick(t *testing.T) {
 		s.move(protocol.MoveRot, 0)
 		s.move(protocol.MoveStatus, 0)
 		s.want("move 1, move 2, idle, idle")
-		if s.v.Has(protocol.TickEnd) {
-			s.client(s.packet(protocol.TickEnd))
-			s.want("end")
-		}
+	})
+	onVersions(t, protocol.V1_21_2, newest, func(s *script) {
+		s.move(protocol.MovePos, 1)
+		s.client(s.packet(protocol.TickEnd), s.packet(protocol.TickEnd))
+		s.want("move 1, end, end")
 	})
 }
 

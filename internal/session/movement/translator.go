@@ -2,6 +2,7 @@ package movement
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"time"
 
@@ -26,6 +27,10 @@ type translator struct {
 
 	reach reach
 	check reachCheck
+
+	makesTicks bool // its packets have shown that
+	ends       endWatch
+	idles      idleWatch
 }
 
 // BehindProxy says, before any packet, that the connection comes through a
@@ -64,6 +69,9 @@ func (r *Reader) pluginMessage(at time.Time, body []byte) {
 		if json.Unmarshal(data, &client) != nil || client.Version < 0 {
 			client.Version = 0
 		}
+		if t.makesTicks && !r.needsMadeUpTicks(client.Version) {
+			return // Another translator makes them, and that one is silent.
+		}
 		// ViaVersion also reports players whom it does not translate.
 		if client.Version == r.version.Protocol && (t.name != unnamed || t.reach == intercepted) {
 			return
@@ -95,8 +103,43 @@ func (r *Reader) reportTranslator(at time.Time) {
 	r.emit(at, in)
 }
 
+// needsMadeUpTicks reports whether a translator makes up ticks for a client of that protocol, or 0 if unknown.
+func (r *Reader) needsMadeUpTicks(client int32) bool {
+	if r.version.Protocol == protocol.V1_8 {
+		return client != protocol.V1_8
+	}
+	return r.version.Has(protocol.TickEnd) && client < protocol.V1_21_2
+}
+
+// watchesIdles reports whether idle packets are being taken for a 1.8 client's own.
+func (r *Reader) watchesIdles() bool {
+	return r.version.Protocol == protocol.V1_8 && !r.idlesAreMadeUp()
+}
+
+// watchTick shows the watches a packet that was taken for a tick. One that is in the
+// air and has a facing is passed over, since it may be an answer that we did not expect.
+func (r *Reader) watchTick(at time.Time, kind protocol.Kind, ground bool) {
+	if !ground && (kind == protocol.MovePosRot || kind == protocol.MoveRot) {
+		return
+	}
+	r.translator.ends.move()
+	if r.watchesIdles() && r.translator.idles.tick(at, kind) {
+		r.noticeMadeUpTicks(at)
+	}
+}
+
+// noticeMadeUpTicks takes the client for an unknown one, unless what we were told explains them.
+func (r *Reader) noticeMadeUpTicks(at time.Time) {
+	t := &r.translator
+	if t.makesTicks = true; t.name != "" && r.needsMadeUpTicks(t.client) {
+		return
+	}
+	t.name, t.client = cmp.Or(t.name, unnamed), 0
+	r.reportTranslator(at)
+}
+
 // idlesAreMadeUp reports whether packets with only the ground flag may come from
 // ViaVersion's timer, which a 1.8 server needs. A real one is then a silent tick.
 func (r *Reader) idlesAreMadeUp() bool {
-	return r.version.Protocol == protocol.V1_8 && r.translator.name != "" && r.translator.client != protocol.V1_8
+	return r.version.Protocol == protocol.V1_8 && r.translator.name != "" && r.needsMadeUpTicks(r.translator.client)
 }

@@ -49,6 +49,16 @@ func TestATranslatorThatAnswersProbesIsFoundOut(t *testing.T) {
 	s.wantClient(340, "ViaVersion")
 }
 
+func TestAPlayersOwnTranslatorThatAnswersProbesIsFoundOut(t *testing.T) {
+	v, _ := protocol.Lookup(protocol.V1_20_3)
+	s := newScript(t, v)
+	s.server(sim.JoinGame(v, self, timing.Overworld, timing.Survival))
+	s.teleport(1, 0)
+	s.swallows(s.probe())
+	s.answer(1, 0)
+	s.want("joined minecraft:overworld, teleported, translated, answered 0")
+}
+
 func TestAnOldClientsProbesCountOnlyOnceOneIsSeenToReachIt(t *testing.T) {
 	s, probe := behindProxy(t, protocol.V1_21_4, false)
 	s.announce("vv:proxy_details", 340)

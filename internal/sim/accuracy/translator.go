@@ -14,14 +14,23 @@ import (
 // do on a proxy next to the sidecar. Between equal versions it does nothing.
 type translator struct {
 	client, server *protocol.Version
-	declared       bool // it does not announce itself, so the owner has to
+	silent         bool // send-player-details: false
+	declared       bool // by the owner
 	passesPings    bool // handle-pings-as-inv-acknowledgements
 
+	// An idle packet is due from idleLimit before this on, so the translator begins that far behind.
 	nextIdle time.Duration
+
+	sent     []timing.Vec // the places of the ticks that are on their way to it
+	pos, was timing.Vec   // where it knows the player to be, now and at its last tick end
+	walking  bool         // what it last said of the keys
 }
 
+// idleLimit is how far the translator lets its idle packets fall behind the clock.
+const idleLimit = time.Second
+
 func (v *translator) announcement() [][]byte {
-	if v.client == v.server || v.declared {
+	if v.client == v.server || v.silent {
 		return nil
 	}
 	message := protocol.AppendString(v.server.AppendID(nil, protocol.PluginMessage), "vv:proxy_details")
@@ -52,21 +61,33 @@ func (v *translator) tick(kind model.Packet, state model.State) (payloads [][]by
 	if v.client.Has(protocol.TickEnd) && v.server.Has(protocol.TickEnd) {
 		payloads = append(payloads, v.server.AppendID(nil, protocol.TickEnd))
 	}
+	if payloads != nil {
+		v.sent = append(v.sent, state.Pos)
+	}
 	return payloads
 }
 
-// moved puts off the next idle packet by a tick. The translator lets itself fall a second behind.
+// moved takes the arrival of a tick's packets.
 func (v *translator) moved(now time.Duration) {
-	v.nextIdle = max(v.nextIdle+timing.Tick, now-time.Second)
+	v.pos, v.sent = v.sent[0], v.sent[1:]
+	v.putOffIdle(now)
 }
 
+func (v *translator) putOffIdle(now time.Duration) { v.nextIdle = max(v.nextIdle+timing.Tick, now) }
+
 // madeUp gives what the translator's own timer sends, every 50 ms.
-func (v *translator) madeUp(now time.Duration) [][]byte {
+func (v *translator) madeUp(now time.Duration) (payloads [][]byte) {
 	switch {
 	case v.server.Has(protocol.TickEnd) && !v.client.Has(protocol.TickEnd):
-		return [][]byte{v.server.AppendID(nil, protocol.TickEnd)}
-	case v.server.Protocol == protocol.V1_8 && v.client != v.server && v.nextIdle <= now:
-		v.moved(now)
+		// It guesses the keys from the way that the player has gone.
+		if walking := v.pos.X != v.was.X; walking != v.walking {
+			v.walking = walking
+			payloads = append(payloads, append(v.server.AppendID(nil, protocol.PlayerInput), 0))
+		}
+		v.was = v.pos
+		return append(payloads, v.server.AppendID(nil, protocol.TickEnd))
+	case v.server.Protocol == protocol.V1_8 && v.client != v.server && v.nextIdle-idleLimit <= now:
+		v.putOffIdle(now)
 		return [][]byte{sim.TickMove(v.server, model.Status, model.Spawn)}
 	}
 	return nil
@@ -81,13 +102,15 @@ func translatedCases() (cases []Case) {
 		{Name: "1.12.2 to 1.21.4", via: pairing(v1_12_2, protocol.V1_21_4)},
 		{Name: "1.12.2 to 1.21.4, pings passed", via: passing},
 		{Name: "1.20.4 to 1.21.4", via: pairing(protocol.V1_20_3, protocol.V1_21_4)},
+		{Name: "1.21.4 to 1.8", via: pairing(protocol.V1_21_4, protocol.V1_8)},
 		{Name: "1.21.4 to 1.20.4", via: pairing(protocol.V1_21_4, protocol.V1_20_3)},
 		{Name: "1.21.4 to 26.3", via: pairing(protocol.V1_21_4, protocol.V26_3)},
 	} {
 		c.Name, c.Target, c.plan, c.share = "via "+c.Name, slowSide, stops(model.Slide), 5
-		cases = append(cases, c)
-		c.Name, c.via.declared = c.Name+", declared", true
-		cases = append(cases, c)
+		silent, declared := c, c
+		silent.Name, silent.via.silent = c.Name+", silent", true
+		declared.Name, declared.via.silent, declared.via.declared = c.Name+", declared", true, true
+		cases = append(cases, c, declared, silent)
 	}
 	return cases
 }

@@ -122,7 +122,7 @@ func (t *trial) join() {
 func (t *trial) probe(now time.Duration) time.Duration {
 	p := packet{due: t.frames.Next(t.download.Arrival(now)), pingSent: now}
 	interval := t.player.ProbeInterval()
-	if interval > 0 {
+	if interval > 0 || t.reader.WantsProbe() {
 		p.payloads = t.via.probe(t, now)
 	}
 	t.toClient = append(t.toClient, p)
