@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -25,8 +24,7 @@ type Catalog struct {
 
 	timing, scriptTiming *timing.Courses
 
-	// levelName is what the server calls its main world, or empty if that is not known.
-	levelName string
+	site
 
 	events []Event
 	strays []StrayPad
@@ -138,25 +136,6 @@ func (c *Catalog) ScriptWorld(name string) string {
 	return anvil.Canonical(anvil.Name(name), c.levelName)
 }
 
-// IsIn reports whether a course is in a player's world, whether the server or a script named it.
-func (c *Catalog) IsIn(course *Course, playerWorld string) bool {
-	return playerWorld == course.World || playerWorld == anvil.Canonical(course.scriptWorld, c.levelName)
-}
-
-// levelName asks the first server.properties that the config leads to.
-func levelName(cfg Settings) string {
-	dirs := []string{cfg.ServerDir}
-	for _, folder := range cfg.Worlds {
-		dirs = append(dirs, filepath.Dir(folder))
-	}
-	for _, dir := range append(dirs, filepath.Dir(cfg.Path)) {
-		if name, err := anvil.LevelName(dir); dir != "" && err == nil {
-			return name
-		}
-	}
-	return ""
-}
-
 // Timing gives the courses for a player whose world the server has named.
 func (c *Catalog) Timing() *timing.Courses { return c.timing }
 
@@ -188,10 +167,12 @@ func (c *Catalog) index() {
 		named := course.Course
 		named.World = anvil.Canonical(course.scriptWorld, c.levelName)
 		told, scripted = append(told, course.Course), append(scripted, named)
+		c.locate(course)
 	}
 	c.draftsByName = map[string]*Course{}
 	for _, draft := range slices.Backward(c.Drafts()) {
 		draft.World = anvil.Canonical(draft.World, c.levelName)
+		c.locate(draft)
 		c.draftsByName[NameKey(draft.Name)] = draft
 	}
 	c.timing, c.scriptTiming = timing.NewCourses(told), timing.NewCourses(scripted)

@@ -51,8 +51,12 @@ type Course struct {
 	marked, rules Rules
 	// checkpointSpawns has an item, perhaps nil, for each checkpoint.
 	checkpointSpawns []*Spawn
-	// scriptWorld is World as a script would name it.
-	scriptWorld string
+	// scriptWorld is the world that was saved, as a script would name it, and home the one that it is really in.
+	scriptWorld, home string
+	// padsFolder is the name of the world's folder, if pads say which world that is.
+	padsFolder string
+	// A loose course is yet to be tied to a world. A restated one has had its tie written into the config.
+	loose, restated bool
 }
 
 // PlainName is the name without its colour codes.

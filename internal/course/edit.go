@@ -34,6 +34,7 @@ type Edit struct {
 	Before, After *Course
 
 	from, to Marks
+	begins   bool // a new course, and not one that an undo brings back
 }
 
 // Plan works out what a change would do to a course or a draft, as the caller
@@ -50,6 +51,9 @@ func (l *Library) Plan(seen *Course, world string, change func(*Marks)) (*Edit, 
 	}
 	if world != "" && before != nil && before.isPlaced() && !catalog.IsIn(before, world) {
 		return nil, ErrOtherWorld
+	}
+	if _, tied := l.site.ties[id]; tied && world != "" && before != nil && before.isPlaced() {
+		world = before.scriptWorld // Any other would be a new revision.
 	}
 	to, err := from.clone()
 	if err != nil {
@@ -79,6 +83,7 @@ func (l *Library) Plan(seen *Course, world string, change func(*Marks)) (*Edit, 
 	if world != "" && slices.ContainsFunc(edit.After.Checkpoints, edit.After.Start.Overlaps) {
 		return nil, ErrOverlap
 	}
+	edit.begins = before == nil
 	return edit, nil
 }
 
@@ -122,7 +127,7 @@ func (l *Library) PlanUndo(done *Edit) (*Edit, error) {
 }
 
 func (l *Library) preview(id string, to Marks) *Edit {
-	after := newCatalog(l.config, l.levelName, l.regions, withMarks(l.marked, id, to))
+	after := newCatalog(l.config, l.site, l.regions, withMarks(l.marked, id, to))
 	return &Edit{ID: id, Before: l.Catalog().courseOrDraft(id), After: after.courseOrDraft(id), from: l.marked[id], to: to}
 }
 
@@ -167,7 +172,9 @@ func (l *Library) Apply(ctx context.Context, edit *Edit) error {
 	if err := writeMarks(l.dir, marked); err != nil {
 		return fmt.Errorf("cannot save the marked courses: %w", err)
 	}
-	l.setMarks(marked)
+	if l.setMarks(marked); edit.begins {
+		return l.untie(edit.ID)
+	}
 	return nil
 }
 

@@ -19,10 +19,13 @@ const (
 	// MarksFile holds the courses marked in the game.
 	MarksFile = "marked-courses.json"
 	PadsFile  = "pads.json"
+	// TiesFile says which world each course from an earlier release is really in.
+	TiesFile  = "course-worlds.json"
 	padsLock  = "pads.lock"
 	marksLock = "marked-courses.lock"
 
 	padsVersion  = 1
+	tiesVersion  = 1
 	marksVersion = 2
 
 	// sharedMode lets the service read what a scan by root has left.

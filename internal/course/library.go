@@ -1,7 +1,6 @@
 package course
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,11 +27,11 @@ type Library struct {
 
 	// mu guards the sources below. It is held while the small files in dir are
 	// read and the marks are written, but not while worlds are scanned.
-	mu        sync.Mutex
-	config    Settings
-	levelName string
-	regions   []pads.Region
-	marked    map[string]Marks
+	mu      sync.Mutex
+	config  Settings
+	site    site
+	regions []pads.Region
+	marked  map[string]Marks
 	// marksSeen is the marks' file when Refresh last looked.
 	marksSeen os.FileInfo
 }
@@ -66,11 +65,20 @@ func (l *Library) SetConfig(cfg Settings) error {
 	if err != nil {
 		return err
 	}
+	ties, err := readTies(l.dir)
+	if err != nil {
+		return err
+	}
+	if ties != nil {
+		l.site.ties = ties
+	}
 	l.config, l.regions, l.marked = cfg, regions, marked
-	l.levelName = cmp.Or(levelName(cfg), l.levelName)
-	l.catalog.Store(newCatalog(cfg, l.levelName, regions, marked))
+	l.site.look(cfg)
+	l.rebuild()
 	return nil
 }
+
+func (l *Library) rebuild() { l.catalog.Store(newCatalog(l.config, l.site, l.regions, l.marked)) }
 
 // Refresh takes up the marks that another process has saved. It costs one stat
 // while there are none, and reports a damaged file once.
@@ -96,7 +104,7 @@ func (l *Library) rereadMarks() error {
 
 func (l *Library) setMarks(marked map[string]Marks) {
 	l.marked = marked
-	l.catalog.Store(newCatalog(l.config, l.levelName, l.regions, marked))
+	l.rebuild()
 }
 
 // Report is what a scan found. The pads that make no course are in
@@ -152,8 +160,9 @@ func (l *Library) Scan(ctx context.Context, progress func(done, total int)) (Rep
 
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.regions, l.levelName = result.Regions, cmp.Or(levelName(l.config), l.levelName)
-	before, after := l.catalog.Load(), newCatalog(l.config, l.levelName, l.regions, l.marked)
+	l.regions = result.Regions
+	l.site.look(l.config)
+	before, after := l.catalog.Load(), newCatalog(l.config, l.site, l.regions, l.marked)
 	// A new catalog is declared to the store and applied to every player.
 	if !reflect.DeepEqual(before, after) {
 		l.catalog.Store(after)

@@ -19,8 +19,8 @@ type parts struct {
 	pads  *padSet
 }
 
-func newCatalog(cfg Settings, levelName string, regions []pads.Region, marked map[string]Marks) *Catalog {
-	c := &Catalog{drafts: map[string]*Course{}, levelName: levelName}
+func newCatalog(cfg Settings, site site, regions []pads.Region, marked map[string]Marks) *Catalog {
+	c := &Catalog{drafts: map[string]*Course{}, site: site}
 	padSets := c.groupPads(cfg.Worlds, regions)
 
 	var ids []string
@@ -39,6 +39,7 @@ func newCatalog(cfg Settings, levelName string, regions []pads.Region, marked ma
 		p := parts{entry: entries[id], marks: marked[id]}
 		p.pads = choosePads(padSets[id], p.wantedWorld())
 		course := p.merge(id, cfg.Defaults)
+		c.keepSavedWorld(course)
 		course.runFirst(cfg.Commands)
 		need := course.Need()
 		c.reportUnusedPads(course, p, padSets[id])
@@ -148,7 +149,7 @@ func (p parts) merge(id string, defaults Rules) *Course {
 	course.setRules(p.entry.Rules.Over(found).Over(defaults).Over(standard))
 	course.scriptWorld = course.World
 	if p.usesPads() && course.World == p.pads.world {
-		course.scriptWorld = p.pads.scriptWorld
+		course.scriptWorld, course.padsFolder = p.pads.scriptWorld, p.pads.folder
 	}
 	return course
 }

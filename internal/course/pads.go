@@ -2,6 +2,7 @@ package course
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -48,6 +49,7 @@ func (s StrayPad) String() string {
 // padSet is the pads of one name in one world.
 type padSet struct {
 	world, scriptWorld string
+	folder             string // its name
 	pads               []pads.Pad
 }
 
@@ -100,7 +102,7 @@ func (c *Catalog) groupPads(folders []string, regions []pads.Region) map[string]
 					return s.world == region.World && s.scriptWorld == region.ScriptWorld
 				})
 				if i < 0 {
-					i, groups[id] = len(groups[id]), append(groups[id], &padSet{world: region.World, scriptWorld: region.ScriptWorld})
+					i, groups[id] = len(groups[id]), append(groups[id], &padSet{world: region.World, scriptWorld: region.ScriptWorld, folder: filepath.Base(folder)})
 				}
 				groups[id][i].pads = append(groups[id][i].pads, pad)
 			}

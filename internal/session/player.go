@@ -83,7 +83,7 @@ func (p *player) applySettings(at time.Time) {
 	if p.worldNamed {
 		courses = settings.Catalog.ScriptTiming()
 	}
-	p.timer.OfflineExpiry = settings.Runs.OfflineExpiry
+	p.timer.OfflineExpiry, p.timer.InWorld = settings.Runs.OfflineExpiry, settings.Catalog.InWorld(p.worldNamed)
 	p.react(at, p.timer.SetCourses(at, courses))
 }
 

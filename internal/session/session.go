@@ -76,6 +76,9 @@ func (s *Session) Facing() (yaw, pitch float32) { return s.reader.Facing() }
 // Timer reads the player's timing state. Only Observe changes it.
 func (s *Session) Timer() timing.View { return s.player.timer.View() }
 
+// ScriptNamesWorlds reports whether a script has ever named a world for this player.
+func (s *Session) ScriptNamesWorlds() bool { return s.player.worldNamed }
+
 // Runs gives the runs in progress, oldest first, until the next call.
 func (s *Session) Runs(at time.Time) []timing.Progress { return s.player.runs(at) }
 

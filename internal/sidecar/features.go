@@ -15,6 +15,7 @@ import (
 	"tasidecar/internal/feature/timer"
 	"tasidecar/internal/feature/travel"
 	"tasidecar/internal/feature/triggers"
+	"tasidecar/internal/feature/worlds"
 	"tasidecar/internal/records"
 	"tasidecar/internal/session"
 	"tasidecar/internal/session/scene"
@@ -22,7 +23,7 @@ import (
 
 // MarkedFiles hold what was marked in the game. They are all that a backup has of the data directory,
 // beside the records: other files there may hold secrets.
-var MarkedFiles = []string{course.MarksFile, holograms.FileName, course.PadsFile}
+var MarkedFiles = []string{course.MarksFile, holograms.FileName, course.PadsFile, course.TiesFile}
 
 // features is the one place that knows them all. They are in the order of their hooks and their help.
 func (s *Service) features() []session.Feature {
@@ -32,6 +33,7 @@ func (s *Service) features() []session.Feature {
 	}
 	return []session.Feature{
 		{Saved: func(records.Finish, records.Placing) { s.mirror.Nudge() }},
+		worlds.New(parts), // first, so that the others see a world that is in doubt as such
 		messages.New(parts),
 		travel.New(parts),
 		rankings.New(parts),

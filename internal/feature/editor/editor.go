@@ -58,6 +58,7 @@ type request struct {
 	world   string
 	spot    course.Spawn
 	placed  bool // whether world and spot are known
+	doubted bool // world is only a guess
 	corners []corner
 }
 
@@ -79,6 +80,7 @@ func New(parts feature.Parts) session.Feature {
 		onCourse("move", "help_course_move", parseMove, checkpointWord),
 		onCourse("spawn", "help_course_spawn", parseSpawn, checkpointWord),
 		onCourse("name", "help_course_name", parseName),
+		onCourse("world", "help_course_world", parseWorld),
 		onCourse("set", "help_course_set", parseSet, course.TypedRules()...),
 		onCourse("remove", "help_course_remove", parseRemove, checkpointWord, spawnWord),
 		e.verb("undo", "help_course_undo", 0, (*request).undo),
@@ -102,6 +104,7 @@ func (e *editor) verb(name string, help i18n.Key, maxWords int, run func(*reques
 		r := &request{editor: e, session: s, admin: a, verb: name, words: words, corners: slices.Clone(a.corners)}
 		var pos timing.Vec
 		r.world, pos, r.placed = s.Timer().Position()
+		r.doubted = s.Timer().WorldInDoubt()
 		yaw, pitch := s.Facing()
 		r.spot = course.Spawn{X: pos.X, Y: pos.Y, Z: pos.Z, Facing: true, Yaw: angle(yaw), Pitch: min(max(angle(pitch), -90), 90)}
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"tasidecar/internal/config"
+	"tasidecar/internal/course"
 	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
@@ -135,18 +136,18 @@ func (h *holograms) refresh(ctx context.Context, head records.Head) session.Roun
 // updateViews brings up to date which holograms the player is near.
 func updateViews(s *session.Session, all []*hologram) map[key]*view {
 	v := session.State[viewer](s)
-	world, pos, known := s.Timer().Position()
+	from, known := standpointOf(s)
 	if v.failed || !known {
 		return v.views
 	}
 	v.near = v.near[:0]
 	for _, h := range all {
-		if distance := h.distance(world, pos); !h.gone && (distance <= showWithin || distance <= hideBeyond && v.views[h.key()] != nil) {
+		if distance := h.distance(from); !h.gone && (distance <= showWithin || distance <= hideBeyond && v.views[h.key()] != nil) {
 			v.near = append(v.near, h)
 		}
 	}
 	if len(v.near) > maxInView {
-		sortByDistance(v.near, world, pos)
+		sortByDistance(v.near, from)
 		v.near = v.near[:maxInView]
 	}
 	if v.views == nil {
@@ -188,17 +189,32 @@ func (h *hologram) key() key {
 	return k
 }
 
+// standpoint is where a player is.
+type standpoint struct {
+	timing.Vec
+	world string
+	// catalog is nil for a player whose world a script names, since that was always exact.
+	catalog *course.Catalog
+}
+
+func standpointOf(s *session.Session) (from standpoint, known bool) {
+	if from.world, from.Vec, known = s.Timer().Position(); !s.ScriptNamesWorlds() {
+		from.catalog = s.Settings().Catalog
+	}
+	return from, known
+}
+
 // distance is infinite from another world.
-func (h *hologram) distance(world string, from timing.Vec) float64 {
-	if world != h.World {
+func (h *hologram) distance(from standpoint) float64 {
+	if from.world != h.World && (from.catalog == nil || !from.catalog.MayMean(h.World, from.world)) {
 		return math.Inf(1)
 	}
 	x, y, z := h.At[0]-from.X, h.At[1]-from.Y, h.At[2]-from.Z
 	return math.Sqrt(x*x + y*y + z*z)
 }
 
-func sortByDistance(all []*hologram, world string, from timing.Vec) {
-	slices.SortStableFunc(all, func(a, b *hologram) int { return cmp.Compare(a.distance(world, from), b.distance(world, from)) })
+func sortByDistance(all []*hologram, from standpoint) {
+	slices.SortStableFunc(all, func(a, b *hologram) int { return cmp.Compare(a.distance(from), b.distance(from)) })
 }
 
 // all gives the config's holograms and those placed in the game. New settings

@@ -15,7 +15,6 @@ import (
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/session"
-	"tasidecar/timing"
 )
 
 const (
@@ -109,10 +108,10 @@ func (h *holograms) remove(s *session.Session, _ time.Time, words []string) {
 
 // change edits the hologram with the number that was typed, or else the nearest.
 func (h *holograms) change(s *session.Session, words []string, done i18n.Key, change func(entries []placed, i int) []placed) {
-	world, pos, _ := s.Timer().Position()
+	from, _ := standpointOf(s)
 	s.Background(session.QueryTimeout, func(context.Context) {
 		number, _ := strconv.Atoi(session.Fold(words))
-		if all := h.nearestFirst(world, pos); len(words) == 0 && len(all) > 0 && all[0].distance(world, pos) <= besideWithin {
+		if all := h.nearestFirst(from); len(words) == 0 && len(all) > 0 && all[0].distance(from) <= besideWithin {
 			if number = all[0].Number; number == 0 {
 				s.Tell("hologram_in_config", i18n.Args{"line": text.Number(all[0].Line)})
 				return
@@ -143,10 +142,10 @@ func report(s *session.Session, done i18n.Key, number int, err error) {
 	s.Tell(done, i18n.Args{"number": text.Number(number)})
 }
 
-func (h *holograms) nearestFirst(world string, from timing.Vec) []*hologram {
+func (h *holograms) nearestFirst(from standpoint) []*hologram {
 	all, _ := h.all()
 	all = slices.Clone(all)
-	sortByDistance(all, world, from)
+	sortByDistance(all, from)
 	return all
 }
 
@@ -155,9 +154,9 @@ func (h *holograms) list(s *session.Session, _ time.Time, words []string) {
 	if !ok {
 		return
 	}
-	world, pos, _ := s.Timer().Position()
+	from, _ := standpointOf(s)
 	s.Background(session.QueryTimeout, func(context.Context) {
-		all := h.nearestFirst(world, pos)
+		all := h.nearestFirst(from)
 		if len(all) == 0 {
 			s.Tell("hologram_list_none", nil)
 			return

@@ -78,6 +78,7 @@ type Server struct {
 	mu          sync.Mutex
 	scoreboard  scoreboard
 	saved       map[string]objective
+	worlds      map[string]World // by player
 	log         []string
 	logins      int
 	password    string
@@ -97,6 +98,7 @@ func Start(options Options) (*Server, error) {
 		software:   options.Software,
 		taken:      options.Taken,
 		password:   options.Password,
+		worlds:     map[string]World{},
 		scoreboard: scoreboard{dialect: options.Dialect, objectives: map[string]objective{}},
 	}
 	s.port = s.serve(listener)
@@ -152,6 +154,9 @@ func (s *Server) Run(command string) string {
 		}
 	}
 	defer s.lock()()
+	if reply, known := s.askWorld(words); known {
+		return reply
+	}
 	return s.scoreboard.run(words)
 }
 
