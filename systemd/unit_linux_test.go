@@ -52,3 +52,10 @@ func TestUnitIsHardened(t *testing.T) {
 		t.Errorf("%v\n%s", err, output)
 	}
 }
+
+// Otherwise systemd signals the server and the guard too, before wrap has saved the runs.
+func TestOnlyWrapIsToldToStop(t *testing.T) {
+	if unit, err := os.ReadFile("minecraft.service"); err != nil || !strings.Contains(string(unit), "\nKillMode=mixed\n") {
+		t.Errorf("no KillMode=mixed: %v", err)
+	}
+}
