@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -26,8 +25,7 @@ func (*unwrapCmd) Help() string {
 func (c *unwrapCmd) Run(ctx context.Context) error {
 	if c.Guard {
 		signal.Ignore(os.Interrupt, syscall.SIGTERM) // systemd sends them to every process of a service
-		ctx = context.WithoutCancel(ctx)
-		_, _ = io.Copy(io.Discard, os.Stdin)
+		return wrap.Guard(context.WithoutCancel(ctx), os.Stdin, c.ServerDir)
 	}
 	restored, err := wrap.Restore(ctx, os.Stderr, c.ServerDir)
 	switch {

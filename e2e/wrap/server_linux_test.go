@@ -2,11 +2,13 @@ package wrap
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"log"
 	"net"
 	"os"
+	"os/exec"
 	"os/signal"
 	"slices"
 	"strconv"
@@ -17,6 +19,7 @@ import (
 	"github.com/Tnze/go-mc/offline"
 	"github.com/magiconair/properties"
 
+	"tasidecar/internal/minecraft/keyfile"
 	"tasidecar/internal/sim"
 )
 
@@ -38,7 +41,11 @@ func standInServer() {
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	go func() { save(128 + int((<-signals).(syscall.Signal))) }()
 
-	settings := properties.MustLoadFile("server.properties", properties.UTF8)
+	propertiesFile, spigotFile := option("--config", "server.properties"), option("--spigot-settings", "spigot.yml")
+	settings := properties.MustLoadFile(propertiesFile, properties.UTF8)
+	spigotText, _ := os.ReadFile(spigotFile)
+	bungeecord, _ := keyfile.Get(spigotFile, string(spigotText), "settings.bungeecord")
+	fmt.Printf("online-mode=%s, bungeecord=%s\n", settings.MustGet("online-mode"), bungeecord)
 	server, err := sim.StartServer(sim.ServerOptions{Password: settings.MustGet("rcon.password")})
 	if err != nil {
 		log.Fatal(err)
@@ -59,6 +66,16 @@ func standInServer() {
 		switch verb, rest, _ := strings.Cut(lines.Text(), " "); verb {
 		case "op":
 			_ = os.WriteFile("ops.json", fmt.Appendf(nil, `[{"uuid":"%s","name":%q,"level":4}]`, offline.NameToUUID(rest), rest), 0o644)
+		case "whitelist":
+			text, _ := os.ReadFile(propertiesFile)
+			_ = os.WriteFile(propertiesFile, append(text, "white-list=true\n"...), 0o644)
+		case "restart":
+			// Spigot starts the script as it exits, and Java gives a child neither the console nor its open files.
+			script, _ := keyfile.Get(spigotFile, string(spigotText), "settings.restart-script")
+			syscall.CloseOnExec(3)
+			closeListeners()
+			_ = exec.Command("sh", script).Start()
+			os.Exit(0)
 		case "score":
 			score, _ := server.Console.Score("Alice", rest)
 			fmt.Println("score", score)
@@ -70,14 +87,34 @@ func standInServer() {
 	select {}
 }
 
+// option gives the value of one of Spigot's options.
+func option(name, standard string) string {
+	if i := slices.Index(os.Args, name); i > 0 {
+		return os.Args[i+1]
+	}
+	return standard
+}
+
+var listeners []net.Listener
+
+func closeListeners() {
+	for _, listener := range listeners {
+		listener.Close()
+	}
+}
+
 func forward(from, to string) {
 	listener, err := net.Listen("tcp", from)
 	if err != nil {
 		log.Fatal(err)
 	}
+	listeners = append(listeners, listener)
 	go func() {
 		for {
 			a, errA := listener.Accept()
+			if errors.Is(errA, net.ErrClosed) {
+				return
+			}
 			b, errB := net.Dial("tcp", to)
 			if errA != nil || errB != nil {
 				log.Fatal(errA, errB)

@@ -55,7 +55,8 @@ func freePort(t *testing.T) int {
 
 func newFolder(t *testing.T, online bool) *folder {
 	port := freePort(t)
-	f := &folder{T: t, dir: t.TempDir(), address: "127.0.0.1:" + strconv.Itoa(port)}
+	dir, _ := filepath.EvalSymlinks(t.TempDir())
+	f := &folder{T: t, dir: dir, address: "127.0.0.1:" + strconv.Itoa(port)}
 	f.properties = fmt.Sprintf("# mine\nserver-ip=127.0.0.1\nserver-port=%d\nonline-mode=%t\n", port, online)
 	f.write("server.properties", f.properties)
 	f.write("eula.txt", "eula=true")
@@ -101,6 +102,9 @@ func (f *folder) start(command ...string) {
 		if f.Failed() {
 			f.Log(f.read("output"))
 			_ = syscall.Kill(-wrap.Process.Pid, syscall.SIGKILL)
+			for _, pid := range f.runningServers() { // one may have left the group
+				_ = syscall.Kill(pid, syscall.SIGKILL)
+			}
 		}
 	})
 }
@@ -110,11 +114,18 @@ func (f *folder) await(text string) {
 	rig.Eventually(f, text, func() bool { return strings.Contains(f.read("output"), text) })
 }
 
-func (f *folder) serverRuns() bool {
-	pid := regexp.MustCompile(`pid (\d+)`).FindStringSubmatch(f.read("output"))[1]
-	stat, err := os.ReadFile("/proc/" + pid + "/stat")
-	return err == nil && !strings.Contains(string(stat), ") Z")
+// runningServers gives those that have printed their process id here, and still work in this folder.
+func (f *folder) runningServers() (pids []int) {
+	for _, match := range regexp.MustCompile(`pid (\d+)`).FindAllStringSubmatch(f.read("output"), -1) {
+		if dir, _ := os.Readlink("/proc/" + match[1] + "/cwd"); dir == f.dir {
+			pid, _ := strconv.Atoi(match[1])
+			pids = append(pids, pid)
+		}
+	}
+	return pids
 }
+
+func (f *folder) serverRuns() bool { return f.runningServers() != nil }
 
 // ends waits for wrap, and checks that it has left nothing behind.
 func (f *folder) ends(wantStatus int) {

@@ -71,6 +71,9 @@ func printChanges(out io.Writer, cfg *config.Config, s *Server, changes ChangeLi
 	for file, snippet := range changes.Snippets {
 		printParagraph(out, i18n.T("init_in_file", filepath.Join(s.dir, file)))
 		fmt.Fprint(out, snippet)
+		if path := filepath.Join(s.dir, file); changes.PutsSecretIn(file) && everyoneCanRead(path) {
+			printParagraph(out, i18n.T("init_make_private", i18n.T("secret_readable_fix", path)))
+		}
 	}
 	if cfg.Backend.Forwarding == config.ForwardSession {
 		printParagraph(out, append([]string{i18n.T("init_java_flags")}, SessionFlags(cfg.Backend.SessionListen)...)...)

@@ -32,10 +32,12 @@ type Change struct {
 	File, Key, Value string
 	// Optional changes are not needed for play or for safety.
 	Optional bool
+	// Secret says that Value is one.
+	Secret bool
 
 	topic Topic
 	why   string
-	// secretKey is set if Value is a secret: it names the config key that holds it.
+	// secretKey names the config key that holds a secret Value, which is then not printed.
 	secretKey string
 }
 
@@ -64,6 +66,11 @@ func (l ChangeList) About(t Topic) ChangeList {
 // AnyRequired reports whether any is not Optional.
 func (l ChangeList) AnyRequired() bool {
 	return slices.ContainsFunc(l, func(c Change) bool { return !c.Optional })
+}
+
+// PutsSecretIn says whether a file holds a secret once it is changed. Turning RCON on makes one of the password that is there.
+func (l ChangeList) PutsSecretIn(file string) bool {
+	return slices.ContainsFunc(l, func(c Change) bool { return c.File == file && (c.Secret || c.Key == "enable-rcon") })
 }
 
 // Snippets gives each file with its changes as they can be pasted, without secrets.
@@ -113,6 +120,13 @@ func (l *ChangeList) addAddresses(cfg *config.Config, s *Server) {
 		why: i18n.T("why_port")})
 }
 
+// keepAddress adds the server's address even where it is right already, so that wrap holds it against edits.
+func (l *ChangeList) keepAddress(s *Server) {
+	for _, kept := range []Change{{Key: "server-ip", Value: s.IP}, {Key: "server-port", Value: strconv.Itoa(s.Port)}} {
+		l.add(!slices.ContainsFunc(*l, func(c Change) bool { return c.Key == kept.Key }), kept)
+	}
+}
+
 func (l *ChangeList) addRCON(cfg *config.Config, s *Server) {
 	host, port, _ := net.SplitHostPort(cfg.RCON.Address)
 	l.add(s.rconExposed && config.IsLoopback(host), Change{topic: AboutExposure, Key: "rcon.ip", Value: "127.0.0.1",
@@ -122,7 +136,7 @@ func (l *ChangeList) addRCON(cfg *config.Config, s *Server) {
 	l.add(strconv.Itoa(s.rconPort) != port, Change{topic: AboutPorts, Key: "rcon.port", Value: port,
 		why: i18n.T("why_rcon_port")})
 	l.add(s.rconPassword != string(cfg.RCON.Password), Change{topic: AboutRCON, Key: "rcon.password",
-		Value: string(cfg.RCON.Password), secretKey: "[rcon] password", why: i18n.T("why_rcon_password")})
+		Value: string(cfg.RCON.Password), Secret: true, secretKey: "[rcon] password", why: i18n.T("why_rcon_password")})
 	l.add(s.rconBroadcast, Change{topic: AboutRCON, Key: "broadcast-rcon-to-ops", Value: "false", Optional: true,
 		why: i18n.T("why_no_broadcast")})
 }
@@ -162,7 +176,7 @@ func (l *ChangeList) addForwarding(cfg *config.Config, s *Server) {
 		set(!p.velocity.Enabled, p.file, p.velocityKey+".enabled", true, passesIdentity)
 		set(p.velocity.Online != online, p.file, p.velocityKey+".online-mode", online, sameUUIDs)
 		l.add(p.velocity.Secret != string(cfg.Backend.Secret), Change{topic: AboutForwarding, File: p.file, Key: p.velocityKey + ".secret",
-			Value: string(cfg.Backend.Secret), secretKey: "[backend] secret", why: i18n.T("why_secret")})
+			Value: string(cfg.Backend.Secret), Secret: true, secretKey: "[backend] secret", why: i18n.T("why_secret")})
 	}
 }
 

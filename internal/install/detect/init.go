@@ -40,7 +40,12 @@ func Init(out io.Writer, serverDir, configPath string, force bool) error {
 		// A server that is set up for the sidecar looks like one behind a proxy, so do not choose again.
 		cfg.Listen, cfg.DataDir, cfg.Backend, cfg.Auth, cfg.RCON = previous.Listen, previous.DataDir, previous.Backend, previous.Auth, previous.RCON
 	}
-	text, err := newConfig{dataDir: cfg.DataDir, serverDir: s.dir, detected: detectedIn(cfg)}.text()
+	if err := refusal(cfg, s); err != nil {
+		return err
+	}
+	written := newConfig{dataDir: cfg.DataDir, serverDir: s.dir, detected: detectedIn(cfg)}
+	written.keepData(configPath)
+	text, err := written.text()
 	if err != nil {
 		return err
 	}
@@ -81,6 +86,7 @@ func writeConfig(path, text string, mode fs.FileMode, force bool) (kept string, 
 		if err := os.Rename(path, kept); err != nil {
 			return "", i18n.Error("init_cannot_replace", err)
 		}
+		_ = os.Chmod(kept, info.Mode().Perm()&mode) // its secrets live on; only its owner may do this
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if errors.Is(err, fs.ErrExist) {

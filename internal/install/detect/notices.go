@@ -29,7 +29,7 @@ type Notice struct {
 
 // NoticesFor lists the notices for a server behind cfg.
 func NoticesFor(cfg *config.Config, s *Server) []Notice {
-	var notices []Notice
+	notices := refusalsFor(cfg, s)
 	add := func(applies bool, v Verdict, subject, text, advice string) {
 		if applies {
 			notices = append(notices, Notice{v, subject, text, advice})
@@ -39,11 +39,10 @@ func NoticesFor(cfg *config.Config, s *Server) []Notice {
 		notices = append(notices, n)
 	}
 	host, port, hidden := publicAddress(cfg)
-	plugins, forwarding, upstream := i18n.T("check_plugins"), cfg.Backend.Forwarding, cfg.Auth.Mode == config.AuthUpstream
+	plugins, upstream := i18n.T("check_plugins"), cfg.Auth.Mode == config.AuthUpstream
 
-	add(s.HasPlugin("fabricproxy") && !upstream && forwarding != config.ForwardVelocity, Failed, plugins,
-		i18n.T("fabric_proxy"),
-		i18n.T("fabric_proxy_fix"))
+	add(s.tunnel() != "" && cfg.Auth.Mode != config.AuthOnline && !usesProxySettings(cfg), Warned, plugins,
+		i18n.T("tunnel_untimed", s.tunnel()), i18n.T("tunnel_fix", cfg.Listen))
 	add(upstream && s.online && s.hasProxyMod() && !s.HasPlugin("fabricproxy"), Warned, plugins,
 		i18n.T("fabric_proxy_leftover", proxyModFile),
 		i18n.T("fabric_proxy_leftover_fix"))
@@ -63,7 +62,21 @@ func NoticesFor(cfg *config.Config, s *Server) []Notice {
 	add(!upstream && !usesProxySettings(cfg) && s.bansAddresses(), Warned, i18n.T("check_ip_bans"),
 		i18n.T("ip_bans"),
 		i18n.T("ip_bans_fix"))
+	for _, file := range s.filesWithOurSecrets() {
+		add(everyoneCanRead(file), Warned, i18n.T("check_files"), i18n.T("secret_readable", file), i18n.T("secret_readable_fix", file))
+	}
 	return notices
+}
+
+// filesWithOurSecrets lists the server's files that hold a secret which we made up.
+func (s *Server) filesWithOurSecrets() (paths []string) {
+	if madeUpSecret.MatchString(s.rconPassword) {
+		paths = append(paths, filepath.Join(s.dir, s.inUse(propertiesFile)))
+	}
+	if s.usesVelocity() && madeUpSecret.MatchString(s.paper.velocity.Secret) {
+		paths = append(paths, filepath.Join(s.dir, s.paper.file))
+	}
+	return paths
 }
 
 // usesProxySettings says whether the sidecar needs the server's BungeeCord or Velocity setting on.

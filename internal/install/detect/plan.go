@@ -27,7 +27,7 @@ type choices struct {
 func plan(s *Server, c choices) *config.Config {
 	cfg := &config.Config{
 		Listen:  net.JoinHostPort(cmp.Or(s.IP, "0.0.0.0"), strconv.Itoa(s.Port)),
-		DataDir: "data",
+		DataDir: initDataDir,
 		Backend: config.Backend{ServerDir: s.dir},
 		Auth:    config.Auth{Mode: cmp.Or(c.mode, chooseMode(s))},
 		RCON:    config.RCON{Password: config.Secret(s.rconPassword)},
@@ -80,14 +80,13 @@ func chooseForwarding(s *Server, mode config.AuthMode, wrapped bool) config.Forw
 	// A modded server may have kept Spigot's and Paper's files from before it had mods, and would ignore them.
 	avoidProxySettings := s.breaksWithForwarding() || s.modded
 	switch {
-	case mode == config.AuthUpstream, mode == config.AuthOffline && avoidProxySettings:
+	case mode == config.AuthUpstream, mode == config.AuthOffline && (avoidProxySettings || s.tunnel() != ""):
 		return config.ForwardNone
 	case session && avoidProxySettings:
 		return config.ForwardSession
 	case s.paper != nil && s.paper.velocity != nil && !s.AdmitsOldClients():
 		return config.ForwardVelocity
-	// BungeeCord's way is guarded by server-ip alone, which panels overwrite. So wrap,
-	// whose changes a power cut can leave behind, takes it only if there is no other.
+	// BungeeCord's way is guarded by server-ip alone, so wrap takes it only if there is no other.
 	case s.Spigot && (!session || !wrapped):
 		return config.ForwardBungeeCord
 	case session:

@@ -26,9 +26,12 @@ const newProperties = "server-ip=\nserver-port=25565\nonline-mode=true\nenable-r
 
 // Prepared is what wrap has to do for one start.
 type Prepared struct {
-	Config    *config.Config
-	Changes   []Change
-	JavaFlags []string
+	Config  *config.Config
+	Changes ChangeList
+	// Copied are the files whose changes go into a copy, which ServerArgs then name.
+	Copied []string
+	// JavaFlags go before the server's jar, and ServerArgs after it.
+	JavaFlags, ServerArgs []string
 
 	server *Server
 	path   string
@@ -45,9 +48,17 @@ func Prepare(out io.Writer, dir, configPath string, newUUIDs bool) (*Prepared, e
 			return nil, err
 		}
 	}
-	s, err := readAnyServer(dir)
+	s, err := readAnyServer(dir, ownFile)
 	if err != nil {
 		return nil, err
+	}
+	if !exists(configPath) {
+		if configPath, err = s.findConfig(configPath); err != nil {
+			return nil, err
+		}
+		if exists(configPath) {
+			fmt.Fprintln(out, i18n.T("wrap_config_found", configPath))
+		}
 	}
 	first := !exists(configPath)
 	if first {
@@ -80,13 +91,25 @@ func Prepare(out io.Writer, dir, configPath string, newUUIDs bool) (*Prepared, e
 	} else {
 		printUpdates(out, configPath, auto, detected)
 	}
-	if err := checkHarmless(cfg, s, p.Changes, newUUIDs); err != nil {
+	if err := cmp.Or(refusal(cfg, s), checkHarmless(cfg, s, p.Changes, newUUIDs)); err != nil {
 		return nil, err
+	}
+	p.Changes.keepAddress(s)
+	if needsCopies(cfg, s, p.Changes) {
+		p.useCopies()
 	}
 	if cfg.Backend.Forwarding == config.ForwardSession {
 		p.JavaFlags = SessionFlags(cfg.Backend.SessionListen)
 	}
 	return p, nil
+}
+
+// RestartScript is the command that Spigot runs for /restart, or "" on other servers.
+func (p *Prepared) RestartScript() string { return p.server.restartScript }
+
+// SetRestartScript adds the change by which Spigot runs another.
+func (p *Prepared) SetRestartScript(script string) {
+	p.Changes.add(true, Change{File: spigotFile, Key: "settings.restart-script", Value: script})
 }
 
 // Load reads the config, with what was detected in its auto lines.
@@ -120,7 +143,9 @@ func writeWrapConfig(s *Server, configPath string) error {
 		// The line is never rewritten, so a name on it would outlast a deop.
 		detected[config.AdminsKey] = []any{}
 	}
-	text, err := newConfig{Wrapped: true, serverDir: serverDir, dataDir: filepath.Join(serverDir, WrapDir), detected: detected}.text()
+	written := newConfig{Wrapped: true, serverDir: serverDir, dataDir: filepath.Join(serverDir, WrapDir), detected: detected}
+	written.keepData(configPath)
+	text, err := written.text()
 	if err == nil {
 		_, err = writeConfig(configPath, text, 0o600, false)
 	}

@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -38,6 +37,7 @@ type Server struct {
 	online        bool
 	secureProfile bool
 	query         bool
+	resourcePack  string
 	// blank says that the server has yet to fill in server.properties.
 	blank bool
 
@@ -55,8 +55,10 @@ type Server struct {
 	bungeecord bool
 	paper      *paper // nil on other servers
 	WorldsDir  string
-	modded     bool     // mods/ holds a jar
-	jars       []string // the file names in plugins/ and mods/, in lower case
+	modded     bool // mods/ holds a jar
+	jars       []jar
+	// restartScript is what Spigot runs for /restart.
+	restartScript string
 }
 
 // paper is Paper's proxy settings, which moved to another file in 1.19.
@@ -88,14 +90,6 @@ func (s *Server) hasProxyMod() bool {
 	return s.HasPlugin("fabricproxy") || (s.modded || !s.Spigot) && s.has(proxyModFile)
 }
 
-// HasPlugin looks for a plugin or a mod by the first word of its file's name.
-func (s *Server) HasPlugin(name string) bool {
-	return slices.ContainsFunc(s.jars, func(file string) bool {
-		rest, found := strings.CutPrefix(file, name)
-		return found && (rest[0] < 'a' || rest[0] > 'z')
-	})
-}
-
 func (s *Server) has(file string) bool { return exists(filepath.Join(s.dir, file)) }
 
 func exists(path string) bool {
@@ -110,35 +104,37 @@ func (s *Server) AdmitsOldClients() bool {
 
 // ReadServer reads the files of a server that has run before.
 func ReadServer(dir string) (*Server, error) {
-	s, err := readAnyServer(dir)
+	return notBlank(readAnyServer(dir, ownFile))
+}
+
+// ReadRunningServer is ReadServer, but takes any copies that wrap is running the server on.
+func ReadRunningServer(dir string) (*Server, error) {
+	return notBlank(readAnyServer(dir, (*Server).inUse))
+}
+
+func ownFile(_ *Server, file string) string { return file }
+
+func notBlank(s *Server, err error) (*Server, error) {
 	if err == nil && s.blank {
 		return nil, i18n.Error("properties_empty", filepath.Join(s.dir, propertiesFile))
 	}
 	return s, err
 }
 
-func readAnyServer(dir string) (*Server, error) {
+func readAnyServer(dir string, nameOf func(*Server, string) string) (*Server, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
 	s := &Server{dir: dir}
-	if err := errors.Join(s.readProperties(), s.readSpigot(), s.readPaper()); err != nil {
+	if err := errors.Join(s.readProperties(nameOf(s, propertiesFile)), s.readSpigot(nameOf(s, spigotFile)), s.readPaper(), s.readJars()); err != nil {
 		return nil, err
-	}
-	for _, folder := range []string{"plugins", "mods"} {
-		entries, _ := os.ReadDir(filepath.Join(dir, folder)) // vanilla has neither
-		for _, entry := range entries {
-			if name := strings.ToLower(entry.Name()); strings.HasSuffix(name, ".jar") {
-				s.jars, s.modded = append(s.jars, name), folder == "mods"
-			}
-		}
 	}
 	return s, nil
 }
 
-func (s *Server) readProperties() error {
-	path := filepath.Join(s.dir, propertiesFile)
+func (s *Server) readProperties(name string) error {
+	path := filepath.Join(s.dir, name)
 	text, err := readText(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return i18n.Error("properties_missing", path)
@@ -177,6 +173,7 @@ func (s *Server) readProperties() error {
 	s.online = flag("online-mode", true)
 	s.secureProfile = flag("enforce-secure-profile", false)
 	s.query = flag("enable-query", false)
+	s.resourcePack = strings.TrimSpace(values["resource-pack"])
 	s.rconExposed = has("rcon.ip") && !config.IsLoopback(strings.TrimSpace(values["rcon.ip"]))
 	s.rconEnabled = flag("enable-rcon", false)
 	s.rconPort = port("rcon.port", 25575)
@@ -187,17 +184,21 @@ func (s *Server) readProperties() error {
 	return errors.Join(problems...)
 }
 
-func (s *Server) readSpigot() (err error) {
+func (s *Server) readSpigot(name string) (err error) {
 	var file struct {
 		Settings struct {
 			Bungeecord     bool   `yaml:"bungeecord"`
+			RestartScript  string `yaml:"restart-script"`
 			WorldContainer string `yaml:"world-container"` // in bukkit.yml
 		} `yaml:"settings"`
 	}
-	if s.Spigot, err = s.readYAML(spigotFile, &file); err != nil {
+	file.Settings.RestartScript = "./start.sh"
+	if s.Spigot, err = s.readYAML(name, &file); err != nil {
 		return err
 	}
-	s.bungeecord = file.Settings.Bungeecord
+	if s.Spigot {
+		s.bungeecord, s.restartScript = file.Settings.Bungeecord, file.Settings.RestartScript
+	}
 	_, err = s.readYAML("bukkit.yml", &file)
 	if s.WorldsDir = file.Settings.WorldContainer; !filepath.IsAbs(s.WorldsDir) {
 		s.WorldsDir = filepath.Join(s.dir, s.WorldsDir)

@@ -19,12 +19,17 @@ type newConfig struct {
 	dataDir, serverDir string
 	Wrapped            bool
 	detected           config.Detected
+	// forbid is that rule of [course_defaults], or nil to leave it out.
+	forbid any
 }
 
 // Folder writes data_dir or server_dir.
 func (c newConfig) Folder(key string) string {
 	return config.Detected{"data_dir": c.dataDir, "server_dir": c.serverDir}.Line(key)
 }
+
+// Forbid writes that rule, or gives "".
+func (c newConfig) Forbid() string { return config.Detected{"forbid": c.forbid}.Line("forbid") }
 
 // Line writes one of the detected values. For init, one that is off has no line.
 func (c newConfig) Line(key string) string {

@@ -20,7 +20,7 @@ func (d *doctor) checkFiles() {
 			i18n.T("files_not_read_fix"))
 		return
 	}
-	s, err := detect.ReadServer(d.cfg.Backend.ServerDir)
+	s, err := detect.ReadRunningServer(d.cfg.Backend.ServerDir)
 	if err != nil {
 		d.report(detect.Failed, subject, err.Error())
 		return

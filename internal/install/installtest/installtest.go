@@ -2,9 +2,11 @@
 package installtest
 
 import (
+	"archive/zip"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -34,6 +36,25 @@ func (f Files) Write(t testing.TB, dir string) string {
 		}
 	}
 	return dir
+}
+
+// Jar gives the bytes of a jar with these files.
+func (f Files) Jar(t *testing.T) string {
+	var jar strings.Builder
+	archive := zip.NewWriter(&jar)
+	for name, text := range f {
+		entry, err := archive.Create(name)
+		if err == nil {
+			_, err = entry.Write([]byte(text))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return jar.String()
 }
 
 // Read gives a file's text.

@@ -64,12 +64,13 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func change(t *testing.T, dir string) {
+func change(t *testing.T, dir string) *journal {
 	prepared, err := detect.Prepare(io.Discard, dir, filepath.Join(dir, "sidecar.toml"), false)
 	must(t, err)
-	j, err := newJournal(dir, remoteConsole{}, prepared.Changes)
+	j, err := newJournal(dir, remoteConsole{}, prepared)
 	must(t, err)
 	must(t, j.apply(dir))
+	return j
 }
 
 func putBack(t *testing.T, dir string) {
@@ -97,7 +98,7 @@ func TestAKillAtAnyStageLeavesTheServerClosedAndLosesNothing(t *testing.T) {
 		putBack(t, dir)
 		return
 	}
-	for name, wantStages := range map[string]int{"Spigot 1.12": 8, "Paper": 12} {
+	for name, wantStages := range map[string]int{"Spigot 1.12": 4, "Paper": 12} {
 		stage := 0
 		for ; ; stage++ {
 			dir := servers[name].write(t, t.TempDir())
@@ -112,8 +113,9 @@ func TestAKillAtAnyStageLeavesTheServerClosedAndLosesNothing(t *testing.T) {
 			}
 			left := read(t, dir)
 			is := func(file, key, want string) bool { got, _ := keyfile.Get(file, left[file], key); return got == want }
-			forwards := is("spigot.yml", "settings.bungeecord", "true") || is(paperFile, "proxies.velocity.enabled", "true") && !is(paperFile, "proxies.velocity.secret", "")
-			if !is(lastFile, "online-mode", "true") && (!is(lastFile, "server-ip", "127.0.0.1") || !forwards) {
+			// A panel may overwrite server-ip, so that does not count.
+			hasSecret := is(paperFile, "proxies.velocity.enabled", "true") && !is(paperFile, "proxies.velocity.secret", "")
+			if !is(lastFile, "online-mode", "true") && !hasSecret || is("spigot.yml", "settings.bungeecord", "true") {
 				t.Errorf("%s, stage %d: open to unchecked logins: %q", name, stage, left)
 			}
 			putBack(t, dir)
@@ -128,38 +130,37 @@ func TestAKillAtAnyStageLeavesTheServerClosedAndLosesNothing(t *testing.T) {
 }
 
 func TestEditsMadeWhileTheServerRunsStay(t *testing.T) {
-	dir := servers["Spigot 1.12"].write(t, t.TempDir())
+	dir := servers["Paper"].write(t, t.TempDir())
 	change(t, dir)
 	// A server sorts its keys and dates the file. The owner has chosen a new port.
 	files{
 		lastFile:                   "#Fri Jan 01\nenable-rcon=true\nonline-mode=false\nserver-ip=127.0.0.1\nserver-port=30000\nwhite-list=true\n",
-		"spigot.yml":               read(t, dir)["spigot.yml"] + "    debug: true\n",
+		paperFile:                  read(t, dir)[paperFile] + "    debug: true\n",
 		".tmp-server.properties12": "half a file",
 	}.write(t, dir)
 	putBack(t, dir)
-	want := files{
-		lastFile:     "#Fri Jan 01\nonline-mode: true\nserver-ip =\nserver-port=30000\nwhite-list=true\n",
-		"spigot.yml": servers["Spigot 1.12"]["spigot.yml"] + "    debug: true\n",
-	}
+	want := maps.Clone(servers["Paper"])
+	want[lastFile] = "#Fri Jan 01\nonline-mode: true\nserver-ip =\nserver-port=30000\nwhite-list=true\n"
+	want[paperFile] += "    debug: true\n"
 	if got := read(t, dir); !maps.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestABrokenFileIsNamedAndPutBackOnceFixed(t *testing.T) {
-	dir := servers["Spigot 1.12"].write(t, t.TempDir())
+	dir := servers["Paper"].write(t, t.TempDir())
 	change(t, dir)
-	changed := read(t, dir)["spigot.yml"]
-	files{"spigot.yml": changed + "\tdebug: true"}.write(t, dir)
-	if _, err := Restore(t.Context(), io.Discard, dir); err == nil || !strings.Contains(err.Error(), "spigot.yml") {
+	changed := read(t, dir)[paperFile]
+	files{paperFile: changed + "\tdebug: true"}.write(t, dir)
+	if _, err := Restore(t.Context(), io.Discard, dir); err == nil || !strings.Contains(err.Error(), paperFile) {
 		t.Errorf("error = %v", err)
 	}
-	if read(t, dir)[lastFile] != servers["Spigot 1.12"][lastFile] {
+	if read(t, dir)[lastFile] != servers["Paper"][lastFile] {
 		t.Error("online-mode waited for the broken file")
 	}
-	files{"spigot.yml": changed}.write(t, dir)
+	files{paperFile: changed}.write(t, dir)
 	putBack(t, dir)
-	if got := read(t, dir); !maps.Equal(got, servers["Spigot 1.12"]) {
+	if got := read(t, dir); !maps.Equal(got, servers["Paper"]) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -187,10 +188,24 @@ func TestAJournalOfVersion1IsUndone(t *testing.T) {
 	if got := read(t, dir)[lastFile]; got != "motd=new\nserver-ip=\n" {
 		t.Errorf("got %q", got)
 	}
-	for from, to := range map[string]string{`"version": 1`: `"version": 2`, `"server.properties"`: `"../x"`, "}": ""} {
+	for from, to := range map[string]string{`"version": 1`: `"version": 3`, `"server.properties"`: `"../x"`, "}": ""} {
 		files{journalFile: strings.Replace(string(fixture), from, to, 1)}.write(t, dir)
 		if _, err := Restore(t.Context(), io.Discard, dir); err == nil || !strings.Contains(err.Error(), "damaged") {
 			t.Errorf("with %s: %v", to, err)
 		}
+	}
+}
+
+func TestAJournalOfVersion2IsUndone(t *testing.T) {
+	fixture, err := os.ReadFile("testdata/wrap-undo-2.json")
+	must(t, err)
+	dir := files{
+		lastFile: "server-ip=\n", detect.CopyOf(lastFile): "motd=new\nserver-ip=127.0.0.1\n",
+		"paper.yml": "secret: example\n", detect.WrapDir + "/wrap-undo.json": string(fixture),
+	}.write(t, t.TempDir())
+	must(t, os.Chmod(filepath.Join(dir, "paper.yml"), 0o600))
+	putBack(t, dir)
+	if got := read(t, dir); !maps.Equal(got, files{lastFile: "motd=new\nserver-ip=\n", "paper.yml": "secret: ''\n"}) || modeOf(t, dir, "paper.yml") != 0o644 {
+		t.Errorf("got %q", got)
 	}
 }

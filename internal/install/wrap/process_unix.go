@@ -8,6 +8,13 @@ import (
 	"syscall"
 )
 
+const (
+	// othersRights are those that a file loses while it holds a secret.
+	othersRights = 0o077
+
+	scriptEnding, restartScriptText = ".sh", "echo > %s\n"
+)
+
 // startHolding starts the server with a locked marker, which stays locked until it and its children have ended.
 func startHolding(server *exec.Cmd, marker string) error {
 	os.Remove(marker) // something from an earlier start may still hold that one
@@ -23,13 +30,21 @@ func startHolding(server *exec.Cmd, marker string) error {
 	return server.Start()
 }
 
-func serverIsGone(dir string) bool {
+func markerIsHeld(dir string) bool {
 	file, err := os.Open(markerPath(dir))
 	if err != nil {
-		return true
+		return false
 	}
 	defer file.Close()
-	return syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB) == nil
+	return syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB) != nil
+}
+
+// giveToOwnerOf matters when root's script starts the server as another user. Others may not give a file away, and need not.
+func giveToOwnerOf(original, path string) {
+	if info, err := os.Stat(original); err == nil {
+		owner := info.Sys().(*syscall.Stat_t)
+		_ = os.Lchown(path, int(owner.Uid), int(owner.Gid))
+	}
 }
 
 // detached keeps a process out of the terminal, and of its signals.

@@ -2,6 +2,7 @@ package wrap
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -17,11 +18,14 @@ import (
 
 const (
 	pollInterval = 100 * time.Millisecond
-	// stopTime is how long a server that is not our child gets to save its world.
-	stopTime = time.Minute
 	// lockTime covers the moment in which a dying wrap still holds its lock.
 	lockTime = 2 * time.Second
 )
+
+// stopTime is how long a stop usually takes at most. It is a variable for the tests.
+var stopTime = time.Minute
+
+func lockPath(dir string) string { return filepath.Join(dir, detect.WrapDir, "wrap.lock") }
 
 // lock lets one process at a time change a server's files.
 func lock(ctx context.Context, dir string, wait time.Duration) (*flock.Flock, error) {
@@ -30,7 +34,7 @@ func lock(ctx context.Context, dir string, wait time.Duration) (*flock.Flock, er
 	}
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	l := flock.New(filepath.Join(dir, detect.WrapDir, "wrap.lock"))
+	l := flock.New(lockPath(dir))
 	if _, err := l.TryLockContext(ctx, pollInterval); err != nil {
 		if ctx.Err() != nil {
 			err = i18n.Error("wrap_locked")
@@ -67,42 +71,64 @@ func restore(ctx context.Context, out io.Writer, dir string) (restored bool, err
 }
 
 // stopOrphan stops a server that has outlived the script that started it, or its wrap.
+// Until it has ended, its files stay changed and no second one is started.
 func stopOrphan(ctx context.Context, out io.Writer, dir string, console remoteConsole) error {
 	if serverIsGone(dir) {
 		return nil
 	}
 	go fmt.Fprintln(out, i18n.T("wrap_waiting_for_stop")) // the terminal may be stuck
-	stopping, cancel := context.WithTimeout(ctx, stopTime)
+	defer time.AfterFunc(stopTime+time.Second, func() { fmt.Fprintln(out, i18n.T("wrap_still_waiting")) }).Stop()
+	stopping, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go console.keepStopping(stopping, func() {})
-	for !serverIsGone(dir) {
-		if sleep(stopping, pollInterval) {
-			continue
-		}
-		if ctx.Err() != nil || console.listens() {
-			return i18n.Error("wrap_server_still_running")
-		}
-		break // what is left is not a server, but something else that its script started
+	if !awaitEnd(ctx, dir, console) {
+		return i18n.Error("wrap_server_still_running")
 	}
 	return nil
 }
 
-// startGuard starts `tasidecar unwrap --guard`, which waits for its input to close
-// and then calls Restore. The input closes when this process dies, however it dies.
-func startGuard(dir string) (dismiss func(), err error) {
+// Guard reads the journals that a wrap sends until that wrap dies, and then does as Restore does.
+func Guard(ctx context.Context, in io.Reader, dir string) error {
+	var last *journal
+	for decoder := json.NewDecoder(in); ; {
+		var j journal
+		if decoder.Decode(&j) != nil {
+			break
+		}
+		last = &j
+	}
+	if last == nil {
+		return nil
+	}
+	l, err := lock(ctx, dir, lockTime)
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	if !exists(journalPath(dir)) {
+		if err := last.save(dir); err != nil {
+			return err
+		}
+	}
+	_, err = restore(ctx, io.Discard, dir)
+	return err
+}
+
+// startGuard starts `tasidecar unwrap --guard`, which calls Guard. Its input closes when this process dies, however it dies.
+func startGuard(dir string) (input io.Writer, dismiss func(), err error) {
 	self, err := os.Executable()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	guard := exec.Command(self, "unwrap", "--guard")
 	guard.Dir, guard.SysProcAttr = dir, detached()
-	if _, err := guard.StdinPipe(); err != nil {
-		return nil, err
+	if input, err = guard.StdinPipe(); err != nil {
+		return nil, nil, err
 	}
 	if err := guard.Start(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return func() {
+	return input, func() {
 		_ = guard.Process.Kill()
 		_ = guard.Wait()
 	}, nil

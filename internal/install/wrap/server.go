@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"net"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -18,46 +15,8 @@ import (
 	"tasidecar/rcon"
 )
 
-// overrides are the server's own options that would overrule the files that wrap changes.
-var overrides = []string{
-	"port", "p", "server-port", "host", "h", "server-ip", "online-mode", "o", "config", "c",
-	"spigot-settings", "S", "paper", "paper-settings", "paper-dir", "paper-settings-directory",
-}
-
-// checkCommand finds what would go wrong before any file is touched.
-func checkCommand(command []string) error {
-	if _, err := exec.LookPath(command[0]); err != nil {
-		return i18n.Error("wrap_command_not_found", err)
-	}
-	jar := slices.Index(command, "-jar") + 1
-	if jar == 0 || jar == len(command) {
-		return nil
-	}
-	if _, err := os.Stat(command[jar]); err != nil {
-		return i18n.Error("wrap_no_jar", command[jar])
-	}
-	for _, arg := range command[jar+1:] {
-		if option, _, _ := strings.Cut(arg, "="); strings.HasPrefix(arg, "-") && slices.Contains(overrides, strings.TrimLeft(option, "-")) {
-			return i18n.Error("wrap_option_overrules", option)
-		}
-	}
-	return nil
-}
-
-// serverCommand gives the server our own terminal, so that its console works as it does without us.
-func serverCommand(command, javaFlags []string) *exec.Cmd {
-	server := exec.Command(command[0], command[1:]...)
-	server.Stdin, server.Stdout, server.Stderr = os.Stdin, os.Stdout, os.Stderr
-	switch name := strings.TrimSuffix(strings.ToLower(filepath.Base(command[0])), ".exe"); {
-	case len(javaFlags) == 0:
-	case name == "java" || name == "javaw":
-		server.Args = slices.Insert(server.Args, 1, javaFlags...)
-	default: // a script: whichever Java it starts reads this
-		const variable = "JAVA_TOOL_OPTIONS"
-		server.Env = append(os.Environ(), variable+"="+strings.TrimSpace(os.Getenv(variable)+" "+strings.Join(javaFlags, " ")))
-	}
-	return server
-}
+// startedByUs is in the server's environment, which it keeps however a script starts it.
+const startedByUs = "TASIDECAR_WRAPPED=1"
 
 // markerPath is a file that the server, and any script around it, inherits open.
 // So it shows whether they still run, even to another process, and never after a reboot.
@@ -86,6 +45,32 @@ func runServer(ctx context.Context, dir string, server *exec.Cmd, console remote
 	return server.ProcessState.ExitCode(), nil
 }
 
+// serverIsGone says that nothing is left of what the start command began.
+func serverIsGone(dir string) bool { return !markerIsHeld(dir) && findServer(dir) == nil }
+
+// awaitEnd waits for a server that is not our child, however long it takes, and reports false if ctx ends first.
+// Anything else that its script started is waited for only until stopTime has passed without a server.
+func awaitEnd(ctx context.Context, dir string, console remoteConsole) bool {
+	for seen := time.Now(); ; {
+		switch runs := findServer(dir); {
+		case runs != nil:
+			for runs() && sleep(ctx, pollInterval) {
+			}
+			seen = time.Now()
+		case !markerIsHeld(dir):
+			return true
+		case time.Since(seen) < stopTime:
+		case listens(console.Address):
+			seen = time.Now()
+		default:
+			return true
+		}
+		if !sleep(ctx, pollInterval) {
+			return false
+		}
+	}
+}
+
 // remoteConsole is the server's RCON.
 type remoteConsole struct {
 	Address  string `json:"address"`
@@ -110,9 +95,9 @@ func (c remoteConsole) keepStopping(ctx context.Context, terminate func()) {
 	}
 }
 
-// listens says whether the port is open, which it is once the worlds have loaded.
-func (c remoteConsole) listens() bool {
-	conn, err := net.DialTimeout("tcp", c.Address, time.Second)
+// listens says whether a port is open. RCON's is once the worlds have loaded.
+func listens(address string) bool {
+	conn, err := net.DialTimeout("tcp", address, time.Second)
 	if err == nil {
 		conn.Close()
 	}

@@ -4,6 +4,7 @@
 package wrap
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,14 +13,22 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/install/detect"
 	"tasidecar/internal/install/doctor"
 	"tasidecar/internal/sidecar"
 )
+
+// detachTime is how long a server gets to appear after its script has ended.
+const detachTime = 500 * time.Millisecond
 
 // Options describe one start. The server's folder is the working directory.
 type Options struct {
@@ -57,34 +66,58 @@ func Run(ctx context.Context, o Options) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	defer l.Close()
+	w := &wrapper{Options: o, dir: dir, lock: l}
+	defer func() { w.lock.Close() }()
 	if restored, err := restore(ctx, o.Out, dir); err != nil {
 		return 0, err
 	} else if restored {
 		fmt.Fprintln(o.Out, i18n.T("wrap_recovered"))
 	}
-
-	prepared, err := detect.Prepare(o.Out, dir, o.ConfigPath, o.NewUUIDs)
-	if err != nil {
-		return 0, err
-	}
-	dismissGuard, err := startGuard(dir)
-	if err != nil {
+	var dismissGuard func()
+	if w.guard, dismissGuard, err = startGuard(dir); err != nil {
 		return 0, err
 	}
 	defer dismissGuard()
-	status, err = runBoth(ctx, dir, o, prepared)
-	_, restoreErr := restore(context.WithoutCancel(ctx), o.Out, dir)
-	return status, errors.Join(err, restoreErr)
+	for {
+		status, err = w.runOnce(ctx)
+		if err != nil || !w.restarts || !takeRestartRequest(ctx, dir) || ctx.Err() != nil {
+			return status, err
+		}
+		fmt.Fprintln(o.Out, i18n.T("wrap_restarting"))
+		if err := checkCommand(o.Command); err != nil {
+			return 0, err
+		}
+	}
 }
 
-// runBoth changes the files, and runs the sidecar and the server until either ends.
-func runBoth(ctx context.Context, dir string, o Options, prepared *detect.Prepared) (status int, err error) {
-	console := remoteConsole{prepared.Config.RCON.Address, string(prepared.Config.RCON.Password)}
-	j, err := newJournal(dir, console, prepared.Changes)
+// wrapper is a wrap that holds its folder's lock.
+type wrapper struct {
+	Options
+	dir   string
+	lock  *flock.Flock
+	guard io.Writer
+	// restarts says that Spigot has been given our restart script.
+	restarts bool
+}
+
+// runOnce detects the set-up anew, runs the server, and puts its files back.
+func (w *wrapper) runOnce(ctx context.Context) (status int, err error) {
+	prepared, err := detect.Prepare(w.Out, w.dir, w.ConfigPath, w.NewUUIDs)
 	if err != nil {
 		return 0, err
 	}
+	if err := checkPassesOn(w.Command, prepared.ServerArgs); err != nil {
+		return 0, err
+	}
+	os.Remove(filepath.Join(w.dir, restartRequest)) // from a start that was killed
+	if w.restarts = restartsAlone(prepared.RestartScript(), w.Command); w.restarts {
+		prepared.SetRestartScript(restartScript)
+	}
+	j, err := newJournal(w.dir, remoteConsole{prepared.Config.RCON.Address, string(prepared.Config.RCON.Password)}, prepared)
+	if err != nil {
+		return 0, err
+	}
+	j.guard = w.guard
 	// The sidecar comes first: a busy port then changes nothing, and the server asks it for keys as it starts.
 	running, err := sidecar.OpenWith(ctx, prepared.Load)
 	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "listen" {
@@ -99,13 +132,61 @@ func runBoth(ctx context.Context, dir string, o Options, prepared *detect.Prepar
 		stopped <- running.Run(ctx)
 		stop()
 	}()
-	if err = j.apply(dir); err == nil && ctx.Err() == nil {
+	if err = cmp.Or(w.keepOwnFiles(ctx), j.apply(w.dir)); err == nil && ctx.Err() == nil {
 		go followOperators(ctx, prepared, running)
-		go reportProblems(ctx, o.Out, prepared, console)
-		status, err = runServer(ctx, dir, serverCommand(o.Command, prepared.JavaFlags), console)
+		status, err = w.serve(ctx, prepared, j)
 	}
 	stop()
-	return status, errors.Join(err, <-stopped)
+	return status, errors.Join(err, <-stopped, j.undo(w.dir))
+}
+
+// serve runs the server on the changed files, and returns only when it has ended.
+func (w *wrapper) serve(ctx context.Context, prepared *detect.Prepared, j *journal) (status int, err error) {
+	// The files need tending for as long as a script could start the server again.
+	tending, stopTending := context.WithCancel(context.WithoutCancel(ctx))
+	var tenders sync.WaitGroup
+	defer tenders.Wait()
+	defer stopTending()
+	tenders.Go(func() {
+		keepTending(tending, func() error { return errors.Join(w.keepOwnFiles(tending), j.tend(w.Out, w.dir)) })
+	})
+	if w.restarts {
+		tenders.Go(func() { followRestarts(tending, w.Out, w.dir, prepared.Config.Backend.Address) })
+	}
+	var cameUp atomic.Bool
+	go reportProblems(ctx, w.Out, prepared, &cameUp)
+
+	status, err = runServer(ctx, w.dir, serverCommand(w.Command, prepared.JavaFlags, prepared.ServerArgs), j.RCON)
+	if err != nil {
+		return 0, err
+	}
+	// A script that has put the server in the background may end a moment before Java begins.
+	if status == 0 && !cameUp.Load() && !isJava(w.Command[0]) && sleep(ctx, detachTime) && serverIsGone(w.dir) {
+		fmt.Fprintln(w.Out, i18n.T("wrap_ended_early"))
+	}
+	if ctx.Err() == nil && !serverIsGone(w.dir) {
+		go fmt.Fprintln(w.Out, i18n.T("wrap_following")) // the terminal may be stuck
+		if awaitEnd(ctx, w.dir, j.RCON) {
+			return status, nil
+		}
+	}
+	return status, stopOrphan(tending, w.Out, w.dir, j.RCON)
+}
+
+// keepOwnFiles makes again what wrap needs in its folder, which an owner may delete while it runs.
+func (w *wrapper) keepOwnFiles(ctx context.Context) error {
+	if !exists(lockPath(w.dir)) {
+		l, err := lock(ctx, w.dir, lockTime)
+		if err != nil {
+			return err
+		}
+		w.lock.Close()
+		w.lock = l
+	}
+	if w.restarts {
+		return writeRestartScript(w.dir)
+	}
+	return nil
 }
 
 // followOperators makes `op` and `deop` count for /ta within a second or two.
@@ -118,12 +199,13 @@ func followOperators(ctx context.Context, prepared *detect.Prepared, sidecar *si
 }
 
 // reportProblems runs doctor's checks once the server is up, or has had long enough.
-func reportProblems(ctx context.Context, out io.Writer, prepared *detect.Prepared, console remoteConsole) {
+func reportProblems(ctx context.Context, out io.Writer, prepared *detect.Prepared, cameUp *atomic.Bool) {
 	const startTime = 10 * time.Minute // a large modpack's
 	starting, cancel := context.WithTimeout(ctx, startTime)
 	defer cancel()
-	for sleep(starting, time.Second) && !console.listens() {
+	for sleep(starting, time.Second) && !listens(prepared.Config.RCON.Address) {
 	}
+	cameUp.Store(starting.Err() == nil)
 	if problems := doctor.Problems(ctx, prepared.Config); problems != "" && ctx.Err() == nil {
 		fmt.Fprintf(out, "\n%s\n%s\n", i18n.T("wrap_findings"), problems)
 	}

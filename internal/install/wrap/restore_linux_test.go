@@ -1,0 +1,44 @@
+package wrap
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+// leave starts a program as a script would leave it behind: deaf to RCON, until the function that it returns is called.
+func leave(t *testing.T, dir, name string) (end func()) {
+	cat, err := exec.LookPath("cat")
+	must(t, err)
+	link := filepath.Join(t.TempDir(), name)
+	must(t, os.Symlink(cat, link))
+	program := serverCommand([]string{link}, nil, nil)
+	program.Dir, program.Stdin, program.Args = dir, nil, []string{"cat"}
+	input, err := program.StdinPipe()
+	must(t, err)
+	must(t, startHolding(program, markerPath(dir)))
+	end = func() { input.Close(); _ = program.Wait() }
+	t.Cleanup(end)
+	return end
+}
+
+func TestASlowServerIsWaitedForButNotItsScriptsOtherPrograms(t *testing.T) {
+	defer func(usual time.Duration) { stopTime = usual }(stopTime)
+	stopTime = time.Millisecond
+	dir := servers["Paper"].write(t, t.TempDir())
+	change(t, dir)
+	end := leave(t, dir, "java")
+	impatient, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
+	defer cancel()
+	if _, err := Restore(impatient, io.Discard, dir); err == nil || !exists(journalPath(dir)) {
+		t.Fatalf("the files were put back under a running server: %v", err)
+	}
+	end()
+
+	leave(t, dir, "tunnel")
+	putBack(t, dir)
+}
