@@ -57,8 +57,8 @@ func overrideIn(args []string) string {
 	for i, arg := range args {
 		option, _, _ := strings.Cut(arg, "=")
 		name := strings.TrimLeft(option, "-")
-		// The server takes any long option by its first letters.
-		shortened := func(long string) bool { return len(name) > 1 && strings.HasPrefix("--"+long, option) }
+		// The server takes any long option by its first letters, but -server is Java's own.
+		shortened := func(long string) bool { return len(name) > 1 && option != "-server" && strings.HasPrefix(long, name) }
 		switch joined := joinedOverride.FindStringSubmatch(arg); {
 		case !strings.HasPrefix(arg, "-"):
 		case joined != nil:

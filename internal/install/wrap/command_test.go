@@ -28,6 +28,7 @@ func TestACommandIsRefusedAtTheLineToChange(t *testing.T) {
 		{"./java @port.txt", "", "--port overrules"},
 		{"./java -cp server.jar net.Main --host=0.0.0.0", "", "--host overrules"},
 		{"./java -jar server.jar -p25570", "", "-p overrules"},
+		{"./java -jar server.jar -po 1", "", "-po overrules"},
 		{"./java -jar server.jar -ofalse", "", "-o overrules"},
 		{"./java -jar server.jar --online false", "", "--online overrules"},
 		{"./nice -n 5 java @unix_args.txt --port 1", "", "--port overrules"},

@@ -204,8 +204,9 @@ func reportProblems(ctx context.Context, out io.Writer, prepared *detect.Prepare
 	starting, cancel := context.WithTimeout(ctx, startTime)
 	defer cancel()
 	for sleep(starting, time.Second) && !listens(prepared.Config.RCON.Address) {
+		cameUp.Store(cameUp.Load() || listens(prepared.Config.Backend.Address))
 	}
-	cameUp.Store(starting.Err() == nil)
+	cameUp.Store(cameUp.Load() || starting.Err() == nil)
 	if problems := doctor.Problems(ctx, prepared.Config); problems != "" && ctx.Err() == nil {
 		fmt.Fprintf(out, "\n%s\n%s\n", i18n.T("wrap_findings"), problems)
 	}
