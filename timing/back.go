@@ -1,13 +1,17 @@
 package timing
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	ownTeleportMillis = 30_000 // after this, an announced teleport is taken to have failed
-	maxOwnTeleports   = 8
+	maxOwnTeleports   = 16
 
-	// A checkpoint that was passed in the air leads back to the take-off, if that is within this many blocks.
-	takeOffReach = 8
+	// A checkpoint that was passed in the air leads back to the take-off,
+	// if that is within takeOffReach blocks and takeOffHeight up or down.
+	takeOffReach, takeOffHeight = 8, 3
 )
 
 // Spot is a place to stand, and the way to face there in degrees.
@@ -16,7 +20,8 @@ type Spot struct {
 	Yaw, Pitch float32
 }
 
-// ownTeleport is a teleport that the caller has announced.
+// ownTeleport is a teleport that the caller has announced. It outlasts the
+// connection and a restart, since a slow console may carry it out after those.
 type ownTeleport struct {
 	to           Vec
 	course       string
@@ -25,9 +30,15 @@ type ownTeleport struct {
 	until        int64
 }
 
+func (own ownTeleport) isDue(now int64) bool { return !own.arrived && now < own.until }
+
 func (p *Player) announceTeleport(in Input) {
+	if !in.Pos.valid() {
+		return
+	}
 	if len(p.own) == maxOwnTeleports {
-		p.own = slices.Delete(p.own, 0, 1)
+		spent := max(0, slices.IndexFunc(p.own, func(own ownTeleport) bool { return !own.isDue(p.now) }))
+		p.own = slices.Delete(p.own, spent, spent+1)
 	}
 	p.own = append(p.own, ownTeleport{to: in.Pos, course: in.Course, changesWorld: in.On, until: p.now + ownTeleportMillis})
 }
@@ -43,59 +54,31 @@ func (p *Player) ownTeleportTo(to Vec) *ownTeleport {
 }
 
 func (p *Player) sentToAnotherWorld() bool {
-	return slices.ContainsFunc(p.own, func(own ownTeleport) bool { return own.changesWorld && !own.arrived && p.now < own.until })
+	return slices.ContainsFunc(p.own, func(own ownTeleport) bool { return own.changesWorld && own.isDue(p.now) })
 }
 
 // judgeOwnTeleport never voids a run and never gives it new ground, whatever
 // the course says of teleports.
 func (p *Player) judgeOwnTeleport(r *run, own *ownTeleport) {
 	switch {
-	case r.course.Start.Touches(p.pos) && !r.kept():
-		p.end(r, ReasonSentToStart)
 	case r.goesOnAt(p.pos):
 		r.sentBack, r.explainBy = true, 0
+		r.goOn(p.pos)
 		r.arrive(p.pos)
-	case own.course == r.course.ID && !r.hasReached(p.pos):
+		if r.backState == backInAir && samePlace(p.pos, r.back.Pos) {
+			r.backState = backOnTrial
+		}
+	case r.course.Start.Touches(p.pos) && !r.kept(), own.course == r.course.ID && !r.hasReached(p.pos):
 		p.end(r, ReasonSentToStart)
 	default:
 		p.setAside(r)
 	}
 }
 
-// goesOnAt reports whether a teleport of ours to a place saves the runner nothing. Ground from
-// before the latest checkpoint will not do: on the way back from it, that would be a shortcut.
-func (r *run) goesOnAt(pos Vec) bool {
-	if !r.hasReached(pos) || r.reached == 0 {
-		return r.hasReached(pos)
-	}
-	atCheckpoint := r.checkpointState == checkpointTrusted && r.course.Checkpoints[r.checkpoint].distance(pos) <= visitedReach
-	return atCheckpoint || samePlace(pos, r.back.Pos) || r.sinceCheckpoint.has(pos) || r.sinceCheckpoint.has(Vec{pos.X, pos.Y + 1, pos.Z})
-}
-
-// noteSetback follows the server's teleport to earlier ground. Just after a checkpoint it may
-// reject the moves that led there, and we must not carry the runner over them.
-func (p *Player) noteSetback(r *run) {
-	if r.reached > 0 && (p.now-r.checkpointAt <= holdMillis || p.backlogged()) && r.course.Checkpoints[r.checkpoint].distance(p.pos) > visitedReach {
-		r.checkpointState, r.sinceCheckpoint = checkpointDisputed, visited{}
-		r.back, r.stood = p.here(), p.here()
-	}
-}
-
-// cover gives a run the line between two places.
-func (r *run) cover(from, to Vec) {
-	r.visited.addLine(from, to)
-	if r.reached > 0 {
-		r.sinceCheckpoint.addLine(from, to)
-		if r.checkpointState == checkpointDisputed && r.inLastCheckpoint(to) {
-			r.checkpointState = checkpointTrusted
-		}
-	}
-}
-
-// setAside makes a run wait for the player whom we took away from it.
+// setAside makes a run wait for a player who is still in the game.
 func (p *Player) setAside(r *run) {
 	if r.underway {
-		r.state, r.told, r.leftAt = stateSetAside, false, p.now
+		r.state, r.told, r.leftAt = stateWaiting, false, p.now
 	} else {
 		p.end(r, ReasonTeleport)
 	}
@@ -118,31 +101,40 @@ func (p *Player) stand(from Vec, in Input) {
 			continue
 		}
 		if r.stood = p.footing; r.inLastCheckpoint(r.stood.Pos) {
-			r.back = r.stood
+			r.back, r.backState = r.stood, backFirm
+			r.sinceCheckpoint.add(r.back.Pos)
+		} else if r.backState == backOnTrial {
+			r.backState = backInAir
 		}
 	}
 }
 
-func (r *run) inLastCheckpoint(pos Vec) bool {
-	return r.reached > 0 && r.course.Checkpoints[r.checkpoint].Touches(pos)
-}
-
-// keepWayBack chooses where a checkpoint that was just reached leads back to,
-// until the runner stands in it.
+// keepWayBack notes where a checkpoint was just reached, and chooses where
+// it leads back to until the runner stands in it.
 func (p *Player) keepWayBack(r *run) {
-	r.back, r.checkpointAt, r.checkpointState, r.sinceCheckpoint = r.stood, p.now, checkpointTrusted, visited{}
-	if p.active&(Riding|Gliding) != 0 || p.pos.minus(r.stood.Pos).length() > takeOffReach || r.course.Start.Touches(r.stood.Pos) {
+	r.takeOffEarned = r.reached == 1 || r.sinceCheckpoint.has(r.stood.Pos)
+	r.checkpointAt, r.checkpointState, r.sinceCheckpoint = p.now, checkpointTrusted, visited{}
+	r.touch, r.touchTick = p.vehiclePos(), r.timeline.counted
+	r.sinceCheckpoint.add(r.touch)
+	r.back, r.takeOff, r.backState = r.stood, r.stood, backFirm
+	switch way := r.stood.Pos.minus(p.pos); {
+	case r.touch != p.pos: // The server's vehicle is only roughly there, perhaps in a wall.
+	case p.active&Riding != 0 || p.grounded && way.length() > takeOffReach:
 		r.back = p.here()
+	case p.active&Gliding != 0:
+		r.back, r.takeOff, r.backState = p.here(), p.here(), backInAir
+	case way.length() > takeOffReach || math.Abs(way.Y) > takeOffHeight || r.course.Start.Touches(r.stood.Pos):
+		r.back, r.backState = p.here(), backInAir
 	}
 	r.visited.add(r.back.Pos)
 }
 
-// IsFall reports whether a move ends below the course, or touches its fall zones.
-func (c *Course) IsFall(from, to Vec) bool {
-	return c.FallBelow != nil && to.Y < *c.FallBelow || c.FallZones.reached(from, to)
-}
-
 func (p *Player) fall(r *run) {
+	// A way back that only leads to another fall would drop the runner for ever.
+	if r.takeOff != r.back && (r.backState == backOnTrial || r.backState == backInAir && r.course.IsFall(r.back.Pos, r.back.Pos)) {
+		r.back, r.backState = r.takeOff, backFirm
+		r.visited.add(r.back.Pos)
+	}
 	r.fall, r.underway = fallen, true
 	r.note(p.now, sampleFell, 0)
 	p.emit(r, Outcome{Kind: Fell, Reached: r.reached})

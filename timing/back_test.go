@@ -115,3 +115,48 @@ func TestAStateOfFormat2Resumes(t *testing.T) {
 		t.Errorf("got %+v", runs)
 	}
 }
+
+func TestARunOfFormat2DoesNotResumeBeforeItsCheckpoint(t *testing.T) {
+	course, below := checkpointed(), 60.0
+	course.FallBelow = &below
+	for x, resumes := range map[float64]bool{5: false, 9.25: true} {
+		c := newClient(timing.SilentCoarse, course)
+		c.made = time.Minute
+		if _, err := c.player.Restore(epoch.Add(c.made), fixture(t, "saved-2.bin", nil)); err != nil {
+			t.Fatal(err)
+		}
+		c.join("")
+		if c.teleport(at(x)); c.player.View().IsOn("dash") != resumes {
+			t.Errorf("at %v: %+v", x, c.outcomes)
+		}
+	}
+}
+
+func TestAStateOfFormat3Resumes(t *testing.T) {
+	saved := fixture(t, "saved-3.bin", func() []byte {
+		c := ready(timing.SilentCoarse, checkpointed())
+		c.walk(4.25, 0.25)
+		c.state.Ground = false
+		c.walk(16, 0.25)
+		c.send(timing.Input{Kind: timing.OwnTeleport, Course: "dash", Pos: at(4)})
+		c.send(timing.Input{Kind: timing.Left})
+		return c.player.Save(c.time())
+	})
+	c := newClient(timing.SilentCoarse, checkpointed())
+	c.made = 10 * time.Second
+	if outcomes, err := c.player.Restore(epoch.Add(c.made), saved); err != nil || len(outcomes) > 0 {
+		t.Fatal(outcomes, err)
+	}
+	view := c.player.View()
+	if !view.ExpectsTeleport() || !view.Reached("dash", at(13)) || view.Reached("dash", at(6)) {
+		t.Error("the teleport, or the ground since the checkpoint, was lost")
+	}
+	c.join("")
+	if c.teleport(at(4)); !view.MustTouchAgain("dash") || view.ExpectsTeleport() {
+		t.Errorf("at the take-off: %+v", c.outcomes)
+	}
+	c.walk(21, 0.25)
+	if c.stand(80); len(c.results()) != 1 {
+		t.Errorf("got %+v", c.outcomes)
+	}
+}

@@ -104,7 +104,7 @@ const (
 	GiveUp
 	// OwnTeleport announces a teleport that the caller is about to ask for: Pos,
 	// Course, and On if it leads to another world. A run goes on if
-	// [Player.Reached] is true of the target, whatever its course says of teleports.
+	// [View.Reached] is true of the target, whatever its course says of teleports.
 	// The run on Course is reset if it has never been there, and any other run waits.
 	OwnTeleport
 	// Carried is the server's word on a vehicle that the player rides and does

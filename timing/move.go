@@ -94,7 +94,7 @@ func (p *Player) follow(r *run, from Vec) {
 		p.followUnseated(r)
 		from = p.pos
 	}
-	if r.fall == fallen && r.inLastCheckpoint(p.pos) && !r.course.IsFall(p.pos, p.pos) {
+	if r.fall == fallen && r.inLastCheckpoint(p.pos) && r.hasEarned(p.pos) && !r.course.IsFall(p.pos, p.pos) {
 		r.fall, from = notFallen, p.pos
 	}
 	if !r.zonesOn() {
@@ -109,7 +109,7 @@ func (p *Player) follow(r *run, from Vec) {
 	p.passCheckpoints(r, from, p.pos)
 	p.passFinish(r, from)
 	if r.state == stateRunning && r.course.IsFall(from, p.pos) {
-		p.fall(r)
+		p.judgeFall(r, from)
 	}
 }
 
@@ -127,6 +127,9 @@ func (r *run) nearerToGoal(pos Vec) bool {
 }
 
 func (p *Player) passCheckpoints(r *run, from, to Vec) {
+	if r.checkpointState == checkpointOwed {
+		return
+	}
 	for i, checkpoint := range r.course.Checkpoints {
 		if r.timeline.splits[i] != notReached {
 			continue
@@ -150,11 +153,15 @@ func (p *Player) passFinish(r *run, from Vec) {
 		r.onFinish = finish.Touches(p.pos)
 	case !finish.reached(from, p.pos):
 		r.toldMissed = false
-	case r.reached == len(r.course.Checkpoints):
+	case r.reached == len(r.course.Checkpoints) && r.checkpointState != checkpointOwed:
 		p.holdFinish(r, from)
 	case r.underway && !r.toldMissed:
 		r.toldMissed = true
-		p.emit(r, Outcome{Kind: Missed, Checkpoint: slices.Index(r.timeline.splits, notReached), Reached: r.reached})
+		missed := slices.Index(r.timeline.splits, notReached)
+		if r.checkpointState == checkpointOwed {
+			missed = r.checkpoint
+		}
+		p.emit(r, Outcome{Kind: Missed, Checkpoint: missed, Reached: r.reached})
 	}
 }
 

@@ -26,7 +26,7 @@ func (p *Player) join(in Input) {
 	if p.online {
 		p.leave()
 	}
-	p.connection = connection{online: true, caughtUpAt: p.now, mode: in.Mode, counter: counter{cadence: in.Cadence}}
+	p.connection = connection{online: true, caughtUpAt: p.now, mode: in.Mode, counter: counter{cadence: in.Cadence}, own: p.own}
 	p.world = cmp.Or(in.World, Overworld)
 	for _, r := range p.runs {
 		if r.state != stateEnded {
@@ -36,18 +36,13 @@ func (p *Player) join(in Input) {
 	}
 }
 
+// resumesAt keeps a run from resuming only to fall, unless it had fallen already.
 func (r *run) resumesAt(pos Vec) bool {
-	if r.course.Start.Touches(pos) && !r.kept() {
-		return false
-	}
-	if r.state == stateSetAside {
-		return r.goesOnAt(pos)
-	}
-	return r.hasReached(pos) || r.near(pos)
+	return r.goesOnAt(pos) && (r.fall == fallen || !r.course.IsFall(pos, pos))
 }
 
-// resumeRuns lets the waiting runs go on whose player is back at a place that
-// they have reached. With tell, the player hears of those that still wait.
+// resumeRuns lets the waiting runs go on whose player is back at a place where
+// they may. With tell, the player hears of those that still wait.
 func (p *Player) resumeRuns(tell bool) {
 	for _, r := range p.runs {
 		switch {
@@ -55,14 +50,20 @@ func (p *Player) resumeRuns(tell bool) {
 		case p.mayRun(r.course) && r.resumesAt(p.pos):
 			r.state, r.mayTeleport, r.onFinish = stateRunning, false, r.course.Finish.Touches(p.pos)
 			r.unseated, r.seatBy, r.explainBy = false, 0, 0
-			if r.hasReached(p.pos) && p.ownTeleportTo(p.pos) != nil {
+			if r.goOn(p.pos); p.ownTeleportTo(p.pos) != nil {
 				r.arrive(p.pos)
 			}
 			r.record(sample{kind: sampleTeleport, at: p.now, pos: toGrid(p.pos), placed: true})
 			p.emit(r, Outcome{Kind: Resumed, Time: r.byClock(p.now), Reached: r.reached})
-		case tell && !r.told:
-			r.told = true
-			p.emit(r, Outcome{Kind: Waiting, Time: r.byClock(p.now), Reached: r.reached})
+		case tell:
+			p.tellWaiting(r)
 		}
+	}
+}
+
+func (p *Player) tellWaiting(r *run) {
+	if !r.told {
+		r.told = true
+		p.emit(r, Outcome{Kind: Waiting, Time: r.byClock(p.now), Reached: r.reached})
 	}
 }

@@ -21,11 +21,11 @@ const (
 	// up or it was never under way: Reason.
 	Reset
 	// Waiting is a run whose player came back somewhere else. Its clock goes on
-	// and its zones are off until they return to a place that it has reached.
+	// and its zones are off until they are where they have been since their latest checkpoint.
 	Waiting
 	// Resumed is a run that goes on after its player was offline: Time.
 	Resumed
-	// Fell is a fall below the course or into its FallZones. The clock goes on,
+	// Fell is a fall below the course, within its reach, or into its FallZones. The clock goes on,
 	// and the run's zones are off until a teleport that it outlasts, or until the
 	// runner walks into their latest checkpoint.
 	Fell
@@ -116,6 +116,7 @@ const (
 	ReasonFault                           // a Fault input
 	ReasonMount                           // not one of the course's Mounts
 	ReasonWorldUnknown                    // the server could not say which world the player had moved to
+	ReasonLeftCourse                      // went under the fall line away from the course
 )
 
 // String gives a name in snake_case, such as "world_change". These names never change.
@@ -123,7 +124,7 @@ func (r Reason) String() string {
 	return name(r, []string{
 		"none", "restarted", "sent_to_start", "teleport", "game_mode", "world_change", "long_step",
 		"bad_position", "flight", "gliding", "riding", "effects", "walking", "cancelled", "expired",
-		"too_long", "too_many_runs", "course_changed", "clock_went_back", "fault", "mount", "world_unknown",
+		"too_long", "too_many_runs", "course_changed", "clock_went_back", "fault", "mount", "world_unknown", "left_course",
 	})
 }
 

@@ -144,7 +144,7 @@ func TestNoEventsFinishARunThatNeverStarted(t *testing.T) {
 			case 1:
 				now = now.Add(model.Millis(rng, -10_000, 700_000))
 			case 2:
-				if saved := player.Save(now); saved != nil {
+				if saved := player.Save(now); saved != nil && !player.View().WorldInDoubt() {
 					player = timing.NewPlayer(courses)
 					outcomes, err := player.Restore(now, saved)
 					if err != nil {
@@ -157,7 +157,9 @@ func TestNoEventsFinishARunThatNeverStarted(t *testing.T) {
 			if keepsUp && player.WantsCatchUp() {
 				note(player.Step(now, timing.Input{Kind: timing.CaughtUp}))
 			}
-			if runs := player.AppendRuns(nil, now); len(runs) != open["plain"]+open["pad"]+open["lap"]+open["boat"] {
+			// A finish that waits to learn its world is no longer in progress, and has not ended yet.
+			runs := player.AppendRuns(nil, now)
+			if unseen := open["plain"] + open["pad"] + open["lap"] + open["boat"] - len(runs); unseen < 0 || unseen > 0 && !player.View().WorldInDoubt() {
 				t.Fatalf("in progress: %+v; started and not ended: %v", runs, open)
 			}
 			if due := player.Deadline(); !due.IsZero() && !due.After(now) {

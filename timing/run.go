@@ -28,10 +28,15 @@ type run struct {
 	checkpointAt    int64
 	sinceCheckpoint visited
 	checkpointState checkpointState
+	touch           Vec   // where the runner reached the latest checkpoint
+	touchTick       int64 // and the ticks counted by then
+	takeOffEarned   bool  // they stood somewhere between the checkpoint before and this one
 
-	stood Spot // where the runner last stood or rode
-	back  Spot // see Progress.Back
-	fall  fallState
+	stood     Spot // where the runner last stood or rode
+	takeOff   Spot // where they did so before the latest checkpoint
+	back      Spot // see Progress.Back
+	backState backState
+	fall      fallState
 
 	onFinish    bool // the player did not walk onto the finish, so must leave it first
 	toldMissed  bool // of a missing checkpoint, on this visit to the finish
@@ -122,6 +127,9 @@ func (p *Player) limitRuns() {
 
 // end ends a run. A finish that is being held stays held, and the run ends only if it is rejected.
 func (p *Player) end(r *run, reason Reason) {
+	if r.unfinished() && r.wanderedOff() {
+		r.underway = false
+	}
 	switch {
 	case r.state == stateEnded:
 	case r.state == stateFinishing:

@@ -14,21 +14,23 @@ import (
 // A saved state is: saveMagic, the format's version, the system time in ms,
 // the time already spent offline, the world, the position, and the runs. A run
 // is its course's layout, its age, how long it has waited, its trace so far and
-// its visited bricks. From format 2 its progress follows: see appendProgress.
+// its visited bricks. From format 2 its progress follows (see appendProgress), and from format 3
+// its latest checkpoint's ground (appendGround). Format 3 ends with our teleports that are still due.
 const (
 	saveMagic   = "TAS"
-	saveVersion = 2
+	saveVersion = 3
 )
 
 var errDamagedSave = errors.New("timing: the saved state is damaged")
 
-// Save encodes the runs in progress for [Player.Restore], or gives nil if there
-// are none. Step a [Left] first: it confirms a finish that is being held.
+// Save encodes the runs in progress and the announced teleports for [Player.Restore],
+// or gives nil if there are none. Step a [Left] first: it confirms a finish that is being held.
 func (p *Player) Save(at time.Time) []byte {
-	if len(p.runs) == 0 {
+	now := max(p.now, p.sinceEpoch(at))
+	due := slices.DeleteFunc(slices.Clone(p.own), func(own ownTeleport) bool { return !own.isDue(now) })
+	if len(p.runs) == 0 && len(due) == 0 {
 		return nil
 	}
-	now := max(p.now, p.sinceEpoch(at))
 	since := func(then int64, applies bool) uint64 {
 		if !applies {
 			return 0
@@ -44,45 +46,104 @@ func (p *Player) Save(at time.Time) []byte {
 		data = binary.AppendUvarint(data, since(r.base, true))
 		data = binary.AppendUvarint(data, since(r.leftAt, r.waits()))
 		data = appendBlock(data, r.timeline.trace())
-		data = binary.AppendUvarint(data, uint64(len(r.visited)))
-		for _, brick := range slices.SortedFunc(maps.Keys(r.visited), func(a, b [3]int32) int { return slices.Compare(a[:], b[:]) }) {
-			data = binary.LittleEndian.AppendUint64(appendTriple(data, brick), r.visited[brick])
-		}
-		data = appendProgress(data, r)
+		data = appendGround(appendProgress(appendVisited(data, r.visited), r), r)
+	}
+	data = binary.AppendUvarint(data, uint64(len(due)))
+	for _, own := range due {
+		data = appendFlag(appendBlock(appendSpot(data, Spot{Pos: own.to}), own.course), own.changesWorld)
+		data = binary.AppendUvarint(data, uint64(own.until-now))
 	}
 	return data
 }
 
-// appendProgress writes four flags (under way, fallen, set aside, checkpoint
-// disputed), the latest checkpoint, where the run started, and the way back.
-func appendProgress(dst []byte, r *run) []byte {
-	for _, flag := range []bool{r.underway, r.fall == fallen, r.state == stateSetAside, r.checkpointState == checkpointDisputed} {
-		if flag {
-			dst = append(dst, 1)
-		} else {
-			dst = append(dst, 0)
-		}
+func readOwnTeleports(r *reader, savedAt int64) (due []ownTeleport) {
+	for range r.number(maxOwnTeleports) {
+		due = append(due, ownTeleport{
+			to: r.spot().Pos, course: string(r.block()), changesWorld: r.number(1) == 1, until: savedAt + r.number(ownTeleportMillis),
+		})
 	}
-	dst = appendTriple(binary.AppendUvarint(dst, uint64(r.checkpoint)), toGrid(r.startedAt))
-	for _, n := range []float64{r.back.Pos.X, r.back.Pos.Y, r.back.Pos.Z, float64(r.back.Yaw), float64(r.back.Pitch)} {
+	return due
+}
+
+// appendProgress writes whether the run is under way, whether it has fallen, a flag that only format 2
+// set, the latest checkpoint's state and index, where the run started, and the way back.
+func appendProgress(dst []byte, r *run) []byte {
+	dst = append(appendFlag(dst, r.underway), byte(r.fall), 0, byte(r.checkpointState))
+	return appendSpot(appendTriple(binary.AppendUvarint(dst, uint64(r.checkpoint)), toGrid(r.startedAt)), r.back)
+}
+
+func readProgress(r *reader, restored *run) {
+	restored.underway, restored.fall = r.number(1) == 1, fallState(r.number(1))
+	r.number(1)
+	restored.checkpointState = checkpointState(r.number(int64(checkpointOwed)))
+	restored.checkpoint = int(r.number(int64(max(0, len(restored.timeline.splits)-1))))
+	restored.startedAt, restored.back = gridPos(r.triple()).vec(), r.spot()
+}
+
+// appendGround writes the bricks since the latest checkpoint, where and when it was
+// touched, the take-off before it, whether that is earned, and the state of the way back.
+func appendGround(dst []byte, r *run) []byte {
+	dst = appendSpot(appendVisited(dst, r.sinceCheckpoint), Spot{Pos: r.touch})
+	dst = appendSpot(binary.AppendVarint(dst, r.touchTick), r.takeOff)
+	return append(appendFlag(dst, r.takeOffEarned), byte(r.backState))
+}
+
+func readGround(r *reader, restored *run) {
+	restored.sinceCheckpoint, restored.touch, restored.touchTick = r.visited(), r.spot().Pos, r.signed()
+	restored.takeOff, restored.takeOffEarned, restored.backState = r.spot(), r.number(1) == 1, backState(r.number(int64(backOnTrial)))
+}
+
+// guessGround is for formats 1 and 2. They show only two places to be from after the latest checkpoint:
+// a way back that lies in it, and where the player left, unless the run was waiting by then.
+func (r *run) guessGround(pos Vec, leftAt int64) {
+	if r.touch, r.takeOffEarned = r.back.Pos, true; r.inLastCheckpoint(r.touch) && r.visited.has(r.touch) {
+		r.sinceCheckpoint.add(r.touch)
+	} else if r.reached > 0 {
+		r.checkpointState = checkpointDisputed
+	}
+	if r.leftAt == leftAt {
+		r.sinceCheckpoint.add(pos)
+	}
+}
+
+func appendFlag(dst []byte, flag bool) []byte {
+	if flag {
+		return append(dst, 1)
+	}
+	return append(dst, 0)
+}
+
+func appendSpot(dst []byte, spot Spot) []byte {
+	for _, n := range []float64{spot.Pos.X, spot.Pos.Y, spot.Pos.Z, float64(spot.Yaw), float64(spot.Pitch)} {
 		dst = binary.LittleEndian.AppendUint64(dst, math.Float64bits(n))
 	}
 	return dst
 }
 
-func readProgress(r *reader, restored *run) {
-	restored.underway, restored.fall = r.number(1) == 1, fallState(r.number(1))
-	if r.number(1) == 1 {
-		restored.state = stateSetAside
-	}
-	restored.checkpointState = checkpointState(r.number(1))
-	restored.checkpoint = int(r.number(int64(max(0, len(restored.timeline.splits)-1))))
-	restored.startedAt = gridPos(r.triple()).vec()
+func (r *reader) spot() Spot {
 	float := func() float64 { return math.Float64frombits(r.bits()) }
-	restored.back = Spot{Vec{float(), float(), float()}, float32(float()), float32(float())}
-	if !restored.back.Pos.valid() {
+	spot := Spot{Vec{float(), float(), float()}, float32(float()), float32(float())}
+	if !spot.Pos.valid() {
 		r.fail()
 	}
+	return spot
+}
+
+func appendVisited(dst []byte, v visited) []byte {
+	dst = binary.AppendUvarint(dst, uint64(len(v)))
+	for _, brick := range slices.SortedFunc(maps.Keys(v), func(a, b [3]int32) int { return slices.Compare(a[:], b[:]) }) {
+		dst = binary.LittleEndian.AppendUint64(appendTriple(dst, brick), v[brick])
+	}
+	return dst
+}
+
+func (r *reader) visited() visited {
+	v := visited{}
+	for range r.count() {
+		brick := r.triple()
+		v[brick] = r.bits()
+	}
+	return v
 }
 
 func appendTriple(dst []byte, triple [3]int32) []byte {
@@ -127,13 +188,20 @@ func (p *Player) Restore(at time.Time, saved []byte) ([]Outcome, error) {
 		} else { // Format 1 kept no way back, so that is where the player left.
 			runs[i].underway, runs[i].back = true, Spot{Pos: pos.vec()}
 		}
+		if data[0] >= 3 {
+			readGround(&r, runs[i])
+		}
 		runs[i].stood = runs[i].back
+	}
+	var due []ownTeleport
+	if data[0] >= 3 {
+		due = readOwnTeleports(&r, savedAt)
 	}
 	if r.bad || len(r.rest) > 0 {
 		return nil, errDamagedSave
 	}
 
-	p.runs, p.leftAt, p.world, p.pos = runs, leftAt, world, pos.vec()
+	p.runs, p.leftAt, p.world, p.pos, p.own = runs, leftAt, world, pos.vec(), due
 	for i, r := range runs {
 		r.course = p.courses.find(r.timeline.course)
 		switch {
@@ -146,6 +214,8 @@ func (p *Player) Restore(at time.Time, saved []byte) ([]Outcome, error) {
 			p.end(r, ReasonCourseChanged)
 		case p.now >= p.expiry(r):
 			p.end(r, ReasonExpired)
+		case data[0] < 3:
+			r.guessGround(p.pos, leftAt)
 		}
 	}
 	return p.outcomes(), nil
@@ -153,7 +223,7 @@ func (p *Player) Restore(at time.Time, saved []byte) ([]Outcome, error) {
 
 // readRun gives nil if the run is damaged.
 func readRun(r *reader, savedAt int64) *run {
-	restored := &run{state: stateWaiting, visited: visited{}, sinceCheckpoint: visited{}}
+	restored := &run{state: stateWaiting, sinceCheckpoint: visited{}}
 	restored.base, restored.leftAt = savedAt-r.number(unknown), savedAt-r.number(unknown)
 	trace, err := parseTrace(r.block(), true)
 	if err != nil {
@@ -165,9 +235,6 @@ func readRun(r *reader, savedAt int64) *run {
 			restored.reached, restored.checkpoint = restored.reached+1, i
 		}
 	}
-	for range r.count() {
-		brick := r.triple()
-		restored.visited[brick] = r.bits()
-	}
+	restored.visited = r.visited()
 	return restored
 }

@@ -73,14 +73,22 @@ func (s *script) play(lines []string) {
 }
 
 // goBack checks where a run leads back to, and goes there as the sidecar would.
-func (s *script) goBack(course string, x float64) {
+func (s *script) goBack(course string, to timing.Vec) {
 	runs := s.player.AppendRuns(nil, s.time())
 	i := slices.IndexFunc(runs, func(run timing.Progress) bool { return run.Course == course && run.Current })
-	if i < 0 || runs[i].Back.Pos != at(x) || !s.player.View().Reached(course, at(x)) {
-		s.t.Fatalf("the runs are %+v, want %s to lead back to %v", runs, course, x)
+	if i < 0 || runs[i].Back.Pos != to || !s.player.View().Reached(course, to) {
+		s.t.Fatalf("the runs are %+v, want %s to lead back to %v", runs, course, to)
 	}
-	s.send(timing.Input{Kind: timing.OwnTeleport, Course: course, Pos: at(x)})
-	s.teleport(at(x))
+	s.send(timing.Input{Kind: timing.OwnTeleport, Course: course, Pos: to})
+	s.teleport(to)
+}
+
+// goTo goes at most a step along each axis on each tick.
+func (s *script) goTo(to timing.Vec, step float64) {
+	toward := func(from, to float64) float64 { return from + max(-step, min(step, to-from)) }
+	for pos := s.state.Pos; pos != to; s.tick(pos) {
+		pos = timing.Vec{X: toward(pos.X, to.X), Y: toward(pos.Y, to.Y), Z: toward(pos.Z, to.Z)}
+	}
 }
 
 func (s *script) expectNothing(after string) {
@@ -144,7 +152,7 @@ func (s *script) do(verb string, args []string) {
 	case "own-tp", "own-tp-world":
 		s.send(timing.Input{Kind: timing.OwnTeleport, Course: args[0], Pos: s.place(args[1:]), On: verb == "own-tp-world"})
 	case "back":
-		s.goBack(args[0], s.number(args[1]))
+		s.goBack(args[0], s.place(args[1:]))
 	case "give-up":
 		s.send(timing.Input{Kind: timing.GiveUp, Course: args[0]})
 	case "pause", "unpause":
@@ -160,6 +168,12 @@ func (s *script) do(verb string, args []string) {
 		s.answer(s.place(args))
 	case "step":
 		s.tick(s.place(args))
+	case "go":
+		s.goTo(s.place(args[:3]), s.number(append(args, "0.25")[3]))
+	case "goes-on", "does-not-go-on":
+		if got := s.player.View().Reached(args[0], s.place(args[1:])); got != (verb == "goes-on") {
+			s.t.Fatalf("Reached(%s) = %v", args, got)
+		}
 	case "walk":
 		s.walk(s.number(args[0]), s.number(append(args, "0.25")[1]))
 	case "stand":
@@ -265,9 +279,18 @@ func (s *script) course(args []string) {
 	s.outcomes = append(s.outcomes, s.player.SetCourses(s.time(), timing.NewCourses(s.courses))...)
 }
 
-func (s *script) zone(text string) timing.Zone {
-	from, to, _ := strings.Cut(text, "..")
-	return strip(int(s.number(from)), int(s.number(to)))
+// zone reads boxes that are joined by "+". Each is FROM..TO, where both are X or both are X,Y,Z.
+func (s *script) zone(text string) (zone timing.Zone) {
+	for box := range strings.SplitSeq(text, "+") {
+		from, to, _ := strings.Cut(box, "..")
+		if !strings.Contains(box, ",") {
+			zone = append(zone, strip(int(s.number(from)), int(s.number(to)))...)
+			continue
+		}
+		a, b := s.place(strings.Split(from, ",")), s.place(strings.Split(to, ","))
+		zone = append(zone, timing.Box{From: [3]int{int(a.X), int(a.Y), int(a.Z)}, To: [3]int{int(b.X), int(b.Y), int(b.Z)}})
+	}
+	return zone
 }
 
 func (s *script) place(args []string) timing.Vec {

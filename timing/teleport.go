@@ -83,9 +83,16 @@ func (p *Player) judgeTeleport(r *run, from Vec, ride rideExplanation) {
 	}
 	allowed := r.mayTeleport || course.Teleports == TeleportsAllow ||
 		course.Teleports == TeleportsVisited && (known || course.TeleportTo.Touches(p.pos))
+	// Being sent on just after joining is a part of the absence, so the player chose it.
+	isShort := p.pos.minus(from).length() <= visitedReach || ride.possible && p.active&Riding != 0
+	sentOn := justJoined && !isShort && !r.mayTeleport && !course.TeleportTo.Touches(p.pos)
 	r.mayTeleport = false
 	switch {
-	case !inStart && !strayed && (allowed || justJoined && known):
+	case sentOn && r.goesOnAt(p.pos):
+		r.goOn(p.pos)
+		p.noteSetback(r)
+		r.arrive(p.pos)
+	case !sentOn && !inStart && !strayed && (allowed || justJoined && known):
 		if ride.possible && ride.unreported {
 			p.coverRide(r, ride.from, p.pos)
 		} else if known {

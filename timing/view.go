@@ -19,12 +19,31 @@ func (v View) IsOn(course string) bool {
 	return slices.ContainsFunc(v.p.runs, func(r *run) bool { return r.course.ID == course && !r.waits() })
 }
 
-// Reached reports whether the run on a course has been at a place since its
-// latest checkpoint, or the place is at that checkpoint. An [OwnTeleport] there lets it go on.
+// Reached reports whether the run on a course would go on after an [OwnTeleport] to a place: the runner has been
+// there since their latest checkpoint, it is a few steps from where they touched that, or it is their way back.
 func (v View) Reached(course string, pos Vec) bool {
-	return pos.valid() && slices.ContainsFunc(v.p.runs, func(r *run) bool {
-		return r.unfinished() && r.course.ID == course && r.goesOnAt(pos)
-	})
+	return pos.valid() && v.hasRun(course, func(r *run) bool { return r.goesOnAt(pos) })
+}
+
+// MustTouchAgain reports whether the run on a course has been put back before its
+// latest checkpoint, which was passed in the air. No later zone counts until it is touched.
+func (v View) MustTouchAgain(course string) bool {
+	return v.hasRun(course, func(r *run) bool { return r.checkpointState == checkpointOwed })
+}
+
+// BackInAir reports whether the way back of the run on a course may have no ground under it.
+func (v View) BackInAir(course string) bool {
+	return v.hasRun(course, func(r *run) bool { return r.backState != backFirm })
+}
+
+func (v View) hasRun(course string, test func(*run) bool) bool {
+	return slices.ContainsFunc(v.p.runs, func(r *run) bool { return r.unfinished() && r.course.ID == course && test(r) })
+}
+
+// ExpectsTeleport reports whether an [OwnTeleport] may yet arrive. Keep the player until
+// then, even if they are offline, or it would be taken for one of the server's.
+func (v View) ExpectsTeleport() bool {
+	return slices.ContainsFunc(v.p.own, func(own ownTeleport) bool { return own.isDue(v.p.now) })
 }
 
 // Position is where the player last was. It reports false while that is unknown.

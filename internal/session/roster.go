@@ -137,7 +137,7 @@ func (r *Roster) forgetIfDone(p *player, now time.Time) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(p.runs(now)) == 0 && (len(p.missed) == 0 || now.Sub(p.missed[len(p.missed)-1].At) > newsLife) {
+	if len(p.runs(now)) == 0 && !p.timer.View().ExpectsTeleport() && (len(p.missed) == 0 || now.Sub(p.missed[len(p.missed)-1].At) > newsLife) {
 		delete(r.players, p.id)
 	}
 }
