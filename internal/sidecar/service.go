@@ -106,6 +106,7 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 	if s.library, err = course.Open(cfg.CourseSettings()); err != nil {
 		return err
 	}
+	s.adoptCourses(cfg.DataDir)
 	if s.aliases, err = alias.Open(cfg.DataDir); err != nil {
 		return err
 	}
