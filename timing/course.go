@@ -3,7 +3,6 @@ package timing
 import (
 	"fmt"
 	"hash/fnv"
-	"iter"
 	"math"
 	"slices"
 )
@@ -173,22 +172,6 @@ func (c *Courses) index(course *Course) {
 // sight is how far from a start a player is probed: over 2 s of sprinting and
 // jumping, and more than the longest step.
 const sight = 16
-
-// inSight goes through the courses whose start is within sight of a place.
-func (c *Courses) inSight(world string, p Vec) iter.Seq[*Course] {
-	return func(yield func(*Course) bool) {
-		if c == nil {
-			return
-		}
-		for _, courses := range [2][]*Course{c.cells[cellAt(p.X, p.Z)], c.vast} {
-			for _, course := range courses {
-				if course.World == world && course.Start.inSight(p) && !yield(course) {
-					return
-				}
-			}
-		}
-	}
-}
 
 func (c *Courses) find(id string) *Course {
 	if c == nil {

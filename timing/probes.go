@@ -24,7 +24,7 @@ func (p *Player) ProbeInterval() time.Duration {
 }
 
 func (p *Player) nearStrictStart() bool {
-	for course := range p.courses.inSight(p.world, p.pos) {
+	for course := range p.inSight(p.pos) {
 		if course.Strict {
 			return true
 		}

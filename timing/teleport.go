@@ -66,7 +66,7 @@ func (p *Player) place(to Vec) {
 	p.unsure = p.unsure && p.teleports > 0
 
 	p.nearStart = false
-	for range p.courses.inSight(p.world, to) {
+	for range p.inSight(to) {
 		p.nearStart = p.plays()
 	}
 }
