@@ -51,11 +51,12 @@ func readCourse(t *setting.Table) course.Entry {
 	}
 	entry.Start, entry.Finish = course.ReadZone(t.Get("start")), course.ReadZone(t.Get("finish"))
 	checkpoints := t.Get("checkpoints")
-	for _, item := range checkpoints.Items() {
-		entry.Checkpoints = append(entry.Checkpoints, course.ReadCheckpoint(item))
-	}
-	if n := len(entry.Checkpoints); n > course.MaxCheckpoints {
+	if n := checkpoints.Len(); n > course.MaxCheckpoints {
 		checkpoints.Problem("there are %d; keep to %d, or split the course", n, course.MaxCheckpoints)
+	} else {
+		for _, item := range checkpoints.Items() {
+			entry.Checkpoints = append(entry.Checkpoints, course.ReadCheckpoint(item))
+		}
 	}
 	entry.Rules = course.ReadRules(t)
 	return entry
@@ -68,7 +69,7 @@ func (c reader) checkCourse(t *setting.Table, entry course.Entry) {
 			t.Require(key, "write %s = %s, or set pads.worlds if this course is made of pads", key, course.BoxExample)
 		}
 	}
-	if len(entry.Checkpoints) == 0 && entry.Start.Overlaps(entry.Finish) {
+	if t.Get("checkpoints").Len() == 0 && entry.Start.Overlaps(entry.Finish) {
 		t.Get("finish").Problem("overlaps the start, so a run would end as it began; move one of them, or add checkpoints to make the course a lap")
 	}
 	items := t.Get("checkpoints").Items()

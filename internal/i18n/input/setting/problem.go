@@ -21,8 +21,8 @@ func (p Problem) String() string {
 // Problems is the error for a file that cannot be used, in the order of its lines.
 type Problems []Problem
 
-// maxShown keeps the output readable when the file is not a config at all.
-const maxShown = 100
+// These keep the output readable, and the memory small, when the file is not a config at all.
+const maxShown, maxProblems = 100, 10_000
 
 func (ps Problems) Error() string {
 	if len(ps) == 1 {

@@ -11,9 +11,14 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// maxKeys is far above the keys that exist. The decoder's time grows with the
-// square of their number.
-const maxKeys = 1000
+// These are checked before the file is decoded, whose time and memory they bound.
+const (
+	// maxKeys is far above the keys that exist. The decoder's time grows with the square of their number.
+	maxKeys = 1000
+	// These count the signs that can begin a value, of which a box has 11. The parser holds all of one setting at a time.
+	maxSigns, maxSectionSigns = 1_000_000, 200_000
+	maxDepth                  = 20
+)
 
 var (
 	// quotedOrWide matches a string, a comment, or else one character beyond ASCII.
@@ -33,10 +38,16 @@ func (d *Document) Parse(text string) (root *Table, ok bool) {
 			return nil, false
 		}
 	}
-	text = narrow(text)
+	if text = narrow(text); !d.checkSize(text) {
+		return nil, false
+	}
 	index := indexLines([]byte(text))
 	if d.lines = index.lines; index.keyCount > maxKeys {
 		d.problem(1, "the file has over %d different keys; check that it is tasidecar's config", maxKeys)
+		return nil, false
+	}
+	if index.tooDeep > 0 {
+		d.problem(index.tooDeep, "this is nested over %d deep; check that the file is tasidecar's config", maxDepth)
 		return nil, false
 	}
 	var entries map[string]any
@@ -46,6 +57,29 @@ func (d *Document) Parse(text string) (root *Table, ok bool) {
 	}
 	root, _ = Value{doc: d, Line: 1, Raw: entries}.Table()
 	return root, true
+}
+
+func (d *Document) checkSize(text string) bool {
+	var total, inSection, row int
+	start := 1
+	for line := range strings.Lines(text) {
+		if row++; header.MatchString(line) {
+			inSection, start = 0, row
+		}
+		for _, sign := range []string{",", ".", "=", "[", "{"} {
+			n := strings.Count(line, sign)
+			total, inSection = total+n, inSection+n
+		}
+		switch {
+		case inSection > maxSectionSigns:
+			d.problem(start, "the section that starts here has too many values, over some 18,000 boxes; use fewer checkpoints and boxes, or split the course")
+			return false
+		case total > maxSigns:
+			d.problem(row, "by this line the file has too many values, over some 90,000 boxes; remove courses, or use fewer checkpoints and boxes")
+			return false
+		}
+	}
+	return true
 }
 
 // narrow turns the full-width spaces, digits and signs that a Japanese keyboard

@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// maxEntries is the most of one [[list]].
+const maxEntries = 50_000
+
 // Table is a section or an inline table. The keys that are asked for are the
 // ones that it knows.
 type Table struct {
@@ -49,6 +52,10 @@ func (t *Table) List(key string, read func(*Table)) []*Table {
 	list := t.Get(key)
 	if _, isList := list.Raw.([]any); list.IsSet() && !isList {
 		list.Problem("start each %s with a line [[%[1]s]], in double brackets", key)
+		return nil
+	}
+	if n := list.Len(); n > maxEntries {
+		list.Problem("there are %d; keep to %d", n, maxEntries)
 		return nil
 	}
 	var entries []*Table

@@ -26,7 +26,9 @@ type Document struct {
 }
 
 func (d *Document) problem(line int, format string, args ...any) {
-	d.Problems = append(d.Problems, Problem{d.File, line, fmt.Sprintf(format, args...)})
+	if len(d.Problems) < maxProblems {
+		d.Problems = append(d.Problems, Problem{d.File, line, fmt.Sprintf(format, args...)})
+	}
 }
 
 // Value is a setting that may be absent. Each method that reads it as some type
@@ -137,6 +139,14 @@ func OrList(words []string) string {
 		return words[0]
 	}
 	return strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
+}
+
+// Len is the number of Items, which it does not make.
+func (v Value) Len() int {
+	if list, isList := v.Raw.([]any); isList || !v.IsSet() {
+		return len(list)
+	}
+	return 1
 }
 
 // Items reads a list. A lone value counts as a list of one.
