@@ -49,6 +49,7 @@ type Conn struct {
 	watcher            watcher
 	threshold          int // of compression
 	head               protocol.HeadSpace
+	inflation          inflation
 	// overdue is set when a write could not carry the outbox, which then goes out between the next two frames that allow it.
 	overdue bool
 	// behindAt is the last time that the server may have been waiting for us to read.

@@ -208,6 +208,10 @@ func (s *stream) judge(at time.Time, frame protocol.Frame) Verdict {
 		s.state.unreadable(s.from, err)
 		return Verdict{}
 	}
+	if size := frame.InflatedSize(s.conn.threshold); s.from == clientSide && size <= s.limit && !s.conn.inflation.allow(at, frame.Size, size) {
+		s.state.unreadable(s.from, errInflation)
+		return Verdict{}
+	}
 	scratch := borrow(0)
 	defer scratch.release()
 	payload, err := frame.Payload(s.conn.threshold, s.limit, &scratch.bytes)
