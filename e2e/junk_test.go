@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -60,6 +61,37 @@ func TestJunkConnectionsDoNotHarmAPlayer(t *testing.T) {
 			}
 			t.Logf("peak resident memory: %d KiB", peakKiB)
 		})
+	}
+}
+
+func TestIdleSocketsKeepNobodyOutWhenDescriptorsAreFew(t *testing.T) {
+	server, err := sim.StartServer(sim.ServerOptions{Password: "secret"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer server.Close()
+	config := rig.OfflineConfig(server.Addr(), server.Console.Addr())
+	sidecar := rig.StartLimitedSidecar(t, rig.WriteConfig(t, config), "-n 128")
+	for i := range 400 {
+		dialer := net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IPv4(127, 0, 0, byte(1+i%50))}}
+		conn, err := dialer.Dial("tcp", sidecar.Addr)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer conn.Close()
+	}
+	// An idle socket lasts for 30 s.
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+	defer cancel()
+	for i := range 10 {
+		client, err := sim.Dial(ctx, sidecar.Addr, fmt.Sprint("Player", i), protocol.V1_21_4)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer client.Close()
+	}
+	if strings.Contains(sidecar.Log(), "too many open files") {
+		t.Error("the descriptors ran out")
 	}
 }
 

@@ -87,6 +87,17 @@ func StartSidecar(t testing.TB, configPath string, env ...string) *Sidecar {
 	t.Helper()
 	command := exec.Command(Binary, "run", "--config", configPath)
 	command.Env = append(os.Environ(), env...)
+	return startSidecar(t, command)
+}
+
+// StartLimitedSidecar is StartSidecar under the shell's ulimit, such as "-n 256".
+func StartLimitedSidecar(t testing.TB, configPath, ulimit string) *Sidecar {
+	t.Helper()
+	return startSidecar(t, exec.Command("sh", "-c", "ulimit "+ulimit+` && exec "$0" run --config "$1"`, Binary, configPath))
+}
+
+func startSidecar(t testing.TB, command *exec.Cmd) *Sidecar {
+	t.Helper()
 	s := &Sidecar{process: start(t, "sidecar", command)}
 	Eventually(t, "the sidecar to listen", func() bool { return listening.MatchString(s.Log()) || s.Exited() })
 	match := listening.FindStringSubmatch(s.Log())

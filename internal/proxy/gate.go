@@ -13,12 +13,8 @@ import (
 	"golang.org/x/time/rate"
 )
 
-const (
-	// spareConnections are allowed past the limit, for those being told to leave.
-	spareConnections = 256
-	// refusalTime is how long a surplus connection has to say what it wants.
-	refusalTime = 3 * time.Second
-)
+// refusalTime is how long a surplus connection has to say what it wants.
+const refusalTime = 3 * time.Second
 
 var (
 	errFull        = refuse("too_busy", errors.New("too many connections; see limits.connections"))
@@ -36,6 +32,7 @@ type gate struct {
 	mu        sync.Mutex
 	open      int
 	pending   list.List // of *ticket, oldest first
+	leaving   list.List // likewise, those being told to leave
 	byAddress map[netip.Prefix][]*ticket
 	rates     map[netip.Prefix]*rate.Limiter
 	swept     time.Time
@@ -49,6 +46,10 @@ type ticket struct {
 	// surplus is set for a connection that was let in only to be refused.
 	surplus bool
 
+	// drop closes the connection without a word.
+	drop      func()
+	farewell  *list.Element // in leaving, or nil
+	released  bool
 	stopTimer context.CancelFunc
 	place     *list.Element // nil once no longer pending
 	address   netip.Prefix  // zero if exempt from the limits for an address
@@ -58,30 +59,41 @@ func newGate(limits Limits) *gate {
 	return &gate{limits: limits, byAddress: map[netip.Prefix][]*ticket{}, rates: map[netip.Prefix]*rate.Limiter{}}
 }
 
-// enter admits a connection, unless there are too many even to refuse it.
-func (g *gate) enter(ctx context.Context) (*ticket, bool) {
+// enter admits a connection. If there are too many even to refuse it, the
+// one that has had longest to read its refusal is dropped.
+func (g *gate) enter(ctx context.Context, drop func()) *ticket {
+	t, dropped := g.admit(ctx, drop)
+	if dropped != nil {
+		dropped.drop() // now, so that a flood cannot take descriptors faster than they come back
+	}
+	return t
+}
+
+func (g *gate) admit(ctx context.Context, drop func()) (t, dropped *ticket) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.open >= g.limits.Connections+spareConnections {
-		return nil, false
-	}
-	t := new(ticket)
-	if g.open >= g.limits.Connections {
+	t = &ticket{drop: drop}
+	if g.open-g.leaving.Len() >= g.limits.Connections {
 		if oldest := g.pending.Front(); oldest != nil {
 			g.evict(oldest.Value.(*ticket), errFull)
 		} else {
 			t.surplus = true
 		}
 	}
+	if oldest := g.leaving.Front(); oldest != nil && g.open >= g.limits.Connections+g.limits.Spare {
+		dropped = oldest.Value.(*ticket)
+		g.release(dropped)
+	}
 	g.open++
 	allowed := refusalTime
-	if !t.surplus {
-		allowed = g.limits.loginTime
-		t.place = g.pending.PushBack(t)
+	if t.surplus {
+		t.farewell = g.leaving.PushBack(t)
+	} else {
+		allowed, t.place = g.limits.loginTime, g.pending.PushBack(t)
 	}
 	ctx, t.stopTimer = context.WithTimeout(ctx, allowed)
 	t.login, t.abort = context.WithCancelCause(ctx)
-	return t, true
+	return t, dropped
 }
 
 // charge puts a connection under the limits of its address.
@@ -134,11 +146,23 @@ func (g *gate) leave(t *ticket) {
 	defer g.mu.Unlock()
 	g.forget(t)
 	t.stopTimer()
-	g.open--
+	g.release(t)
+}
+
+func (g *gate) release(t *ticket) {
+	if t.farewell != nil {
+		g.leaving.Remove(t.farewell)
+		t.farewell = nil
+	}
+	if !t.released {
+		t.released = true
+		g.open--
+	}
 }
 
 func (g *gate) evict(t *ticket, why error) {
 	g.forget(t)
+	t.farewell = g.leaving.PushBack(t)
 	t.abort(why)
 }
 

@@ -145,7 +145,7 @@ func newRig(t *testing.T, options Options) *rig {
 	options.Mode, options.Forwarding = cmp.Or(options.Mode, Offline), cmp.Or(options.Forwarding, None)
 	limits := &options.Limits
 	limits.Connections, limits.LoginsPerAddress = cmp.Or(limits.Connections, 1000), cmp.Or(limits.LoginsPerAddress, 1000)
-	limits.LoginsPerMinute = cmp.Or(limits.LoginsPerMinute, 1000)
+	limits.LoginsPerMinute, limits.Spare = cmp.Or(limits.LoginsPerMinute, 1000), cmp.Or(limits.Spare, 256)
 	options.logger = slog.New(slog.NewTextHandler(&r.log, nil))
 	options.Refusal = func(key i18n.Key) text.Text { return text.Literal(string(key)) }
 	options.Join = func(c *Conn) Observer {

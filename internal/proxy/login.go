@@ -47,10 +47,14 @@ type login struct {
 	forget func() (unasked bool)
 }
 
-func newLogin(s *Server, client *net.TCPConn, t *ticket) *login {
-	l := &login{server: s, ticket: t, client: newLink(client), from: plainAddrPort(client.RemoteAddr().(*net.TCPAddr))}
+func newLogin(s *Server, client *net.TCPConn) *login {
+	l := &login{server: s, client: newLink(client), from: plainAddrPort(client.RemoteAddr().(*net.TCPAddr))}
 	l.sockets, l.hangUp = context.WithCancel(s.closing)
 	context.AfterFunc(l.sockets, func() { client.Close() })
+	l.ticket = s.gate.enter(s.stopping, func() {
+		l.hangUp()
+		client.Close()
+	})
 	return l
 }
 

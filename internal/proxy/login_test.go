@@ -346,6 +346,14 @@ func TestLimits(t *testing.T) {
 			stalled.expectRefusal("too_busy")
 		}
 	})
+	t.Run("those who stay to read a refusal give way too", func(t *testing.T) {
+		r := newRig(t, Options{Limits: Limits{Connections: 1, Spare: 1}})
+		for range 5 {
+			r.dial().hello(v.Protocol, "", "Sam")
+			r.accept().greeted()
+		}
+		r.play(v, -1)
+	})
 	t.Run("players never give way", func(t *testing.T) {
 		for setting, limits := range map[string]Limits{"limits.connections": {Connections: 1}, "limits.logins_per_minute": {LoginsPerMinute: 1}} {
 			r := newRig(t, Options{Limits: limits})
@@ -372,7 +380,7 @@ func TestAnAllowanceIsForOneHouseholdAndRefills(t *testing.T) {
 		after   time.Duration
 		allowed bool
 	}{{"2001:db8::1", 0, true}, {"2001:db8::2", 0, false}, {"2001:db8:1::1", 0, true}, {"2001:db8::1", 61 * time.Second, true}} {
-		ticket, _ := g.enter(t.Context())
+		ticket := g.enter(t.Context(), func() {})
 		g.charge(ticket, netip.MustParseAddr(c.from))
 		if err := g.spend(ticket, now.Add(c.after)); (err == nil) != c.allowed {
 			t.Errorf("%+v: %v", c, err)

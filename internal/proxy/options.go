@@ -40,6 +40,8 @@ const (
 type Limits struct {
 	// Connections counts players, logins and status pings together.
 	Connections int
+	// Spare are allowed past that, for those being told to leave.
+	Spare int
 	// LoginsPerAddress counts an address's connections that have not logged in yet.
 	LoginsPerAddress int
 	// LoginsPerMinute counts an address's logins that reach the session server

@@ -135,13 +135,8 @@ func (s *Server) accept(client *net.TCPConn) {
 		client.Close()
 		return
 	}
-	ticket, ok := s.gate.enter(s.stopping)
-	if !ok {
-		client.Close()
-		return
-	}
 	s.connections.Add(1)
-	go newLogin(s, client, ticket).run()
+	go newLogin(s, client).run()
 }
 
 // Shutdown stops accepting, tells every player chat.Restarting and waits for

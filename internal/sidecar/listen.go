@@ -14,6 +14,7 @@ import (
 
 // listen opens the ports. The players' comes last, because it has no Close short of Shutdown.
 func (s *Service) listen(cfg *config.Config) (err error) {
+	limits, _ := shareDescriptors(cfg, descriptorLimit())
 	if cfg.Web.Listen != "" {
 		if s.web, err = web.Listen(cfg.Web.Listen, web.Handler(s.store, s.hasSecretRoute)); err != nil {
 			return fmt.Errorf("web.listen: %w", err)
@@ -41,13 +42,9 @@ func (s *Service) listen(cfg *config.Config) (err error) {
 		ProxyProtocolFrom: cfg.Auth.ProxyProtocolFrom,
 		Aliases:           s.aliases,
 		Rules:             s.rules(),
-		Limits: proxy.Limits{
-			Connections:      cfg.Limits.Connections,
-			LoginsPerAddress: cfg.Limits.LoginsPerAddress,
-			LoginsPerMinute:  cfg.Limits.LoginsPerMinute,
-		},
-		Refusal: func(key i18n.Key) text.Text { return s.settings.Load().Messages.InEveryLanguage(key) },
-		Join:    s.roster.Join,
+		Limits:            limits,
+		Refusal:           func(key i18n.Key) text.Text { return s.settings.Load().Messages.InEveryLanguage(key) },
+		Join:              s.roster.Join,
 	})
 	return err
 }
