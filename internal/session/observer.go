@@ -47,10 +47,11 @@ func (o observer) FromServer(at time.Time, kind protocol.Kind, body []byte) prox
 	case protocol.SystemChat:
 		return proxy.Verdict{Drop: s.obeyScript(at, body)}
 	case protocol.CommandTree:
-		return s.patchTree(body)
+		return s.Conn.replace(s.patchTree(body))
 	case protocol.TabReply:
-		return s.patchCompletions(body)
+		return s.Conn.replace(s.patchCompletions(body))
 	}
+	s.Conn.noteSendingAway(kind, body)
 	if err := s.reader.FromServer(at, kind, body); err != nil {
 		s.fault(at, err)
 	}
@@ -67,6 +68,7 @@ func (o observer) Writing(at time.Time) {
 	o.s.player.mu.Lock()
 	defer o.s.player.mu.Unlock()
 	o.s.update(at)
+	o.s.probeSuspects(at)
 }
 
 func (o observer) CaughtUp(at time.Time) {
@@ -83,6 +85,7 @@ func (o observer) Fault(err error) {
 
 func (o observer) Closed(at time.Time) {
 	s := o.s
+	s.Conn.reportEnding(at)
 	s.player.locked(func() { s.close(at) })
 	s.player.roster.leave(s.player)
 }

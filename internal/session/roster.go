@@ -41,6 +41,7 @@ type Roster struct {
 	options  Options
 	features []*Feature
 	verbs    []Verb
+	guard    guard
 
 	// ctx ends the work that sessions do in the background.
 	ctx     context.Context
@@ -59,6 +60,7 @@ type Roster struct {
 // NewRoster returns an empty roster.
 func NewRoster(options Options) *Roster {
 	r := &Roster{options: options, players: map[uuid.UUID]*player{}, verbs: ownVerbs(), settingsChanged: make(chan struct{}, 1)}
+	r.guard.records = map[uuid.UUID]*endings{}
 	r.ctx, r.stop = context.WithCancel(context.Background())
 	r.working.Go(r.followSettings)
 	return r

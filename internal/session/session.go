@@ -22,7 +22,7 @@ const QueryTimeout = 5 * time.Second
 // unless they say otherwise. Hooks and verbs have it; other work asks for it with Later.
 type Session struct {
 	// Conn never changes, and needs no lock.
-	Conn *proxy.Conn
+	Conn *Conn
 
 	player    *player
 	reader    *movement.Reader
@@ -44,7 +44,8 @@ type Session struct {
 }
 
 func newSession(p *player, conn *proxy.Conn) *Session {
-	s := &Session{Conn: conn, player: p, commandRate: rate.NewLimiter(commandsPerSecond, commandBurst)}
+	s := &Session{player: p, commandRate: rate.NewLimiter(commandsPerSecond, commandBurst)}
+	s.Conn = &Conn{Conn: conn, guard: &p.roster.guard, stopped: p.roster.guard.stoppedFor(conn.UUID)}
 	s.language.Store(new(i18n.English))
 	s.reader = movement.NewReader(conn.Version, s.Observe)
 	if auth := p.roster.options.Auth; auth.Mode == config.AuthUpstream {
@@ -88,6 +89,7 @@ func (s *Session) Missed() []LostRun { return s.player.missed }
 // Observe gives the timer an input, and the features its outcomes.
 func (s *Session) Observe(at time.Time, in timing.Input) {
 	s.situation.note(in)
+	s.Conn.heard(at, in)
 	if in.Kind == timing.Joined {
 		s.arrive(at)
 	}

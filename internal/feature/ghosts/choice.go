@@ -9,6 +9,7 @@ import (
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
 	"tasidecar/internal/session"
+	"tasidecar/internal/session/scene"
 )
 
 // preference is the name under which the records keep a player's choice.
@@ -38,7 +39,9 @@ func (g *ghosts) choose(s *session.Session, _ time.Time, words []string) {
 		r.commands++
 	}
 	confirm := func(key i18n.Key, args i18n.Args, stored string) {
-		s.Tell(key, args)
+		if s.Tell(key, args); stored != off && scene.Modded(s) {
+			s.Tell("scene_modded", nil)
+		}
 		if len(words) > 0 {
 			g.setChoice(s, stored)
 		}

@@ -15,6 +15,7 @@ import (
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/session"
+	"tasidecar/internal/session/scene"
 )
 
 const (
@@ -75,6 +76,9 @@ func (h *holograms) add(s *session.Session, _ time.Time, words []string) {
 	}
 	if !placeAtPlayer(s, &entry.Hologram) {
 		return
+	}
+	if scene.Modded(s) {
+		s.Tell("scene_modded", nil)
 	}
 	s.Background(session.QueryTimeout, func(context.Context) {
 		added, err := h.edit(func(entries []placed) ([]placed, bool) {

@@ -64,6 +64,7 @@ const (
 	TabReply // only before 1.13
 	CommandTree
 	Disconnect
+	Transfer
 	StartConfiguration
 	PlayCompression // only 1.8
 
@@ -74,10 +75,12 @@ const (
 
 	// From the server, in configuration.
 	ConfigurationDisconnect
+	ConfigurationServerMessage // a plugin message
 	FinishConfiguration
 
 	// From the server, in play, but so frequent or large that only their first bytes are read.
 	Velocity
+	ServerPluginMessage
 	Chunk
 	ChunkBulk // only 1.8
 

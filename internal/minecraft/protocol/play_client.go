@@ -81,8 +81,8 @@ func ReadLocale(body []byte) (string, error) {
 	return strings.ToLower(string(locale)), nil
 }
 
-// ReadPluginMessage decodes a PluginMessage or ConfigurationPluginMessage
-// body. Both results point into it.
+// ReadPluginMessage decodes a plugin message from either side, or its
+// beginning. Both results point into it.
 func ReadPluginMessage(body []byte) (channel, data []byte, err error) {
 	r := NewReader(body)
 	channel, data = r.Bytes(), r.Rest()

@@ -78,6 +78,8 @@ const kinds = {
     TabReply: { names: 'tab_complete', to: 340 },
     CommandTree: 'declare_commands',
     Disconnect: 'kick_disconnect',
+    Transfer: 'transfer',
+    ServerPluginMessage: { names: 'custom_payload', reading: 'readHead' },
     StartConfiguration: 'start_configuration',
     PlayCompression: 'set_compression',
     Chunk: { names: 'map_chunk', reading: 'readHead' },
@@ -101,6 +103,7 @@ const kinds = {
   },
   'configuration.toClient': {
     ConfigurationDisconnect: 'disconnect',
+    ConfigurationServerMessage: 'custom_payload',
     FinishConfiguration: 'finish_configuration'
   }
 }

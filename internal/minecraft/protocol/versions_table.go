@@ -107,6 +107,8 @@ var packets = [kindCount]packet{
 	TabReply:                   {playClientbound, readWhole, []idChange{{47, 0x3A}, {107, 0x0E}, {393, -1}}},
 	CommandTree:                {playClientbound, readWhole, []idChange{{393, 0x11}, {573, 0x12}, {735, 0x11}, {751, 0x10}, {755, 0x12}, {759, 0x0F}, {761, 0x0E}, {762, 0x10}, {764, 0x11}, {770, 0x10}}},
 	Disconnect:                 {playClientbound, readWhole, []idChange{{47, 0x40}, {107, 0x1A}, {393, 0x1B}, {477, 0x1A}, {573, 0x1B}, {735, 0x1A}, {751, 0x19}, {755, 0x1A}, {759, 0x17}, {760, 0x19}, {761, 0x17}, {762, 0x1A}, {764, 0x1B}, {766, 0x1D}, {770, 0x1C}, {773, 0x20}}},
+	Transfer:                   {playClientbound, readWhole, []idChange{{766, 0x73}, {768, 0x7A}, {773, 0x7F}, {775, 0x81}, {777, 0x84}}},
+	ServerPluginMessage:        {playClientbound, readHead, []idChange{{47, 0x3F}, {107, 0x18}, {393, 0x19}, {477, 0x18}, {573, 0x19}, {735, 0x18}, {751, 0x17}, {755, 0x18}, {759, 0x15}, {760, 0x16}, {761, 0x15}, {762, 0x17}, {764, 0x18}, {766, 0x19}, {770, 0x18}}},
 	StartConfiguration:         {playClientbound, readWhole, []idChange{{764, 0x65}, {765, 0x67}, {766, 0x69}, {768, 0x70}, {770, 0x6F}, {773, 0x74}, {775, 0x76}, {777, 0x78}}},
 	PlayCompression:            {playClientbound, readWhole, []idChange{{47, 0x46}, {107, -1}}},
 	Chunk:                      {playClientbound, readHead, []idChange{{47, 0x21}, {107, 0x20}, {393, 0x22}, {477, 0x21}, {573, 0x22}, {735, 0x21}, {751, 0x20}, {755, 0x22}, {759, 0x1F}, {760, 0x21}, {761, 0x20}, {762, 0x24}, {764, 0x25}, {766, 0x27}, {768, 0x28}, {770, 0x27}, {773, 0x2C}, {775, 0x2D}, {777, 0x2E}}},
@@ -126,5 +128,6 @@ var packets = [kindCount]packet{
 	ConfigurationPluginMessage: {configurationServerbound, readWhole, []idChange{{764, 0x01}, {766, 0x02}}},
 	AcknowledgeFinish:          {configurationServerbound, readWhole, []idChange{{764, 0x02}, {766, 0x03}}},
 	ConfigurationDisconnect:    {configurationClientbound, readWhole, []idChange{{764, 0x01}, {766, 0x02}}},
+	ConfigurationServerMessage: {configurationClientbound, readWhole, []idChange{{764, 0x00}, {766, 0x01}}},
 	FinishConfiguration:        {configurationClientbound, readWhole, []idChange{{764, 0x02}, {766, 0x03}}},
 }

@@ -14,9 +14,9 @@ func lookUpFor(v *Version, kind Kind) func(int32) Kind {
 		return v.Serverbound
 	case ConfigurationSettings, ConfigurationPluginMessage, AcknowledgeFinish:
 		return v.ConfigurationServerbound
-	case ConfigurationDisconnect, FinishConfiguration:
+	case ConfigurationDisconnect, ConfigurationServerMessage, FinishConfiguration:
 		return v.ConfigurationClientbound
-	case Velocity, Chunk, ChunkBulk:
+	case Velocity, ServerPluginMessage, Chunk, ChunkBulk:
 		return v.Peeked
 	case EntityStep, EntityStepAndTurn, EntityPosition, MinecartPath:
 		return v.EntityMove
@@ -36,7 +36,7 @@ func TestEveryVersionHasWhatItsEraNeeds(t *testing.T) {
 		StartConfiguration: {V1_20_2, last}, AcknowledgeConfiguration: {V1_20_2, last}, TickRate: {V1_20_3, last},
 		TickEnd: {V1_21_2, last}, Rotate: {V1_21_2, last}, EntityTeleport: {V1_21_2, last}, PlayerLoaded: {V1_21_4, last},
 		Attack: {v26_1, last}, SpectateEntity: {v26_1, last}, PickEntity: {V1_21_4, last}, QueryEntity: {V1_13, last}, ChunkBulk: {V1_8, V1_8},
-		SpawnMob: {V1_8, V1_18_2}, MinecartPath: {V1_21_2, last}, PlayerInput: {V1_21_2, last},
+		SpawnMob: {V1_8, V1_18_2}, MinecartPath: {V1_21_2, last}, Transfer: {V1_20_5, last}, PlayerInput: {V1_21_2, last},
 	}
 	for _, v := range Versions() {
 		for kind := Other + 1; kind < kindCount; kind++ {

@@ -27,6 +27,9 @@ func Feature() session.Feature {
 		},
 		FromServer: func(s *session.Session, _ time.Time, kind protocol.Kind, body []byte) {
 			switch kind {
+			case protocol.ServerPluginMessage, protocol.ConfigurationServerMessage:
+				session.State[mods](s).fromServer(body)
+				review(s)
 			case protocol.Respawn:
 				// The client keeps its entities only if the world is the same, which it alone is sure of.
 				Of(s).resend(func(_, _ int32) bool { return true })
@@ -35,13 +38,16 @@ func Feature() session.Feature {
 				Of(s).resend(func(x, z int32) bool { return protocol.MayHoldChunk(kind, body, x, z) })
 			}
 		},
-		// A vanilla client cannot aim at a marker, but a bot or a mod can.
 		FromClient: func(s *session.Session, _ time.Time, kind protocol.Kind, body []byte) bool {
+			if kind == protocol.PluginMessage || kind == protocol.ConfigurationPluginMessage {
+				session.State[mods](s).fromClient(body)
+			}
+			// A vanilla client cannot aim at a marker, but a bot or a mod can.
 			id, named := protocol.NamedEntity(kind, body)
 			return named && Of(s).owns(id)
 		},
 		Interval: func(s *session.Session, _ time.Time) time.Duration {
-			if Of(s).upToDate() {
+			if review(s); Of(s).upToDate() {
 				return 0
 			}
 			return timing.Tick

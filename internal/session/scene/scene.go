@@ -56,6 +56,8 @@ type Scene struct {
 	spawned  int32
 	// failed is set once nothing would send a change, or keep a hit from the server.
 	failed bool
+	// While withheld, the client is sent only removals.
+	withheld bool
 
 	budget  int
 	payload []byte // reused
@@ -98,7 +100,7 @@ func (sc *Scene) Show(key any, stands ...Stand) {
 // ShowNow is Show for a feature's Update: the change rides on that write, ahead of any others.
 func (sc *Scene) ShowNow(key any, stand Stand) {
 	sc.Show(key, stand)
-	if g := sc.groups[key]; g != nil && g.unsent {
+	if g := sc.groups[key]; g != nil && g.unsent && !sc.withheld {
 		sc.budget = writeBudget
 		if sc.sendGroup(g) {
 			sc.unsent = slices.DeleteFunc(sc.unsent, func(other *group) bool { return other == g })
@@ -112,6 +114,7 @@ func (sc *Scene) Hide(key any) {
 		sc.discard(g, 0)
 		g.wanted = nil
 		delete(sc.groups, key)
+		sc.unsent = slices.DeleteFunc(sc.unsent, func(other *group) bool { return other == g })
 	}
 }
 
@@ -151,13 +154,26 @@ func (sc *Scene) resend(inChunk func(x, z int32) bool) {
 	}
 }
 
-func (sc *Scene) upToDate() bool { return len(sc.unsent) == 0 && len(sc.unwanted) == 0 }
+// withhold takes all from the client, or lets it have what is wanted again.
+func (sc *Scene) withhold(withheld bool) {
+	if withheld && !sc.withheld {
+		for _, g := range sc.groups {
+			sc.discard(g, 0)
+			sc.markUnsent(g)
+		}
+	}
+	sc.withheld = withheld
+}
+
+func (sc *Scene) upToDate() bool {
+	return (len(sc.unsent) == 0 || sc.withheld) && len(sc.unwanted) == 0
+}
 
 // sendChanges sends what one write may carry. The rest waits for the next call.
 func (sc *Scene) sendChanges() {
 	sc.budget = writeBudget
 	done := 0
-	for sc.sendRemovals() && done < len(sc.unsent) && sc.sendGroup(sc.unsent[done]) {
+	for sc.sendRemovals() && !sc.withheld && done < len(sc.unsent) && sc.sendGroup(sc.unsent[done]) {
 		done++
 	}
 	sc.unsent = slices.Delete(sc.unsent, 0, done)
