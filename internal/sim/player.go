@@ -10,6 +10,7 @@ import (
 
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/sim/console"
 	"tasidecar/internal/sim/model"
 	"tasidecar/timing"
 )
@@ -26,12 +27,15 @@ type Player struct {
 	UUID    uuid.UUID
 	Version *protocol.Version
 
-	wire *wire
+	wire    *wire
+	dialect console.Dialect
 
 	mu           sync.Mutex // guards the rest; never held across reads or writes
 	teleports    int32
 	commands     []string
 	probeAnswers []int32
+	body         body
+	effects      []Resistance // strongest first
 }
 
 func (s *Server) login(w *wire, number int32) (*Player, error) {
@@ -55,7 +59,7 @@ func (s *Server) login(w *wire, number int32) (*Player, error) {
 		}
 		w.threshold = compressionThreshold
 	}
-	p := &Player{Name: start.Name, UUID: offline.NameToUUID(start.Name), Version: v, wire: w}
+	p := &Player{Name: start.Name, UUID: offline.NameToUUID(start.Name), Version: v, wire: w, dialect: s.options.Dialect}
 	if err := w.write(LoginSuccess(number, p.UUID, p.Name)); err != nil {
 		return nil, err
 	}
@@ -108,6 +112,17 @@ func (p *Player) handle(payload []byte) error {
 	switch kind := p.Version.Serverbound(id); kind {
 	case protocol.AcknowledgeConfiguration:
 		return p.enter()
+	case protocol.MovePos, protocol.MovePosRot, protocol.MoveRot, protocol.MoveStatus:
+		if m, err := p.Version.ReadMove(kind, body); err == nil { // Tests send broken ones to see the sidecar relay them.
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			p.move(kind, m)
+		}
+	case protocol.AcceptTeleport:
+		id, _, _ := p.Version.ReadAcceptTeleport(body)
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.body.awaiting = p.body.awaiting && id != p.teleports
 	case protocol.Command:
 		command, err := p.Version.ReadCommand(body)
 		p.mu.Lock()
@@ -134,6 +149,7 @@ func (p *Player) nextTeleport(to timing.Vec) []byte {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.teleports++
+	p.body.pos, p.body.awaiting = protocol.Position(to), true
 	return Teleport(p.Version, protocol.Target{ID: p.teleports, Pos: protocol.Position(to)})
 }
 

@@ -37,7 +37,8 @@ type ServerOptions struct {
 // model.Spawn in the overworld. All methods are safe for many goroutines.
 type Server struct {
 	// Console is the RCON port and the scoreboard. Beyond "scoreboard" it knows
-	// "tp NAME X Y Z", also after "execute at NAME run" or "execute in WORLD run".
+	// "tp NAME X Y Z", also after "execute at NAME run" or "execute in WORLD run",
+	// and "effect" for Resistance.
 	// Stop and Resume leave it alone.
 	Console *console.Server
 
@@ -154,6 +155,9 @@ func (s *Server) RefuseTeleports() { s.refusing.Store(true) }
 
 func (s *Server) command(command string) (reply string, known bool) {
 	words := strings.Fields(strings.ReplaceAll(command, "minecraft:", ""))
+	if len(words) > 0 && words[0] == "effect" {
+		return s.effectCommand(words[1:])
+	}
 	var world string
 	if len(words) > 4 && words[0] == "execute" && words[3] == "run" {
 		if words[1] == "in" {

@@ -13,7 +13,7 @@ import (
 
 func (t *travel) back(s *session.Session, at time.Time, _ []string) {
 	if p := session.State[traveller](s).practice; p != nil {
-		t.sendInPractice(s, &p.place)
+		t.sendInPractice(s, &p.place, false)
 		return
 	}
 	run, running := currentRun(s, at)
@@ -21,7 +21,7 @@ func (t *travel) back(s *session.Session, at time.Time, _ []string) {
 	case c == nil:
 		s.Tell("back_elsewhere", nil)
 	case running && (run.Reached > 0 || run.Course == c.ID):
-		t.sendBack(s, run, "teleport_down")
+		t.sendBack(s, run, trip{ifDown: "teleport_down"})
 	default:
 		t.restartOn(s, at, c)
 	}
@@ -34,50 +34,62 @@ func (t *travel) fell(s *session.Session, at time.Time, id string) {
 		// Courses that share a start may share the fall too.
 		if run.Course == id && run.Fallen && run.Current && !own.fellAt.Equal(at) {
 			own.fellAt = at
-			t.sendBack(s, run, "fell_down")
+			t.sendBack(s, run, trip{ifDown: "fell_down", afterFall: true})
 		}
 	}
 }
 
-func (t *travel) sendBack(s *session.Session, run timing.Progress, ifDown i18n.Key) {
+// sendBack fills in where a trip leads.
+func (t *travel) sendBack(s *session.Session, run timing.Progress, next trip) {
 	c := s.Settings().Catalog.ByID(run.Course)
 	if c == nil {
 		return
 	}
-	to := spawnAt(run.Back)
-	if run.Reached == 0 && c.Spawn != nil {
-		to = *c.Spawn
-	} else if spawn := c.CheckpointSpawn(run.Checkpoint); run.Reached > 0 && spawn != nil && s.Timer().Reached(c.ID, position(*spawn)) {
-		to = *spawn
+	switch spawn := c.CheckpointSpawn(run.Checkpoint); {
+	case run.Reached == 0 && c.Spawn != nil:
+		next.to = *c.Spawn
+	case run.Reached > 0 && spawn != nil && s.Timer().Reached(c.ID, position(*spawn)):
+		next.to = *spawn
+	default:
+		next.to, next.intoAir = spawnAt(run.Back), s.Timer().BackInAir(c.ID)
 	}
-	t.sendOnCourse(s, c, to, ifDown)
+	next.course = c
+	t.sendOnCourse(s, next)
 	session.State[traveller](s).goingBack = &run
 }
 
 // sendBackAgain is for a run that waits because its way back changed while the teleport was under way.
 func (t *travel) sendBackAgain(s *session.Session, at time.Time, id string) {
 	asked := session.State[traveller](s).goingBack
+	if c := s.Settings().Catalog.ByID(id); c == nil || asked == nil || asked.Course != id || !isWithinReach(s, c) {
+		return
+	}
 	for _, run := range s.Runs(at) {
-		if asked != nil && asked.Course == id && run.Course == id && run.Back != asked.Back {
-			t.sendBack(s, run, "teleport_down")
+		if run.Course == id && run.Back != asked.Back {
+			t.sendBack(s, run, trip{ifDown: "teleport_down"})
 			return
 		}
 	}
 }
 
 // sendOnCourse leaves the player on the course, so that they can restart from there.
-func (t *travel) sendOnCourse(s *session.Session, c *course.Course, to course.Spawn, ifDown i18n.Key) {
+func (t *travel) sendOnCourse(s *session.Session, next trip) {
 	world, _, _ := s.Timer().Position()
-	t.send(s, trip{course: c, to: to, ifDown: ifDown, done: func() {
-		session.State[traveller](s).lastRan = placeOnCourse{c.ID, world, position(to)}
-	}})
+	next.done = func() { session.State[traveller](s).lastRan = placeOnCourse{next.course.ID, world, position(next.to)} }
+	t.send(s, next)
+}
+
+func tellTouchAgain(s *session.Session, run *timing.Progress) {
+	if s.Timer().MustTouchAgain(run.Course) {
+		s.Tell("touch_again", i18n.Args{"number": text.Number(run.Checkpoint + 1)})
+	}
 }
 
 func (t *travel) restart(s *session.Session, at time.Time, _ []string) {
 	p := session.State[traveller](s).practice
 	switch c := currentCourse(s, at); {
 	case p != nil && p.course.Spawn != nil:
-		t.sendInPractice(s, p.course.Spawn)
+		t.sendInPractice(s, p.course.Spawn, false)
 	case p != nil:
 		s.Tell("restart_off", i18n.Args{"course": text.Parse(p.course.Name)})
 	case c == nil:
@@ -93,7 +105,7 @@ func (t *travel) restartOn(s *session.Session, at time.Time, c *course.Course) {
 		return
 	}
 	s.Observe(at, timing.Input{Kind: timing.GiveUp, Course: c.ID})
-	t.sendOnCourse(s, c, *c.Spawn, "teleport_down")
+	t.sendOnCourse(s, trip{course: c, to: *c.Spawn, ifDown: "teleport_down"})
 }
 
 // tellMissed keeps quiet about a course that only shares its finish with the one being run.

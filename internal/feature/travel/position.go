@@ -44,12 +44,27 @@ func currentCourse(s *session.Session, at time.Time) *course.Course {
 	catalog, last := s.Settings().Catalog, session.State[traveller](s).lastRan
 	// Height is left out, so that it works after a fall.
 	if world, pos, known := s.Timer().Position(); known && world == last.world && math.Hypot(pos.X-last.pos.X, pos.Z-last.pos.Z) <= restartReach {
-		return catalog.ByID(last.course)
+		if c := catalog.ByID(last.course); c != nil && isWithinReach(s, c) {
+			return c
+		}
 	}
 	if run, ok := currentRun(s, at); ok {
-		return catalog.ByID(run.Course)
+		if c := catalog.ByID(run.Course); c != nil && isWithinReach(s, c) {
+			return c
+		}
 	}
 	return nil
+}
+
+// isWithinReach bounds all our teleports but a join, since a run goes on wherever the player walks.
+func isWithinReach(s *session.Session, c *course.Course) bool {
+	_, pos, _ := s.Timer().Position()
+	if c.Spawn != nil {
+		if start := areaOf(c.Spawn, c.Start); start.distance(pos) <= restartReach {
+			return true
+		}
+	}
+	return c.Reaches(pos)
 }
 
 // area is a rectangle of a world, at any height.

@@ -2,7 +2,6 @@ package travel
 
 import (
 	"maps"
-	"math"
 	"time"
 
 	"github.com/google/uuid"
@@ -18,8 +17,6 @@ import (
 const (
 	// Practice can begin this far from a course's start or spawn, with no run.
 	startReach = 8
-	// It ends this far outside the course, or it would be a free teleport from anywhere.
-	practiceReach = 64
 	// A player who is this near to where they began needs no teleport to leave.
 	beginReach = 1
 
@@ -34,7 +31,6 @@ const (
 type practice struct {
 	course       *course.Course
 	world        string
-	area         area
 	began, place course.Spawn
 
 	// setAt is when place was set. before is the one that it replaced, or nil if it is where they began.
@@ -75,11 +71,6 @@ func beginPractice(s *session.Session, at time.Time) {
 	default:
 		p := &practice{course: c, began: spawnAt(spot), place: spawnAt(spot), setAt: at}
 		p.world, _, _ = s.Timer().Position()
-		p.area = areaOf(c.Spawn, append([]timing.Zone{c.Start, c.Finish}, c.Checkpoints...)...)
-		if p.area.distance(spot.Pos) > practiceReach { // A run goes on wherever the player walks.
-			s.Tell("practice_elsewhere", nil)
-			return
-		}
 		session.State[traveller](s).practice = p
 		s.Observe(at, timing.Input{Kind: timing.Paused, On: true})
 		s.Observe(at, timing.Input{Kind: timing.GiveUp})
@@ -120,7 +111,7 @@ func (t *travel) leavePractice(s *session.Session, at time.Time, p *practice) {
 }
 
 func (p *practice) isWhereItBegan(pos timing.Vec) bool {
-	return math.Hypot(math.Hypot(pos.X-p.began.X, pos.Z-p.began.Z), pos.Y-p.began.Y) <= beginReach
+	return distance(pos, position(p.began)) <= beginReach
 }
 
 func endPractice(s *session.Session, at time.Time, message i18n.Key) {
@@ -147,10 +138,10 @@ func setPlace(s *session.Session, at time.Time, _ []string) {
 }
 
 // sendInPractice goes to a place that a setback may yet correct.
-func (t *travel) sendInPractice(s *session.Session, to *course.Spawn) {
+func (t *travel) sendInPractice(s *session.Session, to *course.Spawn, afterFall bool) {
 	p := session.State[traveller](s).practice
 	p.leaving = false
-	t.send(s, trip{course: p.course, notBefore: p.setAt.Add(setbackTime), place: func() course.Spawn { return *to }, ifDown: "teleport_down"})
+	t.send(s, trip{course: p.course, notBefore: p.setAt.Add(setbackTime), place: func() course.Spawn { return *to }, ifDown: "teleport_down", afterFall: afterFall})
 }
 
 // followSetback gives up a place that the server may just have rejected, or we would teleport the player through walls.
@@ -175,7 +166,7 @@ func (t *travel) followPractice(s *session.Session, at time.Time, in timing.Inpu
 		return
 	}
 	switch {
-	case world != p.world || p.area.distance(pos) > practiceReach:
+	case world != p.world || !isWithinReach(s, p.course):
 		own.next = nil
 		endPractice(s, at, "practice_left_course")
 	case p.leaving && p.isWhereItBegan(pos):
@@ -186,7 +177,7 @@ func (t *travel) followPractice(s *session.Session, at time.Time, in timing.Inpu
 		p.fallen = p.fallen && in.Kind != timing.TeleportAnswered && !in.Ground
 	case !p.fallen && !p.leaving:
 		p.fallen = true
-		t.sendInPractice(s, &p.place)
+		t.sendInPractice(s, &p.place, true)
 	}
 }
 

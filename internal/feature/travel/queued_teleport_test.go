@@ -24,8 +24,8 @@ type heldTeleports struct {
 	answer   chan struct{}
 }
 
-func newWorldWithHeldTeleports(t *testing.T) (*playtest.World, heldTeleports) {
-	w := playtest.NewWorld(t, threeJoinable)
+func newWorldWithHeldTeleports(t *testing.T, config string) (*playtest.World, heldTeleports) {
+	w := playtest.NewWorld(t, config)
 	w.Stop()
 	w.Server.Console.Close()
 	held := heldTeleports{w, make(chan string, 10), make(chan struct{}, 10)}
@@ -42,7 +42,7 @@ func newWorldWithHeldTeleports(t *testing.T) (*playtest.World, heldTeleports) {
 		return "Teleported Alice", true
 	}})
 	playtest.Must(t, err)
-	w.Configure(threeJoinable)
+	w.Configure(config)
 	w.Start()
 	return w, held
 }
@@ -62,7 +62,7 @@ func (h heldTeleports) nextIsTo(place string) {
 func (h heldTeleports) agree() { h.answer <- struct{}{} }
 
 func TestAQueuedTeleportIsDroppedWhenTheServerChangesTheWorld(t *testing.T) {
-	w, teleports := newWorldWithHeldTeleports(t)
+	w, teleports := newWorldWithHeldTeleports(t, threeJoinable)
 	alice := w.Join("Alice", playtest.V1_21)
 	playtest.Must(t, alice.Type("/ta join section"))
 	teleports.nextIsTo("30.5 64.0 0.5")
@@ -81,7 +81,7 @@ func TestAQueuedTeleportIsDroppedWhenTheServerChangesTheWorld(t *testing.T) {
 
 // The server's reply comes first here, and its packet of the new world is still on the way.
 func TestATeleportQueuedBehindAJoinToAnotherWorldIsDropped(t *testing.T) {
-	w, teleports := newWorldWithHeldTeleports(t)
+	w, teleports := newWorldWithHeldTeleports(t, threeJoinable)
 	alice := w.Join("Alice", playtest.V1_21)
 	playtest.Must(t, alice.Type("/ta join far"))
 	teleports.nextIsTo("5.5 64.0 0.5")

@@ -18,8 +18,9 @@ import (
 type travel struct {
 	server *console.Console
 
-	mu      sync.Mutex // guards offline
-	offline map[uuid.UUID]*practice
+	mu       sync.Mutex // guards what is kept of players who are offline
+	offline  map[uuid.UUID]*practice
+	cushions map[uuid.UUID]*cushion
 }
 
 // traveller is one connection's state.
@@ -27,6 +28,8 @@ type traveller struct {
 	lastRan  placeOnCourse
 	fellAt   time.Time
 	practice *practice // nil while being timed
+	entity   int32
+	cushion  *cushion // nil until they have arrived
 
 	// One teleport is with the console at a time. Of those asked for meanwhile, the latest is next.
 	sending bool
@@ -37,7 +40,7 @@ type traveller struct {
 
 // New gives the verbs and their hooks.
 func New(parts feature.Parts) session.Feature {
-	t := &travel{server: parts.Console, offline: map[uuid.UUID]*practice{}}
+	t := &travel{server: parts.Console, offline: map[uuid.UUID]*practice{}, cushions: map[uuid.UUID]*cushion{}}
 	return session.Feature{
 		Verbs: []session.Verb{
 			{Name: "back", Help: "help_back", Run: t.back},
@@ -46,8 +49,15 @@ func New(parts feature.Parts) session.Feature {
 			{Name: "practice", Help: "help_practice", MaxWords: 1, Complete: session.Offer("on", "off"), Run: t.switchPractice},
 			{Name: "set", Help: "help_set", Run: setPlace},
 		},
-		Arrived:         t.resumePractice,
-		Left:            t.keepPractice,
+		Arrived: func(s *session.Session, at time.Time) {
+			t.resumeCushion(s, at)
+			t.resumePractice(s, at)
+		},
+		Left: func(s *session.Session, at time.Time) {
+			t.keepCushion(s, at)
+			t.keepPractice(s, at)
+		},
+		FromServer:      watchResistance,
 		SettingsChanged: t.checkPracticeAllowed,
 		Outcome:         t.outcome,
 		Input:           t.follow,
@@ -74,12 +84,18 @@ func (t *travel) outcome(s *session.Session, at time.Time, o timing.Outcome) {
 }
 
 func (t *travel) follow(s *session.Session, at time.Time, in timing.Input) {
-	switch own := session.State[traveller](s); {
+	own := session.State[traveller](s)
+	if own.cushion.follow(at, in) {
+		t.liftWhenDue(s, own)
+	}
+	switch {
 	case own.practice != nil && in.Kind == timing.Joined: // Practice outlasts a connection, and a pause does not.
 		s.Observe(at, timing.Input{Kind: timing.Paused, On: true})
 	case own.practice != nil:
 		t.followPractice(s, at, in)
 	case in.Kind == timing.Move || in.Kind == timing.VehicleMove:
 		own.lastRan.follow(s)
+	case in.Kind == timing.TeleportAnswered && own.goingBack != nil:
+		tellTouchAgain(s, own.goingBack)
 	}
 }

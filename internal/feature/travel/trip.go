@@ -15,6 +15,9 @@ import (
 	"tasidecar/timing"
 )
 
+// consoleTimeout covers the wait for a turn, and the few commands of that turn.
+const consoleTimeout = 3 * session.QueryTimeout
+
 // trip is a teleport of ours.
 type trip struct {
 	course *course.Course
@@ -24,6 +27,8 @@ type trip struct {
 	// It is not sent before notBefore. place, if set, is asked for the target then, in place of to.
 	notBefore time.Time
 	place     func() course.Spawn
+	// afterFall marks the return that nobody asked for, and intoAir a target that may have no ground under it.
+	afterFall, intoAir bool
 	// ifDown is what to say if the console cannot be reached.
 	ifDown i18n.Key
 	// done, if set, runs under the player's lock once the server has agreed.
@@ -31,6 +36,8 @@ type trip struct {
 }
 
 func position(spawn course.Spawn) timing.Vec { return timing.Vec{X: spawn.X, Y: spawn.Y, Z: spawn.Z} }
+
+func distance(a, b timing.Vec) float64 { return math.Hypot(math.Hypot(a.X-b.X, a.Z-b.Z), a.Y-b.Y) }
 
 // spawnAt keeps the facing only if it is valid, since a client can send anything.
 func spawnAt(spot timing.Spot) course.Spawn {
@@ -51,6 +58,9 @@ func (t *travel) send(s *session.Session, next trip) {
 }
 
 func (t *travel) sendNext(s *session.Session, own *traveller) {
+	if own.sending = t.liftIfDue(s, own); own.sending {
+		return
+	}
 	next := own.next
 	own.next, own.sending = nil, next != nil
 	if next != nil {
@@ -71,9 +81,15 @@ func (t *travel) setOff(s *session.Session, own *traveller, next *trip) {
 		next.to = next.place()
 	}
 	s.Observe(time.Now(), timing.Input{Kind: timing.OwnTeleport, Course: next.course.ID, Pos: position(next.to), On: next.world != ""})
-	s.Background(session.QueryTimeout, func(ctx context.Context) {
-		err := t.server.Teleport(ctx, s.Conn.Name, next.world, next.to)
+	cushion := own.cushion
+	cushion.expect(new(position(next.to)))
+	s.Background(consoleTimeout, func(ctx context.Context) {
+		err := t.server.Teleport(ctx, s.Conn.Name, next.world, next.to, func() (bool, error) { return cushion.lay(time.Now(), next) })
 		s.Later(func() {
+			if err != nil && !console.Unanswered(err) {
+				cushion.expect(nil)
+			}
+			t.liftWhenDue(s, own)
 			if s.Current() {
 				next.report(s, err)
 			}
@@ -91,6 +107,10 @@ func (t *trip) report(s *session.Session, err error) {
 		if t.done != nil {
 			t.done()
 		}
+		return
+	}
+	if errors.Is(err, errCaughtTooOften) {
+		s.Tell("teleport_falling", nil)
 		return
 	}
 	slog.Warn("cannot teleport a player", "player", s.Conn.Name, "course", t.course.ID, "error", err)

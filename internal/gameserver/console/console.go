@@ -77,10 +77,22 @@ func (c *Console) SaveWorld(ctx context.Context) error {
 var colourCode = regexp.MustCompile(`§.`)
 
 func (c *Console) send(ctx context.Context, p priority, timeout time.Duration, command string) (string, error) {
-	if err := c.queue.enter(ctx, p); err != nil {
-		return "", noReply{fmt.Errorf("%w: %w", rcon.ErrNotSent, err)}
+	if err := c.takeTurn(ctx, p); err != nil {
+		return "", err
 	}
 	defer c.queue.leave()
+	return c.exchange(ctx, timeout, command)
+}
+
+func (c *Console) takeTurn(ctx context.Context, p priority) error {
+	if err := c.queue.enter(ctx, p); err != nil {
+		return noReply{fmt.Errorf("%w: %w", rcon.ErrNotSent, err)}
+	}
+	return nil
+}
+
+// exchange needs a turn.
+func (c *Console) exchange(ctx context.Context, timeout time.Duration, command string) (string, error) {
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	reply, err := c.client.Execute(limited, command)

@@ -51,7 +51,7 @@ func TestTheGamesOwnCommandsAreReachedPastPlugins(t *testing.T) {
 				return "Teleported Alice to 5.0, 64.0625, -3.5", command != "save-all flush"
 			}
 			con, server := connect(t, c.server)
-			err := errors.Join(con.Teleport(t.Context(), "Alice", c.world, ledge), con.SaveWorld(t.Context()),
+			err := errors.Join(con.Teleport(t.Context(), "Alice", c.world, ledge, nil), con.SaveWorld(t.Context()),
 				con.Scores().Set(t.Context(), "Alice", "ta.best.dash", 7))
 			if score, _ := server.Score("Alice", "ta.best.dash"); err != nil || score != 7 || len(ran) != 2 {
 				t.Fatalf("error %v and score %d after %q", err, score, server.Commands())
@@ -78,12 +78,12 @@ func TestATeleportThatDidNotHappenIsAnError(t *testing.T) {
 		"world with spaces": {sim.New, "a:b run op Eve", "Teleported Alice", console.ErrOtherWorld},
 	} {
 		con, _ := connect(t, sim.Options{Dialect: c.dialect, Other: func(string) (string, bool) { return c.reply, true }})
-		if err := con.Teleport(t.Context(), "Alice", c.world, ledge); !errors.Is(err, c.want) {
+		if err := con.Teleport(t.Context(), "Alice", c.world, ledge, nil); !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v, want %v", name, err, c.want)
 		}
 	}
 	con, server := connect(t, sim.Options{})
-	if err := con.Teleport(t.Context(), "@a", "", ledge); err == nil || len(server.Commands()) > 0 {
+	if err := con.Teleport(t.Context(), "@a", "", ledge, nil); err == nil || len(server.Commands()) > 0 {
 		t.Errorf("a selector gave %v and sent %q", err, server.Commands())
 	}
 }
@@ -95,7 +95,7 @@ func TestATeleportGoesWithoutFacingWhereTheServerTakesNone(t *testing.T) {
 		}
 		return "Teleported Alice to 5.00, 64.06, -3.50", true
 	}})
-	if err := con.Teleport(t.Context(), "Alice", "", ledge); err != nil || !slices.Contains(server.Commands(), "tp Alice 5.0 64.0625 -3.5") {
+	if err := con.Teleport(t.Context(), "Alice", "", ledge, nil); err != nil || !slices.Contains(server.Commands(), "tp Alice 5.0 64.0625 -3.5") {
 		t.Errorf("got %v after %q", err, server.Commands())
 	}
 }
@@ -118,12 +118,12 @@ func TestAServerThatIgnoresPlayersGetIsStillKnownAsOld(t *testing.T) {
 		tp:                          "§cUsage: /tp [player] <target> and/or <x> <y> <z>\n",
 		"tp Alice 5.0 64.0625 -3.5": "Teleported Alice to 5.00, 64.06, -3.50\n",
 	}
-	if err := console.New(glowstone).Teleport(t.Context(), "Alice", "", ledge); err != nil {
+	if err := console.New(glowstone).Teleport(t.Context(), "Alice", "", ledge, nil); err != nil {
 		t.Error(err)
 	}
 	// Silence alone proves nothing: on vanilla, another RCON client can blank a reply.
 	blanked := replies{"execute at Alice run " + tp: "Teleported Alice to 5.0, 64.0625, -3.5"}
-	if err := console.New(blanked).Teleport(t.Context(), "Alice", "", ledge); err != nil {
+	if err := console.New(blanked).Teleport(t.Context(), "Alice", "", ledge, nil); err != nil {
 		t.Error(err)
 	}
 }
@@ -131,7 +131,7 @@ func TestAServerThatIgnoresPlayersGetIsStillKnownAsOld(t *testing.T) {
 func TestTheDialectIsAskedOnceAndAgainAfterAnOutage(t *testing.T) {
 	con, server := connect(t, sim.Options{Dialect: sim.Old, Other: func(string) (string, bool) { return "Teleported Alice", true }})
 	teleport := func() []string {
-		_ = con.Teleport(t.Context(), "Alice", "", ledge)
+		_ = con.Teleport(t.Context(), "Alice", "", ledge, nil)
 		return server.TakeCommands()
 	}
 	teleport()
@@ -156,6 +156,38 @@ func TestAnOwnersMistypedCommandIsRefused(t *testing.T) {
 		con, _ := connect(t, sim.Options{Dialect: dialect})
 		if _, err := con.Execute(t.Context(), "gvie Alice cake"); !errors.Is(err, console.ErrRefused) || !con.Connected() {
 			t.Errorf("%v: got %v", dialect, err)
+		}
+	}
+}
+
+func TestACushionGoesBeforeTheTeleportOrElseRightAfterIt(t *testing.T) {
+	const give, stop = "effect Alice 11 6 4 true", "stop"
+	for name, c := range map[string]struct {
+		answers  []string
+		noEffect bool
+		want     []string
+	}{
+		"falling":                 {[]string{"yes"}, false, []string{give, tp}},
+		"standing":                {[]string{"no", "no"}, false, []string{tp}},
+		"falling by the reply":    {[]string{"no", "yes"}, false, []string{tp, give}},
+		"called off":              {[]string{stop}, false, nil},
+		"a server with no effect": {[]string{"yes"}, true, []string{give, tp}},
+	} {
+		var ran []string
+		con, _ := connect(t, sim.Options{Dialect: sim.Old, Software: sim.Spigot, Taken: []string{"effect"}, Other: func(command string) (string, bool) {
+			ran = append(ran, command)
+			return "", command != give || !c.noEffect
+		}})
+		answers := c.answers
+		err := con.Teleport(t.Context(), "Alice", "", ledge, func() (bool, error) {
+			answer := answers[0]
+			if answers = answers[1:]; answer == stop {
+				return false, errors.New(stop)
+			}
+			return answer == "yes", nil
+		})
+		if !slices.Equal(ran, c.want) || (err != nil) != (c.want == nil) {
+			t.Errorf("%s: ran %q, and got %v", name, ran, err)
 		}
 	}
 }

@@ -46,7 +46,7 @@ func TestWorkTakesTurnsAndTeleportsGoFirst(t *testing.T) {
 			synctest.Wait()
 		}
 		for range 5 {
-			workers.Go(func() { check(con.Teleport(t.Context(), "Alice", "", ledge)) })
+			workers.Go(func() { check(con.Teleport(t.Context(), "Alice", "", ledge, nil)) })
 		}
 		impatient, cancel := context.WithTimeout(t.Context(), 70*time.Millisecond)
 		defer cancel()

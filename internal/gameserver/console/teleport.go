@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"regexp"
 	"strconv"
 	"strings"
@@ -19,20 +20,62 @@ var worldKey = regexp.MustCompile(`^[a-z0-9_.-]+:[a-z0-9_./-]+$`)
 // Teleport moves a player, ahead of other work. world is empty for the one that they are in, or a
 // name as clients know it, such as "minecraft:the_nether". It returns nil once the server says that
 // it has moved them; a plugin can still have cancelled that.
-func (c *Console) Teleport(ctx context.Context, player, world string, to course.Spawn) error {
-	if !SafeName(player) {
-		return fmt.Errorf("the name %.40q is not safe in a console command", player)
-	}
-	d, err := c.currentDialect(ctx, urgent)
+//
+// cushion, unless it is nil, is asked when the teleport's turn has come whether the player needs Resistance
+// for CushionTime first. Its error calls the teleport off. If it says no, it is asked again afterwards.
+func (c *Console) Teleport(ctx context.Context, player, world string, to course.Spawn, cushion func() (bool, error)) error {
+	d, err := c.urgentTurn(ctx, player)
 	if err != nil {
 		return err
 	}
+	defer c.queue.leave()
 	if world != "" && (d.old || !worldKey.MatchString(world)) {
 		return ErrOtherWorld
 	}
+	given, err := c.cushion(ctx, d, player, cushion)
+	if err == nil {
+		err = c.teleport(ctx, d, player, world, to)
+	}
+	if err == nil && !given {
+		// They may have begun to fall while a slow server had the command. The teleport stands either way.
+		_, _ = c.cushion(ctx, d, player, cushion)
+	}
+	return err
+}
+
+// urgentTurn begins a turn for commands about a player, which nothing else can come between. It does not
+// wait long, since the player will have moved on. Unless it fails, the caller must leave the queue.
+func (c *Console) urgentTurn(ctx context.Context, player string) (dialect, error) {
+	if !SafeName(player) {
+		return dialect{}, fmt.Errorf("the name %.40q is not safe in a console command", player)
+	}
+	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
+	defer cancel()
+	d, err := c.currentDialect(ctx, urgent)
+	if err != nil {
+		return d, err
+	}
+	return d, c.takeTurn(ctx, urgent)
+}
+
+func (c *Console) cushion(ctx context.Context, d dialect, player string, needed func() (bool, error)) (given bool, err error) {
+	if needed == nil {
+		return false, nil
+	}
+	if given, err = needed(); given {
+		err = c.giveResistance(ctx, d, player, Resistance{Amplifier: CushionAmplifier, Left: CushionTime})
+	}
+	if errors.Is(err, ErrRefused) { // To leave them falling would be worse.
+		slog.Warn("cannot give Resistance, so a fall may hurt after the teleport", "player", player, "error", err)
+		return given, nil
+	}
+	return given, err
+}
+
+func (c *Console) teleport(ctx context.Context, d dialect, player, world string, to course.Spawn) (err error) {
 	var reply string
 	for _, command := range d.teleports(player, world, to) {
-		if reply, err = c.send(ctx, urgent, replyTimeout, command); err != nil {
+		if reply, err = c.exchange(ctx, replyTimeout, command); err != nil {
 			return err
 		}
 		// An old server with sendCommandFeedback off answers only failures.

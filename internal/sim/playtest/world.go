@@ -35,10 +35,13 @@ type World struct {
 	log bytes.Buffer
 }
 
-func NewWorld(t *testing.T, config string) *World {
+func NewWorld(t *testing.T, config string) *World { return NewWorldOn(t, console.New, config) }
+
+// NewWorldOn is NewWorld with a server of another age.
+func NewWorldOn(t *testing.T, dialect console.Dialect, config string) *World {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*WaitLimit)
 	t.Cleanup(cancel)
-	server, err := sim.StartServer(sim.ServerOptions{Password: "rcon-secret", Dialect: console.New})
+	server, err := sim.StartServer(sim.ServerOptions{Password: "rcon-secret", Dialect: dialect})
 	Must(t, err)
 	t.Cleanup(server.Close)
 	w := &World{T: t, Ctx: ctx, Server: server, Path: filepath.Join(t.TempDir(), "sidecar.toml")}
