@@ -15,6 +15,7 @@ func TestBotBuildsEditsAndUndoesACourse(t *testing.T) {
 				s.server.Order("teleport", map[string]any{"player": "Alice", "to": []float64{x, 5, 8.5}})
 				alice.Await("teleported", func(e rig.Event) bool { return e["x"] == x })
 			}
+			s.signIn(alice)
 			alice.ask("/ta course start 天空の塔", "Began a new course: 天空の塔")
 			for _, x := range []float64{6.5, 12.5} {
 				goTo(x)

@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"net"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -62,6 +63,14 @@ func (s *squid) join(name, locale string) squidBot {
 	bot := squidBot{rig.StartNode(s.t, "squid-bot.js", map[string]any{"port": number, "name": name, "version": s.version, "locale": locale})}
 	bot.Await("spawned", nil)
 	return bot
+}
+
+// signIn does what an admin must in offline mode.
+func (s *squid) signIn(admin squidBot) {
+	admin.ask("/ta login", "/ta login")
+	login := regexp.MustCompile(`/ta login \w+`)
+	rig.Eventually(s.t, "a code", func() bool { return login.MatchString(s.sidecar.Log()) })
+	admin.Order("chat", map[string]any{"text": login.FindString(s.sidecar.Log())})
 }
 
 func (s *squid) awaitScore(holder, objective string, want int) {
@@ -219,6 +228,7 @@ func squidTour(t *testing.T, s *squid, alice, bob squidBot, messages [19]string)
 	alice.ask("/ta cancel", next())
 	alice.ask("/ta cancel", next())
 
+	s.signIn(alice)
 	alice.ask("/ta course start lap", next())
 	alice.ask("/ta course finish lap", next())
 	alice.ask("/ta course remove lap", "/ta course confirm")

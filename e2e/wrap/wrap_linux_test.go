@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"tasidecar/e2e/rig"
 	"tasidecar/internal/minecraft/protocol"
@@ -167,7 +168,13 @@ func TestANewOwnerMarksACourseAndSeesAScore(t *testing.T) {
 	f.await("Done")
 	alice := f.join()
 	fmt.Fprintln(f.console, "op Alice")
-	f.await("chat.admins") // the warning that the server is in offline mode
+	login := regexp.MustCompile(`/ta login \w+`)
+	rig.Eventually(t, "the console to show a code", func() bool {
+		f.must(alice.Type("/ta course start dash"))
+		time.Sleep(300 * time.Millisecond) // within the limit on commands
+		return login.MatchString(f.read("output"))
+	})
+	f.must(alice.Type(login.FindString(f.read("output"))))
 	f.must(alice.Type("/ta course start dash"))
 	f.says(alice, "still needs a finish")
 	f.walk(alice, 12.5)

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// AdminsKey is the setting that follows the server's operators.
-	AdminsKey = "chat.admins"
+	// adminsKey is never detected. Its auto line counts as absent whatever it says, so the server's operators are the admins.
+	adminsKey = "chat.admins"
 
 	// detectedFile, in data_dir, gives the shell's commands what wrap last detected.
 	detectedFile    = "detected.json"
@@ -28,7 +28,7 @@ const (
 var (
 	detectedKeys = []string{
 		"listen", "backend.address", "backend.forwarding", "backend.secret", "backend.session_listen",
-		"auth.mode", "auth.upstreams", "rcon.address", "rcon.password", AdminsKey,
+		"auth.mode", "auth.upstreams", "rcon.address", "rcon.password", adminsKey,
 	}
 	// An auto line whose key was off is a comment, and counts all the same.
 	autoLine  = regexp.MustCompile(`^[ \t]*#?[ \t]*(\w+)[ \t]*=.*#[ \t]*auto[ \t]*$`)
@@ -100,7 +100,7 @@ func findAutoLines(text, dir string) (*AutoLines, error) {
 			a.lines[i], a.at[section+match[1]], a.written[section+match[1]] = "", i, entries[match[1]]
 		}
 	}
-	if len(a.at) == 0 {
+	if delete(a.at, adminsKey); len(a.at) == 0 {
 		return a, nil
 	}
 	root, ok := (&setting.Document{Dir: dir}).Parse(strings.Join(a.lines, "\n"))
@@ -167,18 +167,4 @@ func (a *AutoLines) fill(detected Detected) string {
 		lines[i] = detected.Line(key)
 	}
 	return strings.Join(lines, "\n")
-}
-
-// WithOperators gives the config with the server's operators as its admins, and
-// only the warning that this may bring. It gives nil if the owner lists the admins.
-func (c *Config) WithOperators(operators []string) *Config {
-	if c.autoAdminsLine == 0 {
-		return nil
-	}
-	changed := *c
-	changed.Chat.Admins, changed.Warnings = operators, nil
-	if changed.hasUncheckedAdmins() {
-		changed.Warnings = []setting.Problem{{File: c.Path, Line: c.autoAdminsLine, Message: AdminsKey + ": " + uncheckedAdmins}}
-	}
-	return &changed
 }

@@ -34,7 +34,7 @@ func TestDetectedSettingsOfFormat1(t *testing.T) {
 		c := mustLoad(t, dir, autoLines)
 		return []any{c.Listen, c.Backend.Forwarding, string(c.Backend.Secret), string(c.RCON.Password), c.Chat.Admins}
 	}
-	wantEqual(t, load(string(saved)), []any{"0.0.0.0:30000", ForwardVelocity, "made up", `the "host's"`, []string{"Alice"}})
+	wantEqual(t, load(string(saved)), []any{"0.0.0.0:30000", ForwardVelocity, "made up", `the "host's"`, []string(nil)})
 	wantEqual(t, load(string(saved[:60])), []any{"0.0.0.0:25565", ForwardSession, "", "first", []string(nil)})
 
 	write(t, dir, detectedFile, `{"version":2,"detected":[]}`)

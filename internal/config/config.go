@@ -49,9 +49,6 @@ type Config struct {
 
 	// Warnings are settings that work, at a price that the owner should know.
 	Warnings []setting.Problem
-
-	// autoAdminsLine is where chat.admins follows the operators, or 0.
-	autoAdminsLine int
 }
 
 // CourseSettings gives the part that package course needs.
@@ -164,17 +161,20 @@ type Chat struct {
 	Announce Announce
 	// Admins holds names, and UUIDs in their dashed form. See IsAdmin.
 	Admins []string
+	// FollowsOperators is set if the config has no list, not even an empty one.
+	FollowsOperators bool
 	// ScriptToken is empty while scripts may not talk to the sidecar.
 	ScriptToken Secret
 }
 
-// IsAdmin reports whether a player is listed, by UUID or by name in any case.
-func (c Chat) IsAdmin(player uuid.UUID, name string) bool {
+// IsAdmin reports whether a player is listed, by UUID or by name. Case matters
+// unless their account was checked, since only then are aLICE and Alice one player.
+func (c Chat) IsAdmin(player uuid.UUID, name string, checked bool) bool {
 	return slices.ContainsFunc(c.Admins, func(admin string) bool {
 		if id, err := uuid.Parse(admin); err == nil {
 			return id == player
 		}
-		return strings.EqualFold(admin, name)
+		return admin == name || checked && strings.EqualFold(admin, name)
 	})
 }
 

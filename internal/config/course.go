@@ -87,7 +87,7 @@ func (c reader) checkCourse(t *setting.Table, entry course.Entry) {
 // hasOtherCourses reports whether pads, an admin in the game or an import can
 // supply the zones that an entry leaves out.
 func (c reader) hasOtherCourses() bool {
-	if len(c.Pads.Worlds) > 0 || len(c.Chat.Admins) > 0 {
+	if len(c.Pads.Worlds) > 0 || len(c.Chat.Admins) > 0 || c.Chat.FollowsOperators && c.Backend.ServerDir != "" {
 		return true
 	}
 	_, err := os.Stat(filepath.Join(c.DataDir, course.MarksFile))

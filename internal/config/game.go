@@ -59,6 +59,8 @@ func (c reader) readChat(t *setting.Table, unknownVersions setting.Value) {
 		Command:     "ta",
 		Announce:    cmp.Or(setting.Choice(t.Get("announce"), AnnounceAll, AnnounceBests, AnnounceRecords, AnnounceNone), AnnounceAll),
 		ScriptToken: Secret(token.plain),
+
+		FollowsOperators: !admins.IsSet(),
 	}
 	if text, ok := command.Word("ta"); ok {
 		c.Chat.Command = strings.ToLower(strings.TrimPrefix(text, "/"))
@@ -89,15 +91,6 @@ func (c reader) readChat(t *setting.Table, unknownVersions setting.Value) {
 			item.Problem(`%q is not a player's name or a UUID; list each admin apart, like ["Alice", "Bob"]`, text)
 		}
 	}
-	if c.hasUncheckedAdmins() {
-		admins.Warn(uncheckedAdmins)
-	}
-}
-
-const uncheckedAdmins = `with auth.mode "offline" anyone can join under an admin's name and change courses; use "online" on a public server`
-
-func (c *Config) hasUncheckedAdmins() bool {
-	return len(c.Chat.Admins) > 0 && c.Auth.Mode == AuthOffline
 }
 
 func (c reader) readMessages(t *setting.Table) {

@@ -49,9 +49,6 @@ func load(path string, allSecrets bool, detected Detected) (*Config, error) {
 
 	doc := &setting.Document{File: path, Dir: dir}
 	config := &Config{Path: path}
-	if i, follows := auto.at[AdminsKey]; follows {
-		config.autoAdminsLine = i + 1
-	}
 	if root, ok := doc.Parse(auto.fill(detected)); ok {
 		reader{config, dir, allSecrets}.read(root)
 		doc.ReportUnknownKeys()

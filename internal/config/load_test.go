@@ -60,7 +60,7 @@ func TestDefaults(t *testing.T) {
 		RCON:     RCON{Address: "127.0.0.1:25575", Password: "pw"},
 		Limits:   Limits{4000, 100, 300},
 		Runs:     Runs{10 * time.Minute, "@every 30s"},
-		Chat:     Chat{Command: "ta", Announce: AnnounceAll},
+		Chat:     Chat{Command: "ta", Announce: AnnounceAll, FollowsOperators: true},
 		Messages: i18n.Messages{},
 		Pads:     Pads{Schedule: "@every 5m"},
 	})
@@ -165,7 +165,7 @@ func TestEveryKey(t *testing.T) {
 		RCON:           RCON{"localhost:25580", `p\w `},
 		Limits:         Limits{5, 6, 7},
 		Runs:           Runs{90 * time.Minute, "*/5 * * * *"},
-		Chat:           Chat{"race", AnnounceRecords, []string{"Alice", "00112233-4455-6677-8899-aabbccddeeff"}, "abcdefghijkl"},
+		Chat:           Chat{"race", AnnounceRecords, []string{"Alice", "00112233-4455-6677-8899-aabbccddeeff"}, false, "abcdefghijkl"},
 		Messages:       i18n.Messages{"ja": {"server_down": "&c停止中　です"}},
 		Pads:           Pads{[]string{filepath.Join(dir, "world")}, "@hourly"},
 		Commands:       course.Commands{OnBest: []string{`tellraw {player} {"text":"{time}"}`, "give {player} stone{Count:1}"}},
@@ -214,9 +214,9 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 func TestAdmins(t *testing.T) {
 	admins := mustLoad(t, t.TempDir(), everything).Chat
 	listed := uuid.MustParse("00112233-4455-6677-8899-aabbccddeeff")
-	wantEqual(t,
-		[]bool{admins.IsAdmin(uuid.New(), "aLICE"), admins.IsAdmin(listed, "Bob"), admins.IsAdmin(uuid.New(), "Bob"), admins.IsAdmin(uuid.New(), listed.String())},
-		[]bool{true, true, false, false})
+	is := admins.IsAdmin
+	wantEqual(t, []bool{is(uuid.New(), "aLICE", true), is(uuid.New(), "Alice", false), is(listed, "Bob", true)}, []bool{true, true, true})
+	wantEqual(t, []bool{is(uuid.New(), "aLICE", false), is(uuid.New(), "Bob", true), is(uuid.New(), listed.String(), true)}, []bool{false, false, false})
 }
 
 func TestSecretsFromFilesAndCredentials(t *testing.T) {

@@ -205,7 +205,6 @@ func TestWarnings(t *testing.T) {
 		"none":          "backend.address = '10.0.0.2:25565'\n" + required,
 		"no forwarding": "backend.forwarding = 'none' <- lose their inventories\nauth.mode = 'online'\nrcon.password = 'x'",
 		"offline": `backend.forwarding = "bungeecord" <- whom nobody has checked
-			chat.admins = ["Alice"] <- under an admin's name
 			` + required,
 		"script token": "chat.script_token = 'abcdefghijklmnop'\nbackend.unknown_versions = 'relay' <- would see the token\n" + required,
 		"public addresses": `backend.address = "203.0.113.1:25565" <- go around the sidecar

@@ -55,10 +55,12 @@ func (s *Session) command(at time.Time, words []string) {
 		s.unknownVerb(words)
 	case !s.mayType(*verb):
 		s.Tell("admins_only", nil)
+	case verb.Admin && verb.Name != loginVerb && !s.signedIn():
+		s.askToSignIn(at)
 	case len(rest) > verb.MaxWords:
 		s.RefuseWords(verb.Name, rest[verb.MaxWords:])
 	default:
-		if verb.Admin {
+		if verb.Admin && verb.Name != loginVerb {
 			slog.Info("admin command", "player", s.Conn.Name, "command", strings.Join(words, " "))
 		}
 		verb.Run(s, at, rest)

@@ -32,6 +32,8 @@ type Options struct {
 	Metrics  *metrics.Metrics
 	// Auth is as it was at the start, like the proxy's.
 	Auth config.Auth
+	// IsOperator reports whether the server has an operator of this UUID, without waiting.
+	IsOperator func(uuid.UUID) bool
 	// Settings gives the current ones, without waiting.
 	Settings func() *Settings
 }

@@ -62,9 +62,6 @@ func (s *Session) Current() bool { return s.player.session == s }
 // Settings needs no lock.
 func (s *Session) Settings() *Settings { return s.player.settings() }
 
-// isAdmin needs no lock.
-func (s *Session) isAdmin() bool { return s.Settings().Chat.IsAdmin(s.Conn.UUID, s.Conn.Name) }
-
 // Language is the client's. It needs no lock.
 func (s *Session) Language() i18n.Language { return *s.language.Load() }
 

@@ -22,7 +22,7 @@ type Verb struct {
 	// Help follows the name in the verb's line of help: "[course]&7 - the best times".
 	// A verb without it is left out of the help.
 	Help i18n.Key
-	// Admin keeps the verb from other players, and from scripts.
+	// Admin keeps the verb from other players, from an admin who has yet to sign in, and from scripts.
 	Admin bool
 	// MaxWords is how many words may follow the name. More are refused, never ignored.
 	MaxWords int
@@ -42,6 +42,7 @@ func ownVerbs() []Verb {
 	return []Verb{
 		{Name: "cancel", Help: "help_cancel", Run: (*Session).cancel, Script: observe(timing.Cancel)},
 		{Name: "help", MaxWords: 1, Run: func(s *Session, _ time.Time, words []string) { s.Help(Fold(words)) }},
+		{Name: loginVerb, Admin: true, MaxWords: 1, Run: (*Session).login},
 		{Name: "allow-teleport", Script: observe(timing.AllowTeleport)},
 		{Name: "world", MaxWords: AnyWords, Script: (*Session).nameWorld},
 	}

@@ -45,16 +45,6 @@ func (s *Service) Reload() error {
 	return nil
 }
 
-// SetOperators makes the server's operators the admins, unless the config lists its own.
-func (s *Service) SetOperators(operators []string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if cfg := s.settings.Load().WithOperators(operators); cfg != nil && !s.stopping {
-		s.apply(cfg)
-		s.warn(cfg)
-	}
-}
-
 // followCourses takes up, within a second, the courses that a shell command has saved.
 func (s *Service) followCourses(ctx context.Context) {
 	for ticks := time.Tick(time.Second); ; {

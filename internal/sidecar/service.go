@@ -148,6 +148,7 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 	})
 	s.roster = session.NewRoster(session.Options{
 		Journal: s.journal, Recorder: s.recorder, Metrics: s.metrics, Auth: cfg.Auth, Settings: s.settings.Load,
+		IsOperator: s.access.isOperator,
 	})
 	s.onStop(s.roster.Close)
 	s.apply(cfg)

@@ -10,7 +10,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/i18n"
@@ -33,11 +32,10 @@ type Prepared struct {
 	// JavaFlags go before the server's jar, and ServerArgs after it.
 	JavaFlags, ServerArgs []string
 
-	server *Server
-	path   string
-	auto   *config.AutoLines
-	// detected is replaced when the operators change.
-	detected atomic.Pointer[config.Detected]
+	server   *Server
+	path     string
+	auto     *config.AutoLines
+	detected config.Detected
 }
 
 // Prepare detects what suits the server in dir, and writes a config if there is
@@ -76,7 +74,7 @@ func Prepare(out io.Writer, dir, configPath string, newUUIDs bool) (*Prepared, e
 	}
 	p := &Prepared{server: s, auto: auto, path: configPath}
 	detected := s.detect(auto.Own, auto.Last)
-	p.detected.Store(&detected)
+	p.detected = detected
 	if p.Config, err = p.Load(); err != nil {
 		return nil, err
 	}
@@ -84,7 +82,6 @@ func Prepare(out io.Writer, dir, configPath string, newUUIDs bool) (*Prepared, e
 		return nil, err
 	}
 	cfg := p.Config
-	cfg.Backend.ServerDir = s.dir
 	p.Changes = ChangesFor(cfg, s)
 	if first {
 		printWelcome(out, cfg, s)
@@ -114,23 +111,22 @@ func (p *Prepared) SetRestartScript(script string) {
 
 // Load reads the config, with what was detected in its auto lines.
 func (p *Prepared) Load() (*config.Config, error) {
-	return config.LoadDetected(p.path, *p.detected.Load())
+	cfg, err := config.LoadDetected(p.path, p.detected)
+	if err == nil {
+		cfg.Backend.ServerDir = p.server.dir
+	}
+	return cfg, err
 }
 
 // detect plans again at each start, since panels change ports and passwords, and owners add plugins.
 func (s *Server) detect(own, last config.Detected) config.Detected {
-	detected := detectedIn(plan(s, choices{
+	return detectedIn(plan(s, choices{
 		wrapped:    true,
 		mode:       config.AuthMode(strings.ToLower(own.Text("auth.mode"))),
 		forwarding: config.Forwarding(strings.ToLower(own.Text("backend.forwarding"))),
 		password:   cmp.Or(last.Text("rcon.password"), rand.Text()),
 		secret:     cmp.Or(last.Text("backend.secret"), rand.Text()),
 	}))
-	detected[config.AdminsKey] = last[config.AdminsKey]
-	if admins, ok := s.operators(); ok {
-		detected[config.AdminsKey] = listOf(admins)
-	}
-	return detected
 }
 
 func writeWrapConfig(s *Server, configPath string) error {
@@ -139,10 +135,6 @@ func writeWrapConfig(s *Server, configPath string) error {
 		serverDir = "." // so that the folder can be moved
 	}
 	detected := s.detect(nil, nil)
-	if detected[config.AdminsKey] != nil {
-		// The line is never rewritten, so a name on it would outlast a deop.
-		detected[config.AdminsKey] = []any{}
-	}
 	written := newConfig{Wrapped: true, serverDir: serverDir, dataDir: filepath.Join(serverDir, WrapDir), detected: detected}
 	written.keepData(configPath)
 	text, err := written.text()
@@ -176,7 +168,7 @@ func checkHarmless(cfg *config.Config, s *Server, changes ChangeList, newUUIDs b
 
 // printUpdates keeps an owner who has edited an auto line from wondering why it has no effect.
 func printUpdates(out io.Writer, configPath string, auto *config.AutoLines, detected config.Detected) {
-	updated := slices.DeleteFunc([]string{"listen", "backend.forwarding", "auth.mode", "auth.upstreams", config.AdminsKey}, func(key string) bool {
+	updated := slices.DeleteFunc([]string{"listen", "backend.forwarding", "auth.mode", "auth.upstreams"}, func(key string) bool {
 		return !auto.Follows(key) || reflect.DeepEqual(auto.Last[key], detected[key])
 	})
 	if len(updated) > 0 {
@@ -193,12 +185,6 @@ func printWelcome(out io.Writer, cfg *config.Config, s *Server) {
 			printNotice(out, n)
 		}
 	}
-	if cfg.Auth.Mode == config.AuthOffline && len(s.jars) > 0 {
-		printParagraph(out, i18n.T("wrap_no_admins"),
-			i18n.T("wrap_no_admins_fix", cfg.Path))
-	} else {
-		printParagraph(out, i18n.T("wrap_admins"),
-			i18n.T("wrap_admins_other", cfg.Path))
-	}
+	printParagraph(out, i18n.T("wrap_admins"), i18n.T("wrap_admins_other", cfg.Path))
 	printParagraph(out, i18n.T("wrap_unwrap_hint")+"\n")
 }

@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"fmt"
 	"io"
 	"maps"
 	"path/filepath"
@@ -125,36 +124,12 @@ func TestWrapDoesNotFollowTheServerIntoOfflineMode(t *testing.T) {
 	}
 }
 
-func TestOperatorsBecomeAdmins(t *testing.T) {
-	const alice = "00000000-0000-4000-8000-000000000001"
-	ops := it.Files{"ops.json": `[{"uuid":"` + alice + `","name":"Alice","level":4},
-		{"uuid":"00000000-0000-4000-8000-000000000002","name":"Helper","level":2},
-		{"uuid":"00000000-0000-3000-8000-000000000003","name":"Unchecked","level":4}]`}
-	dir := ops.Write(t, t.TempDir())
-	check := func(when string, want ...string) {
-		t.Helper()
-		if got := prepare(t, dir).Config.Chat.Admins; !slices.Equal(got, want) {
-			t.Errorf("%s: %q", when, got)
-		}
-	}
-	check("at first", alice, "Unchecked")
-	it.Files{"plugins/AuthMe.jar": ""}.Write(t, dir)
-	check("with a plugin", alice)
-	it.Files{"ops.json": "[{"}.Write(t, dir)
-	check("while the server writes", alice)
-	it.Files{"ops.json": "[]"}.Write(t, dir)
-	check("after deop")
-	edit(t, dir, "admins", `admins = ["Carol"]`)
-	ops.Write(t, dir)
-	check("the owner's own list", "Carol")
-}
-
 // Earlier releases rewrote the auto lines, and kept no other file.
 func TestAConfigThatWasRewrittenKeepsFollowingTheServer(t *testing.T) {
 	rewritten := it.Read(t, "testdata/rewritten.toml")
 	dir := it.Files{"sidecar.toml": rewritten, propertiesFile: it.Modern + "online-mode=false\n"}.Write(t, t.TempDir())
 	path := filepath.Join(dir, "sidecar.toml")
-	if c, err := config.Load(path); err != nil || c.Listen != "127.0.0.1:41565" || c.RCON.Password != "first" || len(c.Chat.Admins) != 1 {
+	if c, err := config.Load(path); err != nil || c.Listen != "127.0.0.1:41565" || c.RCON.Password != "first" || c.Chat.Admins != nil {
 		t.Errorf("before wrap has run: %+v, %v", c, err)
 	}
 	if _, err := Prepare(io.Discard, dir, path, false); err == nil || !strings.Contains(err.Error(), "--new-uuids") {
@@ -176,41 +151,5 @@ func TestAConfigThatWasRewrittenKeepsFollowingTheServer(t *testing.T) {
 	p, err := Prepare(&out, dir, path, false)
 	if err != nil || p.Config.Listen != "127.0.0.1:41565" || p.Config.Auth.Mode != "online" || !strings.Contains(out.String(), "tasidecar: auth.mode changed") {
 		t.Errorf("with one line taken over and one edited in vain: %+v, %v, %s", p, err, &out)
-	}
-}
-
-func TestOperatorsAreFollowedWhileTheServerRuns(t *testing.T) {
-	dir := t.TempDir()
-	p := prepare(t, dir)
-	written := it.Read(t, p.Config.Path)
-	it.Files{"ops.json": `[{"uuid":"00000000-0000-3000-8000-000000000003","name":"Bob","level":4}]`}.Write(t, dir)
-	var told []string
-	for range 2 {
-		if err := p.ReadOperators(func(admins []string) { told = append(told, p.Config.WithOperators(admins).Chat.Admins...) }); err != nil {
-			t.Fatal(err)
-		}
-	}
-	reloaded, _ := p.Load()
-	shell, _ := config.LoadForShell(p.Config.Path)
-	if got := fmt.Sprint(told, reloaded.Chat.Admins, shell.Chat.Admins); got != "[Bob] [Bob] [Bob]" || it.Read(t, p.Config.Path) != written {
-		t.Errorf("got %s, or the owner's file was rewritten", got)
-	}
-	edit(t, dir, "#admins", `admins = []`)
-	if own, err := p.Load(); err != nil || own.Chat.Admins != nil || own.WithOperators([]string{"Bob"}) != nil {
-		t.Errorf("the owner's empty list gave way: %+v, %v", own, err)
-	}
-}
-
-func TestANewConfigNamesNoOperator(t *testing.T) {
-	dir := t.TempDir()
-	it.Files{"ops.json": `[{"uuid":"00000000-0000-3000-8000-000000000003","name":"Bob","level":4}]`}.Write(t, dir)
-	var out strings.Builder
-	p, err := Prepare(&out, dir, filepath.Join(dir, "sidecar.toml"), false)
-	if err != nil || fmt.Sprint(p.Config.Chat.Admins) != "[Bob]" || strings.Contains(out.String(), "changed to follow") {
-		t.Fatalf("%+v, %v, %s", p, err, &out)
-	}
-	// Bob may have lost his rights by the time that the data folder is lost, or the owner takes the line over.
-	if written := it.Read(t, p.Config.Path); strings.Contains(written, "Bob") || !strings.Contains(written, "\nadmins = [] # auto\n") {
-		t.Errorf("the config is:\n%s", written)
 	}
 }

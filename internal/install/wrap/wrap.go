@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"net"
 	"os"
 	"os/signal"
@@ -133,7 +132,6 @@ func (w *wrapper) runOnce(ctx context.Context) (status int, err error) {
 		stop()
 	}()
 	if err = cmp.Or(w.keepOwnFiles(ctx), j.apply(w.dir)); err == nil && ctx.Err() == nil {
-		go followOperators(ctx, prepared, running)
 		status, err = w.serve(ctx, prepared, j)
 	}
 	stop()
@@ -187,15 +185,6 @@ func (w *wrapper) keepOwnFiles(ctx context.Context) error {
 		return writeRestartScript(w.dir)
 	}
 	return nil
-}
-
-// followOperators makes `op` and `deop` count for /ta within a second or two.
-func followOperators(ctx context.Context, prepared *detect.Prepared, sidecar *sidecar.Service) {
-	for sleep(ctx, time.Second) {
-		if err := prepared.ReadOperators(sidecar.SetOperators); err != nil {
-			slog.Warn("cannot save the server's operators for the shell's commands", "error", err)
-		}
-	}
 }
 
 // reportProblems runs doctor's checks once the server is up, or has had long enough.

@@ -30,6 +30,14 @@ type Runner struct {
 
 func (w *World) Join(name string, protocol int32) Runner {
 	w.T.Helper()
+	r := w.Connect(name, protocol)
+	r.signInIfListed()
+	return r
+}
+
+// Connect is Join, except that an admin does not sign in.
+func (w *World) Connect(name string, protocol int32) Runner {
+	w.T.Helper()
 	client, err := sim.Dial(w.Ctx, w.Sidecar.Addr().String(), name, protocol)
 	Must(w.T, err)
 	w.T.Cleanup(client.Close)

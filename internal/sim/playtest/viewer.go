@@ -22,6 +22,7 @@ func (w *World) JoinViewer(name string) Viewer {
 	w.T.Cleanup(client.Close)
 	v := Viewer{Runner{client, w}, screen}
 	v.Strides(0.5)
+	v.signInIfListed()
 	return v
 }
 
