@@ -31,13 +31,13 @@ type bounds struct {
 	ticks  int64 // counted since the first sample
 	upper  int64 // on the latest tick's offset
 	frames frames
+	row    row
 	pace   pace
 
 	proven bound // by probes
 	paced  bound // a guess on the slow side, for a client that no probe reaches
 
-	// proven.base when the clock took over. From then on all time counts, ticks or not.
-	clockBase int64
+	clockBase int64 // proven.base when the clock took over; see clockedUnderRules2
 }
 
 func newBounds() bounds {
@@ -46,11 +46,19 @@ func newBounds() bounds {
 }
 
 func (b *bounds) tick(s sample) {
-	b.ticks += int64(s.steps)
 	offset := func(at int64) int64 { return at*1000 - b.ticks*shortestTick }
+	if due := b.row.tick(b.ticks, b.ticks+int64(s.steps), s.value > 0); due != -unknown {
+		b.proven.tick(0, offset(due), b.upper)
+	}
+	b.ticks += int64(s.steps)
 	b.upper = offset(s.at + roundingMillis)
 	b.proven.tick(int64(s.value), offset(b.frames.tick(s.value > 0)), b.upper)
 	b.paced.tick(int64(s.value), b.pace.tick(s, offset(s.at)), b.upper)
+}
+
+func (b *bounds) answer(sent, back int64) {
+	b.frames.answer(sent, back)
+	b.row.answer(sent, back)
 }
 
 func (b *bounds) start() {

@@ -1,6 +1,8 @@
 package timing_test
 
 import (
+	"flag"
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -11,10 +13,35 @@ import (
 	"tasidecar/timing"
 )
 
+var searchRuns = flag.Int("search-runs", 300, "runs for each kind of frame and link in the search for a time below the truth")
+
 func strictDash() timing.Course {
 	course := checkpointed()
-	course.Strict = true
+	course.Strictness = timing.StrictAlways
 	return course
+}
+
+func anySetUp(t *rapid.T, cadences ...timing.Cadence) searchSetUp {
+	return searchSetUp{
+		cadence:    rapid.SampledFrom(cadences).Draw(t, "cadence"),
+		frame:      time.Second / time.Duration(rapid.SampledFrom([]int{240, 60, 30, 19, 10, 5, 2}).Draw(t, "frames a second")),
+		mostDelay:  rapid.SampledFrom([]float64{1, 60, 350, 2000}).Draw(t, "most delay"),
+		freezes:    rapid.Bool().Draw(t, "freezes"),
+		disturbed:  rapid.Bool().Draw(t, "pushes and teleports"),
+		translated: rapid.IntRange(0, 7).Draw(t, "translated") == 7,
+		ways:       rapid.SliceOfNDistinct(rapid.SampledFrom(ways), 1, 3, rapid.ID).Draw(t, "ways"),
+	}
+}
+
+func checkProof(t fataler, run searchRun) {
+	switch {
+	case run.Result == nil:
+		t.Fatalf("the run did not finish")
+	case run.Ticks < run.truth || run.Counted > run.truth || run.AtMost != run.Time:
+		t.Fatalf("truly %d ticks, but %d, of which %d counted, and at most %v", run.truth, run.Ticks, run.Counted, run.AtMost)
+	case run.Method == timing.ByClock && run.Time < run.took.Truncate(timing.Tick)-run.took/5000:
+		t.Fatalf("it took %v, but the clock says %v", run.took, run.Time)
+	}
 }
 
 func TestNoLinkFrameRateOrPathPutsTheBoundBelowTheTruth(t *testing.T) {
@@ -24,32 +51,90 @@ func TestNoLinkFrameRateOrPathPutsTheBoundBelowTheTruth(t *testing.T) {
 	}
 	runs, tight := 0, 0
 	property.Check(t, func(t *rapid.T) {
-		setUp := searchSetUp{
-			cadence:    rapid.SampledFrom([]timing.Cadence{timing.SilentCoarse, timing.SilentFine}).Draw(t, "cadence"),
-			frame:      time.Second / time.Duration(rapid.SampledFrom([]int{240, 60, 30, 19, 10, 5, 2}).Draw(t, "frames a second")),
-			probeEvery: rapid.SampledFrom([]float64{10, 50, 100}).Draw(t, "ms between probes"),
-			mostDelay:  rapid.SampledFrom([]float64{1, 60, 350, 2000}).Draw(t, "most delay"),
-			freezes:    rapid.Bool().Draw(t, "freezes"),
-			disturbed:  rapid.Bool().Draw(t, "pushes and teleports"),
-			translated: rapid.IntRange(0, 7).Draw(t, "translated") == 7,
-			ways:       rapid.SliceOfNDistinct(rapid.SampledFrom(ways), 1, 3, rapid.ID).Draw(t, "ways"),
-		}
-		rng := model.NewRand(rapid.Uint64().Draw(t, "seed"))
+		setUp, rng := anySetUp(t, timing.SilentCoarse, timing.SilentFine), model.NewRand(rapid.Uint64().Draw(t, "seed"))
 		for range 20 {
-			truth, result := setUp.play(rng)
-			if result == nil {
-				t.Fatal("the run did not finish")
-			}
-			if result.Ticks < truth || result.Counted > truth || result.AtMost != result.Time {
-				t.Fatalf("truly %d ticks, but %d, of which %d counted, and at most %v", truth, result.Ticks, result.Counted, result.AtMost)
-			}
-			if runs++; result.Method == timing.Estimated && result.Ticks <= truth+2 {
+			run := setUp.play(rng)
+			checkProof(t, run)
+			if runs++; run.Method == timing.Estimated && run.Ticks <= run.truth+2 {
 				tight++
 			}
 		}
 	})
 	if tight < runs/20 {
 		t.Errorf("only %d of %d bounds were near the truth, so the search shows little", tight, runs)
+	}
+}
+
+// gainer has slow or busy frames at the start, and then quick ones.
+func gainer(rng *rand.Rand) searchSetUp {
+	return searchSetUp{
+		cadence: timing.SilentFine, frame: model.Millis(rng, 4, 100), mostDelay: 1,
+		recovers: true, ways: []way{"standing", "wall"},
+	}
+}
+
+// Dense probes must not take slow frames for quick ones.
+func TestSlowOrBusyFramesAtTheStartGainNothing(t *testing.T) {
+	t.Parallel()
+	rng := model.NewRand(1)
+	for range *searchRuns {
+		setUp := gainer(rng)
+		setUp.busy = min(1, 1.2*rng.Float64())
+		checkProof(t, setUp.play(rng))
+	}
+}
+
+func TestALinkThatPacesAnswersGainsNothing(t *testing.T) {
+	t.Parallel()
+	rng := model.NewRand(2)
+	for range *searchRuns {
+		setUp := gainer(rng)
+		setUp.leastDelay, setUp.paced = 6, setUp.frame+model.Millis(rng, 12, 60)
+		checkProof(t, setUp.play(rng))
+	}
+}
+
+// No probe can tell these from quick frames on a longer link, so the manual names them.
+func TestOutsideItsAssumptionsTheBoundIsShortByATickAtMost(t *testing.T) {
+	t.Parallel()
+	for name, twist := range map[string]func(*searchSetUp){
+		"paced, from next door":             func(s *searchSetUp) { s.paced = s.frame },
+		"paced, with busy frames":           func(s *searchSetUp) { s.paced, s.leastDelay, s.busy = s.frame+12*time.Millisecond, 6, 0.6 },
+		"busy frames answer as probes come": func(s *searchSetUp) { s.busy, s.trickle = 1, true },
+	} {
+		rng, short := model.NewRand(3), map[int]int{}
+		for range *searchRuns {
+			setUp := gainer(rng)
+			twist(&setUp)
+			run := setUp.play(rng)
+			if short[max(0, run.truth-run.Ticks)]++; run.Ticks < run.truth-1 {
+				t.Fatalf("%s: truly %d ticks, but %d", name, run.truth, run.Ticks)
+			}
+		}
+		t.Logf("%s: %d of %d a tick short", name, short[1], *searchRuns)
+	}
+}
+
+func TestSlowMotionAndFreezesGainOnlyWhatLagCouldHide(t *testing.T) {
+	t.Parallel()
+	byClock := 0
+	property.Check(t, func(t *rapid.T) {
+		setUp, rng := anySetUp(t, timing.EveryTick, timing.TickEnds), model.NewRand(rapid.Uint64().Draw(t, "seed"))
+		setUp.slowTick, setUp.translated = time.Duration(rapid.IntRange(50, 62).Draw(t, "ms a tick"))*time.Millisecond, false
+		for range 5 {
+			run := setUp.play(rng)
+			if checkProof(t, run); run.Method == timing.ByClock {
+				byClock++
+			}
+			// A start that waited for its frame took no real time to catch up.
+			allowed := min(run.trip, time.Second) + 2*timing.Tick + run.took/5000 + run.waited
+			if gain := run.took - run.Time; gain > allowed {
+				t.Fatalf("it took %v and got %v, with round trips up to %v", run.took, run.Time, run.trip)
+			}
+		}
+	})
+	if byClock == 0 {
+		t.Error("the clock never ruled, so the search shows nothing")
 	}
 }
 
@@ -60,16 +145,9 @@ func TestOnAStrictCourseTheBoundIsTheTime(t *testing.T) {
 		c.stand(13)
 		c.walk(21, 0.25)
 		c.stand(20)
-		over, interval := 3*timing.Tick, timing.Tick // This client answers a probe on every other tick.
-		if cadence == timing.EveryTick || cadence == timing.TickEnds {
-			over, interval = 0, 2*timing.Tick
-		}
 		r := checkReplay(t, c.results()[0])
-		if !r.Strict || r.Time != 79*timing.Tick+over || r.AtMost != r.Time || r.Splits[0] != 31*timing.Tick+over {
+		if !r.Strict || r.Time != 79*timing.Tick || r.AtMost != r.Time || r.Splits[0] != 31*timing.Tick {
 			t.Errorf("%s: got %+v", name, r.Result)
-		}
-		if c.walk(4, 0.25); c.player.ProbeInterval() != interval {
-			t.Errorf("%s: probes every %v near the start, want %v", name, c.player.ProbeInterval(), interval)
 		}
 	}
 }

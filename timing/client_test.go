@@ -15,6 +15,9 @@ var (
 	}
 )
 
+// nearDelay is each way. It is short enough for the proven time to be the true one.
+const nearDelay = 5 * time.Millisecond
+
 // client is a vanilla client on a steady link, with the proxy that steps its inputs.
 type client struct {
 	player   *timing.Player
@@ -29,6 +32,7 @@ type client struct {
 	period     time.Duration
 	delay      time.Duration
 	stalled    time.Duration // until
+	probed     time.Duration
 	ticks      int
 	riding     bool
 	noTickEnds bool
@@ -39,7 +43,7 @@ type client struct {
 func newClient(cadence timing.Cadence, courses ...timing.Course) *client {
 	return &client{
 		player: timing.NewPlayer(timing.NewCourses(courses)), cadence: cadence,
-		state: model.Spawn, period: timing.Tick, delay: 20 * time.Millisecond,
+		state: model.Spawn, period: timing.Tick, delay: nearDelay,
 	}
 }
 
@@ -79,13 +83,28 @@ func (c *client) teleport(to timing.Vec) {
 	c.answer(to)
 }
 
+// answerProbes runs quick frames until the given time.
+func (c *client) answerProbes(until time.Duration) {
+	for !c.noProbes {
+		interval := c.player.ProbeInterval()
+		sent := max(c.probed+interval, c.made-nearDelay)
+		if interval == 0 || sent+nearDelay > until {
+			break
+		}
+		if interval >= timing.Tick {
+			sent = until - nearDelay // Real ones come at any moment of a tick, so sooner or later at the best.
+		}
+		c.probed, c.made = sent, sent+nearDelay
+		c.send(timing.Input{Kind: timing.ProbeAnswered, Sent: epoch.Add(sent)})
+	}
+	c.made = until
+}
+
 // tick runs one tick, which ends at pos.
 func (c *client) tick(pos timing.Vec) {
-	c.made += c.period
+	c.answerProbes(c.made + c.period)
 	c.state.Pos = pos
-	if c.ticks++; c.ticks%2 == 0 && !c.noProbes && c.player.ProbeInterval() > 0 {
-		c.send(timing.Input{Kind: timing.ProbeAnswered, Sent: epoch.Add(c.made - 20*time.Millisecond)})
-	}
+	c.ticks++
 	if c.riding {
 		c.send(timing.Input{Kind: timing.Idle})
 		c.send(timing.Input{Kind: timing.VehicleMove, Pos: pos})

@@ -173,7 +173,7 @@ func (c *counter) continues(step Vec, active Activity) bool {
 	// The longest first step from rest, with what the threshold may have held back.
 	fromRest := 0.1
 	if c.ground || active&Flight != 0 {
-		fromRest = 0.17
+		fromRest = 0.18
 		if step.Y > 0 {
 			fromRest += 0.21 // a sprinting jump
 		}

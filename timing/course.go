@@ -59,6 +59,18 @@ const (
 	ReenterKeep
 )
 
+// Strictness says when a run's time is the proven one, [Result.AtMost], and not the likeliest.
+type Strictness uint8
+
+const (
+	// StrictIfProbed makes an exception of a translator that no probe passes, where the proof costs seconds.
+	StrictIfProbed Strictness = iota
+	// StrictAlways makes none.
+	StrictAlways
+	// StrictNever estimates the ticks that a client does not report.
+	StrictNever
+)
+
 // Mount is a set of kinds of things to ride.
 type Mount uint16
 
@@ -91,7 +103,7 @@ type Course struct {
 	Forbid     Activity // nothing if zero; see DefaultForbid
 	Mounts     Mount    // what may be ridden, where riding is allowed; anything if zero
 	Reenter    Reenter
-	Strict     bool // a run's time is its Result.AtMost
+	Strictness Strictness
 
 	// A runner has fallen when their feet are below FallBelow, or in FallZones.
 	FallBelow *float64
@@ -102,9 +114,6 @@ type Course struct {
 func (c *Course) layout() uint64 {
 	sum := fnv.New64a()
 	_, _ = fmt.Fprintf(sum, "%q %q %d %d %d %t %d", c.Revision, c.World, c.Start, c.Finish, c.Checkpoints, c.AnyOrder, c.StartOn)
-	if c.Strict { // Only when set, so that runs saved by earlier releases go on.
-		_, _ = fmt.Fprint(sum, " strict")
-	}
 	return sum.Sum64()
 }
 

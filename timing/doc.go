@@ -25,5 +25,5 @@ const (
 	Tick = 50 * time.Millisecond
 
 	// RulesVersion changes when the same inputs could give a different time.
-	RulesVersion = 2
+	RulesVersion = 3
 )

@@ -23,7 +23,6 @@ const (
 type hold struct {
 	since, until int64
 	place        Vec
-	elapsed      time.Duration
 	before       []gridPos // the places of the last moves before the finish, latest first
 
 	contested  bool   // a teleport was sent in time to be a rejection
@@ -34,7 +33,6 @@ type hold struct {
 
 func (p *Player) holdFinish(r *run, from Vec) {
 	r.state, r.hold = stateFinishing, &hold{since: p.now, until: p.now + holdMillis, place: p.pos, before: []gridPos{toGrid(from)}}
-	r.hold.elapsed = duration(r.timeline.elapsed(p.now-r.base, p.counter.silent()))
 	for age, ticks := 1, int32(0); age < p.recent.size && ticks < rejectTicks; age++ {
 		s := p.recent.back(age)
 		if ticks += s.steps; s.placed {

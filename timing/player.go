@@ -49,6 +49,7 @@ type connection struct {
 	online  bool
 	counter counter
 	recent  recent
+	probing probing
 
 	placed     bool          // pos is known
 	landed     bool          // the player was put at pos, and has not moved since
@@ -220,7 +221,10 @@ func (p *Player) outcomes() []Outcome {
 
 // record gives a sample to every run.
 func (p *Player) record(s sample) {
-	p.recent.add(s)
+	if s.kind != sampleDenseProbe {
+		p.recent.add(s)
+	}
+	p.followLead(s)
 	p.flown.ticks += int64(s.steps)
 	if s.kind == sampleTick {
 		p.flown.ticks += int64(s.value)
@@ -296,7 +300,7 @@ func (p *Player) AppendRuns(dst []Progress, at time.Time) []Progress {
 		}
 		switch {
 		case r.state == stateFinishing:
-			progress.Elapsed = r.hold.elapsed
+			progress.Elapsed = duration(r.timeline.ticksAt(r.timeline.finish.place))
 		case r.waits():
 			progress.Elapsed = r.byClock(now)
 		default:

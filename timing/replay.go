@@ -81,7 +81,7 @@ func Replay(trace []byte) (*Report, error) {
 	}
 	result, hidden, clocked := t.verdict()
 	report := &Report{
-		Result: result, Strict: t.strict, Rules: t.rules,
+		Result: result, Strict: t.strict(), Rules: t.rules,
 		Estimated: int(hidden), Clocked: int(clocked), Offline: millis(t.offline),
 	}
 	report.describe(t)

@@ -27,7 +27,9 @@ const (
 	sampleAnswer                       // the client answered a teleport sent value ago, which bounds its ticks as a probe does
 	sampleFell                         // the runner fell
 	sampleTranslated                   // a translator may hide ticks from here on; value: 1 if the real client is known
-	sampleKinds
+	sampleDenseProbe                   // like sampleProbe, but so soon after one that only the bound has a use for it
+	sampleDueAfter                     // the latest tick fell due at most value ago
+	sampleRanAfter                     // it is taken to have run at most value ago
 )
 
 // sample is one line of a run's record. A time depends on samples alone.
@@ -52,7 +54,7 @@ func (g gridPos) vec() Vec { return Vec{float64(g[0]) / 32, float64(g[1]) / 32, 
 
 // A sample's first byte is its kind and these flags.
 const (
-	kindMask  = 0x0f
+	kindMask  = 0x0f // every value is in use
 	hasPos    = 0x10
 	hasSteps  = 0x20 // other than 1 for a tick, 0 for the rest
 	hasValue  = 0x40 // other than 0
@@ -105,9 +107,6 @@ func (c *cursor) read(r *reader) sample {
 	first := r.byte()
 	c.at += r.number(math.MaxInt32)
 	s := sample{at: c.at, kind: sampleKind(first & kindMask), placed: first&hasPos != 0}
-	if s.kind >= sampleKinds {
-		r.fail()
-	}
 	s.steps = usualSteps(s.kind)
 	if first&hasSteps != 0 {
 		s.steps = int32(r.number(math.MaxInt32))

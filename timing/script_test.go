@@ -252,6 +252,10 @@ func (s *script) course(args []string) {
 			c.TeleportTo = s.zone(value)
 		case "any-order":
 			c.AnyOrder = true
+		case "estimate":
+			c.Strictness = timing.StrictNever
+		case "strict":
+			c.Strictness = timing.StrictAlways
 		case "pad":
 			c.StartOn = timing.StartOnEnter
 		case "teleports":

@@ -17,13 +17,14 @@ const (
 // from shortly before the anchor on. A tick's offset is defined in estimate.go.
 type timeline struct {
 	course, revision string
-	strict           bool
+	strictness       Strictness
 	rules            int // the RulesVersion that it follows
 	totals
-	bounds bounds
-	falls  int64
-	splits []int64 // in ticks, for each checkpoint
-	passes []pass  // in the order of the run
+	bounds  bounds
+	witness witness
+	falls   int64
+	splits  []int64 // in ticks, for each checkpoint
+	passes  []pass  // in the order of the run
 
 	log      []byte // the samples
 	writer   cursor
@@ -61,6 +62,7 @@ const (
 	translated // a translator may hide the client's ticks
 	unproven   // the client behind that translator is not known
 	unbounded  // the trace, of format 1, lacks what the bound needs
+	answering  // the real client has answered a probe
 )
 
 // pass is a checkpoint reached.
@@ -81,7 +83,7 @@ type finishState struct {
 func newTimeline(course, revision string, checkpoints int) timeline {
 	return timeline{
 		course: course, revision: revision,
-		rules: RulesVersion, totals: totals{bestTrip: unknown}, bounds: newBounds(),
+		rules: RulesVersion, totals: totals{bestTrip: unknown}, bounds: newBounds(), witness: noWitness(),
 		splits: slices.Repeat([]int64{notReached}, checkpoints),
 		log:    make([]byte, 0, 1024),
 	}
@@ -97,41 +99,49 @@ func (l *timeline) add(s sample) {
 	switch s.kind {
 	case sampleTick:
 		l.addTick(s)
-	case sampleProbe:
-		l.probeSent = s.at - value
-		l.bounds.frames.answer(l.probeSent, s.at)
+	case sampleProbe, sampleDenseProbe:
+		l.probeSent, l.flags = s.at-value, l.flags|answering
+		l.bounds.answer(l.probeSent, s.at)
+		l.noteTrip(value)
+	case sampleAnswer:
+		l.noteTrip(value)
+	case sampleDueAfter:
+		l.witness.dueAfter, l.flags = (s.at-value)*1000-l.bounds.ticks*shortestTick, l.flags|answering
+	case sampleRanAfter:
+		l.witness.ranAfter = s.at - value
 	case sampleStart:
-		l.flags, l.counted, l.maxHidden = started|l.flags&(translated|unproven), value, 0
+		l.flags, l.counted, l.maxHidden = started|l.flags&(translated|unproven|answering), value, 0
 		l.bounds.start()
+		l.witness.start(value, l.bounds.proven.lower)
 		l.anchor, l.anchorAt = l.size-1, s.at
 		l.leastOffset, l.anchorUpper = l.offset(), l.offset()
 		l.zeroAt = l.offset()
 	case sampleCheckpoint:
 		if value < int64(len(l.splits)) && l.splits[value] == notReached {
-			l.splits[value] = l.ticksNow()
+			l.splits[value] = l.ticksAt(l.latest())
 			l.passes = append(l.passes, pass{value, l.counted, l.offset()})
 		}
 	case sampleFinish:
 		l.finish = finishState{place: l.latest(), set: true, at: l.tickAt, gaps: l.flags&hasGaps != 0, gainedAt: l.tickAt}
 	case sampleRejected:
-		l.finish = finishState{}
+		l.finish, l.witness.endTrip = finishState{}, unknown
 	case sampleSlowed:
 		l.useClock()
 	case sampleOffline:
 		l.useClock()
 		l.offline += value
-		l.bounds.frames = noFrames()
+		l.bounds.frames, l.bounds.row = noFrames(), row{}
 		l.closeWindow(s.at)
 	case sampleBestTrip:
 		l.bestTrip = value
 	case sampleFell:
 		l.falls++
 	case sampleTranslated:
-		l.flags |= translated
+		l.flags = l.flags&^answering | translated
 		if value == 0 {
 			l.flags |= unproven
 		}
-		l.bounds.frames = noFrames() // The translator may have answered the probes so far.
+		l.bounds.frames, l.bounds.row = noFrames(), row{} // The translator may have answered the probes so far.
 	}
 	if !l.finish.set && (l.size >= settleSamples || l.flags&started != 0 && s.at-l.anchorAt >= settleMillis) {
 		l.settle()

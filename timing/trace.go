@@ -8,18 +8,18 @@ import (
 )
 
 // A trace is: traceMagic, the format's version, the rules' version, the course,
-// its revision, the number of checkpoints, 1 if the course is strict, a summary
+// its revision, the number of checkpoints, the Strictness, a summary
 // (empty unless the log was cut), and the samples. Numbers are varints, and text
 // and the summary have their length first.
 //
 // A summary is the totals, the splits, the bounds, the falls, the number of
-// passes, the passes, and the samples of a thinned path.
+// passes, the passes, the witness, and the samples of a thinned path.
 //
-// Format 1 lacks the strict flag, the facing, and the summary's parts from the
-// bounds to the passes.
+// Format 2 lacks the witness, and has 1 for StrictAlways and 0 for StrictNever. Format 1 also
+// lacks that number, the facing, and the summary's parts from the bounds to the passes.
 const (
 	traceMagic   = "TAT"
-	traceVersion = 2
+	traceVersion = 3
 
 	longestLog     = 128 << 10 // about 13 minutes of running
 	overviewPoints = 1024
@@ -73,7 +73,7 @@ func (l *timeline) cutIfLong() {
 	l.overview, _ = writeAll(thin(old, l.counted-stepsOf(kept)))
 	l.log, l.writer = writeAll(kept)
 	l.window, l.windowAt = cursor{}, 0
-	l.bounds.frames.open = nil // A summary leaves them out, and a replay must not differ.
+	l.bounds.frames.open, l.bounds.row = nil, row{} // A summary leaves them out, and a replay must not differ.
 	l.summarise()
 }
 
@@ -87,7 +87,7 @@ func (l *timeline) summarise() {
 	for _, pass := range l.passes {
 		data = appendFields(data, pass.fields()...)
 	}
-	l.summary = append(data, l.overview...)
+	l.summary = append(appendFields(data, l.witness.fields()...), l.overview...)
 }
 
 func stepsOf(samples []sample) (steps int64) {
@@ -126,10 +126,7 @@ func (l *timeline) trace() []byte {
 	data = append(append(data, traceMagic...), traceVersion, RulesVersion)
 	data = appendBlock(appendBlock(data, l.course), l.revision)
 	data = binary.AppendUvarint(data, uint64(len(l.splits)))
-	if data = append(data, 0); l.strict {
-		data[len(data)-1] = 1
-	}
-	return append(appendBlock(data, l.summary), l.log...)
+	return append(appendBlock(append(data, byte(l.strictness)), l.summary), l.log...)
 }
 
 // parsedTrace is a timeline built again from its trace.
@@ -155,7 +152,12 @@ func parseTrace(data []byte, goesOn bool) (*parsedTrace, error) {
 	if !goesOn {
 		t.rules = rules
 	}
-	t.strict = t.format >= 2 && r.number(1) == 1
+	switch t.strictness = StrictNever; {
+	case t.format >= 3:
+		t.strictness = Strictness(r.number(int64(StrictNever)))
+	case t.format == 2 && r.number(1) == 1:
+		t.strictness = StrictAlways
+	}
 	summary := r.block()
 	if r.bad || len(r.rest) > 4*longestLog {
 		return nil, errDamagedTrace
@@ -192,6 +194,9 @@ func (t *parsedTrace) readSummary(summary []byte) bool {
 		if r.fields(t.passes[i].fields()...); uint64(t.passes[i].checkpoint) >= uint64(len(t.splits)) {
 			return false
 		}
+	}
+	if t.format >= 3 {
+		r.fields(t.witness.fields()...)
 	}
 	t.overview = bytes.Clone(r.rest)
 	t.summarise()

@@ -16,7 +16,7 @@ func TestLagShowsWhatStoppedTheClock(t *testing.T) {
 		cause   timing.StallCause
 		lasts   time.Duration
 	}{
-		{"a stall", func(c *client) { c.stalled = c.made + 1070*time.Millisecond }, timing.StallPassing, 0},
+		{"a stall", func(c *client) { c.stalled = c.made + 1055*time.Millisecond }, timing.StallPassing, 0},
 		{"a lasting delay", func(c *client) { c.delay += time.Second }, timing.StallLasting, time.Second},
 		{"a freeze", func(c *client) { c.made += time.Second }, timing.StallLasting, time.Second},
 		{"time offline", func(c *client) {

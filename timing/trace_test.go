@@ -31,7 +31,7 @@ func checkReplay(t fataler, result *timing.Result) *timing.Report {
 	if report.Counted+report.Estimated+report.Clocked != report.Ticks {
 		t.Fatalf("%d counted, %d estimated and %d clocked ticks do not make %d", report.Counted, report.Estimated, report.Clocked, report.Ticks)
 	}
-	if result.AtMost < result.Time || result.Method == timing.Counted && result.AtMost != result.Time {
+	if result.AtMost != 0 && result.AtMost < result.Time || result.Method == timing.Counted && result.AtMost != result.Time {
 		t.Fatalf("a time of %v, %v, is at most %v", result.Time, result.Method, result.AtMost)
 	}
 	if !slices.IsSortedFunc(report.Path, func(a, b timing.Point) int { return cmp.Compare(a.Time, b.Time) }) {
@@ -69,7 +69,7 @@ func eventfulRun() *timing.Result {
 	c.walk(10, 0.25)
 	c.stand(13)
 	c.walk(12, 0.25)
-	c.stalled = c.made + 670*time.Millisecond
+	c.stalled = c.made + 655*time.Millisecond
 	c.walk(17, 0.25)
 	c.teleport(at(16))
 	c.walk(21, 0.25)
@@ -80,7 +80,8 @@ func eventfulRun() *timing.Result {
 func TestReplayExplainsARun(t *testing.T) {
 	for name, trace := range map[string][]byte{
 		"format 1": fixture(t, "trace-1.bin", nil),
-		"format 2": fixture(t, "trace-2.bin", func() []byte { return eventfulRun().Trace }),
+		"format 2": fixture(t, "trace-2.bin", nil),
+		"format 3": fixture(t, "trace-3.bin", func() []byte { return eventfulRun().Trace }),
 		"fresh":    eventfulRun().Trace,
 	} {
 		r, err := timing.Replay(trace)
@@ -90,6 +91,9 @@ func TestReplayExplainsARun(t *testing.T) {
 		want := timing.Result{
 			Time: 83 * timing.Tick, AtMost: 86 * timing.Tick, Ticks: 83, Counted: 70, Method: timing.Estimated,
 			WallClock: 83 * timing.Tick, Splits: []time.Duration{18 * timing.Tick}, Revision: "r1",
+		}
+		if r.Rules >= 3 {
+			want.AtMost = want.Time
 		}
 		course, facings := timing.Stored(trace)
 		if !reflect.DeepEqual(r.Result, want) || course != "dash" || r.Rules != int(trace[4]) || r.Estimated != 13 || r.Summarised != 0 {
@@ -116,7 +120,9 @@ func TestReplayExplainsARun(t *testing.T) {
 
 // longRun paces up and down for about the given time, with a stop at each turn.
 func longRun(cadence timing.Cadence, length time.Duration) (result *timing.Result, ticks int) {
-	c := ready(cadence, checkpointed())
+	course := checkpointed()
+	course.Strictness = timing.StrictNever
+	c := ready(cadence, course)
 	c.period += 4 * time.Microsecond // 80 ppm
 	c.walk(3.25, 0.25)
 	zero := c.ticks
@@ -140,6 +146,10 @@ func TestALongRunIsExactAndItsTraceIsBounded(t *testing.T) {
 		if result.Ticks != ticks || result.Splits[0] != 18*timing.Tick {
 			t.Errorf("%s: %d ticks and splits %v, want %d and 900ms", name, result.Ticks, result.Splits, ticks)
 		}
+		// The bound allows for 200 ppm, on top of this client's 80.
+		if over := result.AtMost - result.Time; over > time.Hour*280/1e6+3*timing.Tick {
+			t.Errorf("%s: the bound is %v over", name, over)
+		}
 		if len(result.Trace) > 160<<10 || report.Summarised < 35*time.Minute || report.Summarised > result.Time {
 			t.Errorf("%s: a trace of %d bytes with %v summarised", name, len(result.Trace), report.Summarised)
 		}
@@ -162,6 +172,7 @@ func TestAStoredTraceThatWasCutReplays(t *testing.T) {
 	for name, want := range map[string]struct{ ticks, atMost int }{
 		"trace-1-cut.bin": {22902, 0}, // Its summary has nothing to prove a bound with.
 		"trace-2-cut.bin": {22902, 22912},
+		"trace-3-cut.bin": {22902, 22912},
 	} {
 		report, err := timing.Replay(fixture(t, name, func() []byte {
 			result, ticks := cutRun()
@@ -199,7 +210,7 @@ func savedRun() []byte {
 
 func TestAStoredStateResumes(t *testing.T) {
 	c := newClient(timing.SilentCoarse, checkpointed())
-	c.made = 83*timing.Tick + time.Minute // It was saved after 83 ticks.
+	c.made = 83*timing.Tick + 15*time.Millisecond + time.Minute // It was saved after 83 ticks, 20 ms away.
 	c.passTime()
 	if outcomes, err := c.player.Restore(c.time(), fixture(t, "saved-1.bin", savedRun)); err != nil || len(outcomes) > 0 {
 		t.Fatal(outcomes, err)
@@ -208,8 +219,8 @@ func TestAStoredStateResumes(t *testing.T) {
 	c.teleport(at(10))
 	c.walk(21, 0.25)
 	c.stand(60)
-	if got := c.results(); len(got) != 1 || got[0].Ticks != 1266 || got[0].Splits[0] != 18*timing.Tick {
-		t.Fatalf("got %+v, want one finish of 1266 ticks", c.outcomes)
+	if got := c.results(); len(got) != 1 || got[0].Ticks != 1269 || got[0].Splits[0] != 18*timing.Tick {
+		t.Fatalf("got %+v, want one finish of 1269 ticks, the most for a true 1266", got[0].Ticks)
 	}
 	if report := checkReplay(t, c.results()[0]); report.Offline != time.Minute {
 		t.Errorf("offline for %v, want 1m", report.Offline)
@@ -243,7 +254,7 @@ func TestDamagedBytesAreRefused(t *testing.T) {
 
 func FuzzReplay(f *testing.F) {
 	f.Add(eventfulRun().Trace)
-	for _, name := range []string{"trace-1-cut.bin", "trace-2-cut.bin"} {
+	for _, name := range []string{"trace-1-cut.bin", "trace-2-cut.bin", "trace-3-cut.bin"} {
 		cut, err := os.ReadFile("testdata/" + name)
 		if err != nil {
 			f.Fatal(err)

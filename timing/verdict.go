@@ -5,14 +5,8 @@ import (
 	"time"
 )
 
-const (
-	// The clock stands when the offset has risen by this much, plus 1% of the time.
-	witnessMillis = 500
-
-	// Behind a translator, a time is up to this many ticks slower than the
-	// estimate, with probes and without.
-	probedLean, unprobedLean = 1, 40
-)
+// Behind a translator, an estimate is made up to this many ticks slower, with probes and without.
+const probedLean, unprobedLean = 1, 40
 
 // place is a tick of a run, with what is known of the ticks hidden before it.
 type place struct {
@@ -33,10 +27,18 @@ func (p *place) tighten(later place) {
 	p.offset, p.upper = min(p.offset, later.offset), min(p.upper, later.upper)
 }
 
+// unprobed reports whether a translator hides the client's ticks and lets no probe through.
+func (l *timeline) unprobed() bool { return l.flags&(translated|answering) == translated }
+
+// strict reports whether the time is the bound.
+func (l *timeline) strict() bool {
+	return l.strictness == StrictAlways || l.strictness == StrictIfProbed && !l.unprobed()
+}
+
 // hiddenBefore gives the hidden ticks that count towards the time.
 func (l *timeline) hiddenBefore(p place) int64 {
 	switch {
-	case l.strict:
+	case l.strict():
 		return p.proven
 	case l.flags&translated == 0:
 		return l.estimateTo(p.index)
@@ -48,35 +50,24 @@ func (l *timeline) hiddenBefore(p place) int64 {
 
 // clocked gives the ticks that the clock adds to those counted and hidden.
 func (l *timeline) clocked(p place, hidden int64) int64 {
-	rise := p.offset - l.leastOffset - hidden*tickMillis
-	if l.flags&clockRules == 0 && rise <= witnessMillis+(p.counted+hidden)*tickMillis/100 {
+	switch {
+	case l.rules < 3:
+		return l.clockedUnderRules2(p, hidden)
+	case l.flags&clockRules == 0 && !l.fellBehind(p, hidden):
 		return 0
 	}
-	clocked := max(wholeTicks(rise), l.offline/tickMillis)
-	if l.strict {
-		return max(clocked, l.mostByClock(p)-hidden)
-	}
-	return clocked
+	most, _ := l.mostByClock(p)
+	return max(most, hidden, wholeTicks(p.offset-l.leastOffset), l.offline/tickMillis) - hidden
 }
 
-// mostByClock bounds the ticks beyond the count in a run that the clock has
-// taken over. It gives 0 if no probe was answered before that.
-func (l *timeline) mostByClock(p place) int64 {
-	if l.bounds.clockBase == unknown {
-		return 0
-	}
-	return (l.bounds.clockBase + p.upper) / shortestTick
-}
-
-// ticksNow is the time at the latest tick. With nothing after it to tell lag
+// ticksAt is the time at a tick. With nothing after it to tell lag
 // from a slow client, it takes the client's side.
-func (l *timeline) ticksNow() int64 {
-	now := l.latest()
-	hidden := l.hiddenBefore(now)
+func (l *timeline) ticksAt(p place) int64 {
+	hidden := l.hiddenBefore(p)
 	if l.flags&clockRules == 0 {
-		return l.counted + hidden
+		return p.counted + hidden
 	}
-	return l.counted + hidden + l.clocked(now, hidden)
+	return p.counted + hidden + l.clocked(p, hidden)
 }
 
 // elapsed is a cheap lower bound on the ticks so far, for a live display.
@@ -110,19 +101,23 @@ func (l *timeline) verdict() (result Result, hidden, clocked int64) {
 	hidden = l.hiddenBefore(finish)
 	clocked = l.clocked(finish, hidden)
 	ticks := finish.counted + hidden + clocked
+	if l.rules >= 3 && (clocked > 0 || l.flags&clockRules != 0) {
+		// The bound takes a gap across a freeze as full. The estimate tells better how the time was spent.
+		hidden = min(hidden, l.estimateTo(finish.index))
+		clocked = ticks - finish.counted - hidden
+	}
 	result = Result{
 		Time: duration(ticks), Ticks: int(ticks), Counted: int(finish.counted), Falls: int(l.falls),
 		WallClock: millis(l.finish.at - l.zeroAt), Revision: l.revision,
 	}
-	most := max(hidden+clocked, finish.proven)
 	switch {
 	case clocked > 0:
-		result.Method, most = ByClock, max(most, l.mostByClock(finish))
+		result.Method = ByClock
 	case l.finish.gaps || l.flags&unproven != 0:
 		result.Method = Estimated
 	}
-	if l.flags&unbounded == 0 {
-		result.AtMost = duration(finish.counted + most)
+	if l.hasProof(result.Method) {
+		result.AtMost = duration(finish.counted + max(hidden+clocked, finish.proven))
 	}
 	for _, split := range l.splits {
 		result.Splits = append(result.Splits, duration(min(split, ticks)))
@@ -131,6 +126,18 @@ func (l *timeline) verdict() (result Result, hidden, clocked int64) {
 		l.shareOut(hidden+clocked, result.Splits)
 	}
 	return result, hidden, clocked
+}
+
+// hasProof reports whether the run has a bound that holds, and that says something.
+func (l *timeline) hasProof(method Method) bool {
+	if l.flags&unbounded != 0 {
+		return false
+	}
+	if method == ByClock || l.flags&clockRules != 0 {
+		_, proven := l.mostByClock(l.finish.place)
+		return proven && l.rules >= 3
+	}
+	return method == Counted || l.strict() || !l.unprobed() || l.rules < 3
 }
 
 // shareOut gives each split its part of the ticks beyond the count: as much as

@@ -10,6 +10,7 @@ import (
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/course"
+	"tasidecar/timing"
 )
 
 type checkCmd struct {
@@ -56,12 +57,11 @@ func comingEvents(catalog *course.Catalog) []course.Event {
 func adviseStrict(path string, catalog *course.Catalog) {
 	for _, event := range comingEvents(catalog) {
 		estimated := slices.DeleteFunc(slices.Clone(event.Courses), func(id string) bool {
-			return catalog.ByID(id) == nil || catalog.ByID(id).Strict
+			return catalog.ByID(id) == nil || catalog.ByID(id).Strictness != timing.StrictNever
 		})
 		if len(estimated) > 0 {
 			fmt.Fprintf(os.Stderr, "warning: %s:%d: event %q has courses that are not strict: %s. An older client's time is then an estimate, "+
-				"which a player who shapes their lag can beat; set strict = true on them before it opens. "+
-				"That begins a new ranking, unless rank_old_times = true\n", path, event.Line, event.ID, strings.Join(estimated, ", "))
+				"which a player who shapes their lag can beat; take strict = false off them before it opens\n", path, event.Line, event.ID, strings.Join(estimated, ", "))
 		}
 	}
 }

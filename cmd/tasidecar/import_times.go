@@ -67,11 +67,18 @@ func (t *importedTimes) Close() error { return errors.Join(t.file.Close(), os.Re
 func (t *importedTimes) add(run records.Run) error {
 	f, season := run.Finish, cmp.Or(t.season, run.Season)
 	if c, stored := t.records.catalog.ByID(f.Course), t.records.stored[f.Course]; c != nil && season == "" {
-		if f.Revision != "" && f.Revision != c.Revision && !c.RankOldTimes {
+		revision := c.Revision
+		if stored.Revision == c.StrictRevision {
+			revision = stored.Revision // until this release has run
+		}
+		if f.Revision == c.StrictRevision || f.Revision == c.Revision {
+			f.Revision = revision
+		}
+		if f.Revision != "" && f.Revision != revision && !c.RankOldTimes {
 			t.otherRevision++
 		}
 		// The records have yet to hear of an edit of this course, and the time would stop ranking when they do.
-		if f.Revision == "" && stored.Revision != "" && stored.Revision != c.Revision {
+		if f.Revision == "" && stored.Revision != "" && stored.Revision != revision {
 			if f.Revision = c.Revision; !stored.RankOldTimes {
 				t.early++
 			}

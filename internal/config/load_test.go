@@ -180,7 +180,7 @@ func TestEveryKey(t *testing.T) {
 			Rules: course.Rules{
 				"world": "minecraft:the_nether", "start_on": timing.StartOnEnter, "checkpoint_order": true,
 				"teleports": timing.TeleportsVisited, "teleport_to": timing.Zone{block(40)}, "forbid": timing.Walking | timing.Effects,
-				"spawn": &course.Spawn{X: -2.5, Y: 64, Z: 2, Facing: true, Yaw: -90, Pitch: 10}, "strict": true,
+				"spawn": &course.Spawn{X: -2.5, Y: 64, Z: 2, Facing: true, Yaw: -90, Pitch: 10}, "strict": timing.StrictAlways,
 				"reenter": timing.ReenterKeep, "mounts": timing.MountBoat | timing.MountHorse,
 				"fall_below": new(60.0), "fall_zones": timing.Zone{block(50)}, "practice": true, "joinable": true, "ghosts": false,
 				"medals":   course.Medals{Gold: 30 * time.Second, Silver: 40500 * time.Millisecond, Bronze: time.Minute},

@@ -231,7 +231,7 @@ func TestRevisionChangesOnlyWithWhatChangesATime(t *testing.T) {
 	groups := [][]string{
 		{
 			dash, dash + "name = 'x'\nshort = 'x'\nspawn = [1, 2, 3]\nrank_old_times = true", dash + "world = 'world'\ncheckpoint_order = 'any'",
-			dash + "strict = false\nreenter = 'keep'\nmounts = 'boat'\nfall_below = 0\nfall_zones = " + a,
+			dash + "strict = true", dash + "strict = false\nreenter = 'keep'\nmounts = 'boat'\nfall_below = 0\nfall_zones = " + a,
 			dash + "practice = true\njoinable = true\nghosts = false\nmedals.gold = '1s'\non_first = 'say a'",
 			dash + "forbid = ['riding', 'flight', 'gliding']", strings.Replace(dash, "[0, 64, -2], to = [2, 67, 2]", "[2, 64, 2], to = [0, 67, -2]", 1),
 		},
@@ -243,7 +243,7 @@ func TestRevisionChangesOnlyWithWhatChangesATime(t *testing.T) {
 		{dash + "teleports = 'allow'", "course_defaults.teleport_to = " + a + "\n" + dash + "teleports = 'allow'"},
 		{dash + "teleport_to = [" + a + "," + b + "]", dash + "teleport_to = [" + b + "," + a + "," + a + "]"},
 		{dash + ab, dash + ab + "reenter = 'restart'", dash + strings.Replace(ab, " }", ", spawn = [10, 0, 0] }", 1)},
-		{dash + ba}, {dash + ab + "reenter = 'keep'"}, {dash + "strict = true"},
+		{dash + ba}, {dash + ab + "reenter = 'keep'"},
 		{dash + "forbid = []\nmounts = ['boat', 'pig']", dash + "forbid = []\nmounts = ['pig', 'boat']"},
 		{dash + ab + "checkpoint_order = 'any'", dash + ba + "checkpoint_order = 'any'"},
 	}
@@ -273,13 +273,19 @@ func TestRevisionsNeverChange(t *testing.T) {
 		"teleports = 'void'":                     "m6lzetr7qq",
 		"teleport_to = " + a:                     "gmusbprgdi",
 		"forbid = ['effects', 'walking']":        "7eajc37k76",
-		"strict = true":                          "q2254xbyyv",
 		checkpoints:                              "oxods7lu5h",
 		checkpoints + "checkpoint_order = 'any'": "cjjacpwoxf",
-		checkpoints + "reenter = 'keep'\nstrict = true\nforbid = []\nmounts = ['boat', 'other']": "xcbndo3sua",
 	} {
 		if got := s.open(dash + rules).Catalog().ByID("dash").Revision; got != want {
 			t.Errorf("the revision is %q, want %q, with:\n%s", got, want, rules)
+		}
+	}
+	for rules, want := range map[string]string{
+		"strict = true": "q2254xbyyv",
+		checkpoints + "reenter = 'keep'\nforbid = []\nmounts = ['boat', 'other']": "xcbndo3sua",
+	} {
+		if got := s.open(dash + rules).Catalog().ByID("dash").StrictRevision; got != want {
+			t.Errorf("a strict course had the revision %q, not %q, with:\n%s", want, got, rules)
 		}
 	}
 }

@@ -98,7 +98,7 @@ func TestMarkingACourse(t *testing.T) {
 	s.equal([]any{course.Name, course.World, course.Checkpoints, course.Forbid, course.StartOn, course.Source},
 		[]any{"&aTower", end, []timing.Zone{{block(9, 5, 1)}}, timing.Effects, timing.StartOnLeave, FromGame})
 	s.equal(s.open("").Catalog().ByID("pdhgifxu"), course)
-	s.equal(s.open("[[course]]\nid = 'Tower'\nstrict = true").Catalog().ByID("pdhgifxu").Strict, true)
+	s.equal(s.open("[[course]]\nid = 'Tower'\nstrict = true").Catalog().ByID("pdhgifxu").Strictness, timing.StrictAlways)
 
 	s.apply(library)(library.PlanRemoval("pdhgifxu"))
 	s.equal([]string{ids(library.Catalog()), ids(s.open("").Catalog())}, []string{"", ""})
@@ -131,7 +131,7 @@ func TestRefusedEditsChangeNothing(t *testing.T) {
 	before := library.Catalog()
 	s.refused(ErrInConfig)(s.try(library, "dash", overworld, start(0)))
 	s.refused(ErrInConfig)(s.try(library, "dash", "", rename("x")))
-	s.refused(ErrInConfig)(s.try(library, "dash", "", set("strict", false)))
+	s.refused(ErrInConfig)(s.try(library, "dash", "", set("strict", timing.StrictNever)))
 	s.refused(ErrInConfig)(s.try(library, "dash", overworld, func(m *Marks) { m.Spawn = &Spawn{} }))
 	s.refused(ErrOtherWorld)(s.try(library, "dash", end, checkpoint(9)))
 	s.refused(ErrOtherWorld)(s.try(library, "new", end, finish(9)))

@@ -43,6 +43,20 @@ var flag = kind[bool]{
 	},
 }
 
+// strictness is a flag whose default differs from true, so that a course can ask for more.
+var strictness = kind[timing.Strictness]{
+	Typing: flag.Typing,
+	read: func(v setting.Value) timing.Strictness {
+		if flag.read(v) {
+			return timing.StrictAlways
+		}
+		return timing.StrictNever
+	},
+	plain:    func(s timing.Strictness) any { return s == timing.StrictAlways },
+	describe: func(s timing.Strictness) string { return strconv.FormatBool(s == timing.StrictAlways) },
+	typed:    flag.typed,
+}
+
 func oneOf[T comparable](meanings map[string]T) kind[T] {
 	words := slices.Sorted(maps.Keys(meanings))
 	wordFor := func(value T) string {

@@ -48,7 +48,7 @@ func TestTheConfigTakesANameWhereverItTakesAnID(t *testing.T) {
 		event = "夏の大会"
 		at = [0, 0, 0]`)
 	tower := catalog.ByID("pdhgifxu")
-	s.equal([]any{tower.Name, tower.Strict, catalog.ByID("sky_run").Name}, []any{"&c天空の塔", true, "Sky Run"})
+	s.equal([]any{tower.Name, tower.Strictness, catalog.ByID("sky_run").Name}, []any{"&c天空の塔", timing.StrictAlways, "Sky Run"})
 	s.equal(catalog.Event("冬の大会").Courses, []string{"pdhgifxu", "sky_run", "dash", IDFor("無い")})
 	notes := fmt.Sprint(catalog.Notes())
 	s.equal([]int{len(catalog.Notes()), strings.Count(notes, `lists "無い", but`), strings.Count(notes, `shows "夏の大会", but`)}, []int{2, 1, 1})

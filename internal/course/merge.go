@@ -47,6 +47,7 @@ func newCatalog(cfg Settings, site site, regions []pads.Region, marked map[strin
 		case need == Ready:
 			revision := course.revision()
 			course.Revision = cmp.Or(p.marks.kept[revision], revision)
+			course.StrictRevision = cmp.Or(p.marks.kept[course.strictRevision()], course.strictRevision())
 			c.courses = append(c.courses, course)
 			for _, flaw := range course.Flaws() {
 				c.note("course %q %s", id, flaw)

@@ -34,8 +34,7 @@ var table = []Rule{
 		}),
 	row("reenter", oneOf(reenters), timing.ReenterRestart, func(c *Course) *timing.Reenter { return &c.Reenter }).
 		inLayout(9, func(c *Course) string { return when(c.Reenter == timing.ReenterKeep && len(c.Checkpoints) > 0, "keep") }),
-	row("strict", flag, false, func(c *Course) *bool { return &c.Strict }).
-		inLayout(8, func(c *Course) string { return when(c.Strict, "strict") }),
+	row("strict", strictness, timing.StrictIfProbed, func(c *Course) *timing.Strictness { return &c.Strictness }),
 	row(spawnKey, kind[*Spawn]{read: ReadSpawn}, nil, func(c *Course) **Spawn { return &c.Spawn }),
 	row("fall_below", height, nil, func(c *Course) **float64 { return &c.FallBelow }),
 	// A fall zone has no headroom, since the course may pass just above it.

@@ -13,7 +13,7 @@ func TestEveryRuleComesBackFromTheMarksFile(t *testing.T) {
 	box, commands := timing.Zone{{From: [3]int{1, 2, 3}, To: [3]int{4, 5, 6}}}, []string{"say {player}"}
 	rules := Rules{
 		"start_on": timing.StartOnEnter, "checkpoint_order": true, "teleports": timing.TeleportsVoid, "teleport_to": box,
-		"forbid": timing.Activity(0), "mounts": timing.MountBoat | timing.MountOther, "reenter": timing.ReenterKeep, "strict": true,
+		"forbid": timing.Activity(0), "mounts": timing.MountBoat | timing.MountOther, "reenter": timing.ReenterKeep, "strict": timing.StrictNever,
 		"fall_below": (*float64)(nil), "fall_zones": timing.Zone(nil), "practice": true, "joinable": true, "ghosts": false,
 		"medals": Medals{Gold: 1500 * time.Microsecond, Bronze: 61 * time.Minute}, "rank_old_times": true, "on_start": []string{},
 		"on_checkpoint": commands, "on_finish": commands, "on_first": commands, "on_medal": commands, "on_best": commands, "on_record": commands,

@@ -19,6 +19,8 @@ type Course struct {
 	Revision     string
 	RankOldTimes bool // whether runs on other revisions rank
 	Medals       course.Medals
+	// StrictRevision is not stored. A course that is found under it takes Revision, with its times.
+	StrictRevision string
 }
 
 // CourseSummary is a course with the head of its ranking in the current season.
@@ -41,6 +43,11 @@ func (s *Store) SetCourses(ctx context.Context, courses []Course) error {
 		for _, c := range courses {
 			c.ID, c.Name, c.Revision = database.Storable(c.ID), database.Storable(c.Name), database.Storable(c.Revision)
 			old := known[c.ID]
+			if old.Revision != "" && old.Revision == c.StrictRevision && old.Revision != c.Revision {
+				t.renameRevision(c.ID, old.Revision, c.Revision)
+				old.Revision = c.Revision
+			}
+			c.StrictRevision = ""
 			if old.Revision != "" && old.Revision != c.Revision && !c.RankOldTimes {
 				unranked = append(unranked, t.course(c.ID))
 			}
@@ -83,6 +90,16 @@ func (t *tx) declare(old, c Course) {
 		}
 	}
 	t.nextChange()
+}
+
+// renameRevision changes no ranking: runs that had the new name before get another.
+func (t *tx) renameRevision(course, from, to string) {
+	t.Exec(`UPDATE courses SET revision = $2 WHERE id = $1`, course, to)
+	for _, table := range []string{"runs", "board_courses", "falls"} {
+		for _, change := range [][2]string{{to, to + "-" + from}, {from, to}} {
+			t.Exec(`UPDATE `+table+` SET revision = $3 WHERE course = $1 AND revision = $2`, course, change[0], change[1])
+		}
+	}
 }
 
 // reviseRanking changes a course's revision, rule or medals on one period.

@@ -39,7 +39,10 @@ type runRow struct {
 	ClearedAt, SeasonID int64
 }
 
-const runColumns = `r.id, r.run_key AS key, r.player, p.name, COALESCE(p.holder, '') AS holder, r.course, r.revision, r.at, r.ms AS time, r.at_most_ms AS at_most,
+// provenBound leaves out what rules before 3 stored for a run that the clock ruled, which was no proof.
+const provenBound = `CASE WHEN r.method = 'clock' AND r.rules < 3 THEN 0 ELSE r.at_most_ms END`
+
+const runColumns = `r.id, r.run_key AS key, r.player, p.name, COALESCE(p.holder, '') AS holder, r.course, r.revision, r.at, r.ms AS time, ` + provenBound + ` AS at_most,
 	r.splits AS splits_json, r.falls, r.wall_clock_ms AS wall_clock, r.ping_ms AS ping, r.ticks, r.counted, r.method,
 	r.protocol, r.client_protocol, r.translator, r.rules, r.imported, r.batch, r.struck, r.cleared AS cleared_at, p.hidden,
 	r.season AS season_id, (SELECT name FROM boards WHERE id = r.season) AS season, c.revision NOT IN ('', r.revision) AS old_revision,

@@ -8,8 +8,16 @@ import (
 
 // Probes and the features' updates ride on a write that happens anyway, from a
 // little before they are due. They get a write of their own only once they are late.
-func earliest(last time.Time, interval time.Duration) time.Time { return last.Add(interval * 8 / 10) }
-func latest(last time.Time, interval time.Duration) time.Time   { return last.Add(interval * 13 / 10) }
+// Dense probes keep to their interval.
+func earliest(last time.Time, interval time.Duration) time.Time { return within(last, interval, 8) }
+func latest(last time.Time, interval time.Duration) time.Time   { return within(last, interval, 13) }
+
+func within(last time.Time, interval, tenths time.Duration) time.Time {
+	if interval < timing.Tick {
+		return last.Add(interval)
+	}
+	return last.Add(interval * tenths / 10)
+}
 
 // schedule is the state of what a session does by the clock.
 type schedule struct {
@@ -25,9 +33,7 @@ type schedule struct {
 	stale bool
 
 	probed time.Time
-	// pingWanted asks for one probe, to have a ping to show with the finish.
-	pingWanted bool
-	probe      []byte // reused
+	probe  []byte // reused
 }
 
 func (c *schedule) stop() {
@@ -35,14 +41,6 @@ func (c *schedule) stop() {
 		c.alarm.Stop()
 	}
 	c.ringsAt = time.Time{}
-}
-
-// probeInterval is 0 while no probe is wanted.
-func (s *Session) probeInterval() time.Duration {
-	if s.schedule.pingWanted {
-		return timing.Tick
-	}
-	return s.player.timer.ProbeInterval()
 }
 
 // flushFor is when to ask for a write for something that is done at an interval, or zero for never.
@@ -69,7 +67,7 @@ func (s *Session) askIntervals(at time.Time) {
 // nextFlush is when to ask for a write if none has come, or zero if nothing needs one.
 func (s *Session) nextFlush() time.Time {
 	c := &s.schedule
-	return sooner(c.updateBy, c.flushFor(c.probed, s.probeInterval()))
+	return sooner(c.updateBy, c.flushFor(c.probed, s.player.timer.ProbeInterval()))
 }
 
 // sooner takes zero for never.
@@ -139,8 +137,8 @@ func (s *Session) update(at time.Time) {
 		*last, sent = at, true
 		return true
 	}
-	if due(&c.probed, s.probeInterval()) || s.reader.WantsProbe() {
-		c.probed, c.pingWanted = at, false
+	if due(&c.probed, s.player.timer.ProbeInterval()) || s.reader.WantsProbe() {
+		c.probed = at
 		if c.probe = s.reader.AppendProbe(c.probe[:0], at); len(c.probe) > 0 {
 			s.Conn.Queue(c.probe)
 		}

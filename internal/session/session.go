@@ -147,9 +147,6 @@ func (s *Session) depart(at time.Time) {
 
 func (s *Session) show(at time.Time, outcome timing.Outcome) {
 	s.lastCourse, s.schedule.stale = outcome.Course, true
-	if outcome.Kind == timing.Started {
-		s.schedule.pingWanted = true
-	}
 	s.notify(func(f *Feature) {
 		if f.Outcome != nil {
 			f.Outcome(s, at, outcome)

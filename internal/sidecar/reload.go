@@ -83,7 +83,7 @@ func (s *Service) apply(cfg *config.Config) {
 
 func storedCourses(catalog *course.Catalog) (stored []records.Course) {
 	for _, c := range catalog.All() {
-		stored = append(stored, records.Course{ID: c.ID, Name: c.Name, Revision: c.Revision, RankOldTimes: c.RankOldTimes, Medals: c.Medals})
+		stored = append(stored, records.Course{ID: c.ID, Name: c.Name, Revision: c.Revision, StrictRevision: c.StrictRevision, RankOldTimes: c.RankOldTimes, Medals: c.Medals})
 	}
 	return stored
 }

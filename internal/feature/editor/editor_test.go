@@ -153,10 +153,10 @@ func TestAnEditThatEmptiesARankingAsksFirst(t *testing.T) {
 		bob.Quit()
 	}
 
-	edits(w, 20.5, "set sky_tower practice true", "Set practice", "spawn sky_tower", "ready to run",
+	edits(w, 20.5, "set sky_tower strict false", "Set strict", "spawn sky_tower", "ready to run",
 		"checkpoint sky_tower", "would no longer rank. Players ranked now: 1",
-		"set sky_tower strict true", "would no longer rank", "keep 1", "no longer open", "keep 2", "stay in the ranking")
-	if c := saved(w, "sky_tower"); !c.Strict || len(c.Checkpoints) > 0 || c.Revision != revision {
+		"set sky_tower teleports void", "would no longer rank", "keep 1", "no longer open", "keep 2", "stay in the ranking")
+	if c := saved(w, "sky_tower"); c.Teleports != timing.TeleportsVoid || len(c.Checkpoints) > 0 || c.Revision != revision {
 		t.Fatalf("got %+v", c)
 	}
 	wantRanked("Alice")
@@ -177,7 +177,7 @@ func TestSettingRules(t *testing.T) {
 		"set sky_tower strict true please", "It takes: true | false", "set sky_tower teleports never", "allow | visited | void",
 		"set sky_tower medals gold 2m", "no value for medals", "set sky_tower fall_below nan", "no value for fall_below",
 		"set sky_tower on_finish op Alice", "only in the config", "set dash teleports allow", "The config sets that")
-	if c := saved(w, "sky_tower"); c.Strict || c.Medals.Gold != 0 || c.Commands.OnFinish != nil {
+	if c := saved(w, "sky_tower"); c.Strictness != timing.StrictIfProbed || c.Medals.Gold != 0 || c.Commands.OnFinish != nil {
 		t.Errorf("a refused rule was set: %+v", c)
 	}
 }

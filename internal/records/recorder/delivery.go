@@ -34,6 +34,9 @@ type queuedWrite struct {
 
 // SetCourses is Store.SetCourses without blocking: it is retried, and done before any later finish.
 func (r *Recorder) SetCourses(courses []records.Course) {
+	r.mu.Lock()
+	r.courses = courses
+	r.mu.Unlock()
 	r.declare(&r.declareCourses, func(ctx context.Context) error { return r.store.SetCourses(ctx, courses) })
 }
 
@@ -147,6 +150,7 @@ func (r *Recorder) record(ctx context.Context, f records.Finish) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
+	f.Revision = r.revisionOf(f)
 	placing, err := r.store.Record(ctx, f)
 	if err != nil {
 		return err
@@ -156,4 +160,16 @@ func (r *Recorder) record(ctx context.Context, f records.Finish) error {
 			"run", placing.Run, "player", f.Name, "course", f.Course, "revision", f.Revision)
 	}
 	return nil
+}
+
+// revisionOf allows for a finish on a strict course that an earlier release left in the journal, or half run.
+func (r *Recorder) revisionOf(f records.Finish) string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, c := range r.courses {
+		if c.ID == f.Course && c.StrictRevision == f.Revision && f.Revision != "" {
+			return c.Revision
+		}
+	}
+	return f.Revision
 }

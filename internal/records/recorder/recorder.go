@@ -54,6 +54,7 @@ type Recorder struct {
 	inherited                     int                            // left waiting in the journal by an earlier process
 	queued                        []queuedWrite                  // writes other than finishes, oldest first
 	declareCourses, declareEvents func(context.Context) error    // the latest, or nil
+	courses                       []records.Course               // the latest declared
 	unfinished                    map[records.PlayerOnCourse]int // with falls, the counts that are not in the records yet
 	falls                         map[records.FallFrom]int
 	claimed                       map[string]bool // the claims that have been answered

@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	// maxProbes is how many may be unanswered: 25 s of them, at ten a second.
-	maxProbes = 256
+	// maxProbes is how many may be unanswered. After a stall their answers come at once, with up to
+	// 30 s of moves, and ViaVersion kicks for 800 packets in a second.
+	maxProbes = 128
 	// probeLife is when a probe counts as lost. A server has long since dropped
 	// a client that is so far behind.
 	probeLife = 2 * time.Minute

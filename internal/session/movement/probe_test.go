@@ -69,7 +69,7 @@ func TestProbeIDsWrapWithinSixteenBits(t *testing.T) {
 
 func TestProbingPauses(t *testing.T) {
 	onVersions(t, protocol.V1_21_4, protocol.V1_21_4, func(s *script) {
-		for range 256 {
+		for range 128 {
 			s.probe()
 		}
 		if s.probe() != 0 {

@@ -1,6 +1,8 @@
 package accuracy
 
 import (
+	"fmt"
+	"slices"
 	"time"
 
 	"tasidecar/internal/minecraft/protocol"
@@ -9,15 +11,23 @@ import (
 
 const v1_12_2 = 340
 
-// Case is a kind of client and run, which is tried on every link.
+// Case is a kind of client and run, which is tried on every link, or at one ping.
 type Case struct {
 	Name   string
 	Target Target
 
+	ping  float64 // in ms; 0 for model.Links
 	via   translator
 	plan  model.Plan
 	twist func(*trial) // changes the client or the link; may be nil
 	share int          // it gets one run in this many
+}
+
+func (c Case) links() []model.Link {
+	if c.ping > 0 {
+		return []model.Link{model.Steady(c.ping)}
+	}
+	return model.Links
 }
 
 // Target is what a case must reach. A case without one is only reported.
@@ -28,22 +38,54 @@ type Target struct {
 
 // A change of route is taken the slow way, so only a counted time stays exact across one.
 func exactOnOneRoute(r Row, exact, faster float64) bool {
-	return r.OneRoute.Ours.exact() >= exact && r.All.Ours.faster() <= faster
+	return r.OneRoute.Estimate.exact() >= exact && r.All.Estimate.faster() <= faster
 }
 
 var (
-	perfect = Target{"100% exact", func(r Row) bool { return r.All.Ours.exact() == 100 && r.All.Strict.exact() == 100 }}
-	stopped = Target{"98% exact, 0.2% faster; strict +2 on broadband, +4 on mobile", func(r Row) bool {
-		return exactOnOneRoute(r, 98, 0.2) && r.Links[model.Broadband.Name].Strict.median() <= 2 && r.Links[model.Mobile.Name].Strict.median() <= 4
+	perfect = Target{"100% exact", func(r Row) bool { return r.All.Ours.exact() == 100 && r.All.Estimate.exact() == 100 }}
+	stopped = Target{"median +1 on broadband, +4 on mobile; estimate 98% exact, 0.2% faster", func(r Row) bool {
+		return exactOnOneRoute(r, 98, 0.2) && r.Links[model.Broadband.Name].Ours.median() <= 1 && r.Links[model.Mobile.Name].Ours.median() <= 4
 	}}
-	awkward  = Target{"97% exact, 0.5% faster", func(r Row) bool { return exactOnOneRoute(r, 97, 0.5) }}
-	halting  = Target{"1% faster", func(r Row) bool { return r.All.Ours.faster() <= 1 }}
-	lopsided = Target{"0.5% faster", func(r Row) bool { return r.All.Ours.faster() <= 0.5 }}
-	lasting  = Target{"95% exact, 2 ticks faster", func(r Row) bool { return r.OneRoute.Ours.exact() >= 95 && r.All.Ours.least() >= -2 }}
-	slowSide = Target{"none faster, +2 on broadband", func(r Row) bool {
-		return r.All.Ours.faster() == 0 && r.Links[model.Broadband.Name].Ours.most() <= 2
+	awkward  = Target{"estimate 97% exact, 0.5% faster", func(r Row) bool { return exactOnOneRoute(r, 97, 0.5) }}
+	halting  = Target{"estimate 1% faster", func(r Row) bool { return r.All.Estimate.faster() <= 1 }}
+	lopsided = Target{"estimate 0.5% faster", func(r Row) bool { return r.All.Estimate.faster() <= 0.5 }}
+	lasting  = Target{"median +4 on broadband; estimate 95% exact, 2 ticks faster", func(r Row) bool {
+		return r.Links[model.Broadband.Name].Ours.median() <= 4 && r.OneRoute.Estimate.exact() >= 95 && r.All.Estimate.least() >= -2
 	}}
+	slowSide = Target{"+2 on broadband; no estimate faster", func(r Row) bool {
+		broadband := r.Links[model.Broadband.Name]
+		return r.All.Estimate.faster() == 0 && broadband.Ours.most() <= 2 && broadband.Estimate.most() <= 2
+	}}
+	nearby = Target{"95% exact", func(r Row) bool { return r.All.Ours.exact() >= 95 }}
 )
+
+func medianOver(ticks int) Target {
+	return Target{fmt.Sprintf("median %+d", ticks), func(r Row) bool { return r.All.Ours.median() <= ticks }}
+}
+
+// pingCases shows what the proof costs an honest player.
+func pingCases() (cases []Case) {
+	for _, family := range silentFamilies {
+		for _, c := range []Case{
+			{ping: 10, Target: nearby}, {ping: 20, Target: nearby}, {ping: 30}, {ping: 40},
+			{ping: 60, Target: medianOver(1)}, {ping: 100, Target: medianOver(2)}, {ping: 150, Target: medianOver(3)}, {ping: 300},
+		} {
+			c.Name, c.via, c.plan = fmt.Sprintf("%s, three stops, ping %v", family.Name, c.ping), family.via, stops(model.Slide)
+			cases = append(cases, c)
+		}
+	}
+	for _, c := range []Case{
+		{Name: "1.8, three stops", via: direct(protocol.V1_8), plan: stops(model.Slide)},
+		{Name: "1.9-1.18.1, no stops", via: direct(v1_12_2), plan: noStops},
+		{Name: "1.21.2+, three stops", via: direct(protocol.V1_21_4), plan: stops(model.Slide)},
+	} {
+		c.Name, c.ping, c.Target = c.Name+", ping 1000", 1000, perfect
+		cases = append(cases, c)
+	}
+	return cases
+}
+
+var silentFamilies = []Case{{Name: "1.9-1.18.1", via: direct(v1_12_2)}, {Name: "1.18.2-1.21.1", via: direct(protocol.V1_20_3)}}
 
 var noStops = model.Plan{Length: 64}
 
@@ -65,7 +107,7 @@ func Cases() []Case {
 		{Name: "1.21.2+, no stops", Target: perfect, via: direct(protocol.V1_21_4), plan: noStops},
 		{Name: "1.21.2+, three stops", Target: perfect, via: direct(protocol.V1_21_4), plan: stops(model.Slide)},
 	}
-	for _, family := range []Case{{Name: "1.9-1.18.1", via: direct(v1_12_2)}, {Name: "1.18.2-1.21.1", via: direct(protocol.V1_20_3)}} {
+	for _, family := range silentFamilies {
 		for _, c := range []Case{
 			{Name: "no stops", Target: perfect, plan: noStops},
 			{Name: "three stops", Target: stopped, plan: stops(model.Slide)},
@@ -86,7 +128,7 @@ func Cases() []Case {
 			cases = append(cases, c)
 		}
 	}
-	return append(cases, translatedCases()...)
+	return slices.Concat(pingCases(), cases, translatedCases())
 }
 
 func slowFrames(t *trial) { t.frames = model.FramesAt(t.rng, 5+25*t.rng.Float64()) }

@@ -3,6 +3,7 @@ package accuracy
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -10,15 +11,15 @@ import (
 )
 
 // Report writes the rows as four tables: the timer against its targets, the
-// timer and the strict time on each link, and the wall clocks on the same runs.
+// time and the estimate on each link, and the wall clocks on the same runs.
 func Report(w io.Writer, rows []Row) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	line := func(cells ...string) { _, _ = fmt.Fprintln(table, strings.Join(cells, "\t")) }
 	share := func(percent float64) string { return fmt.Sprintf("%.2f%%", percent) }
 
-	line("Errors are in ticks; below 0 is faster than the truth. EXACT leaves out the link that changes its route.")
-	line("AT MOST is the bound on an ordinary course, and STRICT the time on a strict one: the median error, and the worst.")
-	line("CASE", "RUNS", "EXACT", "FASTER", "WORST", "AT MOST", "STRICT", "TARGET")
+	line("Errors are in ticks; below 0 is faster than the truth. The first three figures are for a course with no settings.")
+	line("ESTIMATE is for strict = false: exact (without the link that changes its route) / faster, and the worst errors.")
+	line("CASE", "RUNS", "EXACT", "FASTER", "MEDIAN (WORST)", "ESTIMATE", "TARGET")
 	for _, row := range rows {
 		s, target := row.All.Ours, "none"
 		if row.Missed() {
@@ -26,8 +27,10 @@ func Report(w io.Writer, rows []Row) error {
 		} else if row.Target.met != nil {
 			target = "met: " + row.Target.Text
 		}
-		line(row.Name, fmt.Sprint(s.runs()), share(row.OneRoute.Ours.exact()), share(s.faster()), s.worst(), row.All.AtMost.typical(), row.All.Strict.typical(), target)
+		estimate := fmt.Sprintf("%s / %s (%s)", share(row.OneRoute.Estimate.exact()), share(row.All.Estimate.faster()), row.All.Estimate.worst())
+		line(row.Name, fmt.Sprint(s.runs()), share(s.exact()), share(s.faster()), s.typical(), estimate, target)
 	}
+	rows = slices.DeleteFunc(slices.Clone(rows), func(row Row) bool { return row.ping > 0 })
 
 	byLink := func(title string, cell func(*Scores) string) {
 		line("\n" + title)
@@ -44,10 +47,10 @@ func Report(w io.Writer, rows []Row) error {
 			line(cells...)
 		}
 	}
-	byLink("On each link: exact / faster, in percent, and the worst errors.", func(s *Scores) string {
-		return fmt.Sprintf("%.1f / %.1f (%s)", s.Ours.exact(), s.Ours.faster(), s.Ours.worst())
+	byLink("On each link: the median error, and the worst.", func(s *Scores) string { return s.Ours.typical() })
+	byLink("The estimate on each link: exact / faster, in percent, and the worst errors.", func(s *Scores) string {
+		return fmt.Sprintf("%.1f / %.1f (%s)", s.Estimate.exact(), s.Estimate.faster(), s.Estimate.worst())
 	})
-	byLink("On a strict course, on each link: the median error, and the worst.", func(s *Scores) string { return s.Strict.typical() })
 
 	line("\nWall clocks on the same runs: exact / faster / slower, in percent, and the worst errors.")
 	line("CASE", "HEALTHY SERVER", "SERVER AT 13 TPS", "LESS HALF THE PING")

@@ -61,10 +61,10 @@ func (s histogram) median() int {
 
 // Scores are those of each method, on the same runs.
 type Scores struct {
-	Ours     histogram
+	Ours     histogram // the time on a course with no settings
 	Counted  histogram // those of Ours that were called counted
-	AtMost   histogram // the bound that comes with Ours
-	Strict   histogram // the time on a strict course
+	Estimate histogram // the time with strict = false
+	AtMost   histogram // the bound that comes with Estimate, where there is one
 	Healthy  histogram // a wall clock on a healthy server
 	Lagging  histogram // a wall clock on a server at 13 TPS
 	LessPing histogram // a wall clock corrected by half the ping at each end
@@ -74,7 +74,7 @@ func (s *Scores) merge(o Scores) {
 	s.Ours.merge(o.Ours)
 	s.Counted.merge(o.Counted)
 	s.AtMost.merge(o.AtMost)
-	s.Strict.merge(o.Strict)
+	s.Estimate.merge(o.Estimate)
 	s.Healthy.merge(o.Healthy)
 	s.Lagging.merge(o.Lagging)
 	s.LessPing.merge(o.LessPing)
@@ -89,21 +89,21 @@ type Row struct {
 }
 
 // Missed reports whether the row fell short of its target, or of what holds for
-// every case: no bound is below the truth, and a counted time is the truth.
+// every case: no time by default, and no bound, is below the truth, and a counted time is the truth.
 func (r Row) Missed() bool {
 	wronglyCounted := r.All.Counted.runs() - r.All.Counted[0]
-	return r.All.AtMost.faster() > 0 || r.All.Strict.faster() > 0 || wronglyCounted > 0 || r.Target.met != nil && !r.Target.met(r)
+	return r.All.AtMost.faster() > 0 || r.All.Ours.faster() > 0 || wronglyCounted > 0 || r.Target.met != nil && !r.Target.met(r)
 }
 
-// Measure tries each case the given number of times on each link, on an
-// ordinary course and on a strict one. The same seed gives the same rows.
+// Measure tries each case the given number of times on each link, on a
+// course with no settings and on one that asks for the estimate. The same seed gives the same rows.
 func Measure(ctx context.Context, cases []Case, runs int, seed uint64) ([]Row, error) {
 	rows := make([]Row, len(cases))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, c := range cases {
 		rows[i] = Row{Case: c, Links: map[string]*Scores{}}
-		for _, link := range model.Links {
+		for _, link := range c.links() {
 			scores := new(Scores)
 			rows[i].Links[link.Name] = scores
 			group.Go(func() error { return c.measure(ctx, link, runs, seed, scores) })
@@ -134,20 +134,22 @@ func (c Case) measure(ctx context.Context, link model.Link, runs int, seed uint6
 	return nil
 }
 
-func (s *Scores) add(ordinary, strict *trial) error {
-	result, miss, err := ordinary.play(false)
+func (s *Scores) add(ordinary, estimated *trial) error {
+	result, miss, err := ordinary.play(timing.StrictIfProbed)
 	if err != nil {
 		return err
 	}
-	s.Ours.add(miss)
-	s.AtMost.add(miss + int((result.AtMost-result.Time)/timing.Tick))
-	if result.Method == timing.Counted {
+	if s.Ours.add(miss); result.Method == timing.Counted {
 		s.Counted.add(miss)
 	}
 	ordinary.scoreWallClocks(s)
-	_, miss, err = strict.play(true)
-	s.Strict.add(miss)
-	return err
+	if result, miss, err = estimated.play(timing.StrictNever); err != nil {
+		return err
+	}
+	if s.Estimate.add(miss); result.AtMost > 0 {
+		s.AtMost.add(miss + int((result.AtMost-result.Time)/timing.Tick))
+	}
+	return nil
 }
 
 // trial draws a run that depends on nothing but its arguments and the case's name.
@@ -156,6 +158,9 @@ func (c Case) trial(link model.Link, seed uint64, index int) *trial {
 	_, _ = fmt.Fprint(sum, c.Name, link.Name, seed, index)
 	rng := model.NewRand(sum.Sum64())
 	t := &trial{rng: rng, via: c.via, plan: c.plan, run: model.Play(rng, c.plan), frames: model.NewFrames(rng)}
+	// They have been in the world for a second, so no stall is older than they are.
+	const settled = 20
+	t.run = model.Run{Ticks: append(slices.Repeat([]model.State{model.Spawn}, settled), t.run.Ticks...), Zero: t.run.Zero + settled, Finish: t.run.Finish + settled}
 	t.up = link.Draw(rng, t.startTime())
 	t.down = t.up
 	if c.twist != nil {

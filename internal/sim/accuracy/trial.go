@@ -38,6 +38,7 @@ type trial struct {
 	// toClient is due at the frame that handles it, and toSidecar when it arrives.
 	toClient, toSidecar []packet
 	pings               []ping
+	probedAt, interval  time.Duration // of the latest probe
 	began, ended        time.Duration // for wall clocks
 }
 
@@ -51,9 +52,9 @@ type packet struct {
 func (t *trial) startTime() time.Duration { return t.frames.Tick(t.run.Zero + 1) }
 
 // play gives the timer's result, and its error in ticks.
-func (t *trial) play(strict bool) (result *timing.Result, miss int, err error) {
+func (t *trial) play(strictness timing.Strictness) (result *timing.Result, miss int, err error) {
 	course := t.plan.Course("trial")
-	course.Strict = strict
+	course.Strictness = strictness
 	t.player = timing.NewPlayer(timing.NewCourses([]timing.Course{course}))
 	t.reader = movement.NewReader(t.via.server, t.step)
 	t.upload, t.download = model.Stream{Delay: t.up}, model.Stream{Delay: t.down}
@@ -78,6 +79,9 @@ func (t *trial) play(strict bool) (result *timing.Result, miss int, err error) {
 		case firstDue(t.toSidecar):
 			t.receive(t.toSidecar[0])
 			t.toSidecar = t.toSidecar[1:]
+			if interval := t.player.ProbeInterval(); interval > 0 && (interval < t.interval || t.interval == 0) {
+				t.interval, probeAt = interval, max(now, min(probeAt, t.probedAt+model.ProbeDelay(t.rng, interval)))
+			}
 		case probeAt:
 			probeAt += t.probe(now)
 		default:
@@ -118,15 +122,14 @@ func (t *trial) join() {
 	t.fromClient(at+t.down(0)+t.up(0), answers...)
 }
 
-// probe gives the time until the next one, which varies because real ones ride on other writes.
+// probe gives the time until the next one.
 func (t *trial) probe(now time.Duration) time.Duration {
 	p := packet{due: t.frames.Next(t.download.Arrival(now)), pingSent: now}
-	interval := t.player.ProbeInterval()
-	if interval > 0 || t.reader.WantsProbe() {
+	if t.probedAt, t.interval = now, t.player.ProbeInterval(); t.interval > 0 || t.reader.WantsProbe() {
 		p.payloads = t.via.probe(t, now)
 	}
 	t.toClient = append(t.toClient, p)
-	return model.Millis(t.rng, 0.8, 1.3) * (cmp.Or(interval, 2*timing.Tick) / time.Millisecond)
+	return model.ProbeDelay(t.rng, cmp.Or(t.interval, 2*timing.Tick))
 }
 
 func (t *trial) tick(now time.Duration, index int, kind model.Packet) {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"time"
@@ -54,6 +55,11 @@ var (
 	// Shaper is the link of a player who tries to erase time spent standing still.
 	Shaper = Link{Name: "shaper", Draw: Broadband.Draw, Shifted: true}
 )
+
+// Steady is a good link with a round trip of about so many ms.
+func Steady(ping float64) Link {
+	return Link{Name: fmt.Sprint(ping, " ms"), Draw: func(rng *rand.Rand, _ time.Duration) Delay { return jittery(rng, ping/2-1, 1, 0, 0) }}
+}
 
 // jittery is a base delay plus an exponential one, with a share of packets late. Times are in ms.
 func jittery(rng *rand.Rand, base, mean, lateShare, late float64) Delay {

@@ -1,10 +1,20 @@
 package model
 
 import (
+	"math/rand/v2"
 	"time"
 
 	"tasidecar/timing"
 )
+
+// ProbeDelay draws how long the sidecar takes between probes. They mostly ride on other
+// writes, and dense ones wait for a timer, which is never early.
+func ProbeDelay(rng *rand.Rand, interval time.Duration) time.Duration {
+	if interval < timing.Tick {
+		return interval + Millis(rng, 0, 1.5)
+	}
+	return time.Duration(between(rng, 0.8, 1.3) * float64(interval))
+}
 
 // Step gives a player an input as the sidecar does while the server has no backlog:
 // it wakes the player at each deadline before the input, and catches up at once when asked to.
