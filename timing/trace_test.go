@@ -146,8 +146,8 @@ func TestALongRunIsExactAndItsTraceIsBounded(t *testing.T) {
 		if result.Ticks != ticks || result.Splits[0] != 18*timing.Tick {
 			t.Errorf("%s: %d ticks and splits %v, want %d and 900ms", name, result.Ticks, result.Splits, ticks)
 		}
-		// The bound allows for 200 ppm, on top of this client's 80.
-		if over := result.AtMost - result.Time; over > time.Hour*280/1e6+3*timing.Tick {
+		// The bound allows for 200 ppm, on top of this client's 80, and for two rounds of probes.
+		if over := result.AtMost - result.Time; over > time.Hour*280/1e6+4*timing.Tick {
 			t.Errorf("%s: the bound is %v over", name, over)
 		}
 		if len(result.Trace) > 160<<10 || report.Summarised < 35*time.Minute || report.Summarised > result.Time {
@@ -219,8 +219,8 @@ func TestAStoredStateResumes(t *testing.T) {
 	c.teleport(at(10))
 	c.walk(21, 0.25)
 	c.stand(60)
-	if got := c.results(); len(got) != 1 || got[0].Ticks != 1269 || got[0].Splits[0] != 18*timing.Tick {
-		t.Fatalf("got %+v, want one finish of 1269 ticks, the most for a true 1266", got[0].Ticks)
+	if got := c.results(); len(got) != 1 || got[0].Ticks != 1270 || got[0].Splits[0] != 18*timing.Tick {
+		t.Fatalf("got %+v, want one finish of 1270 ticks, the most for a true 1266", got[0].Ticks)
 	}
 	if report := checkReplay(t, c.results()[0]); report.Offline != time.Minute {
 		t.Errorf("offline for %v, want 1m", report.Offline)

@@ -11,7 +11,7 @@ import (
 type benchSocketsCmd struct {
 	Runs   int    `default:"5" help:"Runs for each client, link and number of stops."`
 	Seed   uint64 `default:"1" help:"Picks the runs."`
-	Shaper bool   `help:"Run players who move a delay from their upload to their download, on an ordinary course and a strict one."`
+	Shaper bool   `help:"Run players who move a delay from their upload to their download, on a course with no settings and on one with strict = false."`
 }
 
 func (c *benchSocketsCmd) Run(ctx context.Context) error {

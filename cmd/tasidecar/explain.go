@@ -64,7 +64,7 @@ func (c *explainCmd) Run(ctx context.Context) error {
 
 var methodMeanings = map[string]string{
 	timing.Counted.String():   "the client's packets prove every tick",
-	timing.Estimated.String(): "this client, or a translator in front of it, may hide ticks, so those are estimated",
+	timing.Estimated.String(): "this client, or a translator in front of it, may hide ticks, so those are worked out from probes",
 	timing.ByClock.String():   "the client ran slow, left ticks out or was offline, so the sidecar's clock decided",
 }
 
@@ -74,9 +74,13 @@ func explainStored(out io.Writer, run records.Run) {
 		return
 	}
 	if run.AtMost > 0 {
-		fmt.Fprintf(out, "At most\t%s (%s), the longest that it can truly have been\n", i18n.Clock(run.AtMost), i18n.Gap(run.AtMost-run.Time))
+		meaning := "the most ticks that the client can have run"
+		if run.Method == timing.ByClock.String() {
+			meaning = "the longest that it can truly have taken"
+		}
+		fmt.Fprintf(out, "At most\t%s (%s), %s\n", i18n.Clock(run.AtMost), i18n.Gap(run.AtMost-run.Time), meaning)
 	} else {
-		fmt.Fprintln(out, "At most\tnot stored for this run")
+		fmt.Fprintln(out, "At most\tnot proven for this run")
 	}
 	fmt.Fprintf(out, "Ticks\t%d of 50 ms, %d of them counted\n", run.Ticks, run.Counted)
 	fmt.Fprintf(out, "Method\t%s: %s\n", run.Method, methodMeanings[run.Method])
@@ -125,13 +129,14 @@ var stallMeanings = map[timing.StallCause]string{
 func explainTrace(out io.Writer, report *timing.Report) {
 	fmt.Fprintf(out, "\nFrom the trace\t%s\n", i18n.Clock(report.Time))
 	fmt.Fprintf(out, "Ticks counted\t%d\n", report.Counted)
-	fmt.Fprintf(out, "Ticks estimated\t%d\n", report.Estimated)
+	if report.Strict && report.Method == timing.Estimated {
+		fmt.Fprintf(out, "Ticks that may be hidden\t%d\n", report.Estimated)
+	} else {
+		fmt.Fprintf(out, "Ticks estimated\t%d\n", report.Estimated)
+	}
 	fmt.Fprintf(out, "Ticks by the clock\t%d\n", report.Clocked)
 	if report.AtMost > 0 {
 		fmt.Fprintf(out, "At most\t%s\n", i18n.Clock(report.AtMost))
-	}
-	if report.Strict {
-		fmt.Fprintln(out, "Strict course\tthe time is the longest that it can truly have been")
 	}
 	if report.Offline > 0 {
 		fmt.Fprintf(out, "Offline\t%s, which counts\n", i18n.Clock(report.Offline))

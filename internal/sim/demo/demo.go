@@ -32,6 +32,8 @@ var cast = []entry{
 	{"Emi", protocol.V1_20_3, model.Reroute, 0, 5},
 	{"Finn", protocol.V1_21_4, model.Mobile, 0, 6},
 	{"Goro", protocol.V26_3, model.HeldStart, 1, 7},
+	{"Hiro", v1_12_2, model.Steady(10), 2, 8},
+	{"Ines", v1_12_2, model.Shaper, 2, 9},
 }
 
 // Run times a few runners and prints the outcome, in about 15 s. With web, it
@@ -61,6 +63,8 @@ func Run(ctx context.Context, out io.Writer, web bool) (err error) {
 	if err := printTimes(out, results); err != nil {
 		return err
 	}
+	fmt.Fprint(out, "\nFrom 1.9 to 1.21.1, a client that stands still sends almost nothing. Such a run gets the longest time that it can\n"+
+		"have been, which is over by about the ping. So Ines, who shapes her own lag to hide a stop, gains nothing.\n")
 	fmt.Fprint(out, "\nThe server's scoreboard, read back over RCON:\n\n")
 	if err := s.printScores(ctx, out); err != nil {
 		return err
@@ -74,11 +78,11 @@ func Run(ctx context.Context, out io.Writer, web bool) (err error) {
 
 func printTimes(out io.Writer, results []result) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "RUNNER\tCLIENT\tLINK\tTRUE TIME\tSIDECAR\tERROR\tWALL CLOCK\tERROR")
+	fmt.Fprintln(table, "RUNNER\tCLIENT\tLINK\tSTOPS\tTRUE TIME\tSIDECAR\tERROR\tWALL CLOCK\tERROR")
 	for i, e := range cast {
 		r := results[i]
 		wallClock := r.WallClock.Round(time.Millisecond)
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", e.name, e.client(), e.link.Name, i18n.Clock(r.True),
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\t%s\t%s\t%s\t%s\n", e.name, e.client(), e.link.Name, e.stops, i18n.Clock(r.True),
 			i18n.Clock(r.told), miss(r.told-r.True), i18n.Clock(wallClock), miss(wallClock-r.True))
 	}
 	return table.Flush()

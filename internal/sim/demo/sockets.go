@@ -60,7 +60,7 @@ func MeasureSockets(ctx context.Context, out io.Writer, runs int, seed uint64) (
 }
 
 // MeasureShaper prints the errors of 1.12.2 clients who move a delay from their
-// upload to their download in mid-run, on an ordinary course and on a strict one.
+// upload to their download in mid-run, on a course with no settings and on one that asks for the estimate.
 func MeasureShaper(ctx context.Context, out io.Writer, runs int, seed uint64) (err error) {
 	s, err := openStage(ctx, sampleLength, "")
 	if err != nil {
@@ -73,9 +73,9 @@ func MeasureShaper(ctx context.Context, out io.Writer, runs int, seed uint64) (e
 	fmt.Fprint(out, "Errors are in ticks; a negative one is faster than the truth.\n\n")
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "COURSE\tRUNS\tEXACT\tFASTER\tSLOWER\tWORST")
-	for _, course := range []string{"ordinary", "strict"} {
-		if course == "strict" {
-			if err := s.makeStrict(); err != nil {
+	for _, course := range []string{"default", "estimate"} {
+		if course == "estimate" {
+			if err := s.askForEstimate(); err != nil {
 				return err
 			}
 		}
@@ -96,12 +96,12 @@ func MeasureShaper(ctx context.Context, out io.Writer, runs int, seed uint64) (e
 	return table.Flush()
 }
 
-// makeStrict adds the rule to the course, which is the config's last table.
-func (s *stage) makeStrict() error {
+// askForEstimate adds the rule to the course, which is the config's last table.
+func (s *stage) askForEstimate() error {
 	path := filepath.Join(s.dir, "sidecar.toml")
 	config, err := os.ReadFile(path)
 	if err == nil {
-		err = os.WriteFile(path, append(config, "strict = true\n"...), 0o600)
+		err = os.WriteFile(path, append(config, "strict = false\n"...), 0o600)
 	}
 	if err != nil {
 		return err
