@@ -28,7 +28,7 @@ type catalog struct {
 	Shell map[ShellKey]string
 }
 
-//go:embed *.toml drafts
+//go:embed *.toml
 var files embed.FS
 
 var catalogs = load(files)
@@ -41,9 +41,7 @@ func load(folder fs.FS) map[Language]catalog {
 	for _, name := range names {
 		var c catalog
 		// The file is laid over the English one.
-		english, _ := fs.Glob(folder, "drafts/*.en.toml")
-		own, _ := fs.Glob(folder, "drafts/*."+name)
-		for _, layer := range slices.Concat([]string{"en.toml"}, english, []string{name}, own) {
+		for _, layer := range slices.Compact([]string{"en.toml", name}) {
 			content, err := fs.ReadFile(folder, layer)
 			if err == nil {
 				err = toml.Unmarshal(content, &c)
