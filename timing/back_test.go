@@ -132,6 +132,17 @@ func TestARunOfFormat2DoesNotResumeBeforeItsCheckpoint(t *testing.T) {
 	}
 }
 
+func TestAStrictRunOfFormat2GoesOnUnlessItsCourseHasMoved(t *testing.T) {
+	moved := checkpointed()
+	moved.Finish = moved.Checkpoints[0]
+	for ended, course := range []timing.Course{checkpointed(), moved} {
+		outcomes, err := timing.NewPlayer(timing.NewCourses([]timing.Course{course})).Restore(epoch.Add(time.Minute), fixture(t, "saved-2-strict.bin", nil))
+		if err != nil || len(outcomes) != ended {
+			t.Errorf("got %+v, %v; want %d runs ended", outcomes, err, ended)
+		}
+	}
+}
+
 func TestAStateOfFormat3Resumes(t *testing.T) {
 	saved := fixture(t, "saved-3.bin", func() []byte {
 		c := ready(timing.SilentCoarse, checkpointed())

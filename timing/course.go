@@ -111,9 +111,11 @@ type Course struct {
 }
 
 // layout sums up what must stay the same for a run to go on.
-func (c *Course) layout() uint64 {
+func (c *Course) layout() uint64 { return c.layoutWith(c.Revision, "") }
+
+func (c *Course) layoutWith(revision, suffix string) uint64 {
 	sum := fnv.New64a()
-	_, _ = fmt.Fprintf(sum, "%q %q %d %d %d %t %d", c.Revision, c.World, c.Start, c.Finish, c.Checkpoints, c.AnyOrder, c.StartOn)
+	_, _ = fmt.Fprintf(sum, "%q %q %d %d %d %t %d%s", revision, c.World, c.Start, c.Finish, c.Checkpoints, c.AnyOrder, c.StartOn, suffix)
 	return sum.Sum64()
 }
 

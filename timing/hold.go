@@ -96,7 +96,7 @@ func (p *Player) checkHold(r *run) {
 	case flooded:
 		p.confirm(r)
 	case p.now < h.until || p.unread(h):
-	case p.now-h.since < lateMillis && l.tickAt-l.finish.gainedAt < steadyMillis && l.finishLooksLate():
+	case p.now-h.since < lateMillis && l.tickAt-l.finish.lateSince < steadyMillis && l.finishLooksLate():
 		h.until = p.now + recheckMillis
 	default:
 		p.confirm(r)

@@ -281,6 +281,7 @@ func (p *Player) SetCourses(at time.Time, courses *Courses) []Outcome {
 		}
 	}
 	p.setState(p.mode, p.active)
+	p.lookForStarts()
 	return p.outcomes()
 }
 

@@ -36,7 +36,7 @@ func (p *Player) ProbeInterval() time.Duration {
 	if p.nearStart {
 		for course := range p.inSight(p.pos) {
 			distance := course.Start.distance(p.pos)
-			leaving := distance > course.Start.distance(p.pos.minus(p.counter.step))
+			leaving := len(p.runs) > 0 && distance > course.Start.distance(p.pos.minus(p.counter.step))
 			eager = eager || !leaving && course.Strictness != StrictNever && (distance <= closeReach || silent && len(p.runs) == 0)
 			needed = needed || !leaving
 		}
@@ -117,4 +117,12 @@ func (p *Player) startTimeline(course *Course, base int64, tick int) timeline {
 	}
 	l.add(sample{kind: sampleStart, at: p.now - base, value: int32(tick)})
 	return l
+}
+
+// lookForStarts follows a change of the player's place or of the courses. A move looks by itself.
+func (p *Player) lookForStarts() {
+	p.nearStart = false
+	for range p.inSight(p.pos) {
+		p.nearStart = p.placed && p.plays()
+	}
 }

@@ -210,7 +210,7 @@ func (p *Player) Restore(at time.Time, saved []byte) ([]Outcome, error) {
 			p.confirm(r)
 		case away < 0:
 			p.end(r, ReasonClockWentBack)
-		case r.course == nil || r.course.layout() != layouts[i] || len(r.course.Checkpoints) != len(r.timeline.splits):
+		case r.course == nil || !r.hasLayout(layouts[i], data[0]):
 			p.end(r, ReasonCourseChanged)
 		case p.now >= p.expiry(r):
 			p.end(r, ReasonExpired)
@@ -219,6 +219,15 @@ func (p *Player) Restore(at time.Time, saved []byte) ([]Outcome, error) {
 		}
 	}
 	return p.outcomes(), nil
+}
+
+// hasLayout allows for format 2, in which strict was part of the layout and of the revision. Such a run keeps its revision.
+func (r *run) hasLayout(saved uint64, format byte) bool {
+	layout := r.course.layout()
+	if format < 3 && r.timeline.strictness == StrictAlways {
+		layout = r.course.layoutWith(r.timeline.revision, " strict")
+	}
+	return layout == saved && len(r.course.Checkpoints) == len(r.timeline.splits)
 }
 
 // readRun gives nil if the run is damaged.

@@ -64,11 +64,7 @@ func (p *Player) place(to Vec) {
 	p.record(sample{kind: sampleTeleport, at: p.now, pos: toGrid(to), placed: true})
 	p.resumeRuns(true)
 	p.unsure = p.unsure && p.teleports > 0
-
-	p.nearStart = false
-	for range p.inSight(to) {
-		p.nearStart = p.plays()
-	}
+	p.lookForStarts()
 }
 
 // judgeTeleport decides what the teleport that led from a place to p.pos does to a run.

@@ -77,7 +77,7 @@ type finishState struct {
 	set      bool
 	at       int64
 	gaps     bool
-	gainedAt int64 // when the offset last fell by a tick or more
+	lateSince int64 // since then the offset has not fallen by a tick, and the ticks have not paused
 }
 
 func newTimeline(course, revision string, checkpoints int) timeline {
@@ -122,7 +122,7 @@ func (l *timeline) add(s sample) {
 			l.passes = append(l.passes, pass{value, l.counted, l.offset()})
 		}
 	case sampleFinish:
-		l.finish = finishState{place: l.latest(), set: true, at: l.tickAt, gaps: l.flags&hasGaps != 0, gainedAt: l.tickAt}
+		l.finish = finishState{place: l.latest(), set: true, at: l.tickAt, gaps: l.flags&hasGaps != 0, lateSince: l.tickAt}
 	case sampleRejected:
 		l.finish, l.witness.endTrip = finishState{}, unknown
 	case sampleSlowed:
@@ -155,6 +155,8 @@ func (l *timeline) useClock() {
 }
 
 func (l *timeline) addTick(s sample) {
+	// After a pause, a heap of ticks may be on its way.
+	paused := s.at-l.tickAt > int64(s.steps+s.value)*tickMillis+recheckMillis
 	l.tickAt, l.counted, l.maxHidden = s.at, l.counted+int64(s.steps), l.maxHidden+int64(s.value)
 	if s.value > 0 {
 		l.flags |= hasGaps
@@ -165,8 +167,8 @@ func (l *timeline) addTick(s sample) {
 		l.passes[last].offset = min(l.passes[last].offset, offset)
 	}
 	l.leastOffset, l.anchorUpper = min(l.leastOffset, offset), min(l.anchorUpper, offset)
-	if offset <= l.finish.offset-tickMillis {
-		l.finish.gainedAt = s.at
+	if paused || offset <= l.finish.offset-tickMillis {
+		l.finish.lateSince = s.at
 	}
 	l.finish.tighten(l.latest())
 }

@@ -34,6 +34,7 @@ start = { from = [0, 64, -2], to = [2, 67, 2] }
 checkpoints = [{ from = [6, 64, -2], to = [7, 67, 2], spawn = [6.5, 64, 0.5, 0, 0] }]
 finish = { from = [12, 64, -2], to = [13, 67, 2] }
 fall_below = 60
+strict = false # the bots outrun real time, which leaves a proof nothing to go by
 [[event]]
 id = "cup"
 courses = ["dash"]

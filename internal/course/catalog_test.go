@@ -105,7 +105,7 @@ func TestACourseFromTheConfig(t *testing.T) {
 			Start:  timing.Zone{{From: [3]int{0, 64, -2}, To: [3]int{2, 67, 2}}},
 			Finish: timing.Zone{{From: [3]int{40, 64, -2}, To: [3]int{41, 67, 2}}},
 		},
-		Name: "dash", Short: "dash", Ghosts: true, Source: FromConfig,
+		StrictRevision: "q2254xbyyv", Name: "dash", Short: "dash", Ghosts: true, Source: FromConfig,
 	}
 	s.equal(got, want.With(timing.Overworld, s.config(dash).Entries[0]))
 }

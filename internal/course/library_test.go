@@ -101,7 +101,7 @@ func TestMarksOfFormat2(t *testing.T) {
 	library, err := Open(cfg)
 	s.check(err)
 	tower := library.Catalog().ByID("pdhgifxu")
-	s.equal([]any{tower.Name, tower.Revision, tower.CheckpointSpawn(0), tower.CheckpointSpawn(1), tower.FallZones, tower.Rules()},
+	s.equal([]any{tower.Name, tower.StrictRevision, tower.CheckpointSpawn(0), tower.CheckpointSpawn(1), tower.FallZones, tower.Rules()},
 		[]any{"天空の塔", "earlier", (*Spawn)(nil), &Spawn{X: 6.5, Y: 5, Z: 0.5, Facing: true, Yaw: -90}, timing.Zone{block(3, 0, 0)},
 			[]string{"fall_below 1.5", "forbid none", "medals gold 30s", "on_first (1)", "strict true"}})
 }

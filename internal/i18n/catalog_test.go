@@ -98,7 +98,7 @@ func TestTheCodeAndTheCatalogHaveTheSameKeys(t *testing.T) {
 		for key := range table {
 			// These are put together from a name.
 			family, _, _ := strings.Cut(key, "_")
-			if !slices.Contains(used[kind], key) && !slices.Contains([]string{"reason", "method", "medal"}, family) {
+			if !slices.Contains(used[kind], key) && !slices.Contains([]string{"reason", "method", "medal", "barred"}, family) {
 				t.Errorf("nothing says %s any more", key)
 			}
 		}

@@ -114,7 +114,7 @@ func TestEveryRunSaysWhetherLagHelped(t *testing.T) {
 	b.shows("/runs/1", "Did lag help? No: every tick", "A stopwatch beside the server")
 	b.shows("/runs/5", "We cannot tell")
 	estimated := records.Finish{Method: "estimated", Time: 12 * time.Second, Ticks: 240, Counted: 200, Splits: []time.Duration{9 * time.Second, 4 * time.Second}}
-	b.shows(add(estimated), "cannot be proven: 00:10.000 was counted, and 2.000 s of the time was estimated", "Checkpoint 1 00:04.000 Checkpoint 2 00:09.000")
+	b.shows(add(estimated), "cannot be proven: 00:10.000 was counted, and 2.000 s of the time could not be counted", "Checkpoint 1 00:04.000 Checkpoint 2 00:09.000")
 	estimated.AtMost, estimated.Translator, estimated.ClientProtocol = 12100*time.Millisecond, "ViaVersion", 340
 	path := add(estimated)
 	b.shows(path, "By 0.100 s at most: the true time is proven to lie between 00:10.000 and 00:12.100", "1.12.2 (through ViaVersion)")

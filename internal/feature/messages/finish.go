@@ -15,8 +15,12 @@ import (
 func (m messages) tellFinish(s *session.Session, finish records.Finish, receipt recorder.Receipt) {
 	own := session.State[bests](s)
 	args := i18n.Args{"course": s.Settings().CourseName(finish.Course), "time": i18n.Time(finish.Time)}
+	method := i18n.Key("method_" + finish.Method)
+	if method == "method_estimated" && finish.AtMost == finish.Time {
+		method = "method_proven"
+	}
 	hover := s.Render("hover", i18n.Args{
-		"method": s.Render(i18n.Key("method_"+finish.Method), nil),
+		"method": s.Render(method, nil),
 		"ticks":  text.Number(finish.Ticks), "counted": text.Number(finish.Counted),
 		"ping": text.Number(int(finish.Ping.Milliseconds())), "wall": i18n.Time(finish.WallClock),
 	})

@@ -20,7 +20,14 @@ func leave(t *testing.T, dir, name string) (end func()) {
 	program.Dir, program.Stdin, program.Args = dir, nil, []string{"cat"}
 	input, err := program.StdinPipe()
 	must(t, err)
+	program.Stdout = nil
+	output, err := program.StdoutPipe()
+	must(t, err)
 	must(t, startHolding(program, markerPath(dir)))
+	// Until it has answered, the system may not show its name.
+	_, _ = input.Write([]byte{1})
+	_, err = output.Read(make([]byte, 1))
+	must(t, err)
 	end = func() { input.Close(); _ = program.Wait() }
 	t.Cleanup(end)
 	return end

@@ -43,6 +43,21 @@ func TestTargetsHoldOnASmallSample(t *testing.T) {
 	}
 }
 
+func TestTheProofCostsAsLittleAsItsTargetsSay(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
+	rows, err := Measure(t.Context(), pingCases(), 100, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, row := range rows {
+		if row.Missed() {
+			t.Errorf("%s: errors %v, want %s", row.Name, row.All.Ours, row.Target.Text)
+		}
+	}
+}
+
 func TestTheSeedDecidesTheFigures(t *testing.T) {
 	measure := func(seed uint64) map[string]*Scores {
 		rows, err := Measure(t.Context(), named(t, "1.9-1.18.1, three stops"), 20, seed)
@@ -61,8 +76,8 @@ func TestAShaperBeatsTheEstimateButNotTheBound(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if all := rows[0].All; all.Ours.faster() < 50 || all.AtMost.faster() > 0 || all.Strict.faster() > 0 {
-		t.Errorf("errors: estimated %v, at most %v, strict %v", all.Ours, all.AtMost, all.Strict)
+	if all := rows[0].All; all.Estimate.faster() < 50 || all.AtMost.faster() > 0 || all.Ours.faster() > 0 {
+		t.Errorf("errors: estimated %v, at most %v, by default %v", all.Estimate, all.AtMost, all.Ours)
 	}
 }
 
@@ -83,9 +98,10 @@ func TestNoTranslatorMakesATimeFaster(t *testing.T) {
 
 func TestAMissedTargetIsReported(t *testing.T) {
 	for want, spoil := range map[string]func(*Scores){
-		"6 100.00% 16.67% -1 to +0 +0 (0 to +0) +0 (0 to +0) MISSED: 100% exact": func(s *Scores) { s.Ours.add(-1) },
-		"+0 (-2 to +0) +0 (0 to +0) MISSED":                                      func(s *Scores) { s.AtMost.add(-2) },
-		"+0 (0 to +0) +0 (0 to +0) MISSED":                                       func(s *Scores) { s.Counted.add(1) },
+		"6 83.33% 16.67% +0 (-1 to +0) 100.00% / 0.00% (0 to +0) MISSED: 100% exact": func(s *Scores) { s.Ours.add(-1) },
+		"+0 (0 to +0) 100.00% / 16.67% (-1 to +0) MISSED":                            func(s *Scores) { s.Estimate.add(-1) },
+		"5 100.00% 0.00% +0 (0 to +0) 100.00% / 0.00% (0 to +0) MISSED":              func(s *Scores) { s.AtMost.add(-2) },
+		"100.00% / 0.00% (0 to +0) MISSED":                                           func(s *Scores) { s.Counted.add(1) },
 	} {
 		rows, err := Measure(t.Context(), named(t, "1.8, no stops"), 1, 1)
 		if err != nil {
