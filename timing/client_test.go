@@ -34,6 +34,7 @@ type client struct {
 	stalled    time.Duration // until
 	probed     time.Duration
 	ticks      int
+	answers    int // to probes
 	riding     bool
 	noTickEnds bool
 	noProbes   bool
@@ -96,6 +97,7 @@ func (c *client) answerProbes(until time.Duration) {
 		}
 		c.probed, c.made = sent, sent+nearDelay
 		c.send(timing.Input{Kind: timing.ProbeAnswered, Sent: epoch.Add(sent)})
+		c.answers++
 	}
 	c.made = until
 }

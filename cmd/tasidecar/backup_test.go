@@ -17,6 +17,12 @@ func TestBackupAndMigrate(t *testing.T) {
 	url := recordstest.StartPostgres(t).NewDatabase(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/backup",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"private": func(ts *testscript.TestScript, _ bool, args []string) {
+			info, err := os.Stat(ts.MkAbs(args[0]))
+			if ts.Check(err); info.Mode().Perm() != 0o600 {
+				ts.Fatalf("its mode is %v", info.Mode())
+			}
+		}},
 		Setup: func(env *testscript.Env) error {
 			if err := os.WriteFile(filepath.Join(env.WorkDir, "url"), []byte(url+"\n"), 0o600); err != nil {
 				return err

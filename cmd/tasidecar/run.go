@@ -11,6 +11,8 @@ import (
 
 	"github.com/coreos/go-systemd/v22/daemon"
 
+	"tasidecar/internal/config"
+	"tasidecar/internal/install/detect"
 	"tasidecar/internal/sidecar"
 	"tasidecar/internal/sidecar/logging"
 )
@@ -26,6 +28,11 @@ func (c *runCmd) Run(ctx context.Context) error {
 	defer signal.Stop(reloads)
 	watchdog, err := daemon.SdWatchdogEnabled(false)
 	if err != nil {
+		return err
+	}
+	if cfg, err := config.Load(c.Config); err != nil {
+		return err
+	} else if err := detect.Refusal(cfg); err != nil {
 		return err
 	}
 	running, err := sidecar.Open(ctx, c.Config)

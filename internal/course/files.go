@@ -1,6 +1,7 @@
 package course
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"slices"
 
 	"tasidecar/internal/course/pads"
+	"tasidecar/internal/i18n/input"
 
 	"github.com/moby/sys/atomicwriter"
 )
@@ -28,11 +30,17 @@ const (
 	tiesVersion  = 1
 	marksVersion = 2
 
+	// A file may have so many bytes, and so many lists and objects: some 100,000 checkpoints.
+	maxFileSize, maxFileParts = 16 << 20, 600_000
+
 	// sharedMode lets the service read what a scan by root has left.
 	sharedMode = 0o644
 )
 
-var errDamaged = errors.New("is damaged")
+var (
+	errDamaged  = errors.New("is damaged")
+	errTooLarge = fmt.Errorf("it is over %d MiB, or has over %d lists and objects", maxFileSize>>20, maxFileParts)
+)
 
 type savedPads struct {
 	Version int           `json:"version"`
@@ -93,6 +101,9 @@ func readMarks(dir string) (map[string]Marks, error) {
 	var saved savedMarks
 	path := filepath.Join(dir, MarksFile)
 	err := readJSON(path, marksVersion, &saved)
+	if err == nil && len(saved.Courses) > MaxMarked {
+		err = fmt.Errorf("%s %w: %w", path, errDamaged, ErrTooMany)
+	}
 	marked := map[string]Marks{}
 	for id, course := range saved.Courses {
 		if err != nil {
@@ -123,11 +134,14 @@ func writeMarks(dir string, marked map[string]Marks) error {
 
 // readJSON leaves into alone if there is no file.
 func readJSON(path string, newest int, into any) error {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	text, err := input.ReadFile(path, maxFileSize)
+	data := []byte(text)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil
-	}
-	if err != nil {
+	case errors.Is(err, input.ErrTooLarge) || isTooLarge(data):
+		return fmt.Errorf("%s %w: %w", path, errDamaged, errTooLarge)
+	case err != nil:
 		return fmt.Errorf("%w; run this as the user that the sidecar runs as", err)
 	}
 	var head struct{ Version int }
@@ -147,8 +161,16 @@ func writeJSON(path string, value any) error {
 	if err != nil {
 		return err
 	}
+	if data = append(data, '\n'); isTooLarge(data) {
+		return fmt.Errorf("cannot save %s: %w; remove some courses or worlds first", path, errTooLarge)
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return err
 	}
-	return atomicwriter.WriteFile(path, append(data, '\n'), sharedMode)
+	return atomicwriter.WriteFile(path, data, sharedMode)
+}
+
+// isTooLarge looks at a text before it is parsed, which takes many times its size.
+func isTooLarge(data []byte) bool {
+	return len(data) > maxFileSize || bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxFileParts
 }

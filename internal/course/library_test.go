@@ -142,3 +142,22 @@ func TestAScanByAnotherPathToTheSameWorlds(t *testing.T) {
 	s.check(service.SetConfig(s.config("")))
 	s.equal(ids(service.Catalog()), "a b")
 }
+
+func TestAHugeFileOfMarksIsRefused(t *testing.T) {
+	checkpoints := func(n int) string {
+		return `{"version":2,"courses":{"a":{"checkpoints":[` + strings.Repeat("[],", n) + `[]]}}}`
+	}
+	for content, want := range map[string]string{
+		checkpoints(MaxCheckpoints):        "the limits are",
+		checkpoints(600_000):               "lists and objects",
+		strings.Repeat(" ", 17<<20) + "{}": "over 16 MiB",
+	} {
+		s := newSite(t)
+		cfg := s.config("")
+		cfg.DataDir = s.dir
+		s.check(os.WriteFile(filepath.Join(s.dir, MarksFile), []byte(content), 0o600))
+		if _, err := Open(cfg); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

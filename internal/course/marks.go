@@ -101,6 +101,9 @@ func (m Marks) saved() savedCourse {
 }
 
 func (saved savedCourse) marks() (Marks, error) {
+	if len(saved.Checkpoints) > MaxCheckpoints {
+		return Marks{}, ErrTooMany
+	}
 	m := Marks{
 		Name: saved.Name, World: saved.World, Start: saved.Start.zone(), Finish: saved.Finish.zone(),
 		Spawn: saved.Spawn, kept: saved.KeptRevisions,

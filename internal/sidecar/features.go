@@ -16,6 +16,7 @@ import (
 	"tasidecar/internal/feature/travel"
 	"tasidecar/internal/feature/triggers"
 	"tasidecar/internal/feature/worlds"
+	"tasidecar/internal/proxy/alias"
 	"tasidecar/internal/records"
 	"tasidecar/internal/session"
 	"tasidecar/internal/session/scene"
@@ -23,7 +24,7 @@ import (
 
 // MarkedFiles hold what was marked in the game. They are all that a backup has of the data directory,
 // beside the records: other files there may hold secrets.
-var MarkedFiles = []string{course.MarksFile, holograms.FileName, course.PadsFile, course.TiesFile}
+var MarkedFiles = []string{course.MarksFile, holograms.FileName, course.PadsFile, course.TiesFile, alias.FileName}
 
 // features is the one place that knows them all. They are in the order of their hooks and their help.
 func (s *Service) features() []session.Feature {

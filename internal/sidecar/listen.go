@@ -14,16 +14,16 @@ import (
 
 // listen opens the ports. The players' comes last, because it has no Close short of Shutdown.
 func (s *Service) listen(cfg *config.Config) (err error) {
-	limits, _ := shareDescriptors(cfg, descriptorLimit())
+	limits, perWebPort := shareDescriptors(cfg, descriptorLimit())
 	if cfg.Web.Listen != "" {
-		if s.web, err = web.Listen(cfg.Web.Listen, web.Handler(s.store, s.hasSecretRoute)); err != nil {
+		if s.web, err = web.Listen(cfg.Web.Listen, perWebPort, web.Handler(s.store, s.hasSecretRoute)); err != nil {
 			return fmt.Errorf("web.listen: %w", err)
 		}
 		s.onStop(s.web.Close)
 		slog.Info("serving the leaderboard", "address", s.web.Addr())
 	}
 	if cfg.Metrics.Listen != "" {
-		server, err := web.Listen(cfg.Metrics.Listen, s.metrics.Handler())
+		server, err := web.Listen(cfg.Metrics.Listen, perWebPort, s.metrics.Handler())
 		if err != nil {
 			return fmt.Errorf("metrics.listen: %w", err)
 		}

@@ -9,9 +9,6 @@ import (
 	"time"
 )
 
-// maxConnections leaves the process's descriptors and memory to the players.
-const maxConnections = 256
-
 // Server is an HTTP server with limits that suit an open port.
 type Server struct {
 	http     *http.Server
@@ -19,8 +16,8 @@ type Server struct {
 	done     chan struct{}
 }
 
-// Listen serves handler on address until Close.
-func Listen(address string, handler http.Handler) (*Server, error) {
+// Listen serves handler on address until Close. Connections past maxConnections are closed at once.
+func Listen(address string, maxConnections int, handler http.Handler) (*Server, error) {
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, err
@@ -35,7 +32,7 @@ func Listen(address string, handler http.Handler) (*Server, error) {
 		ErrorLog:       slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 		ConnState: func(conn net.Conn, state http.ConnState) {
 			switch {
-			case state == http.StateNew && open.Add(1) > maxConnections:
+			case state == http.StateNew && open.Add(1) > int64(maxConnections):
 				conn.Close()
 			case state == http.StateClosed:
 				open.Add(-1)

@@ -47,7 +47,7 @@ func newBoard(t *testing.T) *board {
 	db, err := records.Open(t.Context(), records.Options{DataDir: t.TempDir()})
 	must(t, err)
 	t.Cleanup(func() { db.Close() })
-	server, err := Listen("127.0.0.1:0", Handler(db, noSecrets))
+	server, err := Listen("127.0.0.1:0", 256, Handler(db, noSecrets))
 	must(t, err)
 	t.Cleanup(func() { server.Close() })
 	b := &board{Store: db, t: t, url: "http://" + server.Addr().String()}
@@ -350,7 +350,8 @@ func TestAFloodOfRequestsIsRefused(t *testing.T) {
 }
 
 func TestConnectionsAreLimited(t *testing.T) {
-	server, err := Listen("127.0.0.1:0", http.NotFoundHandler())
+	const maxConnections = 20
+	server, err := Listen("127.0.0.1:0", maxConnections, http.NotFoundHandler())
 	must(t, err)
 	defer server.Close()
 	served := func() (net.Conn, bool) {

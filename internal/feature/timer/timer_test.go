@@ -1,6 +1,7 @@
 package timer_test
 
 import (
+	"strings"
 	"testing"
 
 	"go.uber.org/goleak"
@@ -20,5 +21,16 @@ func TestTheTimerPreferenceLasts(t *testing.T) {
 	alice.Hears(alice.Dash(50))
 	if bars := alice.ActionBars(); len(bars) > 0 {
 		t.Errorf("she saw %q", bars)
+	}
+}
+
+func TestTheLiveTimerStopsOnTheFinalTime(t *testing.T) {
+	w := playtest.NewWorld(t, playtest.Dash)
+	alice := w.Join("Alice", 340)
+	alice.Ask("/ta timer on", "The live timer is on")
+	alice.Dash(50)
+	final := strings.Fields(alice.Hears("Finished"))[3]
+	if bars := alice.ActionBars(); len(bars) == 0 || bars[len(bars)-1] != "Dash "+final {
+		t.Errorf("she finished in %s, and saw %q", final, bars)
 	}
 }

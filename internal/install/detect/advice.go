@@ -21,12 +21,7 @@ func printParagraph(out io.Writer, lines ...string) {
 // printPlan says what was chosen, and what it means for players.
 func printPlan(out io.Writer, cfg *config.Config) {
 	printParagraph(out, i18n.T("plan_ports", cfg.Listen, cfg.Backend.Address))
-	lines := []string{fmt.Sprintf("mode = %q, forwarding = %q:", cfg.Auth.Mode, cfg.Backend.Forwarding)}
-	lines = append(lines, consequences(cfg)...)
-	if cfg.Auth.Mode != config.AuthUpstream && !usesProxySettings(cfg) {
-		lines = append(lines, i18n.T("plan_no_addresses"))
-	}
-	printParagraph(out, lines...)
+	printParagraph(out, append([]string{fmt.Sprintf("mode = %q, forwarding = %q:", cfg.Auth.Mode, cfg.Backend.Forwarding)}, consequences(cfg)...)...)
 }
 
 func consequences(cfg *config.Config) []string {

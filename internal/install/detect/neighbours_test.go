@@ -61,7 +61,7 @@ func TestInitBreaksNoNeighbourSilently(t *testing.T) {
 		"RCON in use": {paperWith(it.Files{propertiesFile: it.Modern + "enable-rcon=true\nrcon.password=x\n"}), "online", "velocity",
 			[]string{"RCON will answer on this machine only"}, "rcon.ip"},
 		"IP bans": {it.Files{propertiesFile: it.Modern, "banned-ips.json": `[{"ip":"192.0.2.9"}]`}, "online", "session",
-			[]string{"WARNING: The bans in banned-ips.json"}, "Bedrock"},
+			nil, "WARNING"},
 		"Fabric behind Velocity": {it.Files{propertiesFile: it.Modern, "mods/FabricProxy-Lite-2.9.0.jar": "", "config/FabricProxy-Lite.toml": ""}, "upstream", "none",
 			nil, "online-mode"},
 		"Fabric, perhaps behind Velocity": {it.Files{propertiesFile: it.Modern, "config/FabricProxy-Lite.toml": ""}, "upstream", "none",

@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"encoding/json"
 	"path/filepath"
 
 	"github.com/pelletier/go-toml/v2"
@@ -59,9 +58,11 @@ func NoticesFor(cfg *config.Config, s *Server) []Notice {
 		i18n.T("query_port_fix"))
 	add(hidden && s.rconEnabled && (!config.IsLoopback(s.IP) || s.rconExposed), Passed, "RCON",
 		i18n.T("rcon_local"), i18n.T("rcon_local_fix"))
-	add(!upstream && !usesProxySettings(cfg) && s.bansAddresses(), Warned, i18n.T("check_ip_bans"),
+	add(!upstream && !usesProxySettings(cfg) && !s.seesAddressesApart(cfg), Warned, i18n.T("check_ip_bans"),
 		i18n.T("ip_bans"),
 		i18n.T("ip_bans_fix"))
+	add(cfg.Chat.ScriptToken != "" && !upstream && (s.HasPlugin("geyser") || s.tunnel() != ""), Warned, "script_token",
+		i18n.T("token_bypass"), i18n.T("token_bypass_fix"))
 	for _, file := range s.filesWithOurSecrets() {
 		add(everyoneCanRead(file), Warned, i18n.T("check_files"), i18n.T("secret_readable", file), i18n.T("secret_readable_fix", file))
 	}
@@ -124,10 +125,4 @@ func (s *Server) plasmoVoiceFollowsPort() bool {
 	var settings struct{ Host struct{ Port int } }
 	file := s.settingsOf("plasmovoice", plasmoVoiceFiles)
 	return file.name != "" && toml.Unmarshal([]byte(file.text), &settings) == nil && settings.Host.Port == 0
-}
-
-func (s *Server) bansAddresses() bool {
-	var bans []struct{}
-	text, _ := readText(filepath.Join(s.dir, "banned-ips.json"))
-	return json.Unmarshal(text, &bans) == nil && len(bans) > 0
 }

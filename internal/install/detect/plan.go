@@ -84,7 +84,7 @@ func chooseForwarding(s *Server, mode config.AuthMode, wrapped bool) config.Forw
 		return config.ForwardNone
 	case session && avoidProxySettings:
 		return config.ForwardSession
-	case s.paper != nil && s.paper.velocity != nil && !s.AdmitsOldClients():
+	case s.paper != nil && s.paper.velocity != nil && !s.admitsOldClients():
 		return config.ForwardVelocity
 	// BungeeCord's way is guarded by server-ip alone, so wrap takes it only if there is no other.
 	case s.Spigot && (!session || !wrapped):

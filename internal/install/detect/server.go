@@ -54,8 +54,7 @@ type Server struct {
 	Spigot     bool
 	bungeecord bool
 	paper      *paper // nil on other servers
-	WorldsDir  string
-	modded     bool // mods/ holds a jar
+	modded     bool   // mods/ holds a jar
 	jars       []jar
 	// restartScript is what Spigot runs for /restart.
 	restartScript string
@@ -97,8 +96,8 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// AdmitsOldClients says whether a plugin lets in clients older than the server.
-func (s *Server) AdmitsOldClients() bool {
+// admitsOldClients says whether a plugin lets in clients older than the server.
+func (s *Server) admitsOldClients() bool {
 	return s.HasPlugin("viabackwards") || s.HasPlugin("protocolsupport")
 }
 
@@ -187,9 +186,8 @@ func (s *Server) readProperties(name string) error {
 func (s *Server) readSpigot(name string) (err error) {
 	var file struct {
 		Settings struct {
-			Bungeecord     bool   `yaml:"bungeecord"`
-			RestartScript  string `yaml:"restart-script"`
-			WorldContainer string `yaml:"world-container"` // in bukkit.yml
+			Bungeecord    bool   `yaml:"bungeecord"`
+			RestartScript string `yaml:"restart-script"`
 		} `yaml:"settings"`
 	}
 	file.Settings.RestartScript = "./start.sh"
@@ -199,11 +197,7 @@ func (s *Server) readSpigot(name string) (err error) {
 	if s.Spigot {
 		s.bungeecord, s.restartScript = file.Settings.Bungeecord, file.Settings.RestartScript
 	}
-	_, err = s.readYAML("bukkit.yml", &file)
-	if s.WorldsDir = file.Settings.WorldContainer; !filepath.IsAbs(s.WorldsDir) {
-		s.WorldsDir = filepath.Join(s.dir, s.WorldsDir)
-	}
-	return err
+	return nil
 }
 
 func (s *Server) readPaper() error {

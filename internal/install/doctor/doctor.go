@@ -52,7 +52,6 @@ func (d *doctor) check(ctx context.Context) {
 	d.checkServer(ctx)
 	d.checkForwarding(ctx)
 	d.checkTranslator()
-	d.checkWorlds()
 	d.checkRCON(ctx)
 	d.checkDatabase(ctx)
 }

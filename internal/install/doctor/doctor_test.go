@@ -173,15 +173,6 @@ func TestDoctorPassesAHealthyServer(t *testing.T) {
 }
 
 func TestDoctorFindsEachFault(t *testing.T) {
-	worlds := func() it.Files {
-		f := it.Files{"plugins/config.yml": ""}
-		for _, world := range []string{"world/region", "lobby/region", "world_nether/DIM-1", "world_the_end/DIM1"} {
-			f[world+"/r.0.0.mca"], f[filepath.Dir(world)+"/level.dat"] = "", ""
-		}
-		return f
-	}
-	worldsWithVia := worlds()
-	worldsWithVia["plugins/ViaBackwards.jar"] = ""
 	withoutFiles := func(cfg *config.Config, _ *game, _ *console.Server) { cfg.Backend.ServerDir = "" }
 	answering := func(s site, version int32, answer []byte) site {
 		return s.with(func(s *site) { s.version, s.answer = version, answer })
@@ -212,9 +203,6 @@ func TestDoctorFindsEachFault(t *testing.T) {
 		`FAIL .*forwarding.*\n(.*\n){3}.*same as \[backend`:           paperSite.edited(t, it.Files{it.PaperGlobal: "proxies: {velocity: {enabled: true, online-mode: true, secret: s3cret4}}"}),
 		`FAIL  server files: .*spigot.yml:1`:                          spigotSite.edited(t, it.Files{spigotFile: "settings: 1"}),
 		`WARN .*RCON.*\n.*\n.*\n  broadcast-rcon-to-ops=false`:        spigotSite.edited(t, it.Files{propertiesFile: "broadcast-rcon-to-ops=true"}),
-		`WARN  worlds: .*tell these apart: lobby, world\n`:            spigotSite.edited(t, worlds()),
-		`WARN  worlds: clients before 1.16`:                           paperSite.edited(t, worldsWithVia),
-		`ok    worlds: clients can`:                                   paperSite.edited(t, worlds()),
 		`WARN  container: .*\n.*127.0.0.1 only`:                       paperSite.edited(t, it.Files{propertiesFile: "server-ip=\nserver-port=25565", ".rcon-cli.env": ""}),
 		`FAIL  container: .*\n.*Leave server-ip empty`:                paperSite.edited(t, it.Files{".rcon-cli.env": ""}),
 		`skip  ViaVersion: .*\n.*translator = true.*\n.*handle-pings`: paperSite.with(func(s *site) { s.config = "auth = {mode = 'upstream', upstreams = ['::1']}\n" }),

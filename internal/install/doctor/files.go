@@ -3,14 +3,10 @@ package doctor
 import (
 	"fmt"
 	"net"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/install/detect"
-	"tasidecar/internal/minecraft/protocol"
 )
 
 func (d *doctor) checkFiles() {
@@ -68,63 +64,4 @@ func (d *doctor) checkContainer() {
 	d.report(detect.Warned, subject, i18n.T("container_own_network"),
 		i18n.T("container_own_network_fix", port, d.server.Port),
 		i18n.T("container_firewall"))
-}
-
-// checkWorlds looks for worlds that a client before 1.16 sees as one.
-func (d *doctor) checkWorlds() {
-	subject, s := i18n.T("check_worlds"), d.server
-	if s == nil {
-		return // reported with the server's files
-	}
-	old := s.Before116
-	if d.version != nil && d.version.Protocol >= protocol.V1_8 {
-		old = d.version.Protocol < protocol.V1_16
-	}
-	var alike []string
-	var err error
-	// Vanilla loads one world, whatever else lies in its folder.
-	if s.Spigot && (old || s.AdmitsOldClients()) {
-		alike, err = worldsAlike(s.WorldsDir)
-	}
-	switch {
-	case err != nil:
-		d.report(detect.Warned, subject, err.Error(), i18n.T("worlds_unreadable_fix"))
-	case alike == nil:
-		d.report(detect.Passed, subject, i18n.T("worlds_distinct"))
-	default:
-		d.report(detect.Warned, subject, i18n.T("worlds_alike", strings.Join(alike, "; ")),
-			i18n.T("worlds_alike_harm"),
-			i18n.T("worlds_alike_fix"))
-	}
-}
-
-// worldsAlike lists each set of Bukkit worlds that share a dimension.
-func worldsAlike(dir string) ([]string, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	var overworlds, nethers, ends []string
-	for _, entry := range entries {
-		has := func(name string) bool {
-			_, err := os.Stat(filepath.Join(dir, entry.Name(), name))
-			return err == nil
-		}
-		switch {
-		case !has("level.dat"):
-		case !has("region") && has("DIM-1"):
-			nethers = append(nethers, entry.Name())
-		case !has("region") && has("DIM1"):
-			ends = append(ends, entry.Name())
-		default:
-			overworlds = append(overworlds, entry.Name())
-		}
-	}
-	var alike []string
-	for _, worlds := range [][]string{overworlds, nethers, ends} {
-		if len(worlds) > 1 {
-			alike = append(alike, strings.Join(worlds, ", "))
-		}
-	}
-	return alike, nil
 }

@@ -49,6 +49,10 @@ func Write(ctx context.Context, store *records.Store, dataDir string, files []st
 	if runs, err = draft.CountRuns(ctx); err != nil {
 		return 0, err
 	}
+	// It has players' addresses, and routes that may be secret.
+	if err := os.Chmod(draft.DB().String(), 0o600); err != nil {
+		return 0, err
+	}
 	return runs, draft.DB().MoveTo(ctx, path)
 }
 
