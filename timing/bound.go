@@ -45,7 +45,7 @@ func newBounds() bounds {
 	return bounds{frames: noFrames(), proven: open, paced: open, clockBase: unknown}
 }
 
-func (b *bounds) tick(s sample) {
+func (b *bounds) tick(s sample, rules int) {
 	offset := func(at int64) int64 { return at*1000 - b.ticks*shortestTick }
 	if due := b.row.tick(b.ticks, b.ticks+int64(s.steps), s.value > 0); due != -unknown {
 		b.proven.tick(0, offset(due), b.upper)
@@ -53,6 +53,9 @@ func (b *bounds) tick(s sample) {
 	b.ticks += int64(s.steps)
 	b.upper = offset(s.at + roundingMillis)
 	b.proven.tick(int64(s.value), offset(b.frames.tick(s.value > 0)), b.upper)
+	if rules >= 3 && s.value > 0 {
+		s.steps = min(s.steps, 1) // Only the last of them is known to have come evenly.
+	}
 	b.paced.tick(int64(s.value), b.pace.tick(s, offset(s.at)), b.upper)
 }
 

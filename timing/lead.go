@@ -7,20 +7,34 @@ const mostAtOnce = 10
 // run can have been. Later probes cannot tell, since the client may freeze in between.
 type lead struct {
 	frames frames
-	// In µs. The latest tick fell due after dueAfter. By the latest answer it ran after ranAfter,
-	// if every gap since was full, which takes an honest client's side when its link stalls.
-	dueAfter, ranAfter int64
-	sentBefore         int64 // in ms: the last probe that was answered before the latest tick
-	sent               int64 // and the last of all
-	known              bool
+	// In µs. The latest tick fell due after dueAfter. By the latest answer it ran after ranAfter, and by credit
+	// later still if the gaps that no prompt answer has followed were full. That takes an honest client's side
+	// when its link stalls. It stands for one gap at most, as many as standing still leaves.
+	dueAfter, ranAfter, credit int64
+	sentBefore                 int64 // in ms: the last probe that was answered before the latest tick
+	sent                       int64 // and the last of all
+	lateSince                  int64 // when the first of a row of late answers came
+	known                      bool
 }
 
 func (l *lead) answer(sent, back int64) {
 	if !l.known {
-		*l = lead{frames: noFrames(), dueAfter: -unknown * 1000, sentBefore: -unknown, known: true}
+		*l = lead{frames: noFrames(), dueAfter: -unknown * 1000, ranAfter: -unknown * 1000, sentBefore: -unknown, lateSince: unknown, known: true}
 	}
 	l.frames.answer(sent, back)
-	l.sent, l.ranAfter = sent, (sent-tickMillis)*1000
+	likely, ranAfter := l.ranAfter+l.credit, (sent-tickMillis)*1000
+	if back-sent <= mostExplained {
+		l.lateSince = unknown
+	} else {
+		l.lateSince = min(l.lateSince, back)
+	}
+	// The answers to probes that a stall held up come in a heap, and are old news.
+	if l.sent = sent; l.lateSince <= back && back <= l.lateSince+mostExplained {
+		l.ranAfter = max(l.ranAfter, ranAfter)
+		l.credit = max(0, likely-l.ranAfter)
+	} else {
+		l.ranAfter, l.credit = ranAfter, 0
+	}
 	l.dueAfter = max(l.dueAfter, (sent-(mostAtOnce+1)*tickMillis)*1000)
 }
 
@@ -34,7 +48,8 @@ func (l *lead) tick(s sample) {
 		due, l.sentBefore = max(due, l.sentBefore-roundingMillis), l.sent
 	}
 	l.dueAfter = min(s.at*1000, max(l.dueAfter+int64(s.steps)*shortestTick, due*1000))
-	l.ranAfter = min(s.at*1000, l.ranAfter+int64(s.steps+s.value)*tickMillis*1000)
+	l.ranAfter = min(s.at*1000, l.ranAfter+int64(s.steps)*tickMillis*1000)
+	l.credit = min(l.credit+int64(s.value)*tickMillis*1000, reminderTicks*tickMillis*1000, s.at*1000-l.ranAfter)
 }
 
 // samples gives what a run needs to know of the latest tick, if anything is known.
@@ -45,5 +60,6 @@ func (l *lead) samples(now int64) []sample {
 	ago := func(kind sampleKind, micros int64) sample {
 		return sample{kind: kind, at: now, value: int32(min(max(0, now-micros/1000), longestRun.Milliseconds()))}
 	}
-	return []sample{ago(sampleDueAfter, min(l.dueAfter, l.ranAfter)), ago(sampleRanAfter, max(l.dueAfter, l.ranAfter))}
+	ranAfter := l.ranAfter + l.credit
+	return []sample{ago(sampleDueAfter, min(l.dueAfter, ranAfter)), ago(sampleRanAfter, max(l.dueAfter, ranAfter))}
 }

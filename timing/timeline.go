@@ -74,10 +74,11 @@ type pass struct {
 // finishState is the finishing tick, tightened by those that have come since.
 type finishState struct {
 	place
-	set      bool
-	at       int64
-	gaps     bool
-	lateSince int64 // since then the offset has not fallen by a tick, and the ticks have not paused
+	set        bool
+	at         int64
+	gaps       bool
+	fellSilent bool  // a gap has followed it
+	lateSince  int64 // since then the offset has not fallen by a tick, and the ticks have not paused
 }
 
 func newTimeline(course, revision string, checkpoints int) timeline {
@@ -159,9 +160,9 @@ func (l *timeline) addTick(s sample) {
 	paused := s.at-l.tickAt > int64(s.steps+s.value)*tickMillis+recheckMillis
 	l.tickAt, l.counted, l.maxHidden = s.at, l.counted+int64(s.steps), l.maxHidden+int64(s.value)
 	if s.value > 0 {
-		l.flags |= hasGaps
+		l.flags, l.finish.fellSilent = l.flags|hasGaps, l.finish.set
 	}
-	l.bounds.tick(s)
+	l.bounds.tick(s, l.rules)
 	offset := l.offset()
 	if last := len(l.passes) - 1; last >= 0 {
 		l.passes[last].offset = min(l.passes[last].offset, offset)

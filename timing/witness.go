@@ -18,7 +18,7 @@ type witness struct {
 	dueAfter, ranAfter int64
 
 	startTrip int64 // the latest before the start
-	endTrip   int64 // the least since the finish
+	endTrip   int64 // the least since the finish, for as long as ticks could still show that it was late
 }
 
 func noWitness() witness { return witness{-unknown, -unknown, unknown, unknown} }
@@ -38,7 +38,7 @@ func (w *witness) start(tick, lower int64) {
 func (l *timeline) noteTrip(trip int64) {
 	if w := &l.witness; l.flags&started == 0 {
 		w.startTrip = trip
-	} else if l.finish.set {
+	} else if l.finish.set && (!l.finish.fellSilent || w.endTrip == unknown) {
 		w.endTrip = min(w.endTrip, trip)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"tasidecar/internal/sim/model"
 )
 
 func named(t *testing.T, name string) []Case {
@@ -54,6 +56,17 @@ func TestTheProofCostsAsLittleAsItsTargetsSay(t *testing.T) {
 	for _, row := range rows {
 		if row.Missed() {
 			t.Errorf("%s: errors %v, want %s", row.Name, row.All.Ours, row.Target.Text)
+		}
+	}
+}
+
+// In these runs a stall covers the start or the finish, and the client is silent soon after it.
+func TestAStallIsNotTakenForSlowMotion(t *testing.T) {
+	for _, index := range []int{15, 570, 778, 876, 1561} {
+		var scores Scores
+		c := named(t, "1.9-1.18.1, no stops")[0]
+		if err := scores.add(c.trial(model.Mobile, 1, index), c.trial(model.Mobile, 1, index)); err != nil || scores.Ours[0] != 1 || scores.Estimate[0] != 1 {
+			t.Errorf("run %d: errors %v, estimated %v (%v)", index, scores.Ours, scores.Estimate, err)
 		}
 	}
 }

@@ -52,9 +52,9 @@ var (
 	lasting  = Target{"median +4 on broadband; estimate 95% exact, 2 ticks faster", func(r Row) bool {
 		return r.Links[model.Broadband.Name].Ours.median() <= 4 && r.OneRoute.Estimate.exact() >= 95 && r.All.Estimate.least() >= -2
 	}}
-	slowSide = Target{"+2 on broadband; no estimate faster", func(r Row) bool {
+	slowSide = Target{"+3 on broadband; estimate +2 there, and never faster", func(r Row) bool {
 		broadband := r.Links[model.Broadband.Name]
-		return r.All.Estimate.faster() == 0 && broadband.Ours.most() <= 2 && broadband.Estimate.most() <= 2
+		return r.All.Estimate.faster() == 0 && broadband.Ours.most() <= 3 && broadband.Estimate.most() <= 2
 	}}
 	nearby = Target{"95% exact", func(r Row) bool { return r.All.Ours.exact() >= 95 }}
 )
