@@ -90,7 +90,7 @@ func newSearchSidecar(rng *rand.Rand, s searchSetUp, down *model.Stream) *search
 }
 
 func (c *searchSidecar) plan() {
-	if interval := c.player.ProbeInterval(); interval != c.interval || c.nextAt <= c.probedAt {
+	if interval := c.player.ProbeInterval(epoch.Add(c.now)); interval != c.interval || c.nextAt <= c.probedAt {
 		c.interval, c.nextAt = interval, max(c.now, c.probedAt+model.ProbeDelay(c.rng, cmp.Or(interval, time.Hour)))
 	}
 }

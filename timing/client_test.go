@@ -87,7 +87,7 @@ func (c *client) teleport(to timing.Vec) {
 // answerProbes runs quick frames until the given time.
 func (c *client) answerProbes(until time.Duration) {
 	for !c.noProbes {
-		interval := c.player.ProbeInterval()
+		interval := c.player.ProbeInterval(epoch.Add(until - nearDelay))
 		sent := max(c.probed+interval, c.made-nearDelay)
 		if interval == 0 || sent+nearDelay > until {
 			break

@@ -27,7 +27,7 @@ func TestABotThatDoesNotStopIsTimedExactly(t *testing.T) {
 				if i == stall {
 					c.stalled = c.made + time.Second
 				}
-				if i%2 == 0 && c.player.ProbeInterval() > 0 {
+				if i%2 == 0 && c.player.ProbeInterval(c.time()) > 0 {
 					c.send(timing.Input{Kind: timing.ProbeAnswered, Sent: epoch.Add(c.made - time.Millisecond)})
 				}
 				if state.Pos != last.Pos || c.made-lastAt >= time.Second {

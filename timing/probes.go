@@ -9,6 +9,8 @@ const (
 	eagerMillis = 1400
 	// A probe that was sent sooner than this many ms after the last ordinary one is a dense one.
 	ordinarySpacing = 30
+	// On a good link, round trips and moves are at most this many ms late.
+	calmSpread = 25
 )
 
 // probing is what a connection keeps of its probes.
@@ -18,20 +20,22 @@ type probing struct {
 	denseFrom, denseUntil int64
 }
 
-// ProbeInterval is about how far apart round-trip probes should be just now,
+// ProbeInterval is about how far apart round-trip probes should be at a time,
 // or zero while none could change a time. One under a Tick should be kept to, and never undercut.
-func (p *Player) ProbeInterval() time.Duration {
+func (p *Player) ProbeInterval(at time.Time) time.Duration {
 	if !p.online {
 		return 0
 	}
-	silent, needed, eager := p.counter.silent(), false, false
+	silent, wanted, needed, eager := p.counter.silent(), false, false, false
 	for _, r := range p.runs {
 		if d := &p.probing; silent && r.state == stateRunning && p.now >= d.denseFrom && p.now < d.denseUntil {
 			return millis(denseSpacing)
 		}
 		eager = eager || silent && r.state == stateRunning && r.course.Strictness != StrictNever && p.now < r.base+leadInMillis+eagerMillis
 		// Between its ends, a run whose ticks are counted needs none.
-		needed = needed || r.state == stateFinishing || silent && r.state == stateRunning
+		hides := silent && r.state == stateRunning
+		wanted = wanted || hides
+		needed = needed || r.state == stateFinishing || hides && (r.course.Strictness == StrictNever || !p.isCalm(max(p.now, p.sinceEpoch(at))))
 	}
 	if p.nearStart {
 		for course := range p.inSight(p.pos) {
@@ -46,8 +50,16 @@ func (p *Player) ProbeInterval() time.Duration {
 		return Tick
 	case needed:
 		return 2 * Tick
+	case wanted:
+		return 4 * Tick
 	}
 	return 0
+}
+
+// isCalm reports whether the player is moving, on a link that shows no trouble. The bound then learns little from a probe.
+func (p *Player) isCalm(now int64) bool {
+	c := &p.counter
+	return c.probed && c.probeBack-c.probeSent <= int64(c.bestTrip)+calmSpread && now-c.movedAt <= tickMillis+calmSpread
 }
 
 // probeDensely follows a start: at once, unless the last dense probes were too recent.

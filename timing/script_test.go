@@ -205,7 +205,7 @@ func (s *script) do(verb string, args []string) {
 	case "no-probes":
 		s.noProbes = true
 	case "probes":
-		if got := s.player.ProbeInterval(); (got > 0) != (args[0] == "wanted") {
+		if got := s.player.ProbeInterval(s.time()); (got > 0) != (args[0] == "wanted") {
 			s.t.Fatalf("ProbeInterval() = %v, want probes %s", got, args[0])
 		}
 	case "on", "off":

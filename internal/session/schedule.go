@@ -65,9 +65,9 @@ func (s *Session) askIntervals(at time.Time) {
 }
 
 // nextFlush is when to ask for a write if none has come, or zero if nothing needs one.
-func (s *Session) nextFlush() time.Time {
+func (s *Session) nextFlush(at time.Time) time.Time {
 	c := &s.schedule
-	return sooner(c.updateBy, c.flushFor(c.probed, s.player.timer.ProbeInterval()))
+	return sooner(c.updateBy, c.flushFor(c.probed, s.player.timer.ProbeInterval(at)))
 }
 
 // sooner takes zero for never.
@@ -82,19 +82,19 @@ func sooner(a, b time.Time) time.Time {
 func (s *Session) reschedule(at time.Time) {
 	if s.Current() {
 		s.askIntervals(at)
-		s.setAlarm()
+		s.setAlarm(at)
 	}
 }
 
 // setAlarm sets it for the timer's deadline or the next write.
-func (s *Session) setAlarm() {
+func (s *Session) setAlarm(at time.Time) {
 	if !s.Current() {
 		return
 	}
 	if s.player.timer.WantsCatchUp() {
 		s.Conn.CatchUp()
 	}
-	switch c, next := &s.schedule, sooner(s.player.timer.Deadline(), s.nextFlush()); {
+	switch c, next := &s.schedule, sooner(s.player.timer.Deadline(), s.nextFlush(at)); {
 	case next.Equal(c.ringsAt):
 	case next.IsZero():
 		c.stop()
@@ -117,7 +117,7 @@ func (s *Session) ring() {
 			s.Observe(now, timing.Input{Kind: timing.Wake})
 		}
 		s.askIntervals(now)
-		if due := s.nextFlush(); !due.IsZero() && !now.Before(due) {
+		if due := s.nextFlush(now); !due.IsZero() && !now.Before(due) {
 			s.schedule.flushed = now
 			s.Conn.Flush()
 		}
@@ -137,7 +137,7 @@ func (s *Session) update(at time.Time) {
 		*last, sent = at, true
 		return true
 	}
-	if due(&c.probed, s.player.timer.ProbeInterval()) || s.reader.WantsProbe() {
+	if due(&c.probed, s.player.timer.ProbeInterval(at)) || s.reader.WantsProbe() {
 		c.probed = at
 		if c.probe = s.reader.AppendProbe(c.probe[:0], at); len(c.probe) > 0 {
 			s.Conn.Queue(c.probe)

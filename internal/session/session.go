@@ -105,7 +105,7 @@ func (s *Session) Observe(at time.Time, in timing.Input) {
 	if s.schedule.stale || !isRoutine(in.Kind) {
 		s.reschedule(at)
 	} else {
-		s.setAlarm()
+		s.setAlarm(at)
 	}
 }
 

@@ -55,13 +55,13 @@ func refusal(cfg *config.Config, s *Server) error {
 	return errors.Join(errs...)
 }
 
-// Refusal says why the sidecar must not run in front of the server in cfg's server_dir.
+// Refusal says why the sidecar must not run in front of the server in cfg's server folder.
 // It goes by the files that can be read, since a service may be shown only some.
 func Refusal(cfg *config.Config) error {
-	if cfg.Backend.ServerDir == "" {
+	s := &Server{dir: cfg.ServerFolder()}
+	if s.dir == "" {
 		return nil
 	}
-	s := &Server{dir: cfg.Backend.ServerDir}
 	_ = s.readProperties(propertiesFile) // doctor reports on that file
 	if err := s.readJars(); err != nil {
 		slog.Warn("cannot check that the server's plugins and mods are safe behind the sidecar; let this user read them", "error", err)

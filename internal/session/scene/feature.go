@@ -47,7 +47,11 @@ func Feature() session.Feature {
 			return named && Of(s).owns(id)
 		},
 		Interval: func(s *session.Session, _ time.Time) time.Duration {
-			if review(s); Of(s).upToDate() {
+			sc := Of(s)
+			if len(sc.groups) > 0 { // Most scenes are empty, and this runs at every write.
+				review(s)
+			}
+			if sc.upToDate() {
 				return 0
 			}
 			return timing.Tick

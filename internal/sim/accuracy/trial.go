@@ -79,7 +79,7 @@ func (t *trial) play(strictness timing.Strictness) (result *timing.Result, miss 
 		case firstDue(t.toSidecar):
 			t.receive(t.toSidecar[0])
 			t.toSidecar = t.toSidecar[1:]
-			if interval := t.player.ProbeInterval(); interval > 0 && (interval < t.interval || t.interval == 0) {
+			if interval := t.player.ProbeInterval(epoch.Add(now)); interval > 0 && (interval < t.interval || t.interval == 0) {
 				t.interval, probeAt = interval, max(now, min(probeAt, t.probedAt+model.ProbeDelay(t.rng, interval)))
 			}
 		case probeAt:
@@ -125,7 +125,7 @@ func (t *trial) join() {
 // probe gives the time until the next one.
 func (t *trial) probe(now time.Duration) time.Duration {
 	p := packet{due: t.frames.Next(t.download.Arrival(now)), pingSent: now}
-	if t.probedAt, t.interval = now, t.player.ProbeInterval(); t.interval > 0 || t.reader.WantsProbe() {
+	if t.probedAt, t.interval = now, t.player.ProbeInterval(epoch.Add(now)); t.interval > 0 || t.reader.WantsProbe() {
 		p.payloads = t.via.probe(t, now)
 	}
 	t.toClient = append(t.toClient, p)
