@@ -35,7 +35,8 @@ func (p *Player) ProbeInterval(at time.Time) time.Duration {
 		// Between its ends, a run whose ticks are counted needs none.
 		hides := silent && r.state == stateRunning
 		wanted = wanted || hides
-		needed = needed || r.state == stateFinishing || hides && (r.course.Strictness == StrictNever || !p.isCalm(max(p.now, p.sinceEpoch(at))))
+		// After a gap, the live timer goes by them.
+		needed = needed || r.state == stateFinishing || hides && (r.course.Strictness == StrictNever || r.timeline.maxHidden > 0 || !p.isCalm(max(p.now, p.sinceEpoch(at))))
 	}
 	if p.nearStart {
 		for course := range p.inSight(p.pos) {
