@@ -65,6 +65,14 @@ func TestNoLinkFrameRateOrPathPutsTheBoundBelowTheTruth(t *testing.T) {
 	}
 }
 
+// The 20 ticks of a reminder were once counted from the latest answer, which put the start too late.
+func TestStandingAfterAFreezeDoesNotMoveTheStart(t *testing.T) {
+	rng := model.NewRand(0x6b)
+	for range 20 {
+		checkProof(t, searchSetUp{cadence: timing.SilentCoarse, frame: time.Second / 19, mostDelay: 350, freezes: true, ways: []way{"standing", "hopping", "wall"}}.play(rng))
+	}
+}
+
 // gainer has slow or busy frames at the start, and then quick ones.
 func gainer(rng *rand.Rand) searchSetUp {
 	return searchSetUp{

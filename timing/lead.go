@@ -11,6 +11,7 @@ type lead struct {
 	// later still if the gaps that no prompt answer has followed were full. That takes an honest client's side
 	// when its link stalls. It stands for one gap at most, as many as standing still leaves.
 	dueAfter, ranAfter, credit int64
+	tickRanAfter               int64 // ranAfter, as it was at the latest tick
 	sentBefore                 int64 // in ms: the last probe that was answered before the latest tick
 	sent                       int64 // and the last of all
 	lateSince                  int64 // when the first of a row of late answers came
@@ -19,7 +20,8 @@ type lead struct {
 
 func (l *lead) answer(sent, back int64) {
 	if !l.known {
-		*l = lead{frames: noFrames(), dueAfter: -unknown * 1000, ranAfter: -unknown * 1000, sentBefore: -unknown, lateSince: unknown, known: true}
+		const longAgo = -unknown * 1000
+		*l = lead{frames: noFrames(), dueAfter: longAgo, ranAfter: longAgo, tickRanAfter: longAgo, sentBefore: -unknown, lateSince: unknown, known: true}
 	}
 	l.frames.answer(sent, back)
 	likely, ranAfter := l.ranAfter+l.credit, (sent-tickMillis)*1000
@@ -35,20 +37,24 @@ func (l *lead) answer(sent, back int64) {
 	} else {
 		l.ranAfter, l.credit = ranAfter, 0
 	}
-	l.dueAfter = max(l.dueAfter, (sent-(mostAtOnce+1)*tickMillis)*1000)
 }
 
 func (l *lead) tick(s sample) {
 	if !l.known {
 		return
 	}
-	due := l.frames.tick(s.value > 0)
+	due := max(l.frames.tick(s.value > 0), l.sent-(mostAtOnce+1)*tickMillis)
 	if l.sent != l.sentBefore {
 		// An answer that follows a tick is from a later frame, so that tick's frame did not find this one due.
 		due, l.sentBefore = max(due, l.sentBefore-roundingMillis), l.sent
 	}
 	l.dueAfter = min(s.at*1000, max(l.dueAfter+int64(s.steps)*shortestTick, due*1000))
-	l.ranAfter = min(s.at*1000, l.ranAfter+int64(s.steps)*tickMillis*1000)
+	l.ranAfter += int64(min(s.steps, 1)) * tickMillis * 1000
+	if s.steps > 1 { // All but the last of them may have run before the latest answer.
+		l.ranAfter = max(l.ranAfter, l.tickRanAfter+int64(s.steps)*tickMillis*1000)
+	}
+	l.ranAfter = min(s.at*1000, l.ranAfter)
+	l.tickRanAfter = l.ranAfter
 	l.credit = min(l.credit+int64(s.value)*tickMillis*1000, reminderTicks*tickMillis*1000, s.at*1000-l.ranAfter)
 }
 
