@@ -8,6 +8,7 @@ import (
 
 	"tasidecar/internal/course"
 	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/proxy"
 	"tasidecar/timing"
@@ -23,8 +24,8 @@ const (
 )
 
 // typed takes our command out of the stream, and leaves any other alone.
-func (s *Session) typed(at time.Time, body []byte) proxy.Verdict {
-	command, err := s.Conn.Version.ReadCommand(body)
+func (s *Session) typed(at time.Time, kind protocol.Kind, body []byte) proxy.Verdict {
+	command, err := s.Conn.Version.ReadCommand(kind, body)
 	if len(command.Line) > maxCommandBytes {
 		return proxy.Verdict{}
 	}

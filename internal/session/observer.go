@@ -22,8 +22,8 @@ func (o observer) FromClient(at time.Time, kind protocol.Kind, body []byte) prox
 		if locale, err := protocol.ReadLocale(body); err == nil {
 			s.language.Store(new(i18n.LanguageOf(locale)))
 		}
-	case protocol.Command:
-		return s.typed(at, body)
+	case protocol.Command, protocol.SignedCommand:
+		return s.typed(at, kind, body)
 	case protocol.TabRequest:
 		return s.complete(body)
 	}

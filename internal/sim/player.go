@@ -124,7 +124,7 @@ func (p *Player) handle(payload []byte) error {
 		defer p.mu.Unlock()
 		p.body.awaiting = p.body.awaiting && id != p.teleports
 	case protocol.Command:
-		command, err := p.Version.ReadCommand(body)
+		command, err := p.Version.ReadCommand(protocol.Command, body)
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.commands = append(p.commands, command.Line)

@@ -17,8 +17,8 @@ type TypedCommand struct {
 	Replacement []byte
 }
 
-// ReadCommand decodes a Command body.
-func (v *Version) ReadCommand(body []byte) (TypedCommand, error) {
+// ReadCommand decodes a Command or SignedCommand body.
+func (v *Version) ReadCommand(kind Kind, body []byte) (TypedCommand, error) {
 	r := NewReader(body)
 	line := r.Bytes()
 	if v.Protocol < V1_19 {
@@ -28,7 +28,7 @@ func (v *Version) ReadCommand(body []byte) (TypedCommand, error) {
 		}
 	}
 	command := TypedCommand{Line: string(line), Swallowable: true}
-	if v.Protocol >= V1_19 && v.Protocol < V1_20_5 {
+	if kind == SignedCommand || v.Protocol >= V1_19 && v.Protocol < V1_20_5 {
 		r.Skip(8 + 8) // time and salt
 		signatures := r.VarInt()
 		command.Swallowable = signatures == 0

@@ -62,7 +62,7 @@ func TestOddCommandTreesAreLeftAlone(t *testing.T) {
 
 func TestChatIsNoCommand(t *testing.T) {
 	v, _ := Lookup(340)
-	if got, err := v.ReadCommand(AppendString(nil, "ta top")); err != nil || got.Line != "" || got.Swallowable {
+	if got, err := v.ReadCommand(Command, AppendString(nil, "ta top")); err != nil || got.Line != "" || got.Swallowable {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

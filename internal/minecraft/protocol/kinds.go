@@ -27,7 +27,8 @@ const (
 	ProbeAnswer // a transaction before 1.17, then a pong
 	Settings
 	PluginMessage
-	Command // any typed line before 1.19, then the chat command
+	Command       // any typed line before 1.19, then the chat command
+	SignedCommand // from 1.20.5; ViaBackwards sends every command so, signed or not
 	ChatAcknowledgement
 	ChatSessionUpdate
 	TabRequest // only before 1.13

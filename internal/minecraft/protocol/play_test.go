@@ -103,9 +103,9 @@ func TestPlayFixtures(t *testing.T) {
 			if v.Protocol >= V1_19_3 && v.Protocol < V1_20_5 {
 				command.Replacement = []byte{3, 3}
 			}
-			kind, got, want = Command, results(v.ReadCommand(body)), results(command, nil)
+			kind, got, want = Command, results(v.ReadCommand(Command, body)), results(command, nil)
 		case "signed":
-			kind, got, want = Command, results(v.ReadCommand(body)), results(TypedCommand{Line: "ta top"}, nil)
+			kind, got, want = Command, results(v.ReadCommand(Command, body)), results(TypedCommand{Line: "ta top"}, nil)
 		case "acknowledge":
 			encoded([]byte{3, 3})
 			continue
@@ -158,7 +158,7 @@ func FuzzPlayPackets(f *testing.F) {
 			results(ReadAttachEntity(body)), results(ReadPassengers(body, 1)), results(v.ReadRemovedEntities(body, func(int32) {})),
 			results(v.ReadEntityType(SpawnEntity, body)), results(v.ReadEntityType(SpawnMob, body)),
 			results(v.ReadProbe(Probe, body)), results(ReadLocale(body)), results(ReadPluginMessage(body)),
-			results(v.ReadCommand(body)), results(ReadTabRequest(body)), results(ReadTabReply(body)),
+			results(v.ReadCommand(Command, body)), results(ReadTabRequest(body)), results(ReadTabReply(body)),
 			results(v.ReadMessage(body)), results(v.ReadText(body)),
 		)
 		if len(decoded) > 2000+30*len(body) {

@@ -41,6 +41,7 @@ const kinds = {
     Settings: 'settings',
     PluginMessage: 'custom_payload',
     Command: 'chat chat_command',
+    SignedCommand: 'chat_command_signed',
     ChatAcknowledgement: 'message_acknowledgement',
     ChatSessionUpdate: 'chat_session_update',
     TabRequest: { names: 'tab_complete', to: 340 },

@@ -72,6 +72,7 @@ var packets = [kindCount]packet{
 	Settings:                   {playServerbound, readWhole, []idChange{{47, 0x15}, {107, 0x04}, {335, 0x05}, {338, 0x04}, {477, 0x05}, {759, 0x07}, {760, 0x08}, {761, 0x07}, {762, 0x08}, {764, 0x09}, {766, 0x0A}, {768, 0x0C}, {771, 0x0D}, {775, 0x0E}}},
 	PluginMessage:              {playServerbound, readWhole, []idChange{{47, 0x17}, {107, 0x09}, {335, 0x0A}, {338, 0x09}, {393, 0x0A}, {477, 0x0B}, {755, 0x0A}, {759, 0x0C}, {760, 0x0D}, {761, 0x0C}, {762, 0x0D}, {764, 0x0F}, {765, 0x10}, {766, 0x12}, {768, 0x14}, {771, 0x15}, {775, 0x16}}},
 	Command:                    {playServerbound, readWhole, []idChange{{47, 0x01}, {107, 0x02}, {335, 0x03}, {338, 0x02}, {477, 0x03}, {760, 0x04}, {768, 0x05}, {771, 0x06}, {775, 0x07}}},
+	SignedCommand:              {playServerbound, readWhole, []idChange{{766, 0x05}, {768, 0x06}, {771, 0x07}, {775, 0x08}}},
 	ChatAcknowledgement:        {playServerbound, readWhole, []idChange{{760, 0x03}, {768, 0x04}, {771, 0x05}, {775, 0x06}}},
 	ChatSessionUpdate:          {playServerbound, readWhole, []idChange{{761, 0x20}, {762, 0x06}, {766, 0x07}, {768, 0x08}, {771, 0x09}, {775, 0x0A}}},
 	TabRequest:                 {playServerbound, readWhole, []idChange{{47, 0x14}, {107, 0x01}, {335, 0x02}, {338, 0x01}, {393, -1}}},

@@ -9,7 +9,7 @@ import (
 func lookUpFor(v *Version, kind Kind) func(int32) Kind {
 	switch kind {
 	case AcceptTeleport, MovePos, MovePosRot, MoveRot, MoveStatus, MoveVehicle, TickEnd, PlayerInput, PlayerLoaded, UseItem, PlayerCommand,
-		ClientAbilities, ProbeAnswer, Settings, PluginMessage, Command, ChatAcknowledgement, ChatSessionUpdate, TabRequest,
+		ClientAbilities, ProbeAnswer, Settings, PluginMessage, Command, SignedCommand, ChatAcknowledgement, ChatSessionUpdate, TabRequest,
 		Interact, Attack, PickEntity, SpectateEntity, QueryEntity, AcknowledgeConfiguration:
 		return v.Serverbound
 	case ConfigurationSettings, ConfigurationPluginMessage, AcknowledgeFinish:
@@ -36,7 +36,7 @@ func TestEveryVersionHasWhatItsEraNeeds(t *testing.T) {
 		StartConfiguration: {V1_20_2, last}, AcknowledgeConfiguration: {V1_20_2, last}, TickRate: {V1_20_3, last},
 		TickEnd: {V1_21_2, last}, Rotate: {V1_21_2, last}, EntityTeleport: {V1_21_2, last}, PlayerLoaded: {V1_21_4, last},
 		Attack: {v26_1, last}, SpectateEntity: {v26_1, last}, PickEntity: {V1_21_4, last}, QueryEntity: {V1_13, last}, ChunkBulk: {V1_8, V1_8},
-		SpawnMob: {V1_8, V1_18_2}, MinecartPath: {V1_21_2, last}, Transfer: {V1_20_5, last}, PlayerInput: {V1_21_2, last},
+		SpawnMob: {V1_8, V1_18_2}, MinecartPath: {V1_21_2, last}, Transfer: {V1_20_5, last}, SignedCommand: {V1_20_5, last}, PlayerInput: {V1_21_2, last},
 	}
 	for _, v := range Versions() {
 		for kind := Other + 1; kind < kindCount; kind++ {
