@@ -32,6 +32,8 @@ const (
 
 	// A file may have so many bytes, and so many lists and objects: some 100,000 checkpoints.
 	maxFileSize, maxFileParts = 16 << 20, 600_000
+	// A list or an object can hold any number of values, so the signs that begin one are counted too. A checkpoint has 11.
+	maxFileSigns = 1_700_000
 
 	// sharedMode lets the service read what a scan by root has left.
 	sharedMode = 0o644
@@ -39,7 +41,7 @@ const (
 
 var (
 	errDamaged  = errors.New("is damaged")
-	errTooLarge = fmt.Errorf("it is over %d MiB, or has over %d lists and objects", maxFileSize>>20, maxFileParts)
+	errTooLarge = fmt.Errorf("it is over %d MiB, or has over %d lists and objects, or over %d values", maxFileSize>>20, maxFileParts, maxFileSigns)
 )
 
 type savedPads struct {
@@ -172,5 +174,7 @@ func writeJSON(path string, value any) error {
 
 // isTooLarge looks at a text before it is parsed, which takes many times its size.
 func isTooLarge(data []byte) bool {
-	return len(data) > maxFileSize || bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxFileParts
+	count := func(sign byte) int { return bytes.Count(data, []byte{sign}) }
+	parts := count('[') + count('{')
+	return len(data) > maxFileSize || parts > maxFileParts || parts+count(',')+count(':') > maxFileSigns
 }

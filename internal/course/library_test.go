@@ -147,17 +147,23 @@ func TestAHugeFileOfMarksIsRefused(t *testing.T) {
 	checkpoints := func(n int) string {
 		return `{"version":2,"courses":{"a":{"checkpoints":[` + strings.Repeat("[],", n) + `[]]}}}`
 	}
+	values := func(list string, n int) string {
+		return `{"version":2,"courses":{"a":{` + strings.Replace(list, "...", strings.Repeat("null,", n)+"null", 1) + `}}}`
+	}
 	for content, want := range map[string]string{
-		checkpoints(MaxCheckpoints):        "the limits are",
-		checkpoints(600_000):               "lists and objects",
-		strings.Repeat(" ", 17<<20) + "{}": "over 16 MiB",
+		values(`"start":[...]`, 1_800_000):          "1700000 values",
+		values(`"start":[...]`, 100_000):            "over 256 KiB",
+		values(`"rules":{"forbid":[...]}`, 100_000): "over 256 KiB",
+		checkpoints(MaxCheckpoints):                 "the limits are",
+		checkpoints(600_000):                        "lists and objects",
+		strings.Repeat(" ", 17<<20) + "{}":          "over 16 MiB",
 	} {
 		s := newSite(t)
 		cfg := s.config("")
 		cfg.DataDir = s.dir
 		s.check(os.WriteFile(filepath.Join(s.dir, MarksFile), []byte(content), 0o600))
 		if _, err := Open(cfg); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
+			t.Errorf("got %.200v, want %q", err, want)
 		}
 	}
 }

@@ -84,7 +84,7 @@ type savedCourse struct {
 	Checkpoints      []boxes           `json:"checkpoints,omitempty"`
 	Spawn            *Spawn            `json:"spawn,omitempty"`
 	CheckpointSpawns []*Spawn          `json:"checkpoint_spawns,omitempty"`
-	Rules            map[string]any    `json:"rules,omitempty"`
+	Rules            savedRules        `json:"rules,omitempty"`
 	KeptRevisions    map[string]string `json:"kept_revisions,omitempty"`
 }
 
@@ -114,15 +114,33 @@ func (saved savedCourse) marks() (Marks, error) {
 			m.Checkpoints[i].Spawn = saved.CheckpointSpawns[i]
 		}
 	}
-	err := setting.Read("rules", saved.Rules, func(t *setting.Table) { m.Rules = ReadRules(t) })
+	err := setting.Read("rules", map[string]any(saved.Rules), func(t *setting.Table) { m.Rules = ReadRules(t) })
 	// These two have fields of their own.
 	delete(m.Rules, worldKey)
 	delete(m.Rules, spawnKey)
 	return m, err
 }
 
+// maxPart is the most bytes for one zone, or for one course's rules. Reading either takes many times its size.
+const maxPart = 256 << 10
+
+func unmarshalPart(data []byte, into any) error {
+	if len(data) > maxPart {
+		return fmt.Errorf("a zone, or a course's rules, is over %d KiB", maxPart>>10)
+	}
+	return json.Unmarshal(data, into)
+}
+
+type savedRules map[string]any
+
+func (r *savedRules) UnmarshalJSON(data []byte) error {
+	return unmarshalPart(data, (*map[string]any)(r))
+}
+
 // boxes is a zone in the file: each box is its two corners.
 type boxes [][2][3]int
+
+func (b *boxes) UnmarshalJSON(data []byte) error { return unmarshalPart(data, (*[][2][3]int)(b)) }
 
 func boxesOf(zone timing.Zone) (b boxes) {
 	for _, box := range zone {
