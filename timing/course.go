@@ -137,6 +137,8 @@ type Courses struct {
 	byID  map[string]*Course
 	cells map[cell][]*Course
 	vast  []*Course
+	// listed counts the entries of cells.
+	listed int
 }
 
 // NewCourses indexes courses. The caller must not change their zones
@@ -156,13 +158,16 @@ func NewCourses(courses []Course) *Courses {
 	return set
 }
 
+// maxListed bounds the index to some 50 MB. A start of a few blocks is listed in about 10 cells.
+const maxListed = 500_000
+
 // index lists the course in every cell that is within sight of its start.
 func (c *Courses) index(course *Course) {
 	var cells []cell
 	for _, box := range course.Start {
 		x0, x1 := box.span(0)
 		z0, z1 := box.span(2)
-		if ((x1-x0)/cellSize+1)*((z1-z0)/cellSize+1) > maxCells {
+		if ((x1-x0)/cellSize+1)*((z1-z0)/cellSize+1) > maxCells || c.listed+len(cells) > maxListed {
 			c.vast = append(c.vast, course)
 			return
 		}
@@ -176,6 +181,7 @@ func (c *Courses) index(course *Course) {
 	for _, at := range cells {
 		if !slices.Contains(c.cells[at], course) {
 			c.cells[at] = append(c.cells[at], course)
+			c.listed++
 		}
 	}
 }
