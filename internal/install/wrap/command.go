@@ -79,11 +79,14 @@ func checkPassesOn(command, args []string) error {
 		return nil
 	}
 	launches := launchesOf(slices.Concat(command, args))
-	if slices.ContainsFunc(launches, func(l launch) bool { return slices.Contains(l.args, args[0]) }) {
-		return nil
+	for i, l := range launches {
+		// Without nogui to go by, the last line is taken for the server's.
+		if (l.saysNogui() || i == len(launches)-1) && !slices.Contains(l.args, args[0]) {
+			return errorAt(l.place, i18n.Error("wrap_arguments_lost"))
+		}
 	}
 	if len(launches) > 0 {
-		return errorAt(launches[len(launches)-1].place, i18n.Error("wrap_arguments_lost"))
+		return nil
 	}
 	for _, word := range command {
 		if text, ok := readScript(word); ok && !strings.Contains(text, "$@") && !strings.Contains(text, "%*") {

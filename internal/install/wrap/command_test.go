@@ -45,6 +45,7 @@ func TestACommandIsRefusedAtTheLineToChange(t *testing.T) {
 		{"./start.sh", "./tasidecar wrap -- java -jar server.jar", "start.sh:1: this already"},
 
 		{"./java -server @unix_args.txt --nogui --server-name x", "", ""},
+		{"./start.sh", "screen -dmS geyser java -jar Geyser.jar\njava -jar ViaProxy.jar --config x.yml &\njava -jar server.jar nogui", ""},
 		{"./java -p mods -m a/b.Main", "", ""},
 		{"./start.sh -c", "# java -jar server.jar --port 1\necho java -jar server.jar --port 1\njava -jar server.jar 2>&1 | tee -p log", ""},
 		{"./start.sh", "[ -x \"$JAVA\" -o -h java ] && java -version\nscreen -dmS tunnel playit\nscreen -DmS mc java -jar server.jar", ""},
@@ -60,10 +61,13 @@ func TestACommandIsRefusedAtTheLineToChange(t *testing.T) {
 
 func TestAScriptMustPassOnTheCopiesOfSettings(t *testing.T) {
 	for script, want := range map[string]string{
-		`java -jar server.jar nogui "$@"`:                        "",
-		"java -jar installer.jar\njava -jar server.jar ${@}":     "",
-		`./launcher "$@"`:                                        "",
-		"java -version\njava -jar server.jar nogui\necho \"$@\"": "start.sh:2: this server must",
+		`java -jar server.jar nogui "$@"`:                                      "",
+		"java -jar installer.jar\njava -jar server.jar ${@}":                   "",
+		`./launcher "$@"`:                                                      "",
+		"java -version\njava -jar server.jar nogui\necho \"$@\"":               "start.sh:2: this server must",
+		`java -jar server.jar ${1+"$@"}`:                                       "",
+		"java -jar bot.jar \"$@\"\njava -jar server.jar":                       "start.sh:2: this server must",
+		"java -jar server.jar nogui\njava -Xmx1G -jar server.jar nogui \"$@\"": "start.sh:1: this server must",
 		"./launcher": "start.sh: this server must",
 	} {
 		inFolder(t, files{"start.sh": script})

@@ -42,9 +42,18 @@ var (
 	screenDetaches = regexp.MustCompile(`^-[a-zA-Z]*d[a-zA-Z]*$`)
 )
 
-// launchesOf finds where a command, or a script that it runs, starts Java.
+// launchesOf finds where a command, or a script that it runs, starts the server. A script may start
+// other Java programs too, so if some lines say nogui, only those count.
 func launchesOf(command []string) []launch {
-	return (&scriptReader{linesLeft: maxLines}).command(command, "", 0)
+	all := (&scriptReader{linesLeft: maxLines}).command(command, "", 0)
+	if !slices.ContainsFunc(all, launch.saysNogui) {
+		return all
+	}
+	return slices.DeleteFunc(all, func(l launch) bool { return !l.wrapped && !l.saysNogui() })
+}
+
+func (l launch) saysNogui() bool {
+	return slices.ContainsFunc(l.args, func(arg string) bool { return strings.TrimLeft(arg, "-") == "nogui" })
 }
 
 type scriptReader struct{ linesLeft int }
@@ -87,7 +96,7 @@ func (r *scriptReader) script(name, text string, args []string, depth int) (foun
 			line = line[:len(line)-1] + " " + lines[i+1]
 		}
 		room := maxLineSize
-		line = variable.ReplaceAllStringFunc(strings.NewReplacer(`"$@"`, "$@", `"${@}"`, "$@").Replace(line), func(use string) string {
+		line = variable.ReplaceAllStringFunc(strings.NewReplacer(`${1+"$@"}`, "$@", `"$@"`, "$@", `"${@}"`, "$@").Replace(line), func(use string) string {
 			value, known := values[strings.Trim(use, "${}%")]
 			if room -= len(value); !known || room < 0 {
 				return use

@@ -26,8 +26,12 @@ import (
 	"tasidecar/internal/sidecar"
 )
 
-// detachTime is how long a server gets to appear after its script has ended.
-const detachTime = 500 * time.Millisecond
+const (
+	// detachTime is how long a server gets to appear after its script has ended.
+	detachTime = 500 * time.Millisecond
+	// startTime is how long a large modpack takes to start.
+	startTime = 10 * time.Minute
+)
 
 // Options describe one start. The server's folder is the working directory.
 type Options struct {
@@ -189,7 +193,6 @@ func (w *wrapper) keepOwnFiles(ctx context.Context) error {
 
 // reportProblems runs doctor's checks once the server is up, or has had long enough.
 func reportProblems(ctx context.Context, out io.Writer, prepared *detect.Prepared, cameUp *atomic.Bool) {
-	const startTime = 10 * time.Minute // a large modpack's
 	starting, cancel := context.WithTimeout(ctx, startTime)
 	defer cancel()
 	for sleep(starting, time.Second) && !listens(prepared.Config.RCON.Address) {
