@@ -34,6 +34,7 @@ linters:
           list-mode: lax
           deny: *internal
           allow:
+            - tasidecar/internal/proxy
             - tasidecar/internal/minecraft
             - tasidecar/internal/i18n
         course:

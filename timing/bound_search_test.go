@@ -115,9 +115,10 @@ func (c *searchSidecar) step(in seen) {
 		c.trip = max(c.trip, epoch.Add(in.at).Sub(in.Sent))
 	}
 	for _, o := range model.Step(c.player, epoch.Add(c.now), in.Input) {
-		if o.Kind == timing.Started {
+		switch o.Kind {
+		case timing.Started:
 			c.first = in
-		} else if o.Kind == timing.Finished {
+		case timing.Finished:
 			c.Result = o.Result
 		}
 	}

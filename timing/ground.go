@@ -62,7 +62,8 @@ func (r *run) cover(from, to Vec) {
 	switch r.checkpointState {
 	case checkpointOwed:
 		// From a take-off before two checkpoints, touching another part of the second would skip the first.
-		if !r.hasEarned(to) && !(r.takeOffEarned && r.course.Checkpoints[r.checkpoint].reached(from, to)) {
+		touched := r.takeOffEarned && r.course.Checkpoints[r.checkpoint].reached(from, to)
+		if !touched && !r.hasEarned(to) {
 			return
 		}
 		r.checkpointState, from = checkpointTrusted, to

@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"bytes"
+	"errors"
 	"testing"
 	"time"
 
@@ -24,7 +25,9 @@ func TestAFloodOfPaddedPacketsIsRelayedUnread(t *testing.T) {
 	if read, most := len(player.seen), 9+int(time.Since(began).Seconds()/3); read == 0 || read > most {
 		t.Errorf("%d of %d were inflated, want 1 to %d", read, count, most)
 	}
-	await(t, player.faults)
+	if err := await(t, player.faults); !errors.Is(err, errInflation) {
+		t.Errorf("the fault is %v", err)
+	}
 
 	client.send(packet(v, protocol.Command, "drop"))
 	pass(client, server, other(1))
