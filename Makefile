@@ -16,7 +16,7 @@ quick:
 test: $(NODE_MODULES)
 	scripts/need.sh gcc postgres chromium systemd-analyze
 	GORACE=atexit_sleep_ms=0 go test -race -gcflags='modernc.org/sqlite/lib=-race=false -d=checkptr=0' -count 1 -p 3 -timeout 30m ./...
-	go test ./internal/proxy -run AllocatesNothing # not under the race detector, which allocates
+	go test ./internal/proxy ./internal/config -run 'AllocatesNothing|FillsTheMemory' # not under the race detector, which allocates
 
 lint: $(GOLANGCI_LINT) $(NODE_MODULES)
 	go mod tidy -diff

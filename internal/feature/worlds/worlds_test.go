@@ -145,6 +145,9 @@ func TestACourseInAMultiverseWorldNeedsNoScript(t *testing.T) {
 		w := newSpigot(t, dialect, parkour, main, "flat")
 		w.create("Parkour") // while the sidecar runs
 		alice := w.join("Alice", "Parkour", playtest.V1_8)
+		w.Eventually("the question, which finds the new folder first", func() bool {
+			return slices.ContainsFunc(w.Server.Console.Commands(), func(command string) bool { return strings.Contains(command, "WorldUUID") })
+		})
 		w.ranks(alice, 60)
 		w.ranksNowhere(alice, "flat", "Parkour")
 	}

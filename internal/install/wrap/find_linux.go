@@ -27,7 +27,7 @@ func findServer(dir string) (runs func() bool) {
 				return false
 			}
 			environment, _ := os.ReadFile(process + "/environ")
-			starting := marker != nil && time.Since(marker.ModTime()) < startTime
+			starting := marker == nil || time.Since(marker.ModTime()) < startTime
 			return slices.Contains(strings.Split(string(environment), "\x00"), startedByUs) && (starting || hasWorldOpen(process))
 		}
 		if runs() {

@@ -2,6 +2,7 @@ package accuracy
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,7 +50,9 @@ func TestTheProofCostsAsLittleAsItsTargetsSay(t *testing.T) {
 	if testing.Short() {
 		t.Skip("slow")
 	}
-	rows, err := Measure(t.Context(), pingCases(), 100, 2)
+	// The second family differs only in its threshold.
+	cases := slices.DeleteFunc(pingCases(), func(c Case) bool { return c.Target.met == nil || strings.HasPrefix(c.Name, silentFamilies[1].Name) })
+	rows, err := Measure(t.Context(), cases, 100, 2)
 	if err != nil {
 		t.Fatal(err)
 	}
