@@ -73,6 +73,20 @@ func TestStandingAfterAFreezeDoesNotMoveTheStart(t *testing.T) {
 	}
 }
 
+// The ticks that catch up were once counted from the answer before them, which hid half a second.
+func TestAFreezeBeforeTheStartHidesNoSlowMotion(t *testing.T) {
+	rng := model.NewRand(3)
+	for range 5 {
+		run := searchSetUp{
+			cadence: timing.TickEnds, frame: time.Second / 2, mostDelay: 2000, freezes: true, disturbed: true,
+			slowTick: 55 * time.Millisecond, ways: []way{"standing", "walking"},
+		}.play(rng)
+		if gain := run.took - run.Time; gain > time.Second+2*timing.Tick+run.waited {
+			t.Errorf("it took %v and got %v", run.took, run.Time)
+		}
+	}
+}
+
 // gainer has slow or busy frames at the start, and then quick ones.
 func gainer(rng *rand.Rand) searchSetUp {
 	return searchSetUp{

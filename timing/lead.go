@@ -1,8 +1,5 @@
 package timing
 
-// mostAtOnce is how many ticks a frame runs. It loses the rest for good.
-const mostAtOnce = 10
-
 // lead follows all the ticks of a connection, to know how early the one that starts a
 // run can have been. Later probes cannot tell, since the client may freeze in between.
 type lead struct {
@@ -12,16 +9,14 @@ type lead struct {
 	// when its link stalls. It stands for one gap at most, as many as standing still leaves.
 	dueAfter, ranAfter, credit int64
 	tickRanAfter               int64 // ranAfter, as it was at the latest tick
-	sentBefore                 int64 // in ms: the last probe that was answered before the latest tick
-	sent                       int64 // and the last of all
 	lateSince                  int64 // when the first of a row of late answers came
-	known                      bool
+	known, silent              bool
 }
 
 func (l *lead) answer(sent, back int64) {
 	if !l.known {
 		const longAgo = -unknown * 1000
-		*l = lead{frames: noFrames(), dueAfter: longAgo, ranAfter: longAgo, tickRanAfter: longAgo, sentBefore: -unknown, lateSince: unknown, known: true}
+		*l = lead{frames: noFrames(), dueAfter: longAgo, ranAfter: longAgo, tickRanAfter: longAgo, lateSince: unknown, known: true}
 	}
 	l.frames.answer(sent, back)
 	likely, ranAfter := l.ranAfter+l.credit, (sent-tickMillis)*1000
@@ -31,7 +26,7 @@ func (l *lead) answer(sent, back int64) {
 		l.lateSince = min(l.lateSince, back)
 	}
 	// The answers to probes that a stall held up come in a heap, and are old news.
-	if l.sent = sent; l.lateSince <= back && back <= l.lateSince+mostExplained {
+	if l.lateSince <= back && back <= l.lateSince+mostExplained {
 		l.ranAfter = max(l.ranAfter, ranAfter)
 		l.credit = max(0, likely-l.ranAfter)
 	} else {
@@ -43,17 +38,18 @@ func (l *lead) tick(s sample) {
 	if !l.known {
 		return
 	}
-	due := max(l.frames.tick(s.value > 0), l.sent-(mostAtOnce+1)*tickMillis)
-	if l.sent != l.sentBefore {
-		// An answer that follows a tick is from a later frame, so that tick's frame did not find this one due.
-		due, l.sentBefore = max(due, l.sentBefore-roundingMillis), l.sent
-	}
+	due := l.frames.tick(s.value > 0)
 	l.dueAfter = min(s.at*1000, max(l.dueAfter+int64(s.steps)*shortestTick, due*1000))
 	l.ranAfter += int64(min(s.steps, 1)) * tickMillis * 1000
 	if s.steps > 1 { // All but the last of them may have run before the latest answer.
 		l.ranAfter = max(l.ranAfter, l.tickRanAfter+int64(s.steps)*tickMillis*1000)
 	}
 	l.ranAfter = min(s.at*1000, l.ranAfter)
+	// Ticks that catch up after a freeze put it too late, and a late answer cannot correct that.
+	// A silent client's dueAfter is too loose to do so.
+	if l.silent = l.silent || s.value > 0; !l.silent && l.lateSince != unknown && due > -unknown {
+		l.ranAfter = min(l.ranAfter, l.dueAfter+mostExplained/2*1000)
+	}
 	l.tickRanAfter = l.ranAfter
 	l.credit = min(l.credit+int64(s.value)*tickMillis*1000, reminderTicks*tickMillis*1000, s.at*1000-l.ranAfter)
 }
