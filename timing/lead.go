@@ -1,5 +1,9 @@
 package timing
 
+// mostOverdue is how many ms before an answer the next tick can have fallen due: a frame runs
+// ten ticks at most, and may have spent as long on its packets.
+const mostOverdue = 1000
+
 // lead follows all the ticks of a connection, to know how early the one that starts a
 // run can have been. Later probes cannot tell, since the client may freeze in between.
 type lead struct {
@@ -39,7 +43,7 @@ func (l *lead) tick(s sample) {
 		return
 	}
 	due := l.frames.tick(s.value > 0)
-	l.dueAfter = min(s.at*1000, max(l.dueAfter+int64(s.steps)*shortestTick, due*1000))
+	l.dueAfter = min(s.at*1000, max(l.dueAfter+int64(s.steps)*shortestTick, max(due, l.frames.sent[0]-mostOverdue)*1000))
 	l.ranAfter += int64(min(s.steps, 1)) * tickMillis * 1000
 	if s.steps > 1 { // All but the last of them may have run before the latest answer.
 		l.ranAfter = max(l.ranAfter, l.tickRanAfter+int64(s.steps)*tickMillis*1000)
