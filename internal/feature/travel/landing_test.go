@@ -48,7 +48,8 @@ func onServer(r playtest.Runner) *sim.Player { return r.World.Server.Player(r.Na
 // pastHighCheckpoint joins, and runs to the gap after the checkpoint.
 func pastHighCheckpoint(w *playtest.World, name string, version int32) playtest.Runner {
 	r := w.Join(name, version)
-	playtest.Must(w.T, r.Type("/ta join high"))
+	// Until that teleport is answered, a fall would count as one that it has to cushion too.
+	r.Ask("/ta join high", "You are at")
 	arrives(r, high(1.5))
 	walks(r, high(16))
 	return r
