@@ -6,7 +6,7 @@ FUZZTIME ?= 5m
 .PHONY: quick test lint soak bench fuzz minestom dist
 
 quick:
-	scripts/need.sh postgres systemd-analyze
+	scripts/need.sh postgres pgbouncer systemd-analyze
 	go test -short -p 4 $$(go list ./... | grep -v /e2e)
 
 # Three packages at a time: several start servers, browsers and bots of their own.
@@ -14,7 +14,7 @@ quick:
 # SQLite's translated C runs several times slower under the race detector, which cannot see its memory anyway.
 # Leave the Go around it instrumented: its copies of generic code serve the whole program.
 test: $(NODE_MODULES)
-	scripts/need.sh gcc postgres chromium systemd-analyze
+	scripts/need.sh gcc postgres pgbouncer chromium systemd-analyze
 	GORACE=atexit_sleep_ms=0 go test -race -gcflags='modernc.org/sqlite/lib=-race=false -d=checkptr=0' -count 1 -p 3 -timeout 30m $$(go list ./... | grep -v /sim/accuracy)
 	go test ./internal/sim/accuracy # only arithmetic, which the race detector makes ten times slower
 	go test ./internal/proxy ./internal/config -run 'AllocatesNothing|FillsTheMemory' # not under the race detector, which allocates

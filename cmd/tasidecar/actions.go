@@ -1,11 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"os/user"
 	"time"
 
 	"github.com/google/uuid"
@@ -22,7 +19,7 @@ type actionsCmd struct {
 }
 
 func (*actionsCmd) Help() string {
-	return "Lists strikes, hidings, resets, season ends and their undoing, from the game and the shell, the newest first."
+	return "Lists strikes, hidings, resets, season ends, their undoing, and answers to changes, from the game and the shell, the newest first."
 }
 
 type actionJSON struct {
@@ -89,13 +86,4 @@ func describeAction(a records.Action) string {
 		text += ": " + printable(a.By.Reason)
 	}
 	return text
-}
-
-// asShellUser has the store note who ran this command.
-func asShellUser(ctx context.Context, reason string) context.Context {
-	var name string
-	if current, err := user.Current(); err == nil {
-		name = current.Username
-	}
-	return records.WithActor(ctx, records.Actor{Name: cmp.Or(os.Getenv("SUDO_USER"), name, "somebody") + " (shell)", Reason: reason})
 }

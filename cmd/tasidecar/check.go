@@ -10,6 +10,7 @@ import (
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/course"
+	"tasidecar/internal/records"
 	"tasidecar/timing"
 )
 
@@ -19,10 +20,10 @@ type checkCmd struct {
 
 func (c *checkCmd) Help() string {
 	return "Reads the config and the secret files that it names, and lists every problem with its line. " +
-		"It opens no port and writes nothing. Warnings do not make it fail."
+		"It says which changes would wait for an admin. It opens no port and changes nothing. Warnings do not make it fail."
 }
 
-func (c *checkCmd) Run(context.Context) error {
+func (c *checkCmd) Run(ctx context.Context) error {
 	cfg, library, err := c.openCourses(config.Load)
 	if err != nil {
 		return err
@@ -38,6 +39,7 @@ func (c *checkCmd) Run(context.Context) error {
 	catalog := library.Catalog()
 	warnOfCourses(catalog)
 	adviseStrict(cfg.Path, catalog)
+	warnOfChanges(ctx, cfg, catalog)
 	fmt.Printf("%s is valid. Courses: %d.\n", c.Config, len(catalog.All()))
 	// A container's or a rented host's time zone is seldom the owner's.
 	const layout = "2006-01-02 15:04 -07:00"
@@ -45,6 +47,23 @@ func (c *checkCmd) Run(context.Context) error {
 		fmt.Printf("Event %q is open from %s to %s.\n", event.ID, event.From.Format(layout), event.To.Format(layout))
 	}
 	return nil
+}
+
+// warnOfChanges says nothing of records that it cannot read, unless a layout has changed.
+func warnOfChanges(ctx context.Context, cfg *config.Config, catalog *course.Catalog) {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	var review records.Review
+	store, err := records.Peek(ctx, storeOptions(cfg))
+	if err == nil {
+		defer store.Close()
+		review, err = store.Review(ctx, catalog)
+	}
+	if err == nil {
+		printQuestions(os.Stderr, "warning: ", review.Questions, catalog)
+	} else if slices.ContainsFunc(catalog.All(), (*course.Course).Waits) {
+		fmt.Fprintln(os.Stderr, "warning: a layout has changed, and the records cannot tell whether that will wait for an admin:", err)
+	}
 }
 
 // comingEvents lists those that have not closed.

@@ -33,7 +33,7 @@ func (c *hideCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	changed, err := db.SetHidden(asShellUser(ctx, c.Reason), player.ID, !c.Undo)
+	changed, err := db.SetHidden(db.asUser(ctx, c.Reason), player.ID, !c.Undo)
 	if err != nil {
 		return err
 	}

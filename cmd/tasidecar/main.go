@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"syscall"
 	"time"
+	_ "time/tzdata" // Without zone files, as in a small image, TZ=Asia/Tokyo would mean UTC.
 
 	"github.com/alecthomas/kong"
 )
@@ -38,6 +39,7 @@ type cli struct {
 	Run        runCmd        `cmd:"" group:"Running" help:"Start the sidecar."`
 	Doctor     doctorCmd     `cmd:"" group:"Running" help:"Check the server and RCON, and say what to fix."`
 	Courses    coursesCmd    `cmd:"" group:"Running" help:"List the courses and their objectives."`
+	Changes    changesCmd    `cmd:"" group:"Running" help:"Answer the changes that would take times off a ranking."`
 	Scan       scanCmd       `cmd:"" group:"Running" help:"Find start and finish pads in the world files."`
 	Scoreboard scoreboardCmd `cmd:"" group:"Running" help:"Manage the objectives on the server."`
 

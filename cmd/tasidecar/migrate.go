@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 
 	"tasidecar/internal/config"
@@ -24,7 +25,7 @@ It copies everything or nothing, adds no run twice, and leaves the SQLite file a
 }
 
 func (c *migrateCmd) Run(ctx context.Context) error {
-	cfg, err := config.LoadForShell(c.Config)
+	cfg, library, err := c.openCourses(config.LoadForShell)
 	if err != nil {
 		return err
 	}
@@ -56,5 +57,7 @@ func (c *migrateCmd) Run(ctx context.Context) error {
 		return fmt.Errorf("nothing was copied: %w", err)
 	}
 	fmt.Printf("Runs copied: %d. Already there: %d. The SQLite file is unchanged.\n", report.Added, report.Duplicates)
-	return nil
+	review, err := store.Review(ctx, library.Catalog())
+	printQuestions(os.Stderr, "warning: ", review.Questions, library.Catalog())
+	return err
 }

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/user"
 	"strings"
 	"time"
 
@@ -12,7 +15,9 @@ import (
 	"tasidecar/internal/config"
 	"tasidecar/internal/course"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/backup"
 	"tasidecar/internal/records/importers/sheet"
+	"tasidecar/internal/records/local"
 )
 
 // shellRecords is what the commands that read and moderate times work on.
@@ -20,6 +25,8 @@ type shellRecords struct {
 	*records.Store
 	catalog *course.Catalog
 	stored  map[string]records.CourseSummary // by id; has courses that were removed, too
+	dataDir string
+	acted   bool // asUser has been called
 }
 
 func openStore(ctx context.Context, cfg *config.Config) (*records.Store, error) {
@@ -27,7 +34,7 @@ func openStore(ctx context.Context, cfg *config.Config) (*records.Store, error) 
 }
 
 func storeOptions(cfg *config.Config) records.Options {
-	return records.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL)}
+	return records.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL), Sidecar: local.SidecarID(cfg.DataDir)}
 }
 
 func (f configFlag) openRecords(ctx context.Context) (*shellRecords, error) {
@@ -43,11 +50,33 @@ func (f configFlag) openRecords(ctx context.Context) (*shellRecords, error) {
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	r := &shellRecords{Store: s, catalog: library.Catalog(), stored: map[string]records.CourseSummary{}}
+	r := &shellRecords{Store: s, catalog: library.Catalog(), stored: map[string]records.CourseSummary{}, dataDir: cfg.DataDir}
 	for _, c := range courses {
 		r.stored[c.ID] = c
 	}
 	return r, nil
+}
+
+// asUser has the store note who ran this command.
+func (r *shellRecords) asUser(ctx context.Context, reason string) context.Context {
+	var name string
+	if current, err := user.Current(); err == nil {
+		name = current.Username
+	}
+	r.acted = true
+	return records.WithActor(ctx, records.Actor{Name: cmp.Or(os.Getenv("SUDO_USER"), name, "somebody") + " (shell)", Reason: reason})
+}
+
+// Close first keeps a copy of what was decided, since no sidecar may be running to do so.
+func (r *shellRecords) Close() error {
+	if r.acted {
+		ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+		defer cancel()
+		if err := backup.KeepDecisions(ctx, r.Store, r.dataDir); err != nil {
+			fmt.Fprintln(os.Stderr, "warning: this is done, but would not outlast a restore until a sidecar has run:", err)
+		}
+	}
+	return r.Store.Close()
 }
 
 func (r *shellRecords) findCourse(text string) (id string, found bool) {

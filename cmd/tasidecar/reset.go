@@ -32,7 +32,7 @@ func (c *resetCmd) Run(ctx context.Context) error {
 	if c.Undo {
 		change = db.UndoReset
 	}
-	runs, err := change(asShellUser(ctx, ""), id)
+	runs, err := change(db.asUser(ctx, ""), id)
 	if err != nil && !errors.Is(err, records.ErrNotFound) { // the store may not have heard of a new course
 		return err
 	}

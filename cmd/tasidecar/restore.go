@@ -21,7 +21,7 @@ type restoreCmd struct {
 func (*restoreCmd) Help() string {
 	return `Stop the sidecar first. This brings back the records and what was marked in the game, and keeps what it replaces in a folder in data_dir. With PostgreSQL, the database must have no runs.
 
-Finishes that this sidecar has made since the backup are added again, as far as they are under a week old.`
+Finishes that this sidecar has made since the backup are added again, as far as they are under a week old. What admins have done since, such as strikes, resets and the end of a season, stays done, and no reward is paid again.`
 }
 
 func (c *restoreCmd) Run(ctx context.Context) error {
@@ -39,8 +39,11 @@ func (c *restoreCmd) Run(ctx context.Context) error {
 		return err
 	}
 	fmt.Printf("Restored %s.\n", strings.Join(append([]string{countOf(done.Runs, "run")}, done.Files...), ", "))
-	if done.Recovered > 0 {
-		fmt.Printf("Added %s made since the backup. Strike again any that were struck.\n", countOf(done.Recovered, "run"))
+	if n := done.Recovered.Finishes; n > 0 {
+		fmt.Printf("Added %s made since the backup.\n", countOf(n, "run"))
+	}
+	if n := done.Recovered.Decisions; n > 0 {
+		fmt.Printf("Repeated %s by admins since the backup; \"tasidecar actions\" lists them.\n", countOf(n, "action"))
 	}
 	if done.Replaced != "" {
 		fmt.Printf("What was there before is in %s.\n", done.Replaced)

@@ -72,6 +72,6 @@ func printScanReport(report course.Report, catalog *course.Catalog) {
 		fmt.Printf("removed  %s\n", id)
 	}
 	if len(report.Added)+len(report.Changed)+len(report.Removed) > 0 {
-		fmt.Println("A running sidecar takes this up at its next scan or reload.")
+		fmt.Println("A running sidecar takes this up at its next scan or reload. \"tasidecar changes\" lists what would wait for you.")
 	}
 }

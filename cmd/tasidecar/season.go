@@ -66,7 +66,7 @@ func (c *seasonEndCmd) Run(ctx context.Context) error {
 		return err
 	}
 	defer db.Close()
-	ctx = asShellUser(ctx, "")
+	ctx = db.asUser(ctx, "")
 	if c.Undo {
 		return c.undo(ctx, db)
 	}

@@ -29,7 +29,7 @@ func (c *strikeCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	changed, err := db.SetStruck(asShellUser(ctx, c.Reason), run.ID, !c.Undo)
+	changed, err := db.SetStruck(db.asUser(ctx, c.Reason), run.ID, !c.Undo)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/local"
+	"tasidecar/internal/sim/recordstest"
 	"tasidecar/timing"
 )
 
@@ -70,11 +71,11 @@ func (s *soak) awaitRest(db *records.Store, journal *local.File) (runs []records
 				return false
 			}
 		}
-		due, err := journal.DueRewards(s.Context(), 1)
+		due, err := recordstest.Owed(s.Context(), journal)
 		s.check(err)
-		state = fmt.Sprint("the scoreboard equals the store; rewards are due: ", len(due) > 0)
+		state = fmt.Sprint("the scoreboard equals the store; rewards that are due: ", due)
 		commands = s.server.Console.Commands()
-		return len(due) == 0 && len(export()) == len(runs)
+		return due == 0 && len(export()) == len(runs)
 	})
 	return runs, commands
 }

@@ -35,6 +35,7 @@ type Config struct {
 	Pads     Pads
 	Commands course.Commands
 	Database Database
+	Backup   Backup
 	Web      Listener
 	Metrics  Listener
 	Discord  Discord
@@ -190,6 +191,13 @@ type Pads struct {
 type Database struct {
 	// URL is PostgreSQL's, or empty for SQLite in DataDir.
 	URL Secret
+}
+
+// Backup says when the sidecar backs up by itself.
+type Backup struct {
+	// Schedule is an expression that cron.ParseStandard accepts, or empty for never.
+	Schedule string
+	Keep     int
 }
 
 // Listener is an optional port.

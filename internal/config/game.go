@@ -36,6 +36,14 @@ func (c reader) readRuns(t *setting.Table) {
 	}
 }
 
+func (c reader) readBackup(t *setting.Table) {
+	keep, _ := t.Get("keep").Integer(1, 1000)
+	c.Backup.Keep = cmp.Or(keep, 7)
+	if schedule := t.Get("schedule"); schedule.Raw != "" {
+		c.Backup.Schedule = readSchedule(schedule, "@daily")
+	}
+}
+
 // readSchedule reads a cron expression.
 func readSchedule(v setting.Value, standard string) string {
 	text, ok := v.Word(standard)

@@ -97,6 +97,7 @@ func (c reader) read(root *setting.Table) {
 	c.readPads(root.Section("pads"))
 	c.Commands = course.ReadCommands(root.Section("commands"))
 	c.readDatabase(root.Section("database"))
+	c.readBackup(root.Section("backup"))
 	c.readDiscord(root.Section("discord"))
 	c.readCourses(root)
 	c.readEvents(root)

@@ -2,7 +2,9 @@ package config
 
 import (
 	"cmp"
+	"net/netip"
 	"net/url"
+	"os"
 	"strings"
 
 	"tasidecar/internal/i18n/input/setting"
@@ -144,7 +146,17 @@ func (c reader) readDatabase(t *setting.Table) {
 	if secret.plain != "" && !isPostgresURL(text) {
 		secret.Problem(`is not a PostgreSQL URL; write it like "postgres://user:password@host/database", ` +
 			`with signs in the password percent-encoded, or remove it to use SQLite`)
+	} else if secret.plain != "" && isUnverified(text) {
+		secret.Warn(`does not check who the database is, so somebody on the way could read the password; end the URL with "?sslmode=verify-full"`)
 	}
+}
+
+// isUnverified is true of a database on another machine whose certificate is not checked.
+func isUnverified(postgresURL string) bool {
+	u, _ := url.Parse(postgresURL)
+	address, _ := netip.ParseAddr(u.Hostname())
+	local := u.Hostname() == "" || u.Hostname() == "localhost" || address.IsLoopback()
+	return !local && cmp.Or(u.Query().Get("sslmode"), os.Getenv("PGSSLMODE")) != "verify-full"
 }
 
 // isPostgresURL refuses an "@" that does not plainly end the password. Part of

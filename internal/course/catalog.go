@@ -26,9 +26,9 @@ type Catalog struct {
 
 	site
 
-	events []Event
-	strays []StrayPad
-	notes  []string
+	events, wantedEvents []Event
+	strays               []StrayPad
+	notes                []string
 }
 
 // All lists the courses: those in the config in its order, then the others by id.
@@ -49,13 +49,21 @@ func (c *Catalog) Drafts() []*Course {
 	return slices.SortedFunc(maps.Values(c.drafts), func(a, b *Course) int { return strings.Compare(a.ID, b.ID) })
 }
 
-// FindWithDrafts is Find for those who edit courses.
+// FindWithDrafts is Find for those who edit courses, and so gives each as it is wanted.
 func (c *Catalog) FindWithDrafts(text string) *Course {
 	key := NameKey(text)
-	return cmp.Or(c.courseOrDraft(key), c.byName[key], c.draftsByName[key], c.courseOrDraft(IDFor(text)))
+	if named := c.byName[key]; named != nil && c.courseOrDraft(key) == nil {
+		return named.Wanted()
+	}
+	return cmp.Or(c.courseOrDraft(key), c.draftsByName[key], c.courseOrDraft(IDFor(text)))
 }
 
-func (c *Catalog) courseOrDraft(id string) *Course { return cmp.Or(c.byID[id], c.drafts[id]) }
+func (c *Catalog) courseOrDraft(id string) *Course {
+	if course := c.byID[id]; course != nil {
+		return course.Wanted()
+	}
+	return c.drafts[id]
+}
 
 // Match is Find for someone who may type only the beginning of an id or a name.
 // It gives several courses if it cannot tell which is meant.
@@ -86,8 +94,11 @@ func (c *Catalog) Match(text string) []*Course {
 	return matches
 }
 
-// Events lists the config's events, each with the ids of its courses.
+// Events lists the config's events, each with the ids of its courses, and on the terms that are in force.
 func (c *Catalog) Events() []Event { return c.events }
+
+// WantedEvents is Events on the terms that the config gives.
+func (c *Catalog) WantedEvents() []Event { return c.wantedEvents }
 
 // Event gives the event that someone means by an id or a name, or nil.
 func (c *Catalog) Event(text string) *Event {
@@ -102,7 +113,7 @@ func (c *Catalog) Event(text string) *Event {
 	return &c.events[i]
 }
 
-func (c *Catalog) addEvents(cfg Settings) {
+func (c *Catalog) addEvents(cfg Settings, inForce map[string]Event) {
 	for _, event := range cfg.Events {
 		var ids []string
 		for _, written := range event.Courses {
@@ -110,6 +121,7 @@ func (c *Catalog) addEvents(cfg Settings) {
 			if course := c.Find(written); course != nil {
 				id = course.ID
 			} else {
+				event.Unknown = append(event.Unknown, id)
 				c.note(`%s:%d: event %q lists %q, but there is no such course; "tasidecar courses" shows those that exist`,
 					cfg.Path, event.Line, event.ID, written)
 			}
@@ -118,6 +130,10 @@ func (c *Catalog) addEvents(cfg Settings) {
 			}
 		}
 		event.Courses = ids
+		c.wantedEvents = append(c.wantedEvents, event)
+		if terms, differ := inForce[event.ID]; differ {
+			event.Courses, event.From, event.To, event.Scoring, event.Earlier = terms.Courses, terms.From, terms.To, terms.Scoring, terms.Earlier
+		}
 		c.events = append(c.events, event)
 	}
 }
@@ -167,7 +183,10 @@ func (c *Catalog) index() {
 		named := course.Course
 		named.World = anvil.Canonical(course.scriptWorld, c.levelName)
 		told, scripted = append(told, course.Course), append(scripted, named)
-		c.locate(course)
+		if c.locate(course); course.Waits() {
+			course.wanted.Short, course.wanted.World = course.Short, anvil.Canonical(course.wanted.World, c.levelName)
+			c.locate(course.wanted)
+		}
 	}
 	c.draftsByName = map[string]*Course{}
 	for _, draft := range slices.Backward(c.Drafts()) {

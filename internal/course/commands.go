@@ -23,8 +23,8 @@ var (
 // Commands holds console commands, with no leading slash. Each has only the
 // placeholders that its list offers; other braces are plain text.
 type Commands struct {
-	OnStart, OnCheckpoint                        []string
-	OnFinish, OnFirst, OnMedal, OnBest, OnRecord []string
+	OnStart, OnCheckpoint                                 []string
+	OnFinish, OnFirst, OnDaily, OnMedal, OnBest, OnRecord []string
 }
 
 // ReadCommands reads a table that has lists of commands and no other rule.

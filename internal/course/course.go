@@ -55,10 +55,14 @@ type Course struct {
 	checkpointSpawns []*Spawn
 	// scriptWorld is the world that was saved, as a script would name it, and home the one that it is really in.
 	scriptWorld, home string
+	// sourceWorld is World as the sources gave it.
+	sourceWorld string
 	// padsFolder is the name of the world's folder, if pads say which world that is.
 	padsFolder string
 	// A loose course is yet to be tied to a world. A restated one has had its tie written into the config.
 	loose, restated bool
+	// wanted is nil unless a change of the layout waits.
+	wanted *Course
 }
 
 // PlainName is the name without its colour codes.

@@ -118,16 +118,14 @@ func (l *Library) PlanRemoval(id string) (*Edit, error) {
 func (l *Library) PlanUndo(done *Edit) (*Edit, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	// Undoing a later edit may have kept the times, which is no change of layout.
-	now := l.marked[done.ID]
-	if now.kept = done.to.kept; differs(now, done.to) {
+	if differs(l.marked[done.ID], done.to) {
 		return nil, ErrChanged
 	}
 	return l.preview(done.ID, done.from), nil
 }
 
 func (l *Library) preview(id string, to Marks) *Edit {
-	after := newCatalog(l.config, l.site, l.regions, withMarks(l.marked, id, to))
+	after := l.newCatalog(withMarks(l.marked, id, to))
 	return &Edit{ID: id, Before: l.Catalog().courseOrDraft(id), After: after.courseOrDraft(id), from: l.marked[id], to: to}
 }
 
@@ -138,15 +136,6 @@ func withMarks(marked map[string]Marks, id string, m Marks) map[string]Marks {
 		delete(changed, id)
 	}
 	return changed
-}
-
-// KeepTimes makes the edited course, which must be ready, go on under an earlier
-// revision. Exactly the times that rank under it then stay in the ranking.
-func (e *Edit) KeepTimes(revision string) {
-	kept := map[string]string{}
-	maps.Copy(kept, e.to.kept)
-	kept[e.After.revision()] = revision
-	e.to.kept = kept
 }
 
 // Apply saves an edit and updates the catalog. It takes turns with other

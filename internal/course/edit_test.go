@@ -153,25 +153,21 @@ func TestRefusedEditsChangeNothing(t *testing.T) {
 	}
 }
 
-func TestKeptTimesLastUntilTheNextChange(t *testing.T) {
+func TestARevisionThatFormat2KeptLastsUntilTheNextChange(t *testing.T) {
 	s := newSite(t)
+	first, err := s.add(s.open(""), whole("a"))
+	s.check(err)
+	path := filepath.Join(s.dir, "data", MarksFile)
+	saved, err := os.ReadFile(path)
+	s.check(err)
+	wt.WriteFile(path, []byte(strings.Replace(string(saved), `"name":`, `"kept_revisions":{"`+first.Revision+`":"earlier"},"name":`, 1)))
 	library := s.open("")
-	first, err := s.add(library, whole("a"))
-	s.check(err)
-	edit, err := plan(library, "a", overworld, finish(20))
-	s.check(err)
-	edit.KeepTimes(first.Revision)
-	s.check(library.Apply(t.Context(), edit))
-	kept := s.open("").Catalog().ByID("a")
-	s.equal([]any{kept.Revision, kept.Finish}, []any{first.Revision, timing.Zone{block(20, 5, 1)}})
+	s.equal(library.Catalog().ByID("a").Revision, "earlier")
 
 	later := s.edit(library, "a", overworld, finish(30))
-	s.equal(later.After.Revision == first.Revision, false)
-	s.refused(ErrChanged)(library.PlanUndo(edit))
+	s.equal(later.After.Revision == "earlier", false)
 	s.apply(library)(library.PlanUndo(later))
-	s.equal(library.Catalog().ByID("a"), kept)
-	s.apply(library)(library.PlanUndo(edit))
-	s.equal(library.Catalog().ByID("a"), first)
+	s.equal(s.open("").Catalog().ByID("a").Revision, "earlier")
 }
 
 func TestAddingAWholeCourseOrADraft(t *testing.T) {

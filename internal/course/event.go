@@ -1,6 +1,9 @@
 package course
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Scoring is how an event adds up its courses.
 type Scoring string
@@ -25,6 +28,21 @@ type Event struct {
 	Scoring  Scoring
 	// OnPlace is in the order of places. Its ranges may overlap.
 	OnPlace []Prize
+	// Unknown has those of Courses that the catalog lacks.
+	Unknown []string
+	// Earlier counts the events that had the id before this one. Only the records know.
+	Earlier int
+}
+
+// PastID is what the records call the event once a later one has taken its id. No config can have such an id.
+func (e Event) PastID() string { return fmt.Sprint(e.ID, ".", e.Earlier+1) }
+
+// Key names the event for good, in what must happen only once.
+func (e Event) Key() string {
+	if e.Earlier == 0 {
+		return e.ID
+	}
+	return e.PastID()
 }
 
 // Prize is the commands for the places from First to Last.

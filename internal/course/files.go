@@ -22,13 +22,16 @@ const (
 	MarksFile = "marked-courses.json"
 	PadsFile  = "pads.json"
 	// TiesFile says which world each course from an earlier release is really in.
-	TiesFile  = "course-worlds.json"
-	padsLock  = "pads.lock"
-	marksLock = "marked-courses.lock"
+	TiesFile = "course-worlds.json"
+	// LayoutsFile has the layout of each course that is in force.
+	LayoutsFile = "course-layouts.json"
+	padsLock    = "pads.lock"
+	marksLock   = "marked-courses.lock"
 
-	padsVersion  = 1
-	tiesVersion  = 1
-	marksVersion = 2
+	padsVersion    = 1
+	tiesVersion    = 1
+	layoutsVersion = 1
+	marksVersion   = 2
 
 	// A file may have so many bytes, and so many lists and objects: some 100,000 checkpoints.
 	maxFileSize, maxFileParts = 16 << 20, 600_000

@@ -2,6 +2,7 @@ package course
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -34,12 +35,21 @@ type Library struct {
 	marked  map[string]Marks
 	// marksSeen is the marks' file when Refresh last looked.
 	marksSeen os.FileInfo
+
+	// layouts and events are in force, in place of what the sources say. layoutsSaved is a hash of the file's.
+	layouts      map[string]layout
+	layoutsSaved [sha256.Size]byte
+	events       map[string]Event
 }
 
 // Open gathers the courses from the config and from data_dir. It writes
 // nothing, and does not scan the worlds: pads are as the last scan left them.
 func Open(cfg Settings) (*Library, error) {
-	l := &Library{dir: cfg.DataDir}
+	layouts, err := readLayouts(cfg.DataDir)
+	if err != nil {
+		return nil, err
+	}
+	l := &Library{dir: cfg.DataDir, layouts: layouts}
 	if err := l.SetConfig(cfg); err != nil {
 		return nil, err
 	}
@@ -78,7 +88,7 @@ func (l *Library) SetConfig(cfg Settings) error {
 	return nil
 }
 
-func (l *Library) rebuild() { l.catalog.Store(newCatalog(l.config, l.site, l.regions, l.marked)) }
+func (l *Library) rebuild() { l.catalog.Store(l.newCatalog(l.marked)) }
 
 // Refresh takes up the marks that another process has saved. It costs one stat
 // while there are none, and reports a damaged file once.
@@ -162,7 +172,7 @@ func (l *Library) Scan(ctx context.Context, progress func(done, total int)) (Rep
 	defer l.mu.Unlock()
 	l.regions = result.Regions
 	l.site.look(l.config)
-	before, after := l.catalog.Load(), newCatalog(l.config, l.site, l.regions, l.marked)
+	before, after := l.catalog.Load(), l.newCatalog(l.marked)
 	// A new catalog is declared to the store and applied to every player.
 	if !reflect.DeepEqual(before, after) {
 		l.catalog.Store(after)
@@ -195,7 +205,7 @@ func newReport(result pads.Result, before, after *Catalog) Report {
 		}
 		if old := before.ByID(course.ID); old == nil {
 			report.Added = append(report.Added, course.ID)
-		} else if old.Revision != course.Revision || old.Name != course.Name {
+		} else if old.Wanted().Revision != course.Wanted().Revision || old.Name != course.Name {
 			report.Changed = append(report.Changed, course.ID)
 		}
 	}

@@ -23,8 +23,8 @@ type Marks struct {
 	Spawn         *Spawn
 	Rules         Rules
 
-	// kept maps the revision that a layout would have to the one that it goes
-	// by, for edits that kept the times.
+	// kept maps the revision that a layout would have to the one that its times are stored
+	// under. Only files of format 2 have it: now the records say which revisions rank together.
 	kept map[string]string
 }
 

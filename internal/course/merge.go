@@ -19,9 +19,10 @@ type parts struct {
 	pads  *padSet
 }
 
-func newCatalog(cfg Settings, site site, regions []pads.Region, marked map[string]Marks) *Catalog {
-	c := &Catalog{drafts: map[string]*Course{}, site: site}
-	padSets := c.groupPads(cfg.Worlds, regions)
+// newCatalog merges the library's sources, with the given marks in place of its own. It needs l.mu.
+func (l *Library) newCatalog(marked map[string]Marks) *Catalog {
+	cfg, c := l.config, &Catalog{drafts: map[string]*Course{}, site: l.site}
+	padSets := c.groupPads(cfg.Worlds, l.regions)
 
 	var ids []string
 	entries := map[string]Entry{}
@@ -48,7 +49,7 @@ func newCatalog(cfg Settings, site site, regions []pads.Region, marked map[strin
 			revision := course.revision()
 			course.Revision = cmp.Or(p.marks.kept[revision], revision)
 			course.StrictRevision = cmp.Or(p.marks.kept[course.strictRevision()], course.strictRevision())
-			c.courses = append(c.courses, course)
+			c.courses = append(c.courses, course.heldBy(l.layouts[id]))
 			for _, flaw := range course.Flaws() {
 				c.note("course %q %s", id, flaw)
 			}
@@ -65,7 +66,7 @@ func newCatalog(cfg Settings, site site, regions []pads.Region, marked map[strin
 	}
 	c.assignShorts()
 	c.index()
-	c.addEvents(cfg)
+	c.addEvents(cfg, l.events)
 	c.noteUnknownBoards(cfg)
 	return c
 }
@@ -148,7 +149,7 @@ func (p parts) merge(id string, defaults Rules) *Course {
 	}
 
 	course.setRules(p.entry.Rules.Over(found).Over(defaults).Over(standard))
-	course.scriptWorld = course.World
+	course.sourceWorld, course.scriptWorld = course.World, course.World
 	if p.usesPads() && course.World == p.pads.world {
 		course.scriptWorld, course.padsFolder = p.pads.scriptWorld, p.pads.folder
 	}

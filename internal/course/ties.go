@@ -1,6 +1,7 @@
 package course
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -61,7 +62,7 @@ func (c *Course) WantsTie(world string) bool {
 func (l *Library) Tie(id, world string) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	c := l.Catalog().courseOrDraft(id)
+	c := cmp.Or(l.Catalog().ByID(id), l.Catalog().drafts[id])
 	switch {
 	case c == nil:
 		return ErrChanged

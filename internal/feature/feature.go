@@ -29,26 +29,28 @@ type Parts struct {
 	ApplyCourses func()
 	Scan         func(context.Context) (course.Report, error)
 	Reload       func() error
+	// Questions gives the changes that were last seen to wait for an admin.
+	Questions func() []records.Question
+
+	// SidecarID tells this sidecar from the others on a network, over restarts too.
+	SidecarID string
 }
 
-// resultLife is how long after an event has closed its result is still announced.
-const resultLife = 24 * time.Hour
+// ResultLife is how long after an event has closed its result is still announced.
+const ResultLife = 24 * time.Hour
 
-// ClaimResult gives the final standings of an event that has just closed, once for each audience, over
-// restarts too. Otherwise it gives nil. An event that is extended after its close has another result.
-func (p Parts) ClaimResult(ctx context.Context, event course.Event, audience string) (*records.Page, error) {
-	key := fmt.Sprint("event ", event.ID, " closed ", event.To.Unix(), " on ", audience)
-	if time.Since(event.To) >= resultLife || p.Recorder.Claimed(key) {
-		return nil, nil
-	}
+// ResultKey is the claim to tell one audience of an event's result.
+func ResultKey(event course.Event, audience string) string {
+	return fmt.Sprint("event ", event.Key(), " closed ", event.To.Unix(), " on ", audience)
+}
+
+// Result gives the final standings of an event, or nil while they can still change. A limit of 0 is no limit.
+func (p Parts) Result(ctx context.Context, event course.Event, limit int) (*records.Page, error) {
 	if final, err := p.Recorder.IsFinal(ctx, event); !final {
 		return nil, err
 	}
-	page, err := p.Store.Board(ctx, records.BoardQuery{Board: records.OverallBoard(records.InEvent(event.ID))})
+	page, err := p.Store.Board(ctx, records.BoardQuery{Board: records.OverallBoard(records.InEvent(event.ID)), Limit: limit})
 	if err != nil {
-		return nil, err
-	}
-	if won, err := p.Recorder.Claim(ctx, key); !won {
 		return nil, err
 	}
 	return &page, nil

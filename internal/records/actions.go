@@ -33,6 +33,8 @@ const (
 	WasReset    ActionKind = "reset"
 	SeasonEnded ActionKind = "season end"
 	Imported    ActionKind = "import"
+	KeptTimes   ActionKind = "keep"
+	BeganAnew   ActionKind = "anew"
 )
 
 // Action is a change that somebody made to the rankings.
@@ -45,7 +47,8 @@ type Action struct {
 	// ToNotify is set until the player has been told of a strike, or of its undoing.
 	ToNotify bool
 
-	Subject    string        // a course's id, a season's name or an import's number
+	Subject    string        // a course's id, a season's name, an import's number or a Question's Subject
+	Detail     string        // what else it takes to do it again
 	Player     uuid.UUID     // for a strike or a hiding
 	PlayerName string        // the latest
 	Run        int64         // for a strike
@@ -57,22 +60,23 @@ func (t *tx) logAction(a Action) {
 	if utf8.RuneCountInString(a.By.Reason) > MaxReason {
 		t.Fail(fmt.Errorf("a reason can have at most %d characters", MaxReason))
 	}
-	a.At = time.Now()
+	// No two have the same date, which is what a copy of one is known by.
+	a.At = time.UnixMilli(max(time.Now().UnixMilli(), t.Number(`SELECT MAX(at) FROM actions`)+1))
 	// The player is not told of a strike that is undone before they have heard of it.
 	a.ToNotify = a.Kind == Struck && t.Exec(`UPDATE actions SET to_notify = FALSE WHERE to_notify AND run = $1`, a.Run) == 0
 	t.insertAction(a)
-	t.nextChange() // so that a reader who watches the head comes to look
 }
 
 func (t *tx) insertAction(a Action) {
 	t.Insert("actions", "id", t.Number(`SELECT MAX(id) FROM actions`)+1, "at", a.At.UnixMilli(),
 		"actor", database.Storable(a.By.Name), "reason", database.Storable(a.By.Reason), "kind", string(a.Kind), "undo", a.Undo,
-		"run", a.Run, "player", uuid.NullUUID{UUID: a.Player, Valid: a.Player != uuid.Nil}, "subject", a.Subject, "to_notify", a.ToNotify)
+		"run", a.Run, "player", uuid.NullUUID{UUID: a.Player, Valid: a.Player != uuid.Nil}, "subject", a.Subject, "detail", a.Detail, "to_notify", a.ToNotify)
+	t.noteEdit() // so that a reader who watches the head comes to look
 }
 
 func (t *tx) actions(rest string, args ...any) []Action {
 	return database.All[Action](t.Tx, `SELECT a.id, a.at, a.actor AS "by.name", a.reason AS "by.reason", a.kind, a.undo, a.to_notify,
-			a.subject, a.player, COALESCE(p.name, '') AS player_name, a.run, r.ms AS time
+			a.subject, a.detail, a.player, COALESCE(p.name, '') AS player_name, a.run, r.ms AS time
 		FROM actions a LEFT JOIN players p ON p.id = a.player LEFT JOIN runs r ON r.id = a.run `+rest, args...)
 }
 

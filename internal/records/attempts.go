@@ -2,6 +2,8 @@ package records
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"tasidecar/internal/records/database"
 
@@ -20,31 +22,49 @@ type FallFrom struct {
 	Block            [3]int
 }
 
-// AddCounts adds attempts that did not end in a finish, and falls.
+// AddCounts adds attempts that did not end in a finish, and falls, and takes them out of the maps. It may leave some for another call.
 func (s *Store) AddCounts(ctx context.Context, unfinished map[PlayerOnCourse]int, falls map[FallFrom]int) error {
-	return s.write(ctx, func(t *tx) {
+	var players []PlayerOnCourse
+	var blocks []FallFrom
+	err := s.write(ctx, func(t *tx) {
 		season := t.currentSeason()
-		for one, n := range unfinished {
+		doSome(t, slices.Collect(maps.Keys(unfinished)), func(one PlayerOnCourse) {
 			t.Exec(`INSERT INTO unfinished (player, season, course, attempts) VALUES ($1, $2, $3, $4)
-				ON CONFLICT (player, season, course) DO UPDATE SET attempts = unfinished.attempts + $4`, one.Player, season, database.Storable(one.Course), n)
-		}
-		for from, n := range falls {
+				ON CONFLICT (player, season, course) DO UPDATE SET attempts = unfinished.attempts + $4`, one.Player, season, database.Storable(one.Course), unfinished[one])
+			players = append(players, one)
+		})
+		doSome(t, slices.Collect(maps.Keys(falls)), func(from FallFrom) {
 			t.Exec(`INSERT INTO falls (course, revision, x, y, z, falls) VALUES ($1, $2, $3, $4, $5, $6)
 				ON CONFLICT (course, revision, x, y, z) DO UPDATE SET falls = falls.falls + $6`,
-				database.Storable(from.Course), database.Storable(from.Revision), from.Block[0], from.Block[1], from.Block[2], n)
-		}
+				database.Storable(from.Course), database.Storable(from.Revision), from.Block[0], from.Block[1], from.Block[2], falls[from])
+			blocks = append(blocks, from)
+		})
 	})
+	if err != nil {
+		return err
+	}
+	for _, one := range players {
+		delete(unfinished, one)
+	}
+	for _, from := range blocks {
+		delete(falls, from)
+	}
+	return nil
 }
 
 // Attempts returns, by course, how often a player has set off in the current season, whether or not they finished.
-func (s *Store) Attempts(ctx context.Context, player uuid.UUID) (attempts map[string]int, err error) {
+// With no courses it takes them all.
+func (s *Store) Attempts(ctx context.Context, player uuid.UUID, courses ...string) (attempts map[string]int, err error) {
 	attempts = map[string]int{}
+	args, where := database.Arguments{player}, ` WHERE player = $1 AND season = `+currentSeason
+	if len(courses) > 0 {
+		where += ` AND course IN ` + database.List(&args, courses)
+	}
 	err = s.read(ctx, func(t *tx) {
 		for row := range database.Each[struct {
 			Course   string
 			Attempts int
-		}](t.Tx, `SELECT course, COUNT(*) AS attempts FROM runs WHERE player = $1 AND season = `+currentSeason+` GROUP BY course
-			UNION ALL SELECT course, attempts FROM unfinished WHERE player = $1 AND season = `+currentSeason, player) {
+		}](t.Tx, `SELECT course, COUNT(*) AS attempts FROM runs`+where+` GROUP BY course UNION ALL SELECT course, attempts FROM unfinished`+where, args...) {
 			attempts[row.Course] += row.Attempts
 		}
 	})

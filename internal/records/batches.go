@@ -36,22 +36,31 @@ func (s *Store) Batches(ctx context.Context) (batches []Batch, err error) {
 // UndoImport deletes the runs of an import, so that a corrected file can be imported in its place, and returns how many.
 func (s *Store) UndoImport(ctx context.Context, batch int64) (runs int, err error) {
 	err = s.write(ctx, func(t *tx) {
-		if t.Exec(`UPDATE imports SET undone = TRUE WHERE id = CAST($1 AS BIGINT) AND NOT undone`, batch) == 0 {
+		at := t.Number(`SELECT at FROM imports WHERE id = CAST($1 AS BIGINT) AND NOT undone`, batch)
+		if at == 0 {
 			t.Fail(fmt.Errorf("import %d: %w", batch, ErrNotFound))
 		}
-		courses := database.All[string](t.Tx, `SELECT DISTINCT course || '' FROM runs WHERE batch = $1`, batch)
-		t.Exec(`DELETE FROM traces WHERE run IN (SELECT id FROM runs WHERE batch = $1)`, batch)
-		runs = t.Exec(`DELETE FROM runs WHERE batch = $1`, batch)
-		for _, course := range courses {
-			t.rebuildCourse(course)
-		}
-		// Players and seasons that only an import brought go with their last runs.
-		t.Exec(`DELETE FROM players WHERE named_at = 0 AND NOT hidden AND NOT EXISTS (SELECT 1 FROM runs WHERE player = players.id)
-			AND NOT EXISTS (SELECT 1 FROM preferences WHERE player = players.id)`)
-		for _, b := range t.periods(`WHERE b.event IS NULL AND b.name <> '' AND b.closes = 0 AND NOT EXISTS (SELECT 1 FROM runs WHERE season = b.id)`) {
-			t.deletePeriod(b.ID)
-		}
-		t.logAction(Action{Kind: Imported, Undo: true, Subject: strconv.FormatInt(batch, 10)})
+		runs = t.undoImport(batch)
+		t.logAction(Action{Kind: Imported, Undo: true, Subject: strconv.FormatInt(batch, 10), Detail: strconv.FormatInt(at, 10)})
 	})
 	return runs, err
+}
+
+func (t *tx) undoImport(batch int64) (runs int) {
+	t.takeTime()
+	t.doJobs()
+	t.Exec(`UPDATE imports SET undone = TRUE WHERE id = $1`, batch)
+	courses := database.All[string](t.Tx, `SELECT DISTINCT course || '' FROM runs WHERE batch = $1`, batch)
+	t.Exec(`DELETE FROM traces WHERE run IN (SELECT id FROM runs WHERE batch = $1)`, batch)
+	runs = t.Exec(`DELETE FROM runs WHERE batch = $1`, batch)
+	for _, course := range courses {
+		t.rebuildCourse(course)
+	}
+	// Players and seasons that only an import brought go with their last runs.
+	t.Exec(`DELETE FROM players WHERE named_at = 0 AND NOT hidden AND NOT EXISTS (SELECT 1 FROM runs WHERE player = players.id)
+		AND NOT EXISTS (SELECT 1 FROM preferences WHERE player = players.id)`)
+	for _, b := range t.periods(`WHERE b.event IS NULL AND b.name <> '' AND b.closes = 0 AND NOT EXISTS (SELECT 1 FROM runs WHERE season = b.id)`) {
+		t.deletePeriod(b.ID)
+	}
+	return runs
 }

@@ -225,6 +225,7 @@ func benchmarkOperations(b *testing.B, s *records.Store, random *rand.Rand) {
 		equal(b, len(named) > 50, true)
 	})
 	measure(b, "bests-of-a-player", func() {
-		must(s.Bests(b.Context(), benchFinish(random).Player))(b)
+		player := benchFinish(random).Player
+		must(s.Bests(b.Context(), player, must(s.NewestBests(b.Context(), player, 10, func(string) bool { return true }))(b)...))(b)
 	})
 }

@@ -141,21 +141,34 @@ type Page struct {
 
 // Board returns a page of a board. An unknown season or event is ErrNotFound; an unknown course has no rows.
 func (s *Store) Board(ctx context.Context, q BoardQuery) (page Page, err error) {
-	q.Course, q.Method, q.Offset = database.Storable(q.Course), database.Storable(q.Method), max(0, q.Offset)
+	err = s.read(ctx, func(t *tx) { page = t.page(q) })
+	return page, err
+}
+
+// Boards is Board for several queries, at less cost.
+func (s *Store) Boards(ctx context.Context, queries []BoardQuery) (pages []Page, err error) {
 	err = s.read(ctx, func(t *tx) {
-		if q.Filter == (Filter{}) && q.Period != AllSeasons {
-			page = t.table(q.Board).page(q)
-		} else {
-			page = pageOf(kinds[q.Kind].recount(t, t.period(q.Period), q.Board), q)
-		}
-		for some := range slices.Chunk(page.Rows, database.ListLimit) {
-			t.fillIn(some)
-		}
-		if page.Own != nil {
-			page.Own = &t.fillIn([]Row{*page.Own})[0]
+		for _, q := range queries {
+			pages = append(pages, t.page(q))
 		}
 	})
-	return page, err
+	return pages, err
+}
+
+func (t *tx) page(q BoardQuery) (page Page) {
+	q.Course, q.Method, q.Offset = database.Storable(q.Course), database.Storable(q.Method), max(0, q.Offset)
+	if q.Filter == (Filter{}) && q.Period != AllSeasons {
+		page = t.table(q.Board).page(q)
+	} else {
+		page = pageOf(kinds[q.Kind].recount(t, t.period(q.Period), q.Board), q)
+	}
+	for some := range slices.Chunk(page.Rows, database.ListLimit) {
+		t.fillIn(some)
+	}
+	if page.Own != nil {
+		page.Own = &t.fillIn([]Row{*page.Own})[0]
+	}
+	return page
 }
 
 // Row returns one player's row of a board, or nil if they have none.

@@ -230,12 +230,11 @@ func (l *league) importRuns(t *testing.T, s *records.Store, random *rand.Rand, c
 }
 
 func (l *league) declare(t *testing.T, s *records.Store) {
-	check(t, s.SetCourses(t.Context(), slices.Collect(maps.Values(l.current().courses))))
 	var events []course.Event
 	for _, e := range l.events {
 		events = append(events, e.Event)
 	}
-	check(t, s.SetEvents(t.Context(), events))
+	beginAnew(t, s, slices.Collect(maps.Values(l.current().courses)), events)
 }
 
 func (l *league) step(t *testing.T, s *records.Store, random *rand.Rand) {

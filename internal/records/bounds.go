@@ -36,6 +36,8 @@ func (s *Store) FillInBounds(ctx context.Context) {
 // fillInSomeBounds looks at the next few runs.
 func (s *Store) fillInSomeBounds(ctx context.Context) (filled int, more bool, err error) {
 	const batch = 50
+	ctx, cancel := context.WithTimeout(ctx, sliceTimeout)
+	defer cancel()
 	var done, last int64
 	var runs []Run
 	err = s.read(ctx, func(t *tx) {

@@ -27,6 +27,8 @@ type Head struct {
 	LogID  string
 	Number int64
 	Season int64 // identifies the current season
+	// Edits rises with each change that is more than a finish or a name: of a course, of an event, or by an action.
+	Edits int64
 }
 
 // Scores are what a scoreboard should show under a name on a course.
@@ -51,31 +53,44 @@ func (t *tx) logChange(player uuid.UUID, course string) {
 		ON CONFLICT (holder, course) DO UPDATE SET number = excluded.number, finish = excluded.finish`, player, course, t.nextChange(), t.recording)
 }
 
+func (t *tx) noteEdit() {
+	t.edited = true
+	t.nextChange()
+}
+
 func (t *tx) saveLastChange() {
 	if t.lastChange != 0 {
-		t.Exec(`UPDATE counters SET last_change = $1`, t.lastChange)
+		t.Exec(`UPDATE counters SET last_change = $1, edits = edits + CASE WHEN $2 THEN 1 ELSE 0 END`, t.lastChange, t.edited)
 	}
 }
 
 // logPlayer logs a change to all the scores under a player's present name.
 func (t *tx) logPlayer(player uuid.UUID) {
 	// Past seasons too: opening one again logs nothing, and its scores must be found under the name.
-	for _, course := range database.All[string](t.Tx, `SELECT DISTINCT course FROM standings WHERE player = $1`, player) {
-		t.logChange(player, course)
-	}
+	before := t.nextChange() - 1
+	t.lastChange = before + int64(t.Exec(`INSERT INTO changes (holder, course, number)
+		SELECT p.holder, s.course, CAST($2 AS BIGINT) + ROW_NUMBER() OVER (ORDER BY s.course)
+		FROM (SELECT DISTINCT course FROM standings WHERE player = $1) s, players p WHERE p.id = $1 AND p.holder IS NOT NULL
+		ON CONFLICT (holder, course) DO UPDATE SET number = excluded.number, finish = FALSE`, player, before))
 }
 
 // Head returns the end of the change log.
 func (s *Store) Head(ctx context.Context) (head Head, err error) {
-	err = s.read(ctx, func(t *tx) {
-		var rereads int
-		t.Row(`SELECT lineage, last_change, season, rereads FROM counters`)(&head.LogID, &head.Number, &head.Season, &rereads)
-		if rereads > 0 {
-			head.LogID += "." + strconv.Itoa(rereads)
-		}
-	})
+	err = s.read(ctx, func(t *tx) { head = t.head() })
 	return head, err
 }
+
+func (t *tx) head() (head Head) {
+	var rereads int
+	t.Row(`SELECT lineage, last_change, season, rereads, edits FROM counters`)(&head.LogID, &head.Number, &head.Season, &rereads, &head.Edits)
+	if rereads > 0 {
+		head.LogID += "." + strconv.Itoa(rereads)
+	}
+	return head
+}
+
+// SameEdits reports whether only finishes and names can differ between two heads.
+func (h Head) SameEdits(other Head) bool { return h.LogID == other.LogID && h.Edits == other.Edits }
 
 // Changes returns the first few changes with after < Number <= through, oldest first.
 func (s *Store) Changes(ctx context.Context, after, through int64, limit int) (changes []Change, err error) {

@@ -43,7 +43,9 @@ func checkFilled(t *testing.T, s *records.Store) {
 	equal(t, []any{traced.Trace, traced.Splits}, []any{[]byte("trace"), []time.Duration{4 * time.Second}})
 	equal(t, must(s.Preference(ctx, must(s.FindPlayer(ctx, "rob"))(t).ID, "timer"))(t), "off")
 	equal(t, must(s.Scores(ctx, "dash", "Rob"))(t).Rank, 3)
-	equal(t, must(s.Course(ctx, "dash"))(t).Course, dash)
+	stored := must(s.Course(ctx, "dash"))(t).Course
+	stored.Secret = false // as any is after an upgrade, until a sidecar declares it
+	equal(t, stored, dash)
 	equal(t, must(s.UndoReset(ctx, "dash"))(t), 1)
 	equal(t, record(t, s, finish("Old", 9400, 9)), records.Placing{Run: 7, Rank: 2, PreviousBest: 9 * time.Second, PreviousRecord: time.Second, Finishes: 2})
 }
@@ -143,5 +145,5 @@ func TestFormat1StillOpens(t *testing.T) {
 	check(t, startRecorder(s).Close(t.Context()))
 	waited := must(s.Run(t.Context(), 8))(t)
 	equal(t, []any{waited.Name, waited.Time, waited.At, waited.Trace}, []any{"Dan", 7 * time.Second, noon, []byte("waited")})
-	equal(t, len(must(journalOf(s).DueRewards(t.Context(), 10))(t)), 1)
+	equal(t, len(must(journalOf(s).Unbilled(t.Context(), 10))(t)), 1)
 }

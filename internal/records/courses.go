@@ -3,13 +3,11 @@ package records
 import (
 	"context"
 	"fmt"
-	"log/slog"
+	"slices"
 	"time"
 
 	"tasidecar/internal/course"
 	"tasidecar/internal/records/database"
-
-	"github.com/google/uuid"
 )
 
 // Course is what the store needs to know of a course.
@@ -19,8 +17,15 @@ type Course struct {
 	Revision     string
 	RankOldTimes bool // whether runs on other revisions rank
 	Medals       course.Medals
+	// Secret hides its route. It holds while any sidecar says so, and after the last has removed the course.
+	Secret bool
 	// StrictRevision is not stored. A course that is found under it takes Revision, with its times.
 	StrictRevision string
+}
+
+// CourseOf gives what the store needs of a course.
+func CourseOf(c *course.Course) Course {
+	return Course{ID: c.ID, Name: c.Name, Revision: c.Revision, StrictRevision: c.StrictRevision, RankOldTimes: c.RankOldTimes, Medals: c.Medals, Secret: !c.Ghosts}
 }
 
 // CourseSummary is a course with the head of its ranking in the current season.
@@ -29,67 +34,6 @@ type CourseSummary struct {
 	Players      int           // how many are ranked
 	Record       time.Duration // 0 if nobody is
 	RecordHolder string
-}
-
-// SetCourses declares the courses in use, and ranks again those whose revision or rule has changed.
-// The runs of a course that is left out are kept.
-func (s *Store) SetCourses(ctx context.Context, courses []Course) error {
-	var unranked []CourseSummary
-	err := s.write(ctx, func(t *tx) {
-		known := map[string]Course{}
-		for _, c := range t.courses() {
-			known[c.ID] = c
-		}
-		for _, c := range courses {
-			c.ID, c.Name, c.Revision = database.Storable(c.ID), database.Storable(c.Name), database.Storable(c.Revision)
-			old := known[c.ID]
-			if old.Revision != "" && old.Revision == c.StrictRevision && old.Revision != c.Revision {
-				t.renameRevision(c.ID, old.Revision, c.Revision)
-				old.Revision = c.Revision
-			}
-			c.StrictRevision = ""
-			if old.Revision != "" && old.Revision != c.Revision && !c.RankOldTimes {
-				unranked = append(unranked, t.course(c.ID))
-			}
-			if c != old {
-				t.declare(old, c)
-			}
-			delete(known, c.ID)
-		}
-		if s.db.IsPostgres() {
-			return // the rest may be another sidecar's
-		}
-		for id := range known {
-			if t.Exec(`DELETE FROM courses WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM runs WHERE course = $1)`, id) > 0 {
-				t.Exec(`DELETE FROM board_courses WHERE course = $1 AND board IN (SELECT id FROM boards WHERE event IS NULL)`, id)
-			}
-		}
-	})
-	if err != nil {
-		return err
-	}
-	for _, c := range unranked {
-		if c.Players > 0 {
-			slog.Warn("a course has changed, so its earlier times no longer rank; to keep them, undo the change or set rank_old_times = true",
-				"course", c.ID, "players", c.Players)
-		}
-	}
-	return nil
-}
-
-func (t *tx) declare(old, c Course) {
-	t.ensureCourse(c.ID)
-	t.Exec(`UPDATE courses SET name = $2, revision = $3, rank_old = $4 WHERE id = $1`, c.ID, c.Name, c.Revision, c.RankOldTimes)
-	if old.Revision == "" {
-		// Times imported before the course was first declared belong to its first revision.
-		t.Exec(`UPDATE runs SET revision = $2 WHERE course = $1 AND revision = ''`, c.ID, c.Revision)
-	}
-	for _, was := range t.rankingsOf(c.ID) {
-		if was.isOpen(time.Now()) {
-			t.reviseRanking(was, ranking{period: was.period, Course: c.ID, Revision: c.Revision, RankOld: c.RankOldTimes, Medals: c.Medals})
-		}
-	}
-	t.nextChange()
 }
 
 // renameRevision changes no ranking: runs that had the new name before get another.
@@ -105,19 +49,22 @@ func (t *tx) renameRevision(course, from, to string) {
 // reviseRanking changes a course's revision, rule or medals on one period.
 func (t *tx) reviseRanking(was, next ranking) {
 	t.saveRanking(next)
-	if was.RankOld != next.RankOld || was.Revision != next.Revision && !next.RankOld {
-		t.rebuildRanking(next)
+	if !was.takesAllOf(next) || !next.takesAllOf(was) {
+		t.start(job{Kind: rankAgain, Board: next.ID, Course: next.Course})
 	}
 	if was.Medals != next.Medals {
-		for _, player := range database.All[uuid.UUID](t.Tx, `SELECT player FROM standings WHERE board = $1 AND course = $2`, next.ID, next.Course) {
-			t.staleTotals[totalOf{next.period, player}] = true
-		}
+		t.start(job{Kind: countMedals, Board: next.ID, Course: next.Course})
 	}
+}
+
+func (t *tx) openRankings(course string) []ranking {
+	return slices.DeleteFunc(t.rankingsOf(course), func(r ranking) bool { return !r.isOpen(time.Now()) })
 }
 
 func (t *tx) ensureCourse(id string) {
 	if t.Exec(`INSERT INTO courses (id, name, revision, rank_old) VALUES ($1, $1, '', FALSE) ON CONFLICT DO NOTHING`, id) > 0 {
 		t.ensureInSeason(id, t.currentSeason())
+		t.noteEdit()
 	}
 }
 
@@ -138,18 +85,22 @@ func (t *tx) ensureInSeason(course string, season int64) string {
 }
 
 const (
-	courseColumns = `c.id, c.name, c.revision, c.rank_old AS rank_old_times, ` + medalColumns
+	courseColumns = `c.id, c.name, c.revision, c.rank_old AS rank_old_times, c.secret, ` + medalColumns
 	medalColumns  = `gold AS "medals.gold", silver AS "medals.silver", bronze AS "medals.bronze"`
 	coursesJoined = ` courses c JOIN board_courses m ON m.course = c.id AND m.board = ` + currentSeason + ` `
 )
 
-func (t *tx) courses() []Course {
-	return database.All[Course](t.Tx, `SELECT `+courseColumns+` FROM`+coursesJoined)
-}
-
 // Courses lists the courses that are declared or have runs, by id.
 func (s *Store) Courses(ctx context.Context) (courses []CourseSummary, err error) {
 	err = s.read(ctx, func(t *tx) { courses = t.summaries(`ORDER BY c.id`) })
+	return courses, err
+}
+
+// BareCourses is Courses at less cost.
+func (s *Store) BareCourses(ctx context.Context) (courses []Course, err error) {
+	err = s.read(ctx, func(t *tx) {
+		courses = database.All[Course](t.Tx, `SELECT `+courseColumns+` FROM`+coursesJoined+`ORDER BY c.id`)
+	})
 	return courses, err
 }
 

@@ -66,6 +66,9 @@ func (s *Store) Import(ctx context.Context, runs iter.Seq2[Run, error], options 
 	err := transact(ctx, func(t *tx) {
 		in.tx = t
 		t.Detach() // the importer checks ctx between rows
+		if t.takeTime(); !options.DryRun {
+			t.doJobs()
+		}
 		if !s.db.IsPostgres() {
 			t.Exec(`PRAGMA cache_size = -` + strconv.Itoa(importCacheKiB))
 		}

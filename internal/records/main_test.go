@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"tasidecar/internal/course"
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/local"
 	"tasidecar/internal/sim/recordstest"
@@ -96,6 +97,14 @@ func finish(name string, ms int, minutesPastNoon int) records.Finish {
 func record(t testing.TB, s *records.Store, f records.Finish) records.Placing {
 	t.Helper()
 	return must(s.Record(t.Context(), f))(t)
+}
+
+// beginAnew declares courses and events, as an admin who agrees to everything would.
+func beginAnew(t testing.TB, s *records.Store, courses []records.Course, events []course.Event) {
+	t.Helper()
+	check(t, s.Answer(t.Context(), false, must(s.ReviewOf(t.Context(), courses, events))(t).Questions...))
+	check(t, s.SetCourses(t.Context(), courses))
+	check(t, s.SetEvents(t.Context(), events))
 }
 
 func top(t testing.TB, s *records.Store, q records.BoardQuery) string {

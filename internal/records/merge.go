@@ -17,24 +17,37 @@ type merger struct {
 	players  map[uuid.UUID]uuid.UUID
 	seasons  map[int64]int64
 	batches  map[int64]int64
+	// base is the target's last run before the merge, and is added to the number of each of the source's.
+	base int64
 }
 
 // Merge adds other records, all or none. Runs that the store already has are passed over.
 // In an empty store the runs keep their numbers.
 func (s *Store) Merge(ctx context.Context, source *Store) (report ImportReport, err error) {
+	if err := source.FinishJobs(ctx); err != nil {
+		return report, err
+	}
 	err = source.read(ctx, func(from *tx) {
 		from.Fail(s.write(ctx, func(to *tx) {
-			courses := from.courses()
+			to.takeTime()
+			to.doJobs()
+			courses := from.storedCourses("")
+			for _, kept := range database.All[ranking](from.Tx, `SELECT DISTINCT course, ranks_with FROM kept_revisions`) {
+				to.rankTogether(kept.Course, kept.RanksWith)
+			}
 			for _, c := range courses {
 				to.mergeCourse(c)
 			}
 			m := merger{from: from, to: to, players: to.mergePlayers(from), seasons: map[int64]int64{}, batches: map[int64]int64{0: 0}}
+			m.base = to.Number(`SELECT last_run FROM counters`)
 			m.mergePeriods()
-			report = m.mergeRuns()
+			if report = m.mergeRuns(); report.Added > 0 {
+				m.sealEvents()
+			}
 			m.mergeCounts(report.Duplicates == 0 && report.Added > 0)
 			m.mergeActions()
-			for c := range database.Each[struct{ Claim, Owner string }](from.Tx, `SELECT claim, owner FROM claims`) {
-				to.addClaim(c.Claim, c.Owner)
+			for c := range database.Each[Claim](from.Tx, `SELECT claim, owner FROM claims`) {
+				to.addClaim(c)
 			}
 			for p := range database.Each[struct {
 				Player      uuid.UUID
@@ -55,12 +68,16 @@ func (s *Store) Merge(ctx context.Context, source *Store) (report ImportReport, 
 	return report, nil
 }
 
-// mergeCourse leaves a declared course as the target has it.
-func (t *tx) mergeCourse(c Course) {
-	t.ensureCourse(c.ID)
-	if old := t.course(c.ID).Course; old.Revision == "" {
-		t.declare(old, c)
+// mergeCourse leaves a declared course as the target has it, but a secret stays one.
+func (t *tx) mergeCourse(c storedCourse) {
+	old := t.storedCourses(c.ID)[c.ID]
+	if old.Revision == "" {
+		t.declare(old, c.Course)
+		t.Exec(`UPDATE courses SET secret = $2, removed = $3, anew = $4, clash = $5 WHERE id = $1`, c.ID, c.Secret, c.Removed, c.Anew, string(c.Clash))
+	} else {
+		t.Exec(`UPDATE courses SET secret = secret OR $2 WHERE id = $1`, c.ID, c.Secret)
 	}
+	t.noteEdit()
 }
 
 // mergePlayers returns each player's id in the target, which differs for one who was known only by name.
@@ -81,14 +98,13 @@ func (t *tx) mergePlayers(from *tx) map[uuid.UUID]uuid.UUID {
 			t.Exec(`INSERT INTO players (id, name, folded, named_at) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, id, p.Name, p.Folded, p.NamedAt.UnixMilli())
 		}
 		if p.Hidden {
-			t.Exec(`UPDATE players SET hidden = TRUE WHERE id = $1`, id)
-			t.rebuildPlayer(id)
+			t.setHidden(id, true)
 		}
 	}
 	return ids
 }
 
-// mergePeriods takes seasons of the same name, and events of the same id, to be the same. The target's then stand.
+// mergePeriods takes seasons of the same name, and events of the same id, to be the same. The target's dates then stand.
 func (m *merger) mergePeriods() {
 	for _, source := range m.from.periods(`ORDER BY b.id`) {
 		target, found := m.to.findSeason(source.Name)
@@ -97,24 +113,40 @@ func (m *merger) mergePeriods() {
 		}
 		switch {
 		case !found:
-			target = m.to.addPeriod(source)
-		case source.Event != "":
+			target = m.to.addPeriod(m.renumbered(source))
+		case source.Event != "" && target.isOpen(time.Now()):
 			continue
 		case source.isCurrentSeason():
 			m.to.Exec(`UPDATE boards SET opens = $2 WHERE id = $1 AND opens = 0`, target.ID, source.Opens)
 		}
 		m.seasons[source.ID] = target.ID
-		has := m.to.coursesOn(target.ID)
 		for _, r := range m.from.rankings(`WHERE c.board = $1`, source.ID) {
-			if r.period = target; !slices.Contains(has, r.Course) {
+			own, has := database.First(m.to.rankings(`WHERE c.board = $1 AND c.course = $2`, target.ID, r.Course))
+			switch r.period = target; {
+			case !has && (!found || source.Event == ""):
 				m.to.saveRanking(r)
+			case has && !own.takesAllOf(r):
+				m.mergeClash(own, r, source)
 			}
 		}
 	}
 }
 
+// mergeClash deals with times that ranked in the source, on a layout that the target does not rank.
+// A past ranking takes both. For the current one an admin is asked.
+func (m *merger) mergeClash(own, theirs ranking, source period) {
+	revisions := database.All[string](m.from.Tx, `SELECT DISTINCT r.revision FROM standings s JOIN runs r ON r.id = s.best_run
+		WHERE s.board = $1 AND s.course = $2 AND r.revision <> ''`, source.ID, theirs.Course)
+	if revisions = slices.DeleteFunc(revisions, own.takes); own.isCurrentSeason() {
+		clash := m.to.storedCourses(own.Course)[own.Course].Clash.with(revisions...)
+		m.to.Exec(`UPDATE courses SET clash = $2 WHERE id = $1`, own.Course, string(clash))
+	} else {
+		own.RanksWith = own.RanksWith.with(revisions...)
+		m.to.saveRanking(own)
+	}
+}
+
 func (m *merger) mergeRuns() (report ImportReport) {
-	base := m.to.Number(`SELECT last_run FROM counters`)
 	for after := int64(0); m.to.Err() == nil; {
 		page := m.from.runs(`WHERE r.id > $1 ORDER BY r.id LIMIT 1000`, after)
 		if len(page) == 0 {
@@ -122,18 +154,55 @@ func (m *merger) mergeRuns() (report ImportReport) {
 		}
 		for _, r := range page {
 			after = r.ID
-			if base > 0 && m.to.hasRun(r.Key) {
+			m.from.loadTrace(&r)
+			if m.base > 0 && m.to.hasRun(r.Key) {
 				report.Duplicates++
+				m.mergeTrace(r)
 				continue
 			}
-			m.from.loadTrace(&r)
-			r.ID, r.Player, r.seasonID, r.Batch = base+r.ID, m.players[r.Player], m.seasons[r.seasonID], m.batch(r.Batch)
+			r.ID, r.Player, r.seasonID, r.Batch = m.base+r.ID, m.players[r.Player], m.seasons[r.seasonID], m.batch(r.Batch)
 			m.to.insertRun(r)
 			report.Added++
 		}
 	}
 	m.to.Exec(`UPDATE counters SET last_run = (SELECT MAX(id) FROM runs) WHERE last_run < (SELECT MAX(id) FROM runs)`)
 	return report
+}
+
+// mergeTrace completes a run that was recovered without its trace.
+func (m *merger) mergeTrace(r Run) {
+	if r.HasTrace {
+		r.ID = m.to.Number(`SELECT id FROM runs WHERE run_key = $1`, r.Key)
+		m.to.insertTrace(r)
+	}
+}
+
+// sealEvents keeps the new runs out of the closed events that only the target has.
+func (m *merger) sealEvents() {
+	added, shared := runRange(m.base+1, m.to.Number(`SELECT last_run FROM counters`)), m.from.storedEvents()
+	for id, e := range m.to.storedEvents() {
+		if shared[id] == nil && !e.isOpen(time.Now()) {
+			m.to.Exec(`UPDATE boards SET left_out = $2 WHERE id = $1`, e.ID, string(e.LeftOut.with(added)))
+		}
+	}
+}
+
+// renumbered gives a period of the source as the target is to have it. A closed event counts none of the target's runs.
+func (m *merger) renumbered(source period) period {
+	var leftOut []string
+	for _, ends := range source.leftOutRanges() {
+		leftOut = append(leftOut, runRange(m.base+ends[0], m.base+ends[1]))
+	}
+	if source.Event != "" && !source.isOpen(time.Now()) && m.base > 0 && !m.hasRunOf(source) {
+		leftOut = append(leftOut, runRange(1, m.base))
+	}
+	source.LeftOut = listOf(leftOut...)
+	return source
+}
+
+// hasRunOf is true if the target has had the source's runs before, by a recovery or an earlier merge.
+func (m *merger) hasRunOf(event period) bool {
+	return slices.ContainsFunc(database.All[uuid.UUID](m.from.Tx, `SELECT r.run_key FROM standings s JOIN runs r ON r.id = s.best_run WHERE s.board = $1`, event.ID), m.to.hasRun)
 }
 
 func (m *merger) batch(source int64) int64 {

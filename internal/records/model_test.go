@@ -100,7 +100,7 @@ func (m *model) step(t *testing.T, s *records.Store, random *rand.Rand) {
 		equal(t, must(s.UndoReset(ctx, "dash"))(t), len(back))
 	default:
 		m.course.Revision, m.course.RankOldTimes = fmt.Sprint("r", random.IntN(2)), random.IntN(2) == 0
-		check(t, s.SetCourses(ctx, []records.Course{m.course}))
+		beginAnew(t, s, []records.Course{m.course}, nil)
 	}
 }
 

@@ -103,10 +103,7 @@ func (t *tx) adoptImports(player uuid.UUID, name string) {
 	if !found || placeholder.ID == player {
 		return
 	}
-	t.Exec(`UPDATE runs SET player = $1 WHERE player = $2`, player, placeholder.ID)
 	t.Exec(`UPDATE actions SET player = $1 WHERE player = $2`, player, placeholder.ID)
 	t.Exec(`UPDATE players SET hidden = hidden OR $2 WHERE id = $1`, player, placeholder.Hidden)
-	t.rebuildPlayer(placeholder.ID)
-	t.rebuildPlayer(player)
-	t.Exec(`DELETE FROM players WHERE id = $1`, placeholder.ID)
+	t.start(job{Kind: rankPlayer, Player: player, Placeholder: placeholder.ID})
 }

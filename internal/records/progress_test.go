@@ -15,6 +15,7 @@ import (
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/backup"
 	"tasidecar/internal/records/database"
+	"tasidecar/internal/records/local"
 	simmodel "tasidecar/internal/sim/model"
 	"tasidecar/internal/sim/recordstest"
 	"tasidecar/timing"
@@ -114,8 +115,11 @@ func TestRewardsAreDueInTurns(t *testing.T) {
 		r.Submit(finish(name, 1000, 0), nil)
 	}
 	check(t, r.Close(t.Context()))
+	check(t, journalOf(s).Bill(t.Context(), must(journalOf(s).Unbilled(t.Context(), 5))(t), func(r records.Run) local.Payment {
+		return local.Payment{Player: r.Player, Name: r.Name, Commands: []local.Command{{Text: "say hello"}}}
+	}))
 	var names []string
-	for _, reward := range must(journalOf(s).DueRewards(t.Context(), 4))(t) {
+	for _, reward := range must(journalOf(s).DuePayments(t.Context(), nil, nil, 4))(t) {
 		names = append(names, reward.Name)
 	}
 	equal(t, names, []string{"Ann", "Bob", "Cat", "Ann"})

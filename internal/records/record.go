@@ -58,7 +58,8 @@ type Placing struct {
 	Finishes       int           // the player's ranking runs on the course, with this one
 
 	// No strike, reset, import or new season makes these earn anything a second time.
-	First         bool         // the player had no run on the course, of any kind
+	First         bool         // the player had no time on the course, but for any made while hidden
+	Daily         bool         // it is their first there that day, in the sidecar's time zone
 	Medal         course.Medal // what this run earned; none if it does not rank
 	PreviousMedal course.Medal // the best that the player had ever earned on the course; only if there is a Medal
 }
@@ -94,46 +95,53 @@ func (f *Finish) FillIn() {
 	}
 }
 
+// ErrWentBack says that the records lack a finish that they have had.
+var ErrWentBack = errors.New("the records have gone back in time")
+
 // Record stores a finish now, or fails, and earns no rewards. The sidecar goes through its recorder.
-func (s *Store) Record(ctx context.Context, f Finish) (placing Placing, err error) {
+func (s *Store) Record(ctx context.Context, f Finish) (Placing, error) {
+	return s.RecordAfter(ctx, uuid.Nil, f)
+}
+
+// RecordAfter is Record, but fails with ErrWentBack if the records lack the finish with an earlier key.
+func (s *Store) RecordAfter(ctx context.Context, earlier uuid.UUID, f Finish) (placing Placing, err error) {
 	if err := f.Normalise(); err != nil {
 		return Placing{}, err
 	}
 	f.FillIn()
-	err = s.write(ctx, func(t *tx) { placing = t.record(f) })
+	err = s.write(ctx, func(t *tx) {
+		if earlier != uuid.Nil && !t.hasRun(earlier) {
+			t.Fail(ErrWentBack)
+		}
+		if stored, found := database.First(t.runs(`WHERE r.run_key = $1`, f.Key)); found {
+			placing = stored.Then
+		} else {
+			r := t.place(Run{Finish: f})
+			t.insertRun(r)
+			placing = r.Then
+		}
+	})
 	return placing, err
 }
 
-// Recover stores again those of the finishes that the records have lost, and returns how many.
-func (s *Store) Recover(ctx context.Context, finishes []Finish) (recovered int, err error) {
-	err = s.write(ctx, func(t *tx) {
-		for _, f := range finishes {
-			if !t.hasRun(f.Key) {
-				t.record(f)
-				recovered++
-			}
-		}
-		t.Exec(`UPDATE counters SET rereads = rereads + 1`) // change numbers are being given out a second time
-	})
-	return recovered, err
-}
-
-func (t *tx) record(f Finish) Placing {
-	if earlier := t.runs(`WHERE r.run_key = $1`, f.Key); len(earlier) > 0 {
-		return earlier[0].Then
-	}
+// place numbers a new run, puts it in the standings and says what it meant. The caller inserts it.
+func (t *tx) place(run Run) Run {
+	f := run.Finish
 	t.name(f.Player, f.Name, f.At, false)
 	t.ensureCourse(f.Course)
-	p := Placing{Run: t.Number(`UPDATE counters SET last_run = last_run + 1 RETURNING last_run`)}
+	season := t.seasonAt(f.At)
+	t.ensureInSeason(f.Course, season)
+	unfinished := t.doJobsFor(PlayerOnCourse{f.Player, f.Course}, season)
 
-	p.First = t.Number(`SELECT 1 FROM runs WHERE player = $1 AND course = $2 LIMIT 1`, f.Player, f.Course) == 0
+	p := Placing{Run: t.Number(`UPDATE counters SET last_run = last_run + 1 RETURNING last_run`)}
 	player, _ := t.player(f.Player)
+	if !player.Hidden {
+		p.First, p.Daily = t.isFirst(f)
+	}
 	e := entry{
 		ID: p.Run, MS: f.Time.Milliseconds(), At: f.At.UnixMilli(), Player: f.Player,
-		Season: t.seasonAt(f.At), Revision: f.Revision, Hidden: player.Hidden,
+		Season: season, Cleared: run.clearedAt, Revision: f.Revision, Hidden: player.Hidden,
 	}
-	t.ensureInSeason(f.Course, e.Season)
-
 	t.recording = true
 	for _, r := range t.rankingsOf(f.Course) {
 		if !r.counts(e) {
@@ -145,18 +153,32 @@ func (t *tx) record(f Finish) Placing {
 			t.replaceStanding(r, f.Player, old, next)
 			continue
 		}
-		t.Row(`SELECT MIN(best_ms) FROM standings WHERE board = $1 AND course = $2`, r.ID, r.Course)(&p.PreviousRecord)
+		recordMS := t.Number(`SELECT MIN(best_ms) FROM standings WHERE board = $1 AND course = $2`, r.ID, r.Course)
 		t.replaceStanding(r, f.Player, old, next)
-		p.PreviousBest, p.Finishes = time.Duration(old.BestMS)*time.Millisecond, int(next.Finishes)
-		p.Rank = t.rank(r.ID, r.Course, next.BestMS)
+		if p.Rank = t.rank(r.ID, r.Course, next.BestMS); len(unfinished) > 0 {
+			recordMS, p.Rank = t.recountPlace(r, next.BestMS, unfinished)
+		}
+		p.PreviousRecord, p.PreviousBest = time.Duration(recordMS)*time.Millisecond, time.Duration(old.BestMS)*time.Millisecond
+		p.Finishes = int(next.Finishes)
 		if p.Medal = medalFor(r.Medals, e.MS); p.Medal > 0 {
 			p.PreviousMedal = t.previousMedal(r, f.Player)
 		}
 	}
 	t.recording = false
 	p.markBests(f.Time)
-	t.insertRun(Run{ID: p.Run, Finish: f, Then: p, seasonID: e.Season})
-	return p
+	run.ID, run.Then, run.seasonID = p.Run, p, season
+	return run
+}
+
+// isFirst passes over earlier runs that earned nothing, as a hidden player's do.
+// Before daily was stored, so did a first finish that did not rank.
+func (t *tx) isFirst(f Finish) (ever, today bool) {
+	year, month, day := f.At.Local().Date()
+	from, to := time.Date(year, month, day, 0, 0, 0, 0, time.Local), time.Date(year, month, day+1, 0, 0, 0, 0, time.Local)
+	var earlier, earlierToday int
+	t.Row(`SELECT COUNT(*), COUNT(CASE WHEN daily AND at >= $3 AND at < $4 THEN 1 END) FROM runs
+		WHERE player = $1 AND course = $2 AND (imported OR daily OR rank_then > 0)`, f.Player, f.Course, from.UnixMilli(), to.UnixMilli())(&earlier, &earlierToday)
+	return earlier == 0, earlierToday == 0
 }
 
 // previousMedal also counts runs that came in an export of ours, since their medals were earned where they were made.
@@ -189,7 +211,11 @@ func (t *tx) insertRun(r Run) {
 		"protocol", r.Protocol, "client_protocol", r.ClientProtocol, "translator", r.Translator, "rules", r.Rules,
 		"imported", r.Imported, "batch", r.Batch, "struck", r.Struck, "cleared", r.clearedAt,
 		"rank_then", r.Then.Rank, "previous_best", r.Then.PreviousBest.Milliseconds(), "previous_record", r.Then.PreviousRecord.Milliseconds(),
-		"first_finish", r.Then.First, "finishes_then", r.Then.Finishes, "medal", int(r.Then.Medal), "previous_medal", int(r.Then.PreviousMedal))
+		"first_finish", r.Then.First, "daily", r.Then.Daily, "finishes_then", r.Then.Finishes, "medal", int(r.Then.Medal), "previous_medal", int(r.Then.PreviousMedal))
+	t.insertTrace(r)
+}
+
+func (t *tx) insertTrace(r Run) {
 	if len(r.Trace) == 0 {
 		return
 	}
@@ -198,31 +224,5 @@ func (t *tx) insertRun(r Run) {
 	if !r.Then.PersonalBest {
 		expires = r.At.Add(traceLife).UnixMilli()
 	}
-	t.Exec(`INSERT INTO traces (run, expires, data) VALUES ($1, $2, $3)`, r.ID, expires, r.Trace)
-}
-
-// PruneTraces removes the traces of finishes over a week before now, except those of runs that are
-// or were a personal best, or are one in an event, and returns how many. The service calls it now and then.
-func (s *Store) PruneTraces(ctx context.Context, now time.Time) (removed int, err error) {
-	const batch = 200 // so that finishes get their turn
-	for full := true; full; {
-		var deleted int
-		err := s.write(ctx, func(t *tx) {
-			due := database.All[int64](t.Tx, `SELECT run FROM traces WHERE expires < $1 LIMIT $2`, now.UnixMilli(), batch)
-			full = len(due) == batch
-			for _, id := range due {
-				kept := t.Exec(`UPDATE traces SET expires = NULL WHERE run = $1 AND EXISTS (
-					SELECT 1 FROM runs r JOIN standings s ON s.player = r.player AND s.course = r.course
-					WHERE r.id = $1 AND s.best_run = r.id)`, id)
-				if kept == 0 {
-					deleted += t.Exec(`DELETE FROM traces WHERE run = $1`, id)
-				}
-			}
-		})
-		if err != nil {
-			return removed, err
-		}
-		removed += deleted
-	}
-	return removed, nil
+	t.Exec(`INSERT INTO traces (run, expires, data) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, r.ID, expires, r.Trace)
 }

@@ -81,7 +81,7 @@ func TestFinishesOutlastTheLossOfTheRecordsFile(t *testing.T) {
 			equal(t, must(shell.Course(t.Context(), "dash"))(t).Course, dash)
 			check(t, r.Close(t.Context()))
 			equal(t, must(newRecorder(t, shell).Claim(t.Context(), "prize"))(t), false)
-			equal(t, len(must(journalOf(s).DueRewards(t.Context(), 10))(t)), 2)
+			equal(t, len(must(journalOf(s).Unbilled(t.Context(), 10))(t)), 2)
 			check(t, errors.Join(shell.DB().Check(t.Context()), journalOf(shell).Check(t.Context())))
 		})
 	}
@@ -96,14 +96,14 @@ func TestTheJournalIsRecoveredAtAStart(t *testing.T) {
 	recent.At = time.Now()
 	await(t, submit(r, recent), recorder.Saved)
 	check(t, r.Close(t.Context()))
-	must(journalOf(s).Advance(t.Context(), local.Recorded, local.Done, must(journalOf(s).DueRewards(t.Context(), 1))(t)[0].Key))(t)
+	check(t, journalOf(s).Bill(t.Context(), must(journalOf(s).Unbilled(t.Context(), 1))(t), func(records.Run) local.Payment { return local.Payment{} }))
 	check(t, s.Close())
 	removeAll(t, filepath.Join(options.DataDir, database.RecordsFile+"*"))
 
 	s = open(t, options)
 	check(t, startRecorder(s).Close(t.Context()))
 	equal(t, top(t, s, records.BoardQuery{}), "1 Ann 2000")
-	equal(t, len(must(journalOf(s).DueRewards(t.Context(), 10))(t)), 0)
+	equal(t, len(must(journalOf(s).Unbilled(t.Context(), 10))(t)), 0)
 }
 
 func TestARecoveredFinishEarnsTheMedalOfTheRecordersCourses(t *testing.T) {
@@ -137,7 +137,7 @@ func TestALockedJournalIsNamedAndStopsNoFinish(t *testing.T) {
 
 	check(t, lock.Rollback())
 	awaitFault(t, r, "")
-	eventually(t, "the reward", func() bool { return len(must(journalOf(s).DueRewards(t.Context(), 10))(t)) == 1 })
+	eventually(t, "the reward", func() bool { return len(must(journalOf(s).Unbilled(t.Context(), 10))(t)) == 1 })
 }
 
 func TestADamagedJournalIsNamedAndStopsNoFinish(t *testing.T) {
@@ -153,7 +153,7 @@ func TestADamagedJournalIsNamedAndStopsNoFinish(t *testing.T) {
 
 	check(t, os.Rename(path, filepath.Join(t.TempDir(), "damaged.db"))) // as the advice says
 	awaitFault(t, r, "")
-	eventually(t, "the reward", func() bool { return len(must(journalOf(s).DueRewards(t.Context(), 10))(t)) == 1 })
+	eventually(t, "the reward", func() bool { return len(must(journalOf(s).Unbilled(t.Context(), 10))(t)) == 1 })
 }
 
 func TestFinishesWaitForDamagedRecords(t *testing.T) {

@@ -23,7 +23,7 @@ type Run struct {
 	Batch       int64 // the import that added it; 0 if it was before imports had numbers
 	Struck      bool
 	Cleared     bool // by a reset of the course
-	OldRevision bool // made before the course's zones last changed
+	OldRevision bool // made before the course last began anew
 	Hidden      bool // the player is hidden
 	Ranks       bool // nothing above keeps it out of the ranking of its season
 	HasTrace    bool
@@ -45,10 +45,10 @@ const provenBound = `CASE WHEN r.method = 'clock' AND r.rules < 3 THEN 0 ELSE r.
 const runColumns = `r.id, r.run_key AS key, r.player, p.name, COALESCE(p.holder, '') AS holder, r.course, r.revision, r.at, r.ms AS time, ` + provenBound + ` AS at_most,
 	r.splits AS splits_json, r.falls, r.wall_clock_ms AS wall_clock, r.ping_ms AS ping, r.ticks, r.counted, r.method,
 	r.protocol, r.client_protocol, r.translator, r.rules, r.imported, r.batch, r.struck, r.cleared AS cleared_at, p.hidden,
-	r.season AS season_id, (SELECT name FROM boards WHERE id = r.season) AS season, c.revision NOT IN ('', r.revision) AS old_revision,
+	r.season AS season_id, COALESCE((SELECT name FROM boards WHERE id = r.season), '') AS season, NOT ` + onRevision + ` AS old_revision,
 	` + ranksInSeason + ` AS ranks, (SELECT COUNT(*) FROM traces WHERE run = r.id) > 0 AS has_trace,
 	r.rank_then AS "then.rank", r.previous_best AS "then.previous_best", r.previous_record AS "then.previous_record",
-	r.first_finish AS "then.first", r.finishes_then AS "then.finishes", r.medal AS "then.medal", r.previous_medal AS "then.previous_medal"`
+	r.first_finish AS "then.first", r.daily AS "then.daily", r.finishes_then AS "then.finishes", r.medal AS "then.medal", r.previous_medal AS "then.previous_medal"`
 
 const selectRuns = `SELECT ` + runColumns + ` FROM` + runsJoined
 
@@ -106,16 +106,16 @@ type HistoryQuery struct {
 // History returns a page of a player's runs, newest first, and how many there are on all pages.
 func (s *Store) History(ctx context.Context, q HistoryQuery) (runs []Run, total int, err error) {
 	var args database.Arguments
-	where := `WHERE r.player = ` + args.Add(q.Player)
+	where := ` WHERE r.player = ` + args.Add(q.Player)
 	if q.Course != "" {
 		// Not a bare column, or SQLite would walk the whole course by date to save a sort.
 		where += ` AND r.course || '' = ` + args.Add(database.Storable(q.Course))
 	}
 	if q.Public {
-		where += ` AND NOT r.struck AND r.cleared = 0 AND NOT p.hidden`
+		where += ` AND NOT r.struck AND r.cleared = 0 AND NOT (SELECT hidden FROM players WHERE id = $1)`
 	}
 	err = s.read(ctx, func(t *tx) {
-		total = int(t.Number(`SELECT COUNT(*) FROM`+runsJoined+where, args...))
+		total = int(t.Number(`SELECT COUNT(*) FROM runs r`+where, args...))
 		page := args.Page(q.Offset, q.Limit)
 		runs = t.runs(where+` ORDER BY r.at DESC, r.id DESC`+page, args...)
 	})
@@ -142,9 +142,11 @@ func (t *tx) hasRun(key uuid.UUID) bool {
 func (s *Store) RunsByKey(ctx context.Context, keys ...uuid.UUID) (runs map[uuid.UUID]Run, err error) {
 	runs = map[uuid.UUID]Run{}
 	err = s.read(ctx, func(t *tx) {
-		for _, key := range keys {
-			for _, r := range t.runs(`WHERE r.run_key = $1`, key) {
-				runs[key] = r
+		for some := range slices.Chunk(keys, database.ListLimit) {
+			var args database.Arguments
+			condition := `WHERE r.run_key IN ` + database.List(&args, some)
+			for _, r := range t.runs(condition, args...) {
+				runs[r.Key] = r
 			}
 		}
 	})

@@ -27,24 +27,3 @@ func (s *Store) PublicPlayers(ctx context.Context, text string, whole bool, limi
 	})
 	return players, err
 }
-
-// RecordHistory lists the runs that lowered a course's record in a season, oldest first.
-// Only runs that rank now count, so it reads as if a struck one had never been.
-func (s *Store) RecordHistory(ctx context.Context, course, season string, latest int) (records []Run, err error) {
-	err = s.read(ctx, func(t *tx) {
-		period := t.season(season).ID
-		var ids []int64
-		var at, best int64 = -1 << 62, 1 << 62
-		record := t.Number(`SELECT MIN(best_ms) FROM standings WHERE board = $1 AND course = $2`, period, course)
-		// Each query goes on from the last one's run, so together they pass the course's runs once.
-		for id := int64(0); record > 0 && best > record && t.Row(`SELECT r.id, r.at, r.ms FROM`+runsJoined+`
-			WHERE r.course = $1 AND r.at >= $2 AND r.ms < $3 AND r.season = $4 AND `+ranksInSeason+` ORDER BY r.at, r.ms LIMIT 1`,
-			course, at, best, period)(&id, &at, &best); {
-			ids = append(ids, id)
-		}
-		for _, id := range ids[max(0, len(ids)-latest):] {
-			records = append(records, t.run(id))
-		}
-	})
-	return records, err
-}

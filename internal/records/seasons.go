@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -100,7 +101,7 @@ func (s *Store) EndSeason(ctx context.Context, name string, now time.Time) (ende
 			t.Fail(fmt.Errorf("there is already a season %q: choose another name", b.Name))
 		}
 		ended = t.describeSeason(t.endSeason(name, now.UnixMilli()))
-		t.logAction(Action{Kind: SeasonEnded, Subject: name})
+		t.logAction(Action{Kind: SeasonEnded, Subject: name, Detail: strconv.FormatInt(ended.To.UnixMilli(), 10)})
 	})
 	return ended, err
 }
@@ -110,52 +111,62 @@ func (t *tx) endSeason(name string, at int64) period {
 	old.Name, old.Closes = name, max(at, old.Opens+1)
 	t.Exec(`UPDATE boards SET name = $2, closes = $3 WHERE id = $1`, old.ID, old.Name, old.Closes)
 	next := t.addPeriod(period{Scoring: course.ScoreByPoints, Opens: old.Closes})
-	t.Exec(`INSERT INTO board_courses (course, board, revision, rank_old, gold, silver, bronze)
-		SELECT course, CAST($2 AS INTEGER), revision, rank_old, gold, silver, bronze FROM board_courses WHERE board = $1`, old.ID, next.ID)
+	t.Exec(`INSERT INTO board_courses (course, board, `+rankingColumns+`)
+		SELECT course, CAST($2 AS INTEGER), `+rankingColumns+` FROM board_courses WHERE board = $1`, old.ID, next.ID)
 	t.switchSeason(next.ID)
 	return old
 }
 
 func (t *tx) switchSeason(id int64) {
 	t.Exec(`UPDATE counters SET season = $1, rereads = rereads + 1`, id)
-	t.nextChange()
+	t.noteEdit()
 }
 
 // UndoSeasonEnd opens the season that ended last again, adds the runs made since to it, and returns it as it was.
 // It is ErrNotFound if no season has ended. A name, unless empty, must be that season's.
 func (s *Store) UndoSeasonEnd(ctx context.Context, name string) (reopened Season, err error) {
-	err = s.write(ctx, func(t *tx) {
-		old, found := database.First(t.periods(`WHERE b.event IS NULL AND b.closes <> 0 ORDER BY b.closes DESC LIMIT 1`))
-		if !found {
+	var old period
+	err = s.writeAfterJobs(ctx, func(t *tx) {
+		var found bool
+		if old, found = t.lastEnded(); !found {
 			t.Fail(fmt.Errorf("a season that has ended: %w", ErrNotFound))
 		}
 		if name != "" && !strings.EqualFold(name, old.Name) {
 			t.Fail(fmt.Errorf("only the season that ended last, %q, can be opened again", old.Name))
 		}
 		reopened = t.describeSeason(old)
-		newer := t.season("")
-		declared := t.rankings(`WHERE c.board = $1`, newer.ID)
-		// The columns are not bare, or SQLite would read all the runs in an index's order to save a sort.
-		moved := database.All[PlayerOnCourse](t.Tx, `SELECT DISTINCT player || '' AS player, course || '' AS course FROM runs WHERE season = $1`, newer.ID)
-		t.Exec(`UPDATE runs SET season = $1 WHERE season = $2`, old.ID, newer.ID)
-		t.Exec(`INSERT INTO unfinished (player, season, course, attempts)
-			SELECT player, CAST($1 AS INTEGER), course, attempts FROM unfinished WHERE season = $2
-			ON CONFLICT (player, season, course) DO UPDATE SET attempts = unfinished.attempts + excluded.attempts`, old.ID, newer.ID)
-		t.Exec(`DELETE FROM unfinished WHERE season = $1`, newer.ID)
-		t.deletePeriod(newer.ID)
-		t.Exec(`UPDATE boards SET name = '', closes = 0 WHERE id = $1`, old.ID)
-		t.switchSeason(old.ID)
-
-		current := t.season("")
-		for _, next := range declared {
-			was, _ := database.First(t.rankings(`WHERE c.course = $1 AND c.board = $2`, next.Course, old.ID))
-			next.period = current
-			t.reviseRanking(was, next)
-		}
-		for _, one := range moved {
-			t.rebuildStandings(one.Player, t.rankingsByCourse(one.Course))
-		}
+	}, func(t *tx) {
+		t.reopenSeason(old)
 		t.logAction(Action{Kind: SeasonEnded, Undo: true, Subject: old.Name})
 	})
 	return reopened, err
+}
+
+func (t *tx) lastEnded() (period, bool) {
+	return database.First(t.periods(`WHERE b.event IS NULL AND b.closes <> 0 ORDER BY b.closes DESC LIMIT 1`))
+}
+
+func (t *tx) reopenSeason(old period) {
+	newer := t.season("")
+	declared := t.rankings(`WHERE c.board = $1`, newer.ID)
+	t.Exec(`INSERT INTO unfinished (player, season, course, attempts)
+		SELECT player, CAST($1 AS INTEGER), course, attempts FROM unfinished WHERE season = $2
+		ON CONFLICT (player, season, course) DO UPDATE SET attempts = unfinished.attempts + excluded.attempts`, old.ID, newer.ID)
+	t.Exec(`DELETE FROM unfinished WHERE season = $1`, newer.ID)
+	t.saveRankings()
+	t.Exec(`DELETE FROM boards WHERE id = $1`, newer.ID)
+	t.Exec(`UPDATE boards SET name = '', closes = 0 WHERE id = $1`, old.ID)
+	t.switchSeason(old.ID)
+
+	current, before := t.season(""), map[string]ranking{}
+	for _, r := range t.rankings(`WHERE c.board = $1`, old.ID) {
+		before[r.Course] = r
+	}
+	for _, next := range declared {
+		if next.period = current; next != before[next.Course] {
+			t.reviseRanking(before[next.Course], next)
+		}
+	}
+	t.start(job{Kind: moveSeason, Board: newer.ID, New: old.ID})
+	t.deletePeriod(newer.ID)
 }

@@ -126,11 +126,6 @@ func (t *tx) rebuildStandings(player uuid.UUID, rankings map[string][]ranking) {
 	}
 }
 
-func (t *tx) rebuildPlayer(player uuid.UUID) {
-	courses := database.All[string](t.Tx, `SELECT course FROM runs WHERE player = $1 UNION SELECT course FROM standings WHERE player = $1`, player)
-	t.rebuildStandings(player, t.rankingsByCourse(courses...))
-}
-
 // rebuildCourse derives every player's standings on a course again.
 func (t *tx) rebuildCourse(course string) {
 	for _, r := range t.rankingsOf(course) {

@@ -30,7 +30,7 @@ func TestAFinishComesBackWhole(t *testing.T) {
 		f.Splits, f.Trace = []time.Duration{time.Second, 30050 * time.Millisecond}, []byte("12\x00\xff")
 		placing := record(t, s, f)
 		equal(t, must(s.Run(t.Context(), placing.Run))(t).Finish, f)
-		equal(t, must(s.Bests(t.Context(), f.Player))(t)[0].Splits, f.Splits)
+		equal(t, must(s.Bests(t.Context(), f.Player, "dash"))(t)[0].Splits, f.Splits)
 		equal(t, must(s.Courses(t.Context()))(t), []records.CourseSummary{{Course: dash, Players: 1, Record: f.Time, RecordHolder: f.Name}})
 
 		record(t, s, finish("Bob", 1000, 1))

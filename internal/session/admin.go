@@ -40,8 +40,8 @@ func (s *Session) accountChecked() bool {
 	return mode == config.AuthOnline || mode == config.AuthUpstream && s.Conn.UUID.Version() != offlineUUID
 }
 
-// isAdmin reports whether the player has an admin's name or UUID. Only signedIn says that it is theirs.
-func (s *Session) isAdmin() bool {
+// IsAdmin reports whether the player has an admin's name or UUID. Only signedIn says that it is theirs.
+func (s *Session) IsAdmin() bool {
 	chat := &s.Settings().Chat
 	if chat.FollowsOperators {
 		return s.player.roster.options.IsOperator(s.Conn.ServerUUID)
@@ -50,7 +50,7 @@ func (s *Session) isAdmin() bool {
 }
 
 func (s *Session) signedIn() bool {
-	return s.isAdmin() && (s.accountChecked() || State[signIn](s).done)
+	return s.IsAdmin() && (s.accountChecked() || State[signIn](s).done)
 }
 
 // askToSignIn shows the code to the console alone.
@@ -86,7 +86,7 @@ func newCode() string {
 
 func (s *Session) tellAdminsOfRequest() {
 	for _, other := range s.player.roster.Online() {
-		if other.isAdmin() {
+		if other.IsAdmin() {
 			other.Later(func() {
 				if other.signedIn() && other != s {
 					other.Tell("login_request", i18n.Args{"player": text.Literal(s.Conn.Name), "command": text.Literal(s.Command(loginVerb, s.Conn.Name))})
@@ -130,7 +130,7 @@ func (s *Session) completeSignIn(by string) {
 func (s *Session) letIn(name string) {
 	var other *Session
 	for _, online := range s.player.roster.Online() {
-		if online.isAdmin() && (online.Conn.Name == name || other == nil && strings.EqualFold(online.Conn.Name, name)) {
+		if online.IsAdmin() && (online.Conn.Name == name || other == nil && strings.EqualFold(online.Conn.Name, name)) {
 			other = online
 		}
 	}

@@ -190,7 +190,7 @@ func TestWithoutProbesATimeIsNoFaster(t *testing.T) {
 	time.Sleep(20 * timing.Tick) // a stop, in which this client sends nothing
 	alice.Strides(20, 29, 38, 40.5)
 	alice.Hears("Finished Dash")
-	if best, err := w.Records().Bests(w.Ctx, w.PlayerID("Alice")); err != nil || best[0].Time < 20*timing.Tick {
+	if best, err := w.Records().Bests(w.Ctx, w.PlayerID("Alice"), "dash"); err != nil || best[0].Time < 20*timing.Tick {
 		t.Errorf("the best times are %+v (%v)", best, err)
 	}
 }

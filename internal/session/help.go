@@ -21,7 +21,7 @@ func (s *Session) Help(topic string) {
 		s.Tell(key, i18n.Args{"command": text.Literal(s.Settings().Chat.Command), "commands": s.helpLines(verbs)})
 	}
 	section("help", false)
-	if s.isAdmin() {
+	if s.IsAdmin() {
 		section("admin_help", true)
 	}
 }

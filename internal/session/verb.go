@@ -66,7 +66,7 @@ func (r *Roster) findVerb(words []string) (found *Verb, rest []string) {
 }
 
 // mayType reports whether the verb is there for this player.
-func (s *Session) mayType(verb Verb) bool { return verb.Run != nil && (!verb.Admin || s.isAdmin()) }
+func (s *Session) mayType(verb Verb) bool { return verb.Run != nil && (!verb.Admin || s.IsAdmin()) }
 
 // under lists the verbs whose name is the topic or begins with it. The empty topic has them all.
 func (r *Roster) under(topic string) []Verb {

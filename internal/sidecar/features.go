@@ -3,6 +3,7 @@ package sidecar
 import (
 	"tasidecar/internal/course"
 	"tasidecar/internal/feature"
+	"tasidecar/internal/feature/changes"
 	"tasidecar/internal/feature/cues"
 	"tasidecar/internal/feature/discord"
 	"tasidecar/internal/feature/editor"
@@ -30,7 +31,7 @@ var MarkedFiles = []string{course.MarksFile, holograms.FileName, course.PadsFile
 func (s *Service) features() []session.Feature {
 	parts := feature.Parts{
 		Store: s.store, Recorder: s.recorder, Console: s.console, Settings: s.settings.Load, Online: s.roster.Online,
-		Library: s.library, ApplyCourses: s.refreshCourses, Scan: s.scan, Reload: s.Reload,
+		Library: s.library, ApplyCourses: s.refreshCourses, Scan: s.scan, Reload: s.Reload, Questions: s.questions, SidecarID: s.id,
 	}
 	return []session.Feature{
 		{Saved: func(records.Finish, records.Placing) { s.mirror.Nudge() }},
@@ -42,6 +43,7 @@ func (s *Service) features() []session.Feature {
 		triggers.New(parts),
 		timer.New(parts),
 		editor.New(parts),
+		changes.New(parts),
 		moderation.New(parts),
 		cues.New(parts),
 		ghosts.New(parts),

@@ -8,6 +8,7 @@ import (
 	"github.com/robfig/cron/v3"
 
 	"tasidecar/internal/config"
+	"tasidecar/internal/records/backup"
 )
 
 func newCron() *cron.Cron {
@@ -28,6 +29,9 @@ func (s *Service) schedule(cfg *config.Config) {
 	add(cfg.Runs.ExpirySchedule, s.roster.Expire)
 	add(cfg.Pads.Schedule, func() { s.scanJob(s.ctx) })
 	add("@hourly", s.pruneTraces)
+	if cfg.Backup.Schedule != "" {
+		add(cfg.Backup.Schedule, s.backUp)
+	}
 }
 
 func (s *Service) scanJob(ctx context.Context) {
@@ -42,5 +46,39 @@ func (s *Service) scanJob(ctx context.Context) {
 func (s *Service) pruneTraces() {
 	if _, err := s.store.PruneTraces(s.ctx, time.Now()); err != nil && s.ctx.Err() == nil {
 		slog.Warn("cannot remove old traces", "error", err)
+	}
+}
+
+const (
+	// A server that was off when its backup was due makes one so long after it has started.
+	missedBackupDelay = time.Minute
+	// backupTimeout gives up on a database connection that has died silently.
+	backupTimeout = 6 * time.Hour
+)
+
+func (s *Service) backUpIfMissed(ctx context.Context) {
+	select {
+	case <-ctx.Done():
+		return
+	case <-time.After(missedBackupDelay):
+	}
+	schedule, err := cron.ParseStandard(s.settings.Load().Backup.Schedule)
+	if latest := backup.Latest(s.started.DataDir); err == nil && (latest.IsZero() || schedule.Next(latest.Local()).Before(time.Now())) {
+		s.backUp()
+	}
+}
+
+func (s *Service) backUp() {
+	if !s.backingUp.TryLock() {
+		return
+	}
+	defer s.backingUp.Unlock()
+	ctx, cancel := context.WithTimeout(s.ctx, backupTimeout)
+	defer cancel()
+	switch path, err := backup.Rotate(ctx, s.store, s.started.DataDir, MarkedFiles, s.settings.Load().Backup.Keep); {
+	case err != nil && s.ctx.Err() == nil:
+		slog.Warn("cannot make a backup", "error", err)
+	case path != "":
+		slog.Info("made a backup", "file", path)
 	}
 }

@@ -49,7 +49,7 @@ func (s *Service) listen(cfg *config.Config) (err error) {
 	return err
 }
 
-// hasSecretRoute is true of a course whose ghosts are off.
+// hasSecretRoute is true of a course whose ghosts are off, even before the records have heard.
 func (s *Service) hasSecretRoute(id string) bool {
 	c := s.settings.Load().Catalog.ByID(id)
 	return c != nil && !c.Ghosts

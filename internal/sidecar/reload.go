@@ -1,12 +1,10 @@
 package sidecar
 
 import (
-	"context"
 	"errors"
 	"log/slog"
 	"reflect"
 	"slices"
-	"time"
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/course"
@@ -17,6 +15,14 @@ import (
 
 // Reload reads the config again, and disconnects nobody. On an error the old settings stay.
 func (s *Service) Reload() error {
+	if err := s.reloadConfig(); err != nil {
+		return err
+	}
+	s.refreshCourses()
+	return nil
+}
+
+func (s *Service) reloadConfig() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.stopping {
@@ -45,36 +51,12 @@ func (s *Service) Reload() error {
 	return nil
 }
 
-// followCourses takes up, within a second, the courses that a shell command has saved.
-func (s *Service) followCourses(ctx context.Context) {
-	for ticks := time.Tick(time.Second); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticks:
-		}
-		if err := s.library.Refresh(); err != nil {
-			slog.Error("cannot read the marked courses again; those in use stay", "error", err)
-		}
-		s.refreshCourses()
-	}
-}
-
-// refreshCourses applies the library's courses if they have changed.
-func (s *Service) refreshCourses() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if current := s.settings.Load(); current.Catalog != s.library.Catalog() {
-		s.apply(current.Config)
-	}
-}
-
 // apply puts a config and the library's courses to use. It needs s.mu, or to run alone.
 func (s *Service) apply(cfg *config.Config) {
 	catalog := s.library.Catalog()
 	// The store hears of a course before anyone can finish it.
 	s.recorder.SetCourses(storedCourses(catalog))
-	s.recorder.SetEvents(catalog.Events())
+	s.recorder.SetEvents(catalog.WantedEvents())
 	s.mirror.Configure(rewards.Terms{Courses: catalog.All(), Events: catalog.Events(), Commands: cfg.Commands})
 
 	s.settings.Store(&session.Settings{Config: cfg, Catalog: catalog})
@@ -83,7 +65,7 @@ func (s *Service) apply(cfg *config.Config) {
 
 func storedCourses(catalog *course.Catalog) (stored []records.Course) {
 	for _, c := range catalog.All() {
-		stored = append(stored, records.Course{ID: c.ID, Name: c.Name, Revision: c.Revision, StrictRevision: c.StrictRevision, RankOldTimes: c.RankOldTimes, Medals: c.Medals})
+		stored = append(stored, records.CourseOf(c))
 	}
 	return stored
 }

@@ -30,6 +30,7 @@ func TestReloadDisconnectsNobody(t *testing.T) {
 	moved := strings.Replace(playtest.Dash, "[40, 64, -2]", "[30, 64, -2]", 1)
 	w.Configure(playtest.Admins + moved)
 	playtest.Must(t, w.Sidecar.Reload())
+	alice.Ask("/ta changes anew dash", "Begun anew")
 	w.Eventually("the old time to stop ranking", func() bool {
 		_, set := w.Server.Console.Score("Alice", "ta.best.dash")
 		return !set

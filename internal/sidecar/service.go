@@ -48,6 +48,8 @@ type Service struct {
 	started  *config.Config
 	load     func() (*config.Config, error)
 	settings atomic.Pointer[session.Settings]
+	reviewed atomic.Pointer[reviewed]
+	id       string // tells this sidecar from the others on a network
 
 	store    *records.Store
 	journal  *local.File
@@ -70,6 +72,8 @@ type Service struct {
 	running sync.WaitGroup
 	jobs    *cron.Cron
 	stops   []func() error // run last to first
+
+	backingUp sync.Mutex // held for a whole backup
 
 	mu         sync.Mutex // held for a whole change of the settings; guards the rest
 	stopping   bool
@@ -111,7 +115,10 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 		return err
 	}
 	s.access = newAccess(cfg)
-	if s.store, err = records.Open(ctx, records.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL)}); err != nil {
+	if s.id, err = local.EnsureSidecarID(cfg.DataDir); err != nil {
+		slog.Warn("cannot keep this sidecar's name, so events may be announced again after a restart", "error", err)
+	}
+	if s.store, err = records.Open(ctx, records.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL), Sidecar: s.id}); err != nil {
 		return err
 	}
 	s.onStop(s.store.Close)
@@ -151,11 +158,13 @@ func (s *Service) open(ctx context.Context, cfg *config.Config) error {
 		IsOperator: s.access.isOperator,
 	})
 	s.onStop(s.roster.Close)
+	s.reviewed.Store(new(reviewed))
 	s.apply(cfg)
+	s.refreshCourses()
 	s.schedule(cfg)
 	features := s.features()
 	s.roster.Use(features)
-	s.parts = append(s.backgroundParts(features), s.mirror.Run, s.followCourses, s.followAccess, s.saveAliases, s.scanJob, s.warnOfRunsLeftBehind)
+	s.parts = append(s.backgroundParts(features), s.mirror.Run, s.followCourses, s.followAccess, s.saveAliases, s.scanJob, s.backUpIfMissed, s.warnOfRunsLeftBehind)
 	if err := s.listen(cfg); err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -38,7 +39,7 @@ type ServerOptions struct {
 type Server struct {
 	// Console is the RCON port and the scoreboard. Beyond "scoreboard" it knows
 	// "tp NAME X Y Z", also after "execute at NAME run" or "execute in WORLD run",
-	// and "effect" for Resistance.
+	// "give", and "effect" for Resistance.
 	// Stop and Resume leave it alone.
 	Console *console.Server
 
@@ -48,6 +49,7 @@ type Server struct {
 	refusing atomic.Bool
 
 	mu       sync.Mutex // guards the rest; never held across reads or writes
+	given    []string
 	listener net.Listener
 	conns    map[net.Conn]struct{}
 	players  map[string]*Player
@@ -158,6 +160,9 @@ func (s *Server) command(command string) (reply string, known bool) {
 	if len(words) > 0 && words[0] == "effect" {
 		return s.effectCommand(words[1:])
 	}
+	if len(words) > 2 && words[0] == "give" {
+		return s.give(words[1:]), true
+	}
 	var world string
 	if len(words) > 4 && words[0] == "execute" && words[3] == "run" {
 		if words[1] == "in" {
@@ -180,6 +185,23 @@ func (s *Server) command(command string) (reply string, known bool) {
 		return "No entity was found", true
 	}
 	return "Teleported " + words[1], true
+}
+
+func (s *Server) give(words []string) (reply string) {
+	if s.Player(words[0]) == nil {
+		return "No player was found"
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.given = append(s.given, strings.Join(words, " "))
+	return "Gave " + words[1] + " to " + words[0]
+}
+
+// Given lists what has followed each "give" that found its player.
+func (s *Server) Given() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.given)
 }
 
 func (s *Server) serve(w *wire) error {

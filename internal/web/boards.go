@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
 )
 
@@ -54,33 +53,6 @@ type standing struct {
 	Gold    int    `json:"gold"`
 	Silver  int    `json:"silver"`
 	Bronze  int    `json:"bronze"`
-}
-
-func (s source) allEvents(ctx context.Context) ([]event, error) {
-	stored, err := s.store.Events(ctx)
-	if err != nil {
-		return nil, err
-	}
-	names, err := s.courseNames(ctx)
-	events, now := []event{}, time.Now()
-	for _, e := range stored {
-		view := event{course: courseOf(records.Course{ID: e.ID, Name: e.Name}), From: e.From.UTC(), To: e.To.UTC(), State: "open", Scoring: string(e.Scoring)}
-		if now.Before(e.From) {
-			view.State = "coming"
-		} else if !now.Before(e.To) {
-			view.State = "closed"
-		}
-		for _, id := range e.Courses {
-			c, known := names[id]
-			if !known {
-				c = course{ID: id, Name: id, Styled: text.Literal(id)}
-			}
-			view.Courses = append(view.Courses, c)
-		}
-		sortByName(view.Courses)
-		events = append(events, view)
-	}
-	return events, err
 }
 
 func (s source) findEvent(ctx context.Context, id string) (*event, error) {

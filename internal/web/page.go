@@ -1,11 +1,10 @@
 package web
 
 import (
-	"bytes"
 	"embed"
 	"fmt"
 	"html/template"
-	"log/slog"
+	"io"
 	"net/http"
 	"net/url"
 	"reflect"
@@ -65,7 +64,7 @@ func languageOf(r *http.Request) i18n.Language {
 	return i18n.Languages()[index]
 }
 
-func render(w http.ResponseWriter, r *http.Request, status int, data any) {
+func render(to io.Writer, r *http.Request, data any) error {
 	p := page{
 		Data:     data,
 		Language: languageOf(r),
@@ -73,16 +72,7 @@ func render(w http.ResponseWriter, r *http.Request, status int, data any) {
 		Root:     "./" + strings.Repeat("../", max(0, strings.Count(r.URL.EscapedPath(), "/")-1)),
 		query:    r.URL.Query(),
 	}
-	var html bytes.Buffer
-	if err := templates[reflect.TypeOf(data)].Execute(&html, p); err != nil {
-		slog.Error("cannot draw a web page", "error", err)
-		http.Error(w, "This page could not be drawn.", http.StatusInternalServerError)
-		return
-	}
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Vary", "Accept-Language")
-	w.WriteHeader(status)
-	_, _ = html.WriteTo(w) // fails only if the visitor has gone
+	return templates[reflect.TypeOf(data)].Execute(to, p)
 }
 
 // Say gives a wording in the visitor's language.

@@ -3,7 +3,9 @@ package web
 import (
 	"context"
 	"errors"
+	"math"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -20,6 +22,8 @@ type history struct {
 	Bests  []run  `json:"bests"`
 	Runs   []run  `json:"runs"`
 	paging
+	// AllBests counts those on every page.
+	AllBests int `json:"-"`
 }
 
 type found struct {
@@ -47,6 +51,18 @@ func (s source) findPlayer(ctx context.Context, text string) (records.Player, er
 
 func (s source) player(r *http.Request) (any, error) { return s.history(r, r.PathValue("id")) }
 
+// coursesOfBests gives those of a player's bests that a request shows. The API has promised
+// them all, by id. The site shows them by pages, the newest first.
+func (s source) coursesOfBests(r *http.Request, who uuid.UUID, page int) ([]string, error) {
+	all := func(string) bool { return true }
+	if strings.HasPrefix(r.URL.Path, "/api/") {
+		courses, err := s.store.NewestBests(r.Context(), who, math.MaxInt, all)
+		return slices.Sorted(slices.Values(courses)), err
+	}
+	courses, err := s.store.NewestBests(r.Context(), who, page*runsPerPage, all)
+	return cut(courses, page, runsPerPage), err
+}
+
 // playerOrSearch shows the player with exactly that name, or else searches.
 func (s source) playerOrSearch(r *http.Request) (any, error) {
 	view, err := s.history(r, typed(r.URL.Query().Get("name")))
@@ -73,14 +89,21 @@ func (s source) history(r *http.Request, name string) (any, error) {
 	if total == 0 { // hidden, or someone who only joined, which is nobody's business
 		return nil, records.ErrNotFound
 	}
-	bests, err := s.store.Bests(ctx, who.ID)
+	courses, err := s.coursesOfBests(r, who.ID, page)
 	if err != nil {
 		return nil, err
 	}
-	courses, err := s.courseNames(ctx)
+	bests, err := s.store.Bests(ctx, who.ID, courses...)
+	if err != nil {
+		return nil, err
+	}
+	d, err := s.directory(ctx)
+	if err != nil {
+		return nil, err
+	}
 	row := func(stored records.Run, rank int) run {
 		row := runOf(stored, rank)
-		row.Course = courses[stored.Course]
+		row.Course = d.courses[stored.Course]
 		return row
 	}
 
@@ -91,22 +114,13 @@ func (s source) history(r *http.Request, name string) (any, error) {
 	for _, stored := range runs {
 		view.Runs = append(view.Runs, row(stored, 0))
 	}
+	view.AllBests, err = s.store.CountBests(ctx, who.ID)
 	return view, err
 }
 
 // BestsByName is Bests in the order in which the site lists courses.
 func (h history) BestsByName() []run {
-	var courses []course
-	byCourse := map[string]run{}
-	for _, best := range h.Bests {
-		courses, byCourse[best.Course.ID] = append(courses, best.Course), best
-	}
-	sortByName(courses)
-	bests := make([]run, len(courses))
-	for i, c := range courses {
-		bests[i] = byCourse[c.ID]
-	}
-	return bests
+	return slices.SortedFunc(slices.Values(h.Bests), func(a, b run) int { return a.Course.place - b.Course.place })
 }
 
 // search finds players and courses by the beginnings of their names.
@@ -122,14 +136,15 @@ func (s source) search(r *http.Request) (any, error) {
 	for _, p := range players {
 		view.Players = append(view.Players, player{p.ID, p.Name})
 	}
-	courses, err := s.courseNames(r.Context())
+	d, err := s.directory(r.Context())
+	if err != nil {
+		return nil, err
+	}
 	beginning := strings.ToLower(view.Query)
-	for _, c := range courses {
-		if strings.HasPrefix(strings.ToLower(typed(c.Name)), beginning) || c.ID == beginning {
+	for _, c := range d.byName {
+		if len(view.Courses) < maxFound && (strings.HasPrefix(c.searched, beginning) || c.ID == beginning) {
 			view.Courses = append(view.Courses, c)
 		}
 	}
-	sortByName(view.Courses)
-	view.Courses = view.Courses[:min(len(view.Courses), maxFound)]
-	return view, err
+	return view, nil
 }

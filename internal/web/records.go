@@ -7,10 +7,9 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/google/uuid"
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
 
 	"tasidecar/internal/records"
 )
@@ -33,7 +32,10 @@ type source struct {
 	store *records.Store
 	// secret reports whether a course's route must not be shown.
 	secret func(course string) bool
+	latest *atomic.Pointer[directory]
 }
+
+func (s source) isSecret(c records.Course) bool { return c.Secret || s.secret(c.ID) }
 
 func pageNumber(r *http.Request) (int, error) {
 	page, err := strconv.Atoi(cmp.Or(r.URL.Query().Get("page"), "1"))
@@ -43,26 +45,11 @@ func pageNumber(r *http.Request) (int, error) {
 	return page, nil
 }
 
-// courseNames gives every course, by id.
-func (s source) courseNames(ctx context.Context) (map[string]course, error) {
-	all, err := s.store.Courses(ctx)
-	names := map[string]course{}
-	for _, c := range all {
-		names[c.ID] = courseOf(c.Course)
-	}
-	return names, err
-}
-
-func sortByName(courses []course) {
-	order := collate.New(language.Und, collate.Numeric, collate.IgnoreCase)
-	slices.SortFunc(courses, func(a, b course) int { return cmp.Or(order.CompareString(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
-}
-
 // coursesByID is the order that the API has promised.
-func (s source) coursesByID(r *http.Request) (any, error) { return s.courses(r, func([]course) {}) }
+func (s source) coursesByID(r *http.Request) (any, error) { return s.courses(r, false) }
 
 func (s source) home(r *http.Request) (any, error) {
-	list, err := s.courses(r, sortByName)
+	list, err := s.courses(r, true)
 	if err == nil && list.Page == 1 && list.Season == "" {
 		list.Events, err = s.allEvents(r.Context())
 		list.Events = slices.DeleteFunc(list.Events, func(e event) bool { return e.State == "closed" })
@@ -70,29 +57,35 @@ func (s source) home(r *http.Request) (any, error) {
 	return list, err
 }
 
-func (s source) courses(r *http.Request, sort func([]course)) (list courseList, err error) {
+func (s source) courses(r *http.Request, byName bool) (list courseList, err error) {
 	page, err := pageNumber(r)
 	if err != nil {
 		return list, err
 	}
-	stored, err := s.store.Courses(r.Context())
+	d, err := s.directory(r.Context())
 	if err != nil {
 		return list, err
 	}
-	var all []course
-	for _, c := range stored {
-		all = append(all, courseOf(c.Course))
+	all := d.byID
+	if byName {
+		all = d.byName
 	}
-	sort(all)
 	list = courseList{Courses: []courseCard{}, Season: r.URL.Query().Get("season"), paging: pagingOf(page, coursesPerPage, len(all))}
-	for _, c := range all[min(len(all), (page-1)*coursesPerPage):min(len(all), page*coursesPerPage)] {
-		top, err := s.store.Board(r.Context(), records.BoardQuery{Board: records.CourseBoard(c.ID, records.InSeason(list.Season)), Limit: podium})
-		if err != nil {
-			return list, err
-		}
-		list.Courses = append(list.Courses, courseCard{course: c, Players: top.Total, Top: runsOf(top.Rows)})
+	shown := cut(all, page, coursesPerPage)
+	var queries []records.BoardQuery
+	for _, c := range shown {
+		queries = append(queries, records.BoardQuery{Board: records.CourseBoard(c.ID, records.InSeason(list.Season)), Limit: podium})
 	}
-	return list, nil
+	tops, err := s.store.Boards(r.Context(), queries)
+	for i, top := range tops {
+		list.Courses = append(list.Courses, courseCard{course: shown[i], Players: top.Total, Top: runsOf(top.Rows)})
+	}
+	return list, err
+}
+
+// cut gives a page of a list.
+func cut[T any](all []T, page, size int) []T {
+	return all[min(len(all), (page-1)*size):min(len(all), page*size)]
 }
 
 // boardPage reads the page that a request asks for: by its number, or else the one with ?player= on it.
@@ -139,7 +132,7 @@ func (s source) ranking(r *http.Request) (any, error) {
 		return view, err
 	}
 	if view.Record = millisOf(record.Time); paging.Page == 1 && view.Event == nil {
-		err = s.addRecordsAndFalls(ctx, &view, record.ID)
+		err = s.addRecordsAndFalls(ctx, &view, record.ID, s.isSecret(c.Course))
 	}
 	return view, err
 }
@@ -156,12 +149,12 @@ func (s source) leader(ctx context.Context, board records.Board, except int64) (
 }
 
 // addRecordsAndFalls adds the history of the record, and the blocks that runners fall from.
-func (s source) addRecordsAndFalls(ctx context.Context, view *ranking, record int64) error {
+func (s source) addRecordsAndFalls(ctx context.Context, view *ranking, record int64, secret bool) error {
 	history, err := s.store.RecordHistory(ctx, view.Course.ID, view.Season, recordsShown)
 	for _, stored := range history {
 		view.Records = append(view.Records, runOf(stored, 0))
 	}
-	if err != nil || view.Season != "" || s.secret(view.Course.ID) {
+	if err != nil || view.Season != "" || secret {
 		return err
 	}
 	spots, err := s.store.FallSpots(ctx, view.Course.ID, fallsShown)

@@ -115,7 +115,7 @@ func (s source) run(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	view := runDetail{run: runOf(stored, 0), Measured: measuredOf(stored), Secret: s.secret(stored.Course)}
+	view := runDetail{run: runOf(stored, 0), Measured: measuredOf(stored), Secret: s.isSecret(c.Course)}
 	view.Course = courseOf(c.Course)
 	if report := replay(stored); report != nil {
 		view.Lag = thin(report.Path)

@@ -39,6 +39,10 @@ type course struct {
 	ID     string    `json:"id"`
 	Name   string    `json:"name"`
 	Styled text.Text `json:"-"`
+
+	// In a directory, place is its index by name, and searched the name as a search compares it.
+	place    int
+	searched string
 }
 
 func courseOf(c records.Course) course {

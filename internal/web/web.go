@@ -3,19 +3,23 @@
 package web
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"log/slog"
 	"net/http"
 	"path"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/database"
 )
 
 // The leaderboard shares a process with the players' connections, so all
@@ -25,6 +29,11 @@ const (
 	requestBurst      = 200
 	requestsAtOnce    = 2
 	requestTimeout    = 5 * time.Second
+	// Pages differ in cost, so the work is rationed too: to a share of one core, after a first burst.
+	workShare = 1.0 / 16
+	workBurst = time.Second
+	// workWait is how long a request may wait for the ration.
+	workWait = time.Second
 )
 
 const contentPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -36,19 +45,25 @@ type loader func(*http.Request) (any, error)
 
 type site struct {
 	limiter *rate.Limiter
+	ration  *rate.Limiter // of microseconds
 	turns   *semaphore.Weighted
 	warning rate.Sometimes
 }
 
 // Handler serves the leaderboard of the records in a store. secret reports
-// whether a course's route must not be shown.
+// whether a course's route must not be shown, beside those that the records say so of.
 func Handler(from *records.Store, secret func(course string) bool) http.Handler {
+	return handler(from, secret, workShare)
+}
+
+func handler(from *records.Store, secret func(course string) bool, share float64) http.Handler {
 	s := &site{
+		ration:  rate.NewLimiter(rate.Limit(share*1e6), int(workBurst.Microseconds())),
 		limiter: rate.NewLimiter(requestsPerSecond, requestBurst),
 		turns:   semaphore.NewWeighted(requestsAtOnce),
 		warning: rate.Sometimes{Interval: time.Minute},
 	}
-	read := source{from, secret}
+	read := source{from, secret, new(atomic.Pointer[directory])}
 	missing := func(*http.Request) (any, error) { return nil, records.ErrNotFound }
 
 	mux := http.NewServeMux()
@@ -100,13 +115,9 @@ func serveAsset(w http.ResponseWriter, r *http.Request) {
 
 func (s *site) page(load loader) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		view, err := s.load(r, load)
-		if err != nil {
-			status, _ := s.refuse(w, r, err)
-			render(w, r, status, status)
-			return
-		}
-		render(w, r, http.StatusOK, view)
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.Header().Set("Vary", "Accept-Language")
+		s.serve(w, r, load, func(to io.Writer, view any) error { return render(to, r, view) }, func(status int, _ string) any { return status })
 	}
 }
 
@@ -114,28 +125,63 @@ func (s *site) api(load loader) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("Access-Control-Allow-Origin", "*") // for an owner's own website
-		view, err := s.load(r, load)
-		if err != nil {
-			status, reason := s.refuse(w, r, err)
-			w.WriteHeader(status)
-			view = map[string]string{"error": reason}
-		}
-		_ = json.NewEncoder(w).Encode(view) // fails only if the visitor has gone
+		encode := func(to io.Writer, view any) error { return json.NewEncoder(to).Encode(view) }
+		s.serve(w, r, load, encode, func(_ int, reason string) any { return map[string]string{"error": reason} })
 	}
 }
 
-// load holds a turn only while it reads, so a slow visitor holds up nobody.
-func (s *site) load(r *http.Request, load loader) (any, error) {
-	if !s.limiter.Allow() {
-		return nil, errTooMany
+var errNotDrawn = errors.New("cannot draw a web page")
+
+// serve sends only when its turn is over, so a slow visitor holds up nobody. failure gives the view of an error.
+func (s *site) serve(w http.ResponseWriter, r *http.Request, load loader, draw func(io.Writer, any) error, failure func(status int, reason string) any) {
+	var body bytes.Buffer
+	err := s.inTurn(r.Context(), func(ctx context.Context) error {
+		view, err := load(r.WithContext(ctx))
+		if err != nil {
+			return err
+		}
+		if err := draw(&body, view); err != nil {
+			slog.Error(errNotDrawn.Error(), "error", err)
+			return errNotDrawn
+		}
+		return nil
+	})
+	if errors.Is(err, errNotDrawn) {
+		http.Error(w, "This page could not be drawn.", http.StatusInternalServerError)
+		return
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
+	if err != nil {
+		status, reason := s.refuse(w, r, err)
+		w.WriteHeader(status)
+		_ = draw(&body, failure(status, reason))
+	}
+	_, _ = body.WriteTo(w) // fails only if the visitor has gone
+}
+
+func (s *site) inTurn(ctx context.Context, work func(context.Context) error) error {
+	if !s.limiter.Allow() {
+		return errTooMany
+	}
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
+	latest := time.Now().Add(workWait)
 	if err := s.turns.Acquire(ctx, 1); err != nil {
-		return nil, err
+		return err
 	}
 	defer s.turns.Release(1)
-	return load(r.WithContext(ctx))
+	waiting, stopWaiting := context.WithDeadline(ctx, latest)
+	defer stopWaiting()
+	if !s.ration.Allow() && s.ration.Wait(waiting) != nil {
+		return errTooMany
+	}
+	var waited time.Duration
+	defer func(began time.Time) {
+		// What it took is paid afterwards, and the next request waits out any debt.
+		for left := time.Since(began) - waited; left > 0; left -= workBurst {
+			s.ration.ReserveN(time.Now(), int(min(left, workBurst).Microseconds()))
+		}
+	}(time.Now())
+	return work(database.WithWaited(ctx, &waited))
 }
 
 // refuse says what a visitor may be told of an error. A database's own words

@@ -27,7 +27,7 @@ func recordMessage(courseName, player string, record, previous time.Duration) me
 	if previous > 0 {
 		content += " (" + i18n.Gap(record-previous) + ")"
 	}
-	return message{content, "the record of " + player + " on " + courseName}
+	return message{content: content, about: "the record of " + player + " on " + courseName}
 }
 
 func resultMessage(event course.Event, rows []records.Row) message {
@@ -41,7 +41,7 @@ func resultMessage(event course.Event, rows []records.Row) message {
 		}
 		content += line
 	}
-	return message{content, "the result of " + name}
+	return message{content: content, about: "the result of " + name}
 }
 
 // escape keeps a name on one line, and from being read as Markdown, a link or a mention.

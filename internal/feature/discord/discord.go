@@ -2,8 +2,6 @@
 package discord
 
 import (
-	"context"
-
 	"tasidecar/internal/feature"
 	"tasidecar/internal/records"
 	"tasidecar/internal/session"
@@ -23,14 +21,6 @@ func New(parts feature.Parts) session.Feature {
 				w.enqueue(recordMessage(parts.Settings().CourseName(f.Course).Plain(), f.Name, f.Time, placing.PreviousRecord))
 			}
 		},
-		Refresh: func(ctx context.Context, _ records.Head) session.Round {
-			for _, event := range parts.Settings().Catalog.Events() {
-				// One sidecar of a network posts it. The recorder logs a database that is away.
-				if result, _ := parts.ClaimResult(ctx, event, "Discord"); result != nil && result.Total > 0 {
-					w.enqueue(resultMessage(event, result.Rows[:min(len(result.Rows), session.ListLength)]))
-				}
-			}
-			return session.Round{}
-		},
+		Refresh: (&results{Parts: parts, webhook: w, posts: map[string]*post{}}).refresh,
 	}
 }

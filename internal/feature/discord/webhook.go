@@ -26,10 +26,22 @@ const (
 	pace = 2500 * time.Millisecond
 
 	suppressEmbeds = 1 << 2
+	// userAgent has the form that Discord asks of every client.
+	userAgent = "DiscordBot (tasidecar, 1)"
 )
 
 // message is what to post, and what to call it in the log.
-type message struct{ content, about string }
+type message struct {
+	content, about string
+	// ended, if set, is told whether Discord has it.
+	ended func(posted bool)
+}
+
+func (m message) end(posted bool) {
+	if m.ended != nil {
+		m.ended(posted)
+	}
+}
 
 // webhook posts messages in the order that they were announced.
 type webhook struct {
@@ -64,6 +76,7 @@ func (w *webhook) enqueue(m message) {
 	case w.queue <- m:
 	default:
 		w.log.Warn("too many messages wait for Discord; this one is not posted", "about", m.about)
+		m.end(false)
 	}
 }
 
@@ -82,7 +95,7 @@ func (w *webhook) run(ctx context.Context) {
 			if !errors.Is(err, errGone) {
 				err = w.deliver(ctx, m.content)
 			}
-			if err != nil && ctx.Err() == nil {
+			if m.end(err == nil); err != nil && ctx.Err() == nil {
 				w.log.Warn("a message was not posted to Discord", "about", m.about, "error", err)
 			}
 		}
@@ -118,14 +131,19 @@ func (w *webhook) post(ctx context.Context, body []byte) error {
 	if err != nil {
 		return backoff.Permanent(errors.New("[discord] webhook_url is not a URL"))
 	}
+	// Without wait, Discord answers before it has saved the message.
+	query := request.URL.Query()
+	query.Set("wait", "true")
+	request.URL.RawQuery = query.Encode()
 	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", userAgent)
 	response, err := w.client.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		err = failure.Err // the outer error quotes the URL
 	}
 	if err != nil {
 		// The inner one can quote an answer that repeats the path.
-		return errors.New(strings.ReplaceAll(err.Error(), request.URL.RequestURI(), "/…"))
+		return errors.New(strings.ReplaceAll(err.Error(), request.URL.EscapedPath(), "/…"))
 	}
 	defer response.Body.Close()
 	w.notBefore = time.Now().Add(waitAskedBy(response))

@@ -156,7 +156,7 @@ func TestAnEditThatEmptiesARankingAsksFirst(t *testing.T) {
 	edits(w, 20.5, "set sky_tower strict false", "Set strict", "spawn sky_tower", "ready to run",
 		"checkpoint sky_tower", "would no longer rank. Players ranked now: 1",
 		"set sky_tower teleports void", "would no longer rank", "keep 1", "no longer open", "keep 2", "stay in the ranking")
-	if c := saved(w, "sky_tower"); c.Teleports != timing.TeleportsVoid || len(c.Checkpoints) > 0 || c.Revision != revision {
+	if c := saved(w, "sky_tower"); c.Teleports != timing.TeleportsVoid || len(c.Checkpoints) > 0 || c.Revision == revision {
 		t.Fatalf("got %+v", c)
 	}
 	wantRanked("Alice")

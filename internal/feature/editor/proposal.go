@@ -41,8 +41,8 @@ type proposal struct {
 	warnings, done []message
 	show, isUndo   bool
 
-	// ranked is the revision whose times the edit takes off the ranking, if they can be kept.
-	ranked  string
+	// atStake is set if the edit takes times off a board, and they can be kept.
+	atStake *records.Question
 	expires time.Time
 }
 
@@ -87,7 +87,7 @@ func (r *request) propose(p *proposal) error {
 	r.admin.questions++
 	r.admin.question, p.expires = p, time.Now().Add(questionLife)
 	r.say(p.warnings...)
-	if p.ranked != "" {
+	if p.atStake != nil {
 		r.offer("offer_keep", "course keep")
 	}
 	r.offer("offer_confirm", "course confirm")
@@ -102,21 +102,21 @@ func (r *request) offer(key i18n.Key, verb string) {
 
 func isReady(c *course.Course) bool { return c != nil && c.Need() == course.Ready }
 
-// warnOfRanking adds a warning if the edit takes times off the course's ranking.
+// warnOfRanking adds a warning if the edit takes times off a board, or leaves them with no course to run.
 func (r *request) warnOfRanking(p *proposal) error {
 	before, after := p.edit.Before, p.edit.After
-	stillRanks := func(revision string, oldTimes bool) bool {
-		return isReady(after) && (after.RankOldTimes || after.Revision == revision && !oldTimes)
-	}
-	if isReady(before) && stillRanks(before.Revision, before.RankOldTimes) || !isReady(before) && !isReady(after) {
+	sameLayout := isReady(before) && isReady(after) && (after.RankOldTimes || after.Revision == before.Revision && !before.RankOldTimes)
+	if sameLayout || !isReady(before) && !isReady(after) {
 		return nil
 	}
-	ranking, err := r.ranking(p.edit.ID, before)
-	if err != nil || ranking.Players == 0 || ranking.Revision == "" || stillRanks(ranking.Revision, ranking.RankOldTimes) {
-		return err
+	ranking, err := r.ranking(p.edit.ID, r.Library.Catalog().ByID(p.edit.ID))
+	if err == nil && isReady(after) {
+		p.atStake, err = r.Store.QuestionOn(r.ctx, records.CourseOf(after))
 	}
-	if isReady(after) && after.Revision != ranking.Revision {
-		p.ranked = ranking.Revision
+	if p.atStake != nil {
+		ranking.Players = p.atStake.Players
+	} else if err != nil || isReady(after) || ranking.Players == 0 {
+		return err
 	}
 	p.warnings = append(p.warnings, message{"empties_ranking", i18n.Args{"course": text.Parse(ranking.Name), "count": text.Number(ranking.Players)}})
 	return nil
@@ -148,15 +148,18 @@ func (r *request) answer(keep bool) error {
 	switch {
 	case p == nil || time.Now().After(p.expires) || len(r.words) > 0 && session.Fold(r.words) != strconv.Itoa(r.admin.questions):
 		return message{key: "no_question"}
-	case keep && p.ranked == "":
+	case keep && p.atStake == nil:
 		return message{"nothing_to_keep", i18n.Args{"command": text.Literal(r.session.Command("course confirm"))}}
 	case keep:
-		p.edit.KeepTimes(p.ranked)
 		p.done = append(p.done, message{"times_kept", named(p.edit.After)})
-	case p.ranked != "":
+	case p.atStake != nil:
 		p.done = append(p.done, message{"new_revision", named(p.edit.After)})
 	}
-	r.admin.question = nil
+	if r.admin.question = nil; p.atStake != nil {
+		if err := r.Store.Answer(records.WithActor(r.ctx, records.Actor{Name: r.session.Conn.Name}), keep, *p.atStake); err != nil {
+			return err
+		}
+	}
 	return r.save(p)
 }
 

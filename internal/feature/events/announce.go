@@ -3,27 +3,18 @@ package events
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"log/slog"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/google/uuid"
-	"github.com/moby/sys/atomicwriter"
-
 	"tasidecar/internal/course"
+	"tasidecar/internal/feature"
 	"tasidecar/internal/records"
 	"tasidecar/internal/session"
 )
 
-const (
-	// idFile, in data_dir, holds a random name for this sidecar.
-	idFile = "sidecar-id"
-	// chatRows is how many of the best a result shows in chat.
-	chatRows = 5
-)
+// chatRows is how many of the best a result shows in chat.
+const chatRows = 5
 
 // announce tells this server's players, once. It waits until somebody is there, since after a restart nobody is.
 func (e *events) announce(ctx context.Context, _ records.Head) session.Round {
@@ -32,9 +23,7 @@ func (e *events) announce(ctx context.Context, _ records.Head) session.Round {
 		if time.Now().Before(event.From) || len(e.Online()) == 0 {
 			continue
 		}
-		if failure := e.readID(); failure != nil {
-			err = failure
-		} else if time.Now().Before(event.To) {
+		if time.Now().Before(event.To) {
 			err = errors.Join(err, e.announceOpening(ctx, event))
 		} else {
 			err = errors.Join(err, e.announceResult(ctx, event))
@@ -48,7 +37,7 @@ func (e *events) announce(ctx context.Context, _ records.Head) session.Round {
 }
 
 func (e *events) announceOpening(ctx context.Context, event course.Event) error {
-	key := "event " + event.ID + " opened on " + e.server
+	key := "event " + event.Key() + " opened on " + e.SidecarID
 	if e.Recorder.Claimed(key) {
 		return nil
 	}
@@ -66,8 +55,15 @@ func (e *events) announceOpening(ctx context.Context, event course.Event) error 
 }
 
 func (e *events) announceResult(ctx context.Context, event course.Event) error {
-	result, err := e.ClaimResult(ctx, event, e.server)
+	key := feature.ResultKey(event, e.SidecarID)
+	if time.Since(event.To) >= feature.ResultLife || e.Recorder.Claimed(key) {
+		return nil
+	}
+	result, err := e.Result(ctx, event, 0)
 	if result == nil {
+		return err
+	}
+	if won, err := e.Recorder.Claim(ctx, key); !won {
 		return err
 	}
 	slog.Info("announcing the result of an event", "event", event.ID, "players", result.Total)
@@ -80,20 +76,4 @@ func (e *events) announceResult(ctx context.Context, event course.Event) error {
 		tellStandings(s, event, shown)
 	}
 	return nil
-}
-
-func (e *events) readID() error {
-	if e.server != "" {
-		return nil
-	}
-	path := filepath.Join(e.Settings().DataDir, idFile)
-	id, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		id = []byte(uuid.NewString())
-		err = atomicwriter.WriteFile(path, id, 0o600)
-	}
-	if err == nil {
-		e.server = string(id)
-	}
-	return err
 }

@@ -11,9 +11,7 @@ import (
 
 type events struct {
 	feature.Parts
-	// The rest belongs to announce.
-	server  string // tells this sidecar from the others on a network, over restarts too
-	failing bool
+	failing bool // belongs to announce
 }
 
 // New gives /ta event and the announcements.

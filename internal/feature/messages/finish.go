@@ -48,8 +48,7 @@ func (m messages) tellFinish(s *session.Session, finish records.Finish, receipt 
 			s.Tell("personal_best", nil)
 		}
 		if receipt.PersonalBest {
-			own.byCourse[finish.Course] = best{finish.Time, finish.Splits, finish.Revision}
-			m.readBests(s, time.Now()) // in place of any reading from before this finish
+			own.byCourse[finish.Course] = best{finish.Time, finish.Splits, finish.Revision, time.Now()}
 		}
 	}
 }

@@ -4,6 +4,7 @@ package messages
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -20,18 +21,20 @@ import (
 // another sidecar may change them.
 const bestsLife = 10 * time.Second
 
+// bestsAtJoin is how many of their newest are read when they join. Any other is read when they set off on its course.
+const bestsAtJoin = 20
+
 // best is what a run is compared with.
 type best struct {
-	time     time.Duration
-	splits   []time.Duration
+	time   time.Duration
+	splits []time.Duration
+	// revision is the course's when it was read, if the splits are of a layout that goes with it.
 	revision string
+	asked    time.Time // when it was last asked for, or made
 }
 
-// bests is one connection's copy of the player's.
-type bests struct {
-	byCourse map[string]best
-	read     time.Time
-}
+// bests is one connection's copy of the player's, by course.
+type bests struct{ byCourse map[string]best }
 
 type messages struct{ store *records.Store }
 
@@ -46,7 +49,7 @@ func (m messages) greet(s *session.Session, at time.Time) {
 		tellVoid(s, lost.Course, lost.Reason)
 	}
 	session.State[bests](s).byCourse = map[string]best{}
-	m.readBests(s, at)
+	m.readBests(s, at, "")
 }
 
 // tellOutcome leaves out the finish, whose message waits for the store.
@@ -57,8 +60,11 @@ func (m messages) tellOutcome(s *session.Session, at time.Time, outcome timing.O
 	case timing.Started:
 		s.Tell("start", args)
 		forgetBarred(s, outcome.Course)
-		if c := settings.Catalog.ByID(outcome.Course); c != nil && len(c.Checkpoints) > 0 && at.Sub(session.State[bests](s).read) > bestsLife {
-			m.readBests(s, at)
+		own := session.State[bests](s).byCourse
+		if b := own[outcome.Course]; at.Sub(b.asked) > bestsLife {
+			b.asked = at
+			own[outcome.Course] = b
+			m.readBests(s, at, outcome.Course)
 		}
 	case timing.Split:
 		tellSplit(s, outcome)
@@ -90,22 +96,36 @@ func tellSplit(s *session.Session, split timing.Outcome) {
 	})
 }
 
-func (m messages) readBests(s *session.Session, at time.Time) {
-	own := session.State[bests](s)
-	own.read = at
+// readBests reads the best on one course, or with none the newest.
+func (m messages) readBests(s *session.Session, at time.Time, course string) {
+	own, catalog := session.State[bests](s).byCourse, s.Settings().Catalog
 	s.Background(session.QueryTimeout, func(ctx context.Context) {
-		stored, err := m.store.Bests(ctx, s.Conn.UUID)
+		var err error
+		courses := []string{course}
+		if course == "" {
+			courses, err = m.store.NewestBests(ctx, s.Conn.UUID, bestsAtJoin, func(id string) bool { return catalog.ByID(id) != nil })
+		}
+		var stored []records.Best
+		if err == nil && len(courses) > 0 {
+			stored, err = m.store.Bests(ctx, s.Conn.UUID, courses...)
+		}
 		if err != nil {
 			slog.Warn("cannot read a player's best times", "player", s.Conn.Name, "error", err)
 			return
 		}
-		byCourse := make(map[string]best, len(stored))
-		for _, b := range stored {
-			byCourse[b.Course] = best{b.Time, b.Splits, b.Revision}
-		}
 		s.Later(func() {
-			if own.read.Equal(at) { // else a later reading is on its way
-				own.byCourse = byCourse
+			for _, id := range courses {
+				if own[id].asked.After(at) && own[id].time > 0 { // a later finish or reading knows better
+					continue
+				}
+				read := best{asked: at}
+				if i := slices.IndexFunc(stored, func(b records.Best) bool { return b.Course == id }); i >= 0 {
+					read.time, read.splits = stored[i].Time, stored[i].Splits
+					if c := catalog.ByID(id); c != nil && (stored[i].Revision == c.Revision || !stored[i].OldRevision) {
+						read.revision = c.Revision
+					}
+				}
+				own[id] = read
 			}
 		})
 	})

@@ -13,26 +13,29 @@ import (
 	"tasidecar/internal/session"
 )
 
-// ownRecords is how one player stands on every course.
+// ownRecords is how one player stands on some courses.
 type ownRecords struct {
 	bests    []records.Best
 	attempts map[string]int
 }
 
-// withOwn reads the player's records in the background, and shows them.
-func (r rankings) withOwn(s *session.Session, show func(ownRecords)) {
-	s.Background(session.QueryTimeout, func(ctx context.Context) {
-		var own ownRecords
-		var err error
-		if own.bests, err = r.store.Bests(ctx, s.Conn.UUID); err == nil {
-			own.attempts, err = r.store.Attempts(ctx, s.Conn.UUID)
-		}
-		if err != nil {
-			s.Failed(err)
-			return
-		}
-		show(own)
-	})
+// readOwn takes only the courses that are shown, since each costs a rank.
+func (r rankings) readOwn(ctx context.Context, s *session.Session, courses []string) (own ownRecords, err error) {
+	if len(courses) == 0 {
+		return own, nil
+	}
+	if own.bests, err = r.store.Bests(ctx, s.Conn.UUID, courses...); err == nil {
+		own.attempts, err = r.store.Attempts(ctx, s.Conn.UUID, courses...)
+	}
+	return own, err
+}
+
+func (r rankings) readNewest(ctx context.Context, s *session.Session) (ownRecords, error) {
+	courses, err := r.store.NewestBests(ctx, s.Conn.UUID, session.ListLength, func(id string) bool { return s.Settings().Catalog.ByID(id) != nil })
+	if err != nil {
+		return ownRecords{}, err
+	}
+	return r.readOwn(ctx, s, courses)
 }
 
 // counts is empty for a course that the player has not tried.
@@ -52,17 +55,21 @@ func (r rankings) best(s *session.Session, _ time.Time, words []string) {
 			return
 		}
 	}
-	r.withOwn(s, func(own ownRecords) {
-		settings := s.Settings()
-		bests := slices.DeleteFunc(own.bests, func(b records.Best) bool {
-			return only != nil && b.Course != only.ID || settings.Catalog.ByID(b.Course) == nil
-		})
-		slices.SortFunc(bests, func(a, b records.Best) int { return b.At.Compare(a.At) })
-		if len(bests) == 0 {
+	s.Background(session.QueryTimeout, func(ctx context.Context) {
+		var own ownRecords
+		var err error
+		if only != nil {
+			own, err = r.readOwn(ctx, s, []string{only.ID})
+		} else {
+			own, err = r.readNewest(ctx, s)
+		}
+		if err != nil {
+			s.Failed(err)
+		} else if len(own.bests) == 0 {
 			s.Tell("no_times", nil)
 		}
-		for _, b := range bests[:min(len(bests), session.ListLength)] {
-			row := s.Render("best_row", i18n.Args{"rank": text.Number(b.Rank), "course": settings.CourseName(b.Course), "time": i18n.Time(b.Time)})
+		for _, b := range own.bests {
+			row := s.Render("best_row", i18n.Args{"rank": text.Number(b.Rank), "course": s.Settings().CourseName(b.Course), "time": i18n.Time(b.Time)})
 			s.Send(s.Clickable(append(row, own.counts(s, b.Course, b.Finishes)...), "top", b.Course))
 		}
 	})
@@ -78,9 +85,18 @@ func (r rankings) list(s *session.Session, _ time.Time, words []string) {
 		s.Tell("no_courses", nil)
 		return
 	}
-	r.withOwn(s, func(own ownRecords) {
+	s.Background(session.QueryTimeout, func(ctx context.Context) {
 		pager := pager("list", page, "")
 		pager.Total = len(all)
+		var ids []string
+		for _, c := range feature.OnPage(pager, all) {
+			ids = append(ids, c.ID)
+		}
+		own, err := r.readOwn(ctx, s, ids)
+		if err != nil {
+			s.Failed(err)
+			return
+		}
 		var rows []text.Text
 		for _, c := range feature.OnPage(pager, all) {
 			rows = append(rows, own.courseRow(s, c))

@@ -133,7 +133,7 @@ func TestARunInALookalikeWorldDoesNotRank(t *testing.T) {
 			alice.Dash(70)
 			alice.Hears("Finished Dash")
 			alice.Ask("/ta top dash", "1. Alice")
-			if best, _ := w.Records().Bests(w.Ctx, w.PlayerID("Alice")); len(best) != 1 || best[0].Time < 70*timing.Tick {
+			if best, _ := w.Records().Bests(w.Ctx, w.PlayerID("Alice"), "dash"); len(best) != 1 || best[0].Time < 70*timing.Tick {
 				t.Errorf("the best times are %+v", best)
 			}
 		})

@@ -53,13 +53,24 @@ func (c *Console) Ping(ctx context.Context) error {
 // told from a success: they come with ErrRefused.
 func (c *Console) Execute(ctx context.Context, command string) (reply string, err error) {
 	reply, err = c.send(ctx, ordinary, replyTimeout, command)
-	if err == nil && gameError.MatchString(reply) {
+	if err == nil && noPlayer.MatchString(reply) {
+		err = fmt.Errorf("%w: %w", ErrNoPlayer, refusal(reply))
+	} else if err == nil && gameError.MatchString(reply) {
 		err = refusal(reply)
 	}
 	return reply, err
 }
 
-var gameError = regexp.MustCompile(`<--\[HERE\]|^(Unknown command|Usage: |No (player|entity) was found|That player cannot be found|Player '\S+' cannot be found)`)
+// ErrNoPlayer is also part of Execute's error if the server did not find whom the command was for.
+var ErrNoPlayer = errors.New("the player is not on the server")
+
+const notFound = `No (player|entity) was found|That player cannot be found|Player '\S+' cannot be found`
+
+var (
+	gameError = regexp.MustCompile(`<--\[HERE\]|^(Unknown command|Usage: |` + notFound + `)`)
+	// Before 1.13 a name that is nobody's is tried as a UUID. The last two are Bukkit's and EssentialsX's words.
+	noPlayer = regexp.MustCompile(`^(` + notFound + `|That entity cannot be found|Entity '\S+' cannot be found|The entity UUID provided is in an invalid format|Can't find player |Error: Player not found)`)
+)
 
 // SaveWorld has the server write its worlds to disk. It waits as long as ctx allows, up to a minute.
 func (c *Console) SaveWorld(ctx context.Context) error {

@@ -1,14 +1,10 @@
 package console
 
 import (
-	"context"
-	"errors"
-	"log/slog"
 	"strings"
 	"unicode"
 
 	"tasidecar/internal/minecraft/text"
-	"tasidecar/rcon"
 	"tasidecar/scoreboard"
 )
 
@@ -40,24 +36,4 @@ func Fill(templates []string, values ...string) []string {
 		commands[i] = replacer.Replace(template)
 	}
 	return commands
-}
-
-// RunOnce sends an owner's commands in order, and logs how each went. If the server stops answering it
-// returns those that certainly have not run, for another try. One whose reply was lost is not among them.
-func (c *Console) RunOnce(ctx context.Context, log *slog.Logger, commands []string) (unsent []string, err error) {
-	for i, command := range commands {
-		reply, err := c.Execute(ctx, command)
-		switch {
-		case err == nil:
-			log.Info("ran a command", "command", command, "reply", reply)
-		case errors.Is(err, ErrRefused), errors.Is(err, rcon.ErrCommand):
-			log.Warn("a command of the config did not work", "command", command, "error", err)
-		case errors.Is(err, rcon.ErrNotSent):
-			return commands[i:], err
-		default:
-			log.Error("a command may not have run, and will not be repeated", "command", command, "error", err)
-			return commands[i+1:], err
-		}
-	}
-	return nil, nil
 }

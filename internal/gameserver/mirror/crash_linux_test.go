@@ -159,9 +159,8 @@ func TestKill9LosesNoFinishAndRepeatsNoReward(t *testing.T) {
 	s.run(1000)
 	s.awaitReceipt(1000, recorder.Saved)
 	r.until("the last reward", func() bool {
-		due, err := r.journal.DueRewards(t.Context(), 1)
-		started, startedErr := r.journal.Oldest(t.Context(), local.Rewarding, local.NoLimit)
-		return err == nil && startedErr == nil && len(due)+len(started) == 0 && slices.Contains(r.sent("pay "), "1000")
+		due, err := recordstest.Owed(t.Context(), r.journal)
+		return err == nil && due == 0 && slices.Contains(r.sent("pay "), "1000")
 	})
 	r.await(r.difference)
 

@@ -108,7 +108,7 @@ func TestPrizesThatCannotBeClaimedHoldUpNoReward(t *testing.T) {
 	r.commands.OnFinish = []string{"pay finish {player}"}
 	r.enterCup(2)
 	r.must(r.store.DB().SQL().Exec(`CREATE TRIGGER refuse BEFORE INSERT ON claims BEGIN SELECT RAISE(ABORT, 'no writes'); END`))
-	r.setOnline("p0", true)
+	r.arrive("p0", "p1")
 	r.start()
 	r.until("the warning", func() bool { return r.logged("cannot pay prizes") })
 	r.finish("p1", 5000)

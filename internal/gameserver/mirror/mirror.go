@@ -112,7 +112,6 @@ func (m *Mirror) Run(ctx context.Context) {
 		m.work = newWork(m.progress.Snapshots[n-1])
 	}
 	m.payments = rewards.Open(ctx, m.options)
-	defer m.payments.Close()
 	m.serverDue = time.Now().Add(startupTime)
 
 	pause := pollEvery

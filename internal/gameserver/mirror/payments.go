@@ -54,14 +54,7 @@ func (m *Mirror) pay(ctx context.Context, r *round, p *rewards.Payment) (command
 			return 0, err
 		}
 	}
-	toSend := len(p.Commands)
-	begun, err := m.payments.Pay(ctx, p)
-	if !begun {
-		if p.Finish != nil {
-			r.plan[payments] = nil // the journal is failing, and each try would keep scores waiting
-		}
-		return commands, nil
-	}
-	r.paid = true
-	return commands + toSend, err
+	sent, err := m.payments.Pay(ctx, p)
+	r.paid = r.paid || sent > 0
+	return commands + sent, err
 }

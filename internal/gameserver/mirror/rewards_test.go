@@ -28,6 +28,7 @@ func TestRewardsFollowTheScores(t *testing.T) {
 		OnBest:   []string{"pay best {player}"},
 		OnRecord: []string{"pay record {player}"},
 	}
+	r.arrive("Ann", "Bob", "Cheat")
 	r.server.Stop()
 	r.start()
 	r.importPlayers("dash", 100)
@@ -37,7 +38,7 @@ func TestRewardsFollowTheScores(t *testing.T) {
 	r.must(r.store.SetStruck(t.Context(), 103, true))
 	r.finish("Bob", 9500)
 	r.until("all four are due", func() bool {
-		due, _ := r.journal.DueRewards(t.Context(), 10)
+		due, _ := r.journal.Unbilled(t.Context(), 10)
 		return len(due) == 4
 	})
 	r.start() // they are still due after a restart
@@ -58,6 +59,7 @@ func TestUnsafeNamesNeverReachTheServer(t *testing.T) {
 	r.commands.OnFinish = []string{"pay {player}"}
 	r.start()
 	for _, name := range []string{"@a", "*", "**", "two words", "line\nbreak", `quote"d`, "{ms}", ".Bedrock_1"} {
+		r.arrive(name)
 		r.finish(name, 1000)
 	}
 	r.awaitRewards(".Bedrock_1")
@@ -100,6 +102,7 @@ func TestAFirstFinishAndEachMedalArePaidOnce(t *testing.T) {
 	r.courses[0].Commands = course.Commands{
 		OnFirst: []string{"pay first {player}"}, OnMedal: []string{"pay {medal} {player}"}, OnFinish: []string{"pay run {runs}: {medal}"},
 	}
+	r.arrive("Ann", "Bob", "p0")
 	r.start()
 	var want []string
 	finish := func(name string, ms int, paid ...string) {
@@ -147,6 +150,7 @@ func TestACoursesNameStaysText(t *testing.T) {
 	r := parallelRig(t)
 	r.courses[0].Name = "&6塔 \"},{\"selector\":\"@a\\\n{player}"
 	r.commands.OnFinish = []string{`pay {uuid} {"text":"{name}"}`}
+	r.arrive("Ann")
 	r.start()
 	r.finish("Ann", 1000)
 	r.awaitRewards(id("Ann").String() + ` {"text":"塔 ”｝,｛”selector”:”＠a＼ ｛player｝"}`)

@@ -201,6 +201,12 @@ func (r *rig) setOnline(name string, online bool) {
 	}
 }
 
+func (r *rig) arrive(names ...string) {
+	for _, name := range names {
+		r.setOnline(name, true)
+	}
+}
+
 // difference compares the server's scores with what the runs come to, without the change log or the standings.
 func (r *rig) difference() string {
 	for _, course := range r.courses {

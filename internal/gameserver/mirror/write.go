@@ -43,9 +43,6 @@ func (m *Mirror) write(ctx context.Context, due []*rewards.Payment) (busy bool, 
 		m.work.writtenSinceSerial = true
 	}
 	overhead := time.Since(began)
-	if err := m.payments.Continue(ctx); err != nil {
-		return false, err
-	}
 
 	r := &round{plan: plan, due: due, written: map[key]bool{}}
 	for end := time.Now().Add(roundLength); time.Now().Before(end); {

@@ -1,12 +1,14 @@
 // Package rewards is the queue of commands that pay players: a finish's rewards and an event's prizes.
 //
-// What is owed follows from what is on disk, so it survives a restart. Each payment is noted on disk
-// first and sent second, so it runs at most once; after a crash in between, the log says what to pay by hand.
+// The queue is on disk, so it survives a restart, and a command for a player waits until they are here.
+// Each is taken off the disk first and sent second, so it runs at most once; after a crash in between,
+// the log says what to pay by hand.
 package rewards
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"maps"
 	"slices"
@@ -19,6 +21,13 @@ import (
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/local"
 	"tasidecar/internal/records/recorder"
+)
+
+const (
+	// maxDue is how many payments, or finishes, are looked at in one go.
+	maxDue = 64
+	// The payment of a struck run is looked at every struckRest, in case the strike is undone within struckLife.
+	struckRest, struckLife = 10 * time.Second, 30 * 24 * time.Hour
 )
 
 // Options are what a Queue needs.
@@ -42,59 +51,52 @@ type Terms struct {
 	Commands course.Commands
 }
 
-// Payment is what one finish, or one place in an event, has earned.
+// Payment is one that has a command to send now.
 type Payment struct {
-	Player uuid.UUID
+	local.Payment
 	// Finish is the run that earned a reward, whose scores the commands may read. It is nil for a prize.
 	Finish *records.Run
-	// Commands are those still to be sent.
-	Commands []string
-
-	log *slog.Logger
-	// begin notes on disk that the commands are about to be sent. It reports true at most once, ever.
-	begin func(context.Context) bool
 }
 
 // Queue is for one goroutine: the mirror's, which shares out RCON between scores and payments.
 type Queue struct {
 	Options
-	paying      *Payment                // begun, with commands still to send
-	lastPaid    map[uuid.UUID]time.Time // for players with payments due
-	prizeless   map[entrant]bool
-	diskFailed  bool
-	claimFailed time.Time // zero unless the latest claim of a prize failed
+	prizes
+	visits   map[uuid.UUID]*visit
+	lastPaid map[uuid.UUID]time.Time // for players with payments due
+	struck   map[int64]time.Time     // payments that are not looked at until then
+	// unsaved is a payment as it should be on a disk that has failed. Nothing else is paid until it is.
+	unsaved    *local.Payment
+	diskFailed bool
 }
 
-// Open returns the queue, and logs the rewards that an earlier process began and did not end.
+// Open returns the queue, and logs the commands that an earlier process may or may not have run.
 func Open(ctx context.Context, options Options) *Queue {
-	q := &Queue{Options: options, lastPaid: map[uuid.UUID]time.Time{}, prizeless: map[entrant]bool{}}
-	interrupted, err := q.Journal.Oldest(ctx, local.Rewarding, local.NoLimit)
+	q := &Queue{Options: options, visits: map[uuid.UUID]*visit{}, lastPaid: map[uuid.UUID]time.Time{}, struck: map[int64]time.Time{}}
+	interrupted, err := q.Journal.InterruptedPayments(ctx)
 	q.noteDisk(err)
-	for _, f := range interrupted {
-		q.logFor(f).Error("the reward commands of a finish may not have run before the sidecar stopped, and will not be repeated")
-		q.advance(ctx, local.Rewarding, local.Done, f.Key)
+	for _, p := range interrupted {
+		q.logFor(p).Error("a reward command may not have run before the sidecar stopped, and will not be repeated", "command", p.Sending)
+		p.Sending = ""
+		q.save(ctx, p)
 	}
 	return q
 }
 
-// Close logs what a stop leaves unsent.
-func (q *Queue) Close() {
-	if p := q.paying; p != nil && len(p.Commands) > 0 {
-		p.log.Error("stopping with commands unsent; run them by hand", "commands", p.Commands)
-	}
-}
-
 // Due lists the next payments. Players take turns, so that one who finishes again and again delays only their own.
 func (q *Queue) Due(ctx context.Context, terms Terms) ([]*Payment, error) {
-	rewards, err := q.dueRewards(ctx, terms)
-	if err != nil {
+	q.followVisits()
+	if q.unsaved != nil && !q.save(ctx, *q.unsaved) {
+		return nil, nil
+	}
+	if err := q.billFinishes(ctx, terms); err != nil {
 		return nil, err
 	}
-	prizes, err := q.duePrizes(ctx, terms.Events)
-	if err != nil {
+	if err := q.billPrizes(ctx, terms.Events); err != nil {
 		return nil, err
 	}
-	due, turn, count := append(prizes, rewards...), map[*Payment]int{}, map[uuid.UUID]int{}
+	due, err := q.readDue(ctx)
+	turn, count := map[*Payment]int{}, map[uuid.UUID]int{}
 	for _, p := range due {
 		turn[p] = count[p.Player]
 		count[p.Player]++
@@ -103,30 +105,64 @@ func (q *Queue) Due(ctx context.Context, terms Terms) ([]*Payment, error) {
 	slices.SortStableFunc(due, func(a, b *Payment) int {
 		return cmp.Or(turn[a]-turn[b], q.lastPaid[a.Player].Compare(q.lastPaid[b.Player]))
 	})
+	return due, err
+}
+
+func (q *Queue) readDue(ctx context.Context) (due []*Payment, err error) {
+	maps.DeleteFunc(q.struck, func(_ int64, until time.Time) bool { return time.Now().After(until) })
+	here, skip := q.payable()
+	payments, err := q.Journal.DuePayments(ctx, here, slices.AppendSeq(skip, maps.Keys(q.struck)), maxDue)
+	if q.noteDisk(err); len(payments) == 0 {
+		return nil, nil
+	}
+	var keys []uuid.UUID
+	for _, p := range payments {
+		keys = append(keys, p.Run)
+	}
+	runs, err := q.Store.RunsByKey(ctx, keys...)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range payments {
+		switch run, stored := runs[p.Run]; {
+		case run.Struck && time.Since(p.At) > struckLife:
+			q.logFor(p).Warn("reward commands were not run", "reason", "the run has been struck")
+			p.Commands = nil
+			q.save(ctx, p)
+		case run.Struck, !stored && p.Run != uuid.Nil && time.Since(p.At) < local.JournalLife: // it is being recovered, and any strike with it
+			q.struck[p.ID] = time.Now().Add(struckRest)
+		case stored:
+			due = append(due, &Payment{p, &run})
+		default:
+			due = append(due, &Payment{Payment: p})
+		}
+	}
 	return due, nil
 }
 
-// Pay runs a payment's commands, and reports whether it began to. That cannot be taken back, so make sure
-// first that the server answers. After an error, call Continue before anything else is paid.
-func (q *Queue) Pay(ctx context.Context, p *Payment) (begun bool, err error) {
-	if !p.begin(ctx) {
-		return false, nil
+// save reports whether the disk has the payment as it is now.
+func (q *Queue) save(ctx context.Context, p local.Payment) bool {
+	err := q.Journal.SavePayment(context.WithoutCancel(ctx), p)
+	if q.noteDisk(err); err == nil {
+		q.diskFailed = false
 	}
-	q.paying, q.lastPaid[p.Player] = p, time.Now()
-	return true, q.Continue(ctx)
+	if q.unsaved = nil; err != nil && !errors.Is(err, local.ErrNoPayment) {
+		q.unsaved = &p
+	}
+	return err == nil
 }
 
-// Continue sends what is left of the payment in progress, if there is one.
-func (q *Queue) Continue(ctx context.Context) (err error) {
-	p := q.paying
-	if p == nil {
-		return nil
+// noteDisk logs the first failure of the journal after a good write.
+func (q *Queue) noteDisk(err error) {
+	if err != nil && !q.diskFailed && !errors.Is(err, context.Canceled) {
+		q.diskFailed = true
+		q.Logger.Warn("cannot keep track of rewards; rewards wait", "error", err)
 	}
-	if p.Commands, err = q.Console.RunOnce(ctx, p.log, p.Commands); err != nil {
-		return err
+}
+
+func (q *Queue) logFor(p local.Payment) *slog.Logger {
+	if p.Event != "" {
+		return q.Logger.With("event", p.Event, "player", p.Name, "rank", p.Rank)
 	}
-	if q.paying = nil; p.Finish != nil {
-		q.advance(context.WithoutCancel(ctx), local.Rewarding, local.Done, p.Finish.Key)
-	}
-	return nil
+	return q.Logger.With("player", p.Name, "course", p.Course, "ms", p.Time.Milliseconds(), "at", p.At)
 }

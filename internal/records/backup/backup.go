@@ -23,7 +23,7 @@ func Write(ctx context.Context, store *records.Store, dataDir string, files []st
 		return 0, fmt.Errorf("%s already exists: choose another name, or remove it first", path)
 	}
 	// The file gets its name only when it is whole.
-	scratch, err := os.MkdirTemp(filepath.Dir(path), ".tasidecar-backup-")
+	scratch, err := os.MkdirTemp(filepath.Dir(path), database.DraftPrefix)
 	if err != nil {
 		return 0, fmt.Errorf("cannot write in the folder %s: %w", filepath.Dir(path), errors.Unwrap(err))
 	}
@@ -59,23 +59,15 @@ func Write(ctx context.Context, store *records.Store, dataDir string, files []st
 // copyOf copies records into a folder, in the present format and with a change log of their own.
 func copyOf(ctx context.Context, original *database.DB, folder string) (*records.Store, error) {
 	path := filepath.Join(folder, database.RecordsFile)
-	if !original.IsPostgres() {
-		if err := original.Snapshot(ctx, path); err != nil {
-			return nil, err
-		}
+	if err := original.Snapshot(ctx, path); err != nil {
+		return nil, err
 	}
 	db, err := database.OpenCopy(path)
 	if err != nil {
 		return nil, err
 	}
 	copied := records.In(db)
-	if original.IsPostgres() {
-		_, err = copied.Merge(ctx, records.In(original))
-	}
-	if err == nil {
-		err = copied.RenewLog(ctx)
-	}
-	if err != nil {
+	if err := copied.RenewLog(ctx); err != nil {
 		return nil, errors.Join(err, copied.Close())
 	}
 	return copied, nil

@@ -2,6 +2,8 @@ package backup
 
 import (
 	"context"
+	"database/sql"
+	"errors"
 	"os"
 	"path/filepath"
 
@@ -27,7 +29,7 @@ const (
 )
 
 // LeftBehind reports whether the store is on PostgreSQL while the data directory's own records
-// end in a run that PostgreSQL lacks, as when the owner has switched without migrating.
+// begin or end with a run that PostgreSQL lacks, as when the owner has switched without migrating.
 func LeftBehind(ctx context.Context, store *records.Store, dataDir string) (bool, error) {
 	path := filepath.Join(dataDir, database.RecordsFile)
 	if _, err := os.Stat(path); !store.DB().IsPostgres() || os.IsNotExist(err) {
@@ -38,11 +40,23 @@ func LeftBehind(ctx context.Context, store *records.Store, dataDir string) (bool
 		return false, err
 	}
 	defer file.Close()
-	var newest uuid.NullUUID
-	err = file.SQL().QueryRowContext(ctx, `SELECT (SELECT run_key FROM runs ORDER BY id DESC LIMIT 1)`).Scan(&newest)
-	if err != nil || !newest.Valid {
-		return false, err
+	// The sidecar recovers the last week's finishes by itself, but not their traces, nor imports.
+	for _, query := range []string{
+		`SELECT run_key, FALSE FROM runs ORDER BY id LIMIT 1`,
+		`SELECT run_key, FALSE FROM runs ORDER BY id DESC LIMIT 1`,
+		`SELECT r.run_key, TRUE FROM traces t JOIN runs r ON r.id = t.run WHERE t.expires IS NULL ORDER BY t.run DESC LIMIT 1`,
+	} {
+		var key uuid.UUID
+		var hasTrace bool
+		if err := file.SQL().QueryRowContext(ctx, query).Scan(&key, &hasTrace); errors.Is(err, sql.ErrNoRows) {
+			continue
+		} else if err != nil {
+			return false, err
+		}
+		stored, err := store.RunsByKey(ctx, key)
+		if err != nil || len(stored) == 0 || hasTrace && !stored[key].HasTrace {
+			return err == nil, err
+		}
 	}
-	stored, err := store.RunsByKey(ctx, newest.UUID)
-	return err == nil && len(stored) == 0, err
+	return false, nil
 }

@@ -23,8 +23,8 @@ import (
 type Restored struct {
 	Runs      int
 	Files     []string
-	Recovered int    // finishes made here since the backup, which the journal still had
-	Replaced  string // the folder that has what was there before; empty if nothing was
+	Recovered records.Recovered // what has happened since the backup, as far as the journal still had it
+	Replaced  string            // the folder that has what was there before; empty if nothing was
 }
 
 // Restore puts a backup's records and files in place of the present ones, which it keeps in a folder.
@@ -64,8 +64,8 @@ func Restore(ctx context.Context, options records.Options, files []string, path 
 	if _, err := os.Stat(aside); err == nil {
 		done.Replaced = aside
 	}
-	if done.Recovered, err = recoverFinishes(ctx, options); err != nil {
-		return done, fmt.Errorf("the backup is restored, but not the finishes made since: %w", err)
+	if done.Recovered, err = recoverSince(ctx, options); err != nil {
+		return done, fmt.Errorf("the backup is restored, but not what has happened since: %w", err)
 	}
 	return done, nil
 }
@@ -96,6 +96,8 @@ func replaceRecords(ctx context.Context, options records.Options, source *record
 		return err
 	}
 	defer store.Close()
+	// Records that cannot be read are the usual reason for restoring, and the journal then has what it has.
+	_ = KeepDecisions(ctx, store, options.DataDir)
 	if !store.DB().IsPostgres() {
 		return replaceFile(ctx, store, source, aside)
 	}
@@ -111,7 +113,6 @@ func replaceRecords(ctx context.Context, options records.Options, source *record
 // replaceFile closes both stores.
 func replaceFile(ctx context.Context, store, source *records.Store, aside string) (err error) {
 	// The scoreboard must lose the scores of players whom the backup does not know, and it learns of those from the log.
-	// Records that cannot be read are the usual reason for restoring, so that is no error.
 	known, _ := store.Changes(ctx, 0, math.MaxInt64, math.MaxInt32)
 	var empty bool
 	_ = store.DB().Read(ctx, func(t *database.Tx) { empty = t.Number(`SELECT 1 FROM players LIMIT 1`) == 0 && t.Err() == nil })
@@ -132,18 +133,30 @@ func replaceFile(ctx context.Context, store, source *records.Store, aside string
 	return source.DB().MoveTo(ctx, path)
 }
 
-func recoverFinishes(ctx context.Context, options records.Options) (int, error) {
+func recoverSince(ctx context.Context, options records.Options) (done records.Recovered, err error) {
 	store, err := records.Open(ctx, options)
 	if err != nil {
-		return 0, err
+		return done, err
 	}
 	defer store.Close()
 	journal, err := local.Open(options.DataDir)
 	if err != nil {
-		return 0, err
+		return done, err
 	}
 	defer journal.Close()
 	return recorder.Recover(ctx, store, journal)
+}
+
+// KeepDecisions notes in a data directory's journal what admins have done, so that no restore undoes it.
+// A running sidecar does that by itself.
+func KeepDecisions(ctx context.Context, store *records.Store, dataDir string) error {
+	journal, err := local.Open(dataDir)
+	if err != nil {
+		return err
+	}
+	defer journal.Close()
+	_, err = recorder.KeepDecisions(ctx, store, journal)
+	return err
 }
 
 // moveAside moves a file into a folder, if the file exists.

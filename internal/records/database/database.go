@@ -124,7 +124,11 @@ func (d *DB) Read(ctx context.Context, f func(*Tx)) error {
 	if err := d.Ready(ctx); err != nil {
 		return err
 	}
+	began := time.Now()
 	begun, err := d.SQL().BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
+	if d.IsPostgres() {
+		noteWait(ctx, began)
+	}
 	if err != nil {
 		return d.explain(fmt.Errorf("cannot read %s: %w", d, err))
 	}
@@ -164,6 +168,10 @@ func (d *DB) Write(ctx context.Context, f func(*Tx)) error {
 }
 
 func (d *DB) begin(ctx context.Context) (*sql.Tx, error) {
+	if d.IsPostgres() {
+		// A writer must see all that was committed while it waited for the lock, whatever the server's default.
+		return d.SQL().BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+	}
 	began := time.Now()
 	for {
 		begun, err := d.SQL().BeginTx(ctx, nil)

@@ -4,12 +4,10 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"time"
 )
 
@@ -210,16 +208,4 @@ func (d *DB) MoveTo(ctx context.Context, path string) error {
 		return err
 	}
 	return os.Rename(d.path, path)
-}
-
-// Snapshot copies an SQLite database.
-func (d *DB) Snapshot(ctx context.Context, path string) error {
-	path, err := filepath.Abs(path)
-	if err == nil {
-		_, err = d.SQL().ExecContext(ctx, `VACUUM INTO $1`, path)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot copy %s: %w", d, err)
-	}
-	return nil
 }

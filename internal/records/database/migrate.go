@@ -2,6 +2,7 @@ package database
 
 import (
 	"context"
+	"database/sql"
 	"embed"
 	"errors"
 	"fmt"
@@ -28,18 +29,22 @@ func (d *DB) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !d.IsPostgres() {
-		// goose keeps two processes from migrating at once only on PostgreSQL.
-		opening := flock.New(d.path+"-lock", flock.SetPermissions(0o644))
-		if _, err := opening.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-			return err
+	if d.IsPostgres() {
+		if found, err := d.format(ctx); err == nil && found == d.newestFormat() {
+			return d.ensureLogID(ctx)
 		}
-		defer opening.Close()
+	}
+	release, err := d.lockForMigration(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = release() }()
+	if !d.IsPostgres() {
 		if _, err := d.SQL().ExecContext(ctx, `PRAGMA journal_mode = WAL`); err != nil {
 			return err
 		}
 	}
-	// This also creates goose's table, under its lock; Up would first try without it.
+	// This also creates goose's table.
 	if _, err := provider.Status(ctx); err != nil {
 		return err
 	}
@@ -58,6 +63,7 @@ func (d *DB) migrate(ctx context.Context) error {
 		defer func() { _ = unlock() }()
 		if d.dataDir != "" && !d.isLocal() {
 			slog.Info("upgrading the records to a newer format; finishes wait until that is done", "database", d.String())
+			d.backUpBeforeUpgrade(ctx, found)
 		}
 	}
 	if _, err := provider.Up(ctx); err != nil {
@@ -69,12 +75,40 @@ func (d *DB) migrate(ctx context.Context) error {
 	return nil
 }
 
+// lockForMigration keeps two processes from migrating at once.
+func (d *DB) lockForMigration(ctx context.Context) (release func() error, err error) {
+	if !d.IsPostgres() {
+		opening := flock.New(d.path+"-lock", flock.SetPermissions(0o644))
+		_, err := opening.TryLockContext(ctx, 20*time.Millisecond)
+		return opening.Close, err
+	}
+	// The lock is a transaction's, since behind PgBouncer a session's would stay with whoever gets the connection next.
+	holder, err := d.SQL().BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+	if err != nil {
+		return nil, err
+	}
+	if _, err := holder.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, lock.DefaultLockID); err != nil {
+		return nil, errors.Join(err, holder.Rollback())
+	}
+	return holder.Rollback, nil
+}
+
+const selectFormat = `SELECT MAX(version_id) FROM format_version`
+
+func (d *DB) format(ctx context.Context) (found int, err error) {
+	err = d.SQL().QueryRowContext(ctx, selectFormat).Scan(&found)
+	return found, err
+}
+
+func (d *DB) newestFormat() int {
+	steps, _ := fs.ReadDir(schemas, d.schema)
+	return len(steps)
+}
+
 // isOlder reports whether an SQLite file can be read and awaits an upgrade.
 func (d *DB) isOlder(ctx context.Context) bool {
-	steps, _ := fs.ReadDir(schemas, d.schema)
-	var found int
-	err := d.SQL().QueryRowContext(ctx, `SELECT MAX(version_id) FROM format_version`).Scan(&found)
-	return err == nil && 0 < found && found < len(steps)
+	found, err := d.format(ctx)
+	return err == nil && 0 < found && found < d.newestFormat()
 }
 
 // lockForUpgrade makes sure that the format does not change under an older sidecar.
@@ -108,13 +142,9 @@ func (d *DB) migrations() (*goose.Provider, error) {
 	if err != nil {
 		return nil, err
 	}
-	table := goose.WithTableName("format_version")
-	if !d.IsPostgres() {
-		return goose.NewProvider(goose.DialectSQLite3, d.SQL(), files, table)
+	dialect := goose.DialectSQLite3
+	if d.IsPostgres() {
+		dialect = goose.DialectPostgres
 	}
-	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
-	if err != nil {
-		return nil, err
-	}
-	return goose.NewProvider(goose.DialectPostgres, d.SQL(), files, table, goose.WithSessionLocker(locker))
+	return goose.NewProvider(dialect, d.SQL(), files, goose.WithTableName("format_version"))
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -40,6 +42,28 @@ func OpenRecords(ctx context.Context, dataDir, postgresURL string) (d *DB, err e
 			return nil, errors.Join(err, d.Close())
 		}
 	}
+	return d, nil
+}
+
+// PeekRecords is OpenRecords for a look that must change nothing. It fails unless there are records in the present format.
+func PeekRecords(ctx context.Context, dataDir, postgresURL string) (d *DB, err error) {
+	path := filepath.Join(dataDir, RecordsFile)
+	if postgresURL != "" {
+		d, err = openPostgres(postgresURL)
+	} else if _, err = os.Stat(path); err == nil {
+		d, err = openSQLite(path, recordsSchema)
+	}
+	if err != nil {
+		return nil, err
+	}
+	found, err := d.format(ctx)
+	if err == nil && found != d.newestFormat() {
+		err = fmt.Errorf("%s has format %d, and this tasidecar has %d", d, found, d.newestFormat())
+	}
+	if err != nil {
+		return nil, errors.Join(err, d.Close())
+	}
+	d.migrated.Store(true)
 	return d, nil
 }
 
@@ -97,6 +121,10 @@ func openPostgres(address string) (*DB, error) {
 	if err != nil {
 		// The parser's own text quotes the URL, password and all.
 		return nil, errors.New("the database URL cannot be used: write it as postgres://user:password@host:5432/name, with %-escapes for special characters, and check any certificate files that it names")
+	}
+	if !strings.Contains(address, "default_query_exec_mode") {
+		// Behind PgBouncer a named statement would be left on a connection that the next client gets.
+		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout

@@ -64,7 +64,9 @@ func (t *Tx) query(query string, args []any, read func(rows)) {
 	case statement != nil:
 		found, t.err = statement.QueryContext(t.ctx, args...)
 	default:
+		began := time.Now()
 		found, t.err = t.sql.QueryContext(t.ctx, query, args...)
+		noteWait(t.ctx, began)
 	}
 	if t.err == nil {
 		defer func() { t.Fail(errors.Join(found.Err(), found.Close())) }()

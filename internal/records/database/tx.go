@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Tx is a transaction that remembers its first error and does nothing after it, so that a series
@@ -14,7 +15,7 @@ type Tx struct {
 	sql         *sql.Tx
 	err         error
 	changedRows bool
-	// prepared saves SQLite from parsing a statement for each row of an import. It is nil for PostgreSQL, whose driver does that itself.
+	// prepared saves SQLite from parsing a statement for each row of an import. It is nil for PostgreSQL.
 	prepared map[string]*sql.Stmt
 	// inserts has the statement of Insert for each table, which an import would otherwise word for each row.
 	inserts map[string]string
@@ -27,13 +28,19 @@ func (d *DB) run(ctx context.Context, begun *sql.Tx, f func(*Tx)) error {
 		t.prepared = map[string]*sql.Stmt{}
 	}
 	if f(t); t.err == nil {
-		t.err = begun.Commit()
+		began := time.Now()
+		if t.err = begun.Commit(); d.IsPostgres() {
+			noteWait(ctx, began)
+		}
 	}
 	if t.err != nil && ctx.Err() != nil {
 		return ctx.Err() // the drivers have several words for it
 	}
 	return t.err
 }
+
+// IsPostgres is true of records that other sidecars may share.
+func (t *Tx) IsPostgres() bool { return t.prepared == nil }
 
 // Err is the first error so far.
 func (t *Tx) Err() error { return t.err }

@@ -5,66 +5,50 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/google/uuid"
-
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/database"
 )
 
-// Stage is how far a finish in the journal has come. It only ever moves forward, which is what makes rewards run at most once.
-type Stage string
+// A finish in the journal has a stage, which only moves forward: it is 'waiting' for the records,
+// then 'recorded', and 'done' once what it earns is among the payments.
 
-const (
-	Waiting   Stage = "waiting"   // for the records
-	Recorded  Stage = "recorded"  // its reward is due
-	Rewarding Stage = "rewarding" // the reward's commands are being sent
-	Done      Stage = "done"
-)
-
-// journalLife is how long a finish that is done stays, so that it can be stored again if the records lose it.
-const journalLife = 7 * 24 * time.Hour
-
-// Add puts finishes in the journal, as Waiting.
-func (f *File) Add(ctx context.Context, finishes []records.Finish) error {
-	return f.Write(ctx, func(t *database.Tx) {
-		for _, finish := range finishes {
-			text, err := json.Marshal(finish)
-			t.Fail(err)
-			t.Exec(`INSERT INTO journal (run_key, stage, at, finish, trace, player) VALUES ($1, 'waiting', $2, $3, $4, $5)
-				ON CONFLICT DO NOTHING`, finish.Key, finish.At.UnixMilli(), string(text), finish.Trace, finish.Player)
-		}
-	})
-}
-
-// Advance moves on those of the finishes that are at a stage, and returns how many.
-func (f *File) Advance(ctx context.Context, from, to Stage, keys ...uuid.UUID) (moved int, err error) {
-	err = f.Write(ctx, func(t *database.Tx) {
-		for _, key := range keys {
-			moved += t.Exec(`UPDATE journal SET stage = $3, trace = NULL WHERE run_key = $1 AND stage = $2`, key, from, to)
-		}
-		if to == Done {
-			t.Exec(`DELETE FROM journal WHERE at < $1 AND id IN (SELECT id FROM journal WHERE stage = 'done' ORDER BY id LIMIT $2)`,
-				time.Now().Add(-journalLife).UnixMilli(), 2*len(keys))
-		}
-	})
-	return moved, err
-}
+// JournalLife is how long a finish that is done stays, so that it can be stored again if the records lose it.
+const JournalLife = 7 * 24 * time.Hour
 
 // NoLimit asks for all the finishes.
 const NoLimit = -1
 
-// Oldest returns the first few finishes that are at a stage.
-func (f *File) Oldest(ctx context.Context, stage Stage, limit int) ([]records.Finish, error) {
-	return f.finishes(ctx, `WHERE stage = $1 ORDER BY id LIMIT $2`, stage, limit)
+// Add puts finishes in the journal, as waiting.
+func (f *File) Add(ctx context.Context, finishes []records.Finish) error {
+	return f.Write(ctx, func(t *database.Tx) {
+		for _, finish := range finishes {
+			t.Exec(`INSERT INTO journal (run_key, stage, at, finish, trace, player) VALUES ($1, 'waiting', $2, $3, $4, $5)
+				ON CONFLICT DO NOTHING`, finish.Key, finish.At.UnixMilli(), encode(t, finish), finish.Trace, finish.Player)
+		}
+	})
 }
 
-// DueRewards returns Recorded finishes in turns: every player's oldest, then their second, and so on.
-func (f *File) DueRewards(ctx context.Context, limit int) ([]records.Finish, error) {
-	return f.finishes(ctx, `WHERE stage = 'recorded' ORDER BY ROW_NUMBER() OVER (PARTITION BY player ORDER BY id), id LIMIT $1`, limit)
+// SetRecorded notes that finishes have reached the records, and their Then.
+func (f *File) SetRecorded(ctx context.Context, runs []records.Run) error {
+	return f.Write(ctx, func(t *database.Tx) {
+		for _, r := range runs {
+			t.Exec(`UPDATE journal SET stage = 'recorded', trace = NULL, placing = $2 WHERE run_key = $1 AND stage = 'waiting'`, r.Key, encode(t, r.Then))
+		}
+	})
+}
+
+// Waiting returns the first few finishes that have not reached the records.
+func (f *File) Waiting(ctx context.Context, limit int) ([]records.Run, error) {
+	return f.finishes(ctx, `WHERE stage = 'waiting' ORDER BY id LIMIT $1`, limit)
+}
+
+// Unbilled returns the first few recorded finishes whose rewards have yet to be worked out.
+func (f *File) Unbilled(ctx context.Context, limit int) ([]records.Run, error) {
+	return f.finishes(ctx, `WHERE stage = 'recorded' ORDER BY id LIMIT $1`, limit)
 }
 
 // Delivered returns the finishes that have reached the records, the newest first.
-func (f *File) Delivered(ctx context.Context, limit int) ([]records.Finish, error) {
+func (f *File) Delivered(ctx context.Context, limit int) ([]records.Run, error) {
 	return f.finishes(ctx, `WHERE stage <> 'waiting' ORDER BY id DESC LIMIT $1`, limit)
 }
 
@@ -74,18 +58,43 @@ func (f *File) CountWaiting(ctx context.Context) (count int, err error) {
 	return count, err
 }
 
-func (f *File) finishes(ctx context.Context, rest string, args ...any) (finishes []records.Finish, err error) {
+// finishes fills in each run's Finish, and its Then where the journal has that.
+func (f *File) finishes(ctx context.Context, rest string, args ...any) (runs []records.Run, err error) {
 	err = f.Read(ctx, func(t *database.Tx) {
-		for row := range database.Each[struct{ Finish, Trace []byte }](t, `SELECT finish, trace FROM journal `+rest, args...) {
-			finish := records.Finish{Trace: row.Trace}
-			if json.Unmarshal(row.Finish, &finish) != nil {
-				t.Fail(f.MarkDamaged())
-			}
-			finishes = append(finishes, finish)
+		for row := range database.Each[struct{ Finish, Placing, Trace []byte }](t, `SELECT finish, placing, trace FROM journal `+rest, args...) {
+			r := records.Run{Finish: decode[records.Finish](f, t, row.Finish), Then: decode[records.Placing](f, t, row.Placing)}
+			r.Trace = row.Trace
+			runs = append(runs, r)
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	return finishes, nil
+	return runs, nil
+}
+
+func encode(t *database.Tx, value any) string {
+	text, err := json.Marshal(value)
+	t.Fail(err)
+	return string(text)
+}
+
+func decode[T any](f *File, t *database.Tx, text []byte) (value T) {
+	if json.Unmarshal(text, &value) != nil {
+		t.Fail(f.MarkDamaged())
+	}
+	return value
+}
+
+// decodeAll reads a query's one column of JSON.
+func decodeAll[T any](ctx context.Context, f *File, query string, args ...any) (all []T, err error) {
+	err = f.Read(ctx, func(t *database.Tx) {
+		for text := range database.Each[string](t, query, args...) {
+			all = append(all, decode[T](f, t, []byte(text)))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return all, nil
 }

@@ -59,17 +59,3 @@ func (f *File) MirrorState(ctx context.Context) (state []byte, err error) {
 	err = f.Read(ctx, func(t *database.Tx) { t.Row(`SELECT state FROM mirror`)(&state) })
 	return state, err
 }
-
-// ClaimOwner returns who won a claim that this sidecar has asked for, or nothing.
-// This copy keeps the claim if the records are replaced by older ones.
-func (f *File) ClaimOwner(ctx context.Context, key string) (owner string, err error) {
-	err = f.Read(ctx, func(t *database.Tx) { t.Row(`SELECT owner FROM claims WHERE claim = $1`, key)(&owner) })
-	return owner, err
-}
-
-// SaveClaim keeps the records' answer to a claim.
-func (f *File) SaveClaim(ctx context.Context, key, owner string) error {
-	return f.Write(ctx, func(t *database.Tx) {
-		t.Exec(`INSERT INTO claims (claim, owner) VALUES ($1, $2) ON CONFLICT DO NOTHING`, key, owner)
-	})
-}

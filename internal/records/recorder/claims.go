@@ -3,12 +3,8 @@ package recorder
 import (
 	"cmp"
 	"context"
-	"time"
 
-	"github.com/google/uuid"
-
-	"tasidecar/internal/course"
-	"tasidecar/timing"
+	"tasidecar/internal/records/local"
 )
 
 // Claim reports true once for a key, among all sidecars and for good. Whatever must happen at most
@@ -19,8 +15,8 @@ func (r *Recorder) Claim(ctx context.Context, key string) (won bool, err error) 
 		return false, nil
 	}
 	// The local copy's errors do not matter: the records decide.
-	earlier, _ := r.journal.ClaimOwner(ctx, key)
-	owner, err := r.store.Claim(ctx, key, cmp.Or(earlier, r.process))
+	earlier, _ := r.journal.Claim(ctx, key)
+	owner, err := r.store.Claim(ctx, key, cmp.Or(earlier.Owner, r.process))
 	if err != nil {
 		return false, err
 	}
@@ -32,55 +28,43 @@ func (r *Recorder) Claim(ctx context.Context, key string) (won bool, err error) 
 	return won, nil
 }
 
-// Claimed reports whether Claim has already answered for a key, so that nothing need be prepared for it.
+// Own is Claim for what a crash must not lose. It reports true on one sidecar, over restarts too, until Fulfil.
+func (r *Recorder) Own(ctx context.Context, key string) (owed bool, err error) {
+	if r.Claimed(key) {
+		return false, nil
+	}
+	c, err := r.journal.Claim(ctx, key)
+	if err == nil && c.Owner == "" {
+		if c.Owner, err = r.store.Claim(ctx, key, c.OwnName); err == nil {
+			err = r.journal.SaveClaim(ctx, key, c.Owner)
+		}
+	}
+	if owed = err == nil && c.Owner == c.OwnName && !c.Fulfilled; err == nil && !owed {
+		r.setClaimed(key)
+	}
+	return owed, err
+}
+
+// Fulfil ends claims that this sidecar owns, and queues the payment that they were for, which may be zero.
+func (r *Recorder) Fulfil(ctx context.Context, p local.Payment, keys ...string) error {
+	err := r.journal.Fulfil(ctx, p, keys...)
+	if err == nil {
+		r.setClaimed(keys...)
+	}
+	return err
+}
+
+func (r *Recorder) setClaimed(keys ...string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, key := range keys {
+		r.claimed[key] = true
+	}
+}
+
+// Claimed reports whether Claim or Own has had its last word on a key, so that nothing need be prepared for it.
 func (r *Recorder) Claimed(key string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.claimed[key]
-}
-
-const (
-	// resultDelay lets an event's last finishes reach the records.
-	resultDelay = 5 * time.Second
-	// sharedResultDelay also allows for those that another sidecar is still confirming.
-	sharedResultDelay = resultDelay + timing.WorldWait
-	// longestExpected keeps a client that stalls its own finish from holding up everybody's prizes.
-	longestExpected = 2 * time.Minute
-)
-
-// Expect says that a player has crossed a line, and that the finish may yet be submitted with that
-// date. The zero time withdraws it. It does not block.
-func (r *Recorder) Expect(player uuid.UUID, crossed time.Time) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if crossed.IsZero() {
-		delete(r.expected, player)
-	} else {
-		r.expected[player] = crossed
-	}
-}
-
-func (r *Recorder) expectsBefore(closes time.Time) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, crossed := range r.expected {
-		if age := time.Since(crossed); age > time.Since(closes) && age < longestExpected {
-			return true
-		}
-	}
-	return false
-}
-
-// IsFinal reports whether an event's result can be announced and paid. A finish that this sidecar is
-// still confirming, or that waits on its disk, may change it.
-func (r *Recorder) IsFinal(ctx context.Context, event course.Event) (bool, error) {
-	delay := resultDelay
-	if r.store.DB().IsPostgres() {
-		delay = sharedResultDelay
-	}
-	// In this order, since a finish is submitted before it ceases to be expected.
-	if time.Since(event.To) < delay || r.expectsBefore(event.To) || r.Unsaved() > 0 {
-		return false, nil
-	}
-	return r.store.HasEvent(ctx, event)
 }

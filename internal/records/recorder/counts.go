@@ -47,7 +47,10 @@ func (r *Recorder) saveCounts(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	err := r.store.AddCounts(ctx, unfinished, falls)
+	var err error
+	for err == nil && len(unfinished)+len(falls) > 0 {
+		err = r.store.AddCounts(ctx, unfinished, falls)
+	}
 	if err != nil {
 		r.mu.Lock()
 		defer r.mu.Unlock()

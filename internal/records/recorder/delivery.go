@@ -2,80 +2,63 @@ package recorder
 
 import (
 	"context"
+	"errors"
 	"log/slog"
-	"math"
+	"slices"
 	"time"
 
-	"tasidecar/internal/course"
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/database"
-	"tasidecar/internal/records/local"
-
-	"github.com/google/uuid"
 )
 
 // This is the half of Recorder that talks to the records.
 
 const (
-	// Past maxQueued, joins and preferences are dropped. A player's next finish brings their name anyway.
-	maxQueued     = 100_000
 	deliveryBatch = 32
 	// A connection that has died silently is given up after writeTimeout.
 	writeTimeout = 10 * time.Second
-	// Declaring courses may rank all their runs again.
-	coursesTimeout = 10 * time.Minute
+	// Work that the records refuse rests for twice as long each time, between these.
+	firstRest, longestRest = time.Second, 10 * time.Minute
 )
 
-// queuedWrite is a write that must not be lost while the database is away, but need not outlast a restart.
-type queuedWrite struct {
-	timeout time.Duration
-	do      func(context.Context) error
+// refusals is how one piece of work has fared with records that take other writes.
+type refusals struct {
+	count     int
+	restUntil time.Time
 }
 
-// SetCourses is Store.SetCourses without blocking: it is retried, and done before any later finish.
-func (r *Recorder) SetCourses(courses []records.Course) {
-	r.mu.Lock()
-	r.courses = courses
-	r.mu.Unlock()
-	r.declare(&r.declareCourses, func(ctx context.Context) error { return r.store.SetCourses(ctx, courses) })
+func (r *refusals) add() (count int) {
+	r.restUntil = time.Now().Add(min(firstRest<<min(r.count, 20), longestRest))
+	r.count++
+	return r.count
 }
 
-// SetEvents is Store.SetEvents without blocking, retried likewise. Call it after SetCourses.
-func (r *Recorder) SetEvents(events []course.Event) {
-	r.declare(&r.declareEvents, func(ctx context.Context) error { return r.store.SetEvents(ctx, events) })
-}
+func (r refusals) isResting() bool { return time.Now().Before(r.restUntil) }
 
-// declare queues a write, and keeps it in latest to be done again if the records file is replaced.
-func (r *Recorder) declare(latest *func(context.Context) error, do func(context.Context) error) {
-	r.mu.Lock()
-	*latest = do
-	r.mu.Unlock()
-	r.queue(math.MaxInt, coursesTimeout, do)
-}
-
-// Seen is Store.Seen without blocking, retried likewise.
-func (r *Recorder) Seen(player uuid.UUID, name string) {
-	r.queue(maxQueued, writeTimeout, func(ctx context.Context) error { return r.store.Seen(ctx, player, name) })
-}
-
-// SetPreference is Store.SetPreference without blocking, retried likewise.
-func (r *Recorder) SetPreference(player uuid.UUID, name, value string) {
-	r.queue(maxQueued, writeTimeout, func(ctx context.Context) error { return r.store.SetPreference(ctx, player, name, value) })
-}
-
-func (r *Recorder) queue(limit int, timeout time.Duration, do func(context.Context) error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if len(r.queued) < limit {
-		r.queued = append(r.queued, queuedWrite{timeout, do})
+// try does a write, and tells a refusal of that one from an outage that would stop any.
+func (r *Recorder) try(ctx context.Context, timeout time.Duration, write func(context.Context) error) (refusal, outage error) {
+	within := func(timeout time.Duration, write func(context.Context) error) error {
+		limited, cancel := context.WithTimeout(ctx, timeout)
+		defer cancel()
+		return write(limited)
 	}
-	wake(r.wakeDelivery)
+	for range 2 { // the first may have met the end of an outage
+		if refusal = within(timeout, write); refusal == nil {
+			break
+		}
+		if ctx.Err() != nil || database.IsFault(refusal) || errors.Is(refusal, records.ErrWentBack) || within(writeTimeout, r.store.Ping) != nil {
+			return nil, refusal
+		}
+	}
+	return refusal, nil
 }
 
-// deliver works until nothing is left for the records, or something fails.
+// deliver works until nothing is left for the records, or they are away.
 func (r *Recorder) deliver(ctx context.Context) (err error) {
 	for more := true; more && err == nil; {
-		more, err = r.deliverSome(ctx)
+		if more, err = r.deliverSome(ctx); errors.Is(err, records.ErrWentBack) {
+			r.watch.wentBack, more, err = true, true, nil
+		}
 	}
 	away := err != nil && ctx.Err() == nil
 	r.mu.Lock()
@@ -87,89 +70,105 @@ func (r *Recorder) deliver(ctx context.Context) (err error) {
 	return err
 }
 
+// deliverSome gives each kind of work a turn, the finishes first.
 func (r *Recorder) deliverSome(ctx context.Context) (more bool, err error) {
-	if err := r.catchUp(ctx); err != nil {
-		return false, err
-	}
-	// The finishes are picked first, so that every write queued before them is done before them.
-	waiting, journalErr := r.journal.Oldest(ctx, local.Waiting, deliveryBatch)
-	inMemory := r.onlyInMemory()
-	if err := r.doQueued(ctx); err != nil {
-		return false, err
-	}
-
-	var keys []uuid.UUID
-	for _, f := range waiting {
-		if err := r.record(ctx, f); err != nil {
+	for _, step := range []func(context.Context) (bool, error){r.catchUp, r.deliverFinishes, r.declareSome, r.doSomeQueued, r.reportProgress} {
+		again, err := step(ctx)
+		if err != nil {
 			return false, err
 		}
-		keys = append(keys, f.Key)
+		more = more || again
+	}
+	return more, nil
+}
+
+func (r *Recorder) deliverFinishes(ctx context.Context) (more bool, err error) {
+	limit := deliveryBatch + len(r.refused)
+	waiting, journalErr := r.journal.Waiting(ctx, limit)
+	inMemory := r.onlyInMemory()
+
+	var recorded []records.Run
+	for _, run := range waiting {
+		if run.Then, err = r.record(ctx, run.Finish); err != nil {
+			return false, err
+		} else if run.Then.Run != 0 {
+			recorded = append(recorded, run)
+		}
 	}
 	for _, f := range inMemory {
-		if err := r.record(ctx, f); err != nil {
+		if placing, err := r.record(ctx, f); err != nil {
 			return false, err
+		} else if placing.Run != 0 {
+			slog.Warn("a finish is stored, but its reward commands wait for data_dir, and will not run if the sidecar stops first",
+				"player", f.Name, "course", f.Course, "ms", f.Time.Milliseconds())
 		}
-		slog.Warn("a finish is stored, but its reward commands wait for data_dir, and will not run if the sidecar stops first",
-			"player", f.Name, "course", f.Course, "ms", f.Time.Milliseconds())
 	}
-	if len(keys) > 0 {
-		_, journalErr = r.journal.Advance(ctx, local.Waiting, local.Recorded, keys...)
+	if len(recorded) > 0 {
+		journalErr = r.journal.SetRecorded(ctx, recorded)
 	}
 	if journalErr == nil {
 		r.mu.Lock()
-		r.inherited = max(0, r.inherited-len(waiting)) // the journal gives an earlier process's finishes first
+		r.inherited = max(0, r.inherited-len(recorded)) // the journal gives an earlier process's finishes first
 		r.mu.Unlock()
 	}
 	if database.IsFault(journalErr) {
 		return false, nil // the records work, and the journal's writer reports this
 	}
-	return len(waiting) == deliveryBatch, journalErr
+	return len(waiting) == limit, journalErr
 }
 
-func (r *Recorder) doQueued(ctx context.Context) error {
-	r.mu.Lock()
-	queued := r.queued
-	r.mu.Unlock()
-	for _, c := range queued {
-		limited, cancel := context.WithTimeout(ctx, c.timeout)
-		err := c.do(limited)
-		cancel()
-		if err != nil {
-			return err
+// record gives the zero Placing for a finish that the records refuse. That one is set aside, and tried again later.
+func (r *Recorder) record(ctx context.Context, f records.Finish) (placing records.Placing, err error) {
+	if r.refused[f.Key].isResting() {
+		return placing, nil
+	}
+	if err := r.followFile(ctx); err != nil {
+		return placing, err
+	}
+	c, undeclared := r.courseOf(f)
+	if f.Revision != "" && f.Revision == c.StrictRevision { // an earlier release left it in the journal, or half run
+		f.Revision = c.Revision
+	}
+	if undeclared {
+		if _, outage := r.try(ctx, writeTimeout, func(ctx context.Context) error { return r.store.SetCourse(ctx, c) }); outage != nil {
+			return placing, outage
 		}
-		r.mu.Lock()
-		r.queued = r.queued[1:]
-		r.mu.Unlock()
 	}
-	return nil
-}
-
-func (r *Recorder) record(ctx context.Context, f records.Finish) error {
-	if err := r.catchUp(ctx); err != nil {
+	refusal, outage := r.try(ctx, writeTimeout, func(ctx context.Context) (err error) {
+		placing, err = r.store.RecordAfter(ctx, r.watch.newest, f)
 		return err
+	})
+	if r.noteRefusal(f, refusal); refusal != nil || outage != nil {
+		return records.Placing{}, outage
 	}
-	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
-	defer cancel()
-	f.Revision = r.revisionOf(f)
-	placing, err := r.store.Record(ctx, f)
-	if err != nil {
-		return err
-	}
+	r.watch.newest = f.Key
 	if r.tellSaved(f.Key, placing) && placing.Rank == 0 {
 		slog.Info("a finish was stored but does not rank: the player is hidden, or the database has another revision of the course",
 			"run", placing.Run, "player", f.Name, "course", f.Course, "revision", f.Revision)
 	}
-	return nil
+	return placing, nil
 }
 
-// revisionOf allows for a finish on a strict course that an earlier release left in the journal, or half run.
-func (r *Recorder) revisionOf(f records.Finish) string {
+func (r *Recorder) noteRefusal(f records.Finish, refusal error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, c := range r.courses {
-		if c.ID == f.Course && c.StrictRevision == f.Revision && f.Revision != "" {
-			return c.Revision
-		}
+	so := r.refused[f.Key]
+	if delete(r.refused, f.Key); refusal == nil {
+		return
 	}
-	return f.Revision
+	if so.add() == 1 {
+		slog.Error("the records refuse a finish; it is kept and tried again, and the others go on",
+			"player", f.Name, "course", f.Course, "ms", f.Time.Milliseconds(), "at", f.At, "error", refusal)
+	}
+	r.refused[f.Key] = so
+}
+
+// courseOf gives the zero Course for one that has been removed.
+func (r *Recorder) courseOf(f records.Finish) (c records.Course, undeclared bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if i := slices.IndexFunc(r.courses, func(c records.Course) bool { return c.ID == f.Course }); i >= 0 {
+		return r.courses[i], r.coursesLeft != nil
+	}
+	return c, false
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"tasidecar/internal/course"
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/database"
 	"tasidecar/internal/records/local"
@@ -39,27 +40,31 @@ type Recorder struct {
 	stopped                  sync.WaitGroup
 	process                  string // owns the claims made here
 
-	// How many openings of the records file delivery has dealt with, and of the journal its writer.
-	recordsSeen, journalSeen int64
+	watch       watch
+	reported    time.Time // when delivery last told the other sidecars how far it has come
+	journalSeen int64     // how many openings of the journal its writer has dealt with
 
 	// telling is held while a callback runs, so that receipts come one at a time and in order.
 	telling sync.Mutex
 
 	// mu guards the rest, and the fields of each submission. It is never held across I/O or a callback.
-	mu                            sync.Mutex
-	held                          []*submission                  // not in the journal yet, oldest first
-	heldTraces                    int                            // bytes
-	unsaved                       map[uuid.UUID]*submission      // not in the records yet
-	expected                      map[uuid.UUID]time.Time        // by player: when they crossed a line that is not confirmed yet
-	inherited                     int                            // left waiting in the journal by an earlier process
-	queued                        []queuedWrite                  // writes other than finishes, oldest first
-	declareCourses, declareEvents func(context.Context) error    // the latest, or nil
-	courses                       []records.Course               // the latest declared
-	unfinished                    map[records.PlayerOnCourse]int // with falls, the counts that are not in the records yet
-	falls                         map[records.FallFrom]int
-	claimed                       map[string]bool // the claims that have been answered
-	away                          bool            // the last delivery failed
-	diskFailing                   bool            // the last write to the journal failed
+	mu                      sync.Mutex
+	held                    []*submission                 // not in the journal yet, oldest first
+	heldTraces              int                           // bytes
+	unsaved                 map[uuid.UUID]*submission     // not in the records yet
+	expected                map[uuid.UUID]time.Time       // by player: when they crossed a line that is not confirmed yet
+	inherited               int                           // left waiting in the journal by an earlier process
+	refused                 map[uuid.UUID]refusals        // finishes that are set aside; only delivery changes it
+	queued                  []func(context.Context) error // names and preferences, oldest first
+	courses                 []records.Course              // with events, the latest to be declared
+	events                  []course.Event
+	hasCourses, hasEvents   bool
+	coursesLeft, eventsLeft *declaration                   // nil once the records have them
+	unfinished              map[records.PlayerOnCourse]int // with falls, the counts that are not in the records yet
+	falls                   map[records.FallFrom]int
+	claimed                 map[string]bool // the claims that have been answered
+	away                    bool            // the last delivery failed
+	diskFailing             bool            // the last write to the journal failed
 }
 
 type submission struct {
@@ -75,7 +80,8 @@ type submission struct {
 func New(s *records.Store, journal *local.File, courses ...records.Course) *Recorder {
 	ctx, stop := context.WithCancel(context.Background())
 	r := &Recorder{
-		store:        s,
+		store:        s.LeavingJobs(),
+		refused:      map[uuid.UUID]refusals{},
 		wakeWriter:   make(chan struct{}, 1),
 		wakeDelivery: make(chan struct{}, 1),
 		stop:         stop,
@@ -100,6 +106,9 @@ func New(s *records.Store, journal *local.File, courses ...records.Course) *Reco
 	r.stopped.Go(func() {
 		keepDoing(ctx, r.wakeDelivery, r.deliver, "cannot store records; play goes on and finishes wait", "records are being stored again")
 	})
+	r.stopped.Go(func() {
+		keepDoing(ctx, nil, r.finishJobs, "cannot bring the rankings in line with a change; it is tried again", "the rankings are being brought in line again")
+	})
 	r.stopped.Go(func() { s.FillInBounds(ctx) })
 	r.stopped.Go(func() {
 		// A failure is logged by the delivery of finishes, if there are any.
@@ -113,6 +122,12 @@ func New(s *records.Store, journal *local.File, courses ...records.Course) *Reco
 		}
 	})
 	return r
+}
+
+// finishJobs leaves it to delivery to say that the records are away.
+func (r *Recorder) finishJobs(ctx context.Context) error {
+	refusal, _ := r.try(ctx, longTimeout, r.store.FinishJobs)
+	return refusal
 }
 
 // keepDoing runs step when woken and at intervals, and logs once when it starts and stops failing.
@@ -238,6 +253,18 @@ func (r *Recorder) Unsaved() int {
 	return len(r.unsaved) + r.inherited
 }
 
+// HasUnsaved reports whether any of them may be on a course, but for those that the records refuse.
+func (r *Recorder) HasUnsaved(course string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for key, s := range r.unsaved {
+		if s.finish.Course == course && r.refused[key].count == 0 {
+			return true
+		}
+	}
+	return r.inherited > len(r.refused)
+}
+
 // InMemory returns how many of the Unsaved are there because the disk fails, and would be lost by a restart.
 func (r *Recorder) InMemory() int {
 	return len(r.onlyInMemory())
@@ -267,8 +294,11 @@ func (r *Recorder) Close(ctx context.Context) error {
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
 	diskErr := r.writeJournal(grace)
-	if err := r.deliver(ctx); err != nil && r.Unsaved() > 0 {
+	r.watch.looked = time.Time{} // so that the latest decisions are kept
+	if err := r.deliver(ctx); r.Unsaved() > 0 {
 		slog.Warn("stopping with finishes that are not in the database yet", "finishes", r.Unsaved(), "error", err)
+	} else if err == nil && r.store.DB().IsPostgres() {
+		_ = r.store.SetStoredThrough(ctx, time.Time{}) // else the others wait a while
 	}
 	r.tellDelayed(true)
 	_ = r.saveCounts(ctx) // no reason to fail a stop

@@ -42,14 +42,13 @@ func TestRecoveryIsTriedAgainAfterAFullDisk(t *testing.T) {
 
 	// The journal has these as stored, and the records lack them.
 	var lost []records.Finish
-	var keys []uuid.UUID
+	var runs []records.Run
 	for i := range 200 {
 		f := records.Finish{Key: uuid.New(), Player: uuid.New(), Name: fmt.Sprint("p", i), Course: "dash", Time: time.Second, At: time.Now()}
-		lost, keys = append(lost, f), append(keys, f.Key)
+		lost, runs = append(lost, f), append(runs, records.Run{Finish: f})
 	}
 	check(journal.Add(ctx, lost))
-	_, err = journal.Advance(ctx, local.Waiting, local.Recorded, keys...)
-	check(err)
+	check(journal.SetRecorded(ctx, runs))
 
 	limitPages(t, journal.DB, 1)
 	limitPages(t, s.DB(), 1)

@@ -1,23 +1,29 @@
 package playtest
 
 import (
-	"path/filepath"
-
 	"github.com/google/uuid"
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/course"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/local"
 )
 
 // Records opens the records as a shell command or a second sidecar would.
 func (w *World) Records() *records.Store {
 	if w.store == nil {
 		var err error
-		w.store, err = records.Open(w.Ctx, records.Options{DataDir: filepath.Join(filepath.Dir(w.Path), "data")})
+		w.store, err = records.Open(w.Ctx, w.StoreOptions())
 		Must(w.T, err)
 	}
 	return w.store
+}
+
+// StoreOptions say where the config has the records.
+func (w *World) StoreOptions() records.Options {
+	cfg, err := config.LoadForShell(w.Path)
+	Must(w.T, err)
+	return records.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL), Sidecar: local.SidecarID(cfg.DataDir)}
 }
 
 // Library reads the courses from the disk, as a shell command would.

@@ -170,6 +170,25 @@ func (p *Postgres) Kill() {
 	}
 }
 
+// Remember returns a function that takes the server back to this moment, as a failover to a late replica would.
+// Each restarts it.
+func (p *Postgres) Remember(t testing.TB) (goBack func()) {
+	restartAfter := func(script string) {
+		t.Helper()
+		p.Kill()
+		copying := exec.Command("sh", "-c", script)
+		copying.Dir = p.dir
+		if output, err := copying.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, output)
+		}
+		if err := p.Restart(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	restartAfter("cp -a data earlier")
+	return func() { restartAfter("rm -r data && mv earlier data") }
+}
+
 // Close ends the server and removes its files.
 func (p *Postgres) Close() {
 	p.Kill()

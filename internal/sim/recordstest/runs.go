@@ -1,9 +1,12 @@
 package recordstest
 
 import (
+	"context"
 	"iter"
 
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/database"
+	"tasidecar/internal/records/local"
 )
 
 // Runs gives finishes in the form that Store.Import takes.
@@ -15,4 +18,12 @@ func Runs(finishes ...records.Finish) iter.Seq2[records.Run, error] {
 			}
 		}
 	}
+}
+
+// Owed counts the finishes whose rewards are not worked out yet, and the payments that are left.
+func Owed(ctx context.Context, journal *local.File) (count int, err error) {
+	err = journal.Read(ctx, func(t *database.Tx) {
+		count = int(t.Number(`SELECT (SELECT COUNT(*) FROM journal WHERE stage <> 'done') + (SELECT COUNT(*) FROM payments)`))
+	})
+	return count, err
 }
