@@ -63,6 +63,7 @@ func TestDefaults(t *testing.T) {
 		Chat:     Chat{Command: "ta", Announce: AnnounceAll, FollowsOperators: true},
 		Messages: i18n.Messages{},
 		Pads:     Pads{Schedule: "@every 5m"},
+		Backup:   Backup{"@daily", 7},
 	})
 }
 
@@ -83,6 +84,9 @@ translator = true
 [rcon]
 address = "localhost:25580"
 password = 'p\w '
+[backup]
+schedule = ""
+keep = 3
 [limits]
 connections = 5
 logins_per_address = 6
@@ -164,6 +168,7 @@ func TestEveryKey(t *testing.T) {
 			[]netip.Prefix{netip.MustParsePrefix("10.1.2.0/24"), netip.MustParsePrefix("::1/128")}, true},
 		RCON:           RCON{"localhost:25580", `p\w `},
 		Limits:         Limits{5, 6, 7},
+		Backup:         Backup{Keep: 3},
 		Runs:           Runs{90 * time.Minute, "*/5 * * * *"},
 		Chat:           Chat{"race", AnnounceRecords, []string{"Alice", "00112233-4455-6677-8899-aabbccddeeff"}, false, "abcdefghijkl"},
 		Messages:       i18n.Messages{"ja": {"server_down": "&c停止中　です"}},

@@ -7,6 +7,6 @@ var ErrDamaged = errDamaged
 func (c *Course) ScriptWorld() string { return c.scriptWorld }
 
 func (c Course) With(scriptWorld string, entry Entry) *Course {
-	c.scriptWorld, c.home, c.entry = scriptWorld, scriptWorld, entry
+	c.sourceWorld, c.scriptWorld, c.home, c.entry = scriptWorld, scriptWorld, scriptWorld, entry
 	return &c
 }

@@ -65,7 +65,7 @@ func (c *Course) heldBy(l layout) *Course {
 		delete(rules, spawnKey) // in the old world, the same numbers could be rock or lava
 	}
 	held.setRules(old.Rules.Over(rules))
-	held.Start, held.Finish = old.Start, old.Finish
+	held.Start, held.Finish, held.Commands = old.Start, old.Finish, c.Commands
 	if !slices.EqualFunc(old.Checkpoints, c.Checkpoints, func(a Checkpoint, b timing.Zone) bool { return zoneText(a.Zone) == zoneText(b) }) {
 		held.setCheckpoints(old.Checkpoints)
 	}

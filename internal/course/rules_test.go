@@ -16,7 +16,7 @@ func TestEveryRuleComesBackFromTheMarksFile(t *testing.T) {
 		"forbid": timing.Activity(0), "mounts": timing.MountBoat | timing.MountOther, "reenter": timing.ReenterKeep, "strict": timing.StrictNever,
 		"fall_below": (*float64)(nil), "fall_zones": timing.Zone(nil), "practice": true, "joinable": true, "ghosts": false,
 		"medals": Medals{Gold: 1500 * time.Microsecond, Bronze: 61 * time.Minute}, "rank_old_times": true, "on_start": []string{},
-		"on_checkpoint": commands, "on_finish": commands, "on_first": commands, "on_medal": commands, "on_best": commands, "on_record": commands,
+		"on_checkpoint": commands, "on_finish": commands, "on_first": commands, "on_daily": commands, "on_medal": commands, "on_best": commands, "on_record": commands,
 	}
 	m, err := Marks{World: "minecraft:the_end", Spawn: &Spawn{X: 1}, Rules: rules}.clone()
 	if err != nil || !reflect.DeepEqual(m.Rules, rules) || len(m.rules()) != len(table) {

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -20,8 +21,10 @@ import (
 
 	"tasidecar/internal/course"
 	"tasidecar/internal/records"
+	"tasidecar/internal/records/backup"
 	"tasidecar/internal/records/database"
 	"tasidecar/internal/records/recorder"
+	"tasidecar/internal/sim/recordstest"
 )
 
 const (
@@ -52,21 +55,35 @@ func BenchmarkScale(b *testing.B) {
 				courses = append(courses, records.Course{ID: ids[i], Revision: "r1"})
 			}
 			check(b, s.SetCourses(ctx, courses))
-			once(b, "declaring two events", func() {
-				check(b, s.SetEvents(ctx, []course.Event{
-					{ID: "week", Courses: ids, From: time.Now().AddDate(0, 0, -7), To: time.Now().Add(time.Hour), Scoring: course.ScoreByPoints},
-					{ID: "month", Courses: ids[:5], From: time.Now().AddDate(0, -1, 0), To: time.Now().Add(time.Hour), Scoring: course.ScoreByTime},
-				}))
-			})
+			events := []course.Event{
+				{ID: "week", Courses: ids, From: time.Now().AddDate(0, 0, -7), To: time.Now().Add(time.Hour), Scoring: course.ScoreByPoints},
+				{ID: "month", Courses: ids[:5], From: time.Now().AddDate(0, -1, 0), To: time.Now().Add(time.Hour), Scoring: course.ScoreByTime},
+			}
 			if kind == "postgres" {
 				must(db.Exec("VACUUM ANALYZE"))(b) // as autovacuum would have long since
 			}
+			// The work comes from a second store, as the shell's does.
+			shell := open(b, options)
+			amongFinishes := func(what string, work func()) { measureWait(b, s, what, work) }
+			amongFinishes("declaring two events", func() { check(b, shell.SetEvents(ctx, events)) })
+			if kind == "postgres" {
+				must(db.Exec("ANALYZE"))(b)
+			}
 			benchmarkOperations(b, s, random)
-			once(b, "ending the season", func() { must(s.EndSeason(ctx, "old", time.Now()))(b) })
+			amongFinishes("ending the season", func() { must(shell.EndSeason(ctx, "old", time.Now()))(b) })
 			benchmarkPage(b, s, "past-season", records.OverallBoard(records.InSeason("old")))
 			benchmarkPage(b, s, "past-season-course", records.CourseBoard("c0", records.InSeason("old")))
-			once(b, "undoing that", func() { must(s.UndoSeasonEnd(ctx, ""))(b) })
-			once(b, "resetting the busiest course", func() { must(s.Reset(ctx, "c0"))(b) })
+			amongFinishes("undoing that", func() { must(shell.UndoSeasonEnd(ctx, ""))(b) })
+			amongFinishes("hiding the busiest player", func() { must(shell.SetHidden(ctx, id("p0"), true))(b) })
+			amongFinishes("resetting the busiest course", func() { must(shell.Reset(ctx, "c0"))(b) })
+			amongFinishes("undoing that", func() { must(shell.UndoReset(ctx, "c0"))(b) })
+			courses[0].Medals.Gold = 30 * time.Second
+			amongFinishes("giving it medals", func() { check(b, shell.SetCourses(ctx, courses)) })
+			courses[0].Revision = "r2"
+			amongFinishes("beginning it anew", func() { beginAnew(b, shell, courses, events) })
+			events[0].From = events[0].From.Add(time.Hour)
+			amongFinishes("changing the event on every course", func() { beginAnew(b, shell, courses, events) })
+			amongFinishes("a backup", func() { must(backup.Rotate(ctx, s, options.DataDir, nil, 1))(b) })
 		})
 	}
 }
@@ -151,6 +168,62 @@ func once(b *testing.B, what string, operation func()) {
 	began, cpu := time.Now(), cpuTime()
 	operation()
 	b.Logf("%s: %v, with %v of CPU", what, time.Since(began).Round(time.Millisecond), (cpuTime() - cpu).Round(time.Millisecond))
+}
+
+// measureWait sends five finishes a second during some work, a fifth of them on the busiest course, and logs the longest wait.
+func measureWait(b *testing.B, s *records.Store, what string, work func()) {
+	r, random, done := startRecorder(s), rand.New(rand.NewPCG(3, 4)), make(chan struct{})
+	var waiting sync.WaitGroup
+	var mu sync.Mutex
+	var longest time.Duration
+	waiting.Go(func() {
+		for i, ticks := 0, time.Tick(200*time.Millisecond); ; i++ {
+			f, began := benchFinish(random), time.Now()
+			if i%5 == 0 {
+				f.Course = "c0"
+			}
+			waiting.Add(1)
+			r.Submit(f, func(receipt recorder.Receipt) {
+				if receipt.State == recorder.Saved {
+					mu.Lock()
+					defer mu.Unlock()
+					longest = max(longest, time.Since(began))
+					waiting.Done()
+				}
+			})
+			select {
+			case <-done:
+				return
+			case <-ticks:
+			}
+		}
+	})
+	began := time.Now()
+	work()
+	took := time.Since(began)
+	close(done)
+	waiting.Wait()
+	check(b, r.Close(b.Context()))
+	fmt.Printf("%s: %s took %v, and a finish waited %v at most\n", b.Name(), what, took.Round(time.Millisecond), longest.Round(time.Millisecond))
+}
+
+// BenchmarkVeteran has a player join whose times on 400 courses were imported by name, with PostgreSQL 3 ms away.
+func BenchmarkVeteran(b *testing.B) {
+	options := newOptions(b, "postgres")
+	var imported []records.Finish
+	for i := range benchCourses {
+		imported = append(imported, records.Finish{Name: "p1", Course: fmt.Sprint("c", i), Revision: "r1", Time: time.Minute})
+	}
+	near := open(b, options)
+	must(near.Import(b.Context(), recordstest.Runs(imported...), records.ImportOptions{}))(b)
+	options.PostgresURL = postgres.NewLink(b, options.PostgresURL, 3*time.Millisecond).URL
+	s := open(b, options)
+	measureWait(b, s, "the join", func() {
+		check(b, s.LeavingJobs().Seen(b.Context(), id("p1"), "p1"))
+		for must(near.CountBests(b.Context(), id("p1")))(b) < benchCourses {
+			time.Sleep(100 * time.Millisecond)
+		}
+	})
 }
 
 // measure also reports the median, which other work on the machine disturbs less than the mean.

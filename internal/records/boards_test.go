@@ -304,8 +304,18 @@ func TestBoardsAgreeWithARecount(t *testing.T) {
 		}}
 		l.declare(t, s)
 		l.importRuns(t, s, random, "dash", 70)
-		for step := 1; step <= 200; step++ {
-			l.step(t, s, random)
+		for step := 1; step <= 400; step++ {
+			// In the second half, jobs pile up and are done a little at a time.
+			if step <= 200 {
+				l.step(t, s, random)
+			} else {
+				lazy := s.InTinySlices().LeavingJobs()
+				l.step(t, lazy, random)
+				if must(lazy.DoOneSlice(t.Context()))(t); step%10 != 0 {
+					continue
+				}
+				check(t, s.FinishJobs(t.Context()))
+			}
 			boards := l.boards()
 			q := leagueQuery{leagueBoard: boards[random.IntN(len(boards))], Offset: random.IntN(12), Limit: 1 + random.IntN(8), Player: id(leaguePlayer(random))}
 			switch random.IntN(8) {

@@ -47,7 +47,7 @@ func checkFilled(t *testing.T, s *records.Store) {
 	stored.Secret = false // as any is after an upgrade, until a sidecar declares it
 	equal(t, stored, dash)
 	equal(t, must(s.UndoReset(ctx, "dash"))(t), 1)
-	equal(t, record(t, s, finish("Old", 9400, 9)), records.Placing{Run: 7, Rank: 2, PreviousBest: 9 * time.Second, PreviousRecord: time.Second, Finishes: 2})
+	equal(t, record(t, s, finish("Old", 9400, 9)), records.Placing{Run: 7, Rank: 2, PreviousBest: 9 * time.Second, PreviousRecord: time.Second, Finishes: 2, Daily: true})
 }
 
 func TestBackupAndRestore(t *testing.T) {

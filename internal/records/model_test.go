@@ -30,6 +30,16 @@ type modelRun struct {
 	struck, cleared  bool
 }
 
+func newModel(t *testing.T, s *records.Store) *model {
+	m := &model{course: dash, names: map[string]string{}, hidden: map[string]bool{}}
+	for i := range 12 {
+		name := fmt.Sprint("p", i)
+		m.names[name] = name
+		check(t, s.Seen(t.Context(), id(name), name))
+	}
+	return m
+}
+
 func (m *model) standings() (rows []string, scores map[string]records.Scores) {
 	runs := slices.DeleteFunc(slices.Clone(m.runs), func(r modelRun) bool {
 		return r.struck || r.cleared || m.hidden[r.player] || r.revision != m.course.Revision && !m.course.RankOldTimes
@@ -108,12 +118,7 @@ func (m *model) step(t *testing.T, s *records.Store, random *rand.Rand) {
 func TestRankingsAndLogAgreeWithAModel(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *records.Store) {
 		ctx, random := t.Context(), rand.New(rand.NewPCG(1, 2))
-		m := &model{course: dash, names: map[string]string{}, hidden: map[string]bool{}}
-		for i := range 12 {
-			name := fmt.Sprint("p", i)
-			m.names[name] = name
-			check(t, s.Seen(ctx, id(name), name))
-		}
+		m := newModel(t, s)
 		followed, seen := map[string]records.Scores{}, int64(0)
 		for range 300 {
 			m.step(t, s, random)

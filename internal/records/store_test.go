@@ -54,7 +54,7 @@ func TestPlacings(t *testing.T) {
 			{"Cat", 8000, records.Placing{Rank: 1, PersonalBest: true, Record: true, PreviousBest: 10 * sec, PreviousRecord: 9 * sec, Finishes: 2}},
 			{"Bob", 20000, records.Placing{Rank: 2, PreviousBest: 9 * sec, PreviousRecord: 8 * sec, Finishes: 2}},
 		} {
-			step.want.Run = int64(i + 1)
+			step.want.Run, step.want.Daily = int64(i+1), step.want.First
 			equal(t, record(t, s, finish(step.name, step.ms, i)), step.want)
 		}
 		equal(t, top(t, s, records.BoardQuery{}), "1 Cat 8000, 2 Ann 9000, 2 Bob 9000")

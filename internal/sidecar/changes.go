@@ -16,6 +16,8 @@ const (
 	// promptReview is how long a start, a reload or an edit waits for the records. After that the change follows in the background.
 	promptReview = 2 * time.Second
 	slowReview   = time.Minute
+	// countsLife is how long a question may go on naming the number of players that it had.
+	countsLife = time.Minute
 )
 
 // reviewed is what the records last said.
@@ -23,6 +25,11 @@ type reviewed struct {
 	records.Review
 	// catalog is what that was about. It is nil if they must be asked again.
 	catalog *course.Catalog
+	at      time.Time
+}
+
+func (r *reviewed) isStale(catalog *course.Catalog, head records.Head) bool {
+	return r.catalog != catalog || !head.SameEdits(r.Head) || len(r.Questions) > 0 && head != r.Head && time.Since(r.at) > countsLife
 }
 
 // followCourses takes up, within a second, the courses and the answers that a shell command or another sidecar has saved.
@@ -39,10 +46,8 @@ func (s *Service) followCourses(ctx context.Context) {
 		s.applyCourses()
 		limited, cancel := context.WithTimeout(ctx, slowReview)
 		// The recorder logs a database that is away.
-		if head, err := s.store.Head(limited); err == nil {
-			if last := s.reviewed.Load(); last.catalog != s.library.Catalog() || !head.SameEdits(last.Head) {
-				s.review(limited)
-			}
+		if head, err := s.store.Head(limited); err == nil && s.reviewed.Load().isStale(s.library.Catalog(), head) {
+			s.review(limited)
 		}
 		cancel()
 	}
@@ -65,7 +70,7 @@ func (s *Service) review(ctx context.Context) {
 		}
 	}
 	review, err := s.store.Review(ctx, catalog)
-	next := &reviewed{review, catalog}
+	next := &reviewed{review, catalog, time.Now()}
 	if err != nil {
 		next.Review = s.reviewed.Load().Review
 	}

@@ -1,13 +1,16 @@
 package web
 
 import (
+	"context"
 	"fmt"
 	"html"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	courses "tasidecar/internal/course"
@@ -98,7 +101,11 @@ func TestFindingOnesWayAround(t *testing.T) {
 
 func TestARunOnAnOldLayoutSaysSo(t *testing.T) {
 	b := newBoard(t)
-	must(t, b.SetCourses(t.Context(), []records.Course{{ID: "dash", Name: "Dash", Revision: "2"}}))
+	moved := records.Course{ID: "dash", Name: "Dash", Revision: "2"}
+	question, err := b.QuestionOn(t.Context(), moved)
+	must(t, err)
+	must(t, b.Answer(t.Context(), false, *question))
+	must(t, b.SetCourse(t.Context(), moved))
 	b.shows("/players/Alice", "Dash Old layout")
 	b.shows("/runs/1", "it no longer ranks")
 }
@@ -195,4 +202,39 @@ func TestEveryCauseOfAStallHasWords(t *testing.T) {
 			t.Error(label, phrase)
 		}
 	}
+}
+
+func TestARouteStaysSecretWhereNoConfigSaysSo(t *testing.T) {
+	b := newBoard(t)
+	hasPath := func() bool {
+		response, err := http.Get(b.url + "/api/v1/runs/1")
+		must(t, err)
+		defer response.Body.Close()
+		body, _ := io.ReadAll(response.Body)
+		return strings.Contains(string(body), `"path"`)
+	}
+	before := hasPath()
+	must(t, b.SetCourse(t.Context(), records.Course{ID: "dash", Name: "Dash", Revision: "1", Secret: true}))
+	must(t, b.SetCourses(t.Context(), nil))
+	if !before || hasPath() {
+		t.Errorf("the path was shown: %v, and is: %v", before, hasPath())
+	}
+}
+
+func TestCostlyPagesAreRationed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, began := newSite(workShare), time.Now()
+		var worked time.Duration
+		for time.Since(began) < 10*time.Minute {
+			_ = s.inTurn(t.Context(), func(context.Context) error {
+				time.Sleep(300 * time.Millisecond)
+				worked += 300 * time.Millisecond
+				return nil
+			})
+			time.Sleep(time.Second / requestsPerSecond)
+		}
+		if share := float64(worked-workBurst) / float64(time.Since(began)); share < 0.06 || share > 0.065 {
+			t.Errorf("the site worked %.3f of the time", share)
+		}
+	})
 }

@@ -56,13 +56,17 @@ func Handler(from *records.Store, secret func(course string) bool) http.Handler 
 	return handler(from, secret, workShare)
 }
 
-func handler(from *records.Store, secret func(course string) bool, share float64) http.Handler {
-	s := &site{
+func newSite(share float64) *site {
+	return &site{
 		ration:  rate.NewLimiter(rate.Limit(share*1e6), int(workBurst.Microseconds())),
 		limiter: rate.NewLimiter(requestsPerSecond, requestBurst),
 		turns:   semaphore.NewWeighted(requestsAtOnce),
 		warning: rate.Sometimes{Interval: time.Minute},
 	}
+}
+
+func handler(from *records.Store, secret func(course string) bool, share float64) http.Handler {
+	s := newSite(share)
 	read := source{from, secret, new(atomic.Pointer[directory])}
 	missing := func(*http.Request) (any, error) { return nil, records.ErrNotFound }
 

@@ -47,7 +47,7 @@ func newBoard(t *testing.T) *board {
 	db, err := records.Open(t.Context(), records.Options{DataDir: t.TempDir()})
 	must(t, err)
 	t.Cleanup(func() { db.Close() })
-	server, err := Listen("127.0.0.1:0", 256, Handler(db, noSecrets))
+	server, err := Listen("127.0.0.1:0", 256, handler(db, noSecrets, requestsAtOnce))
 	must(t, err)
 	t.Cleanup(func() { server.Close() })
 	b := &board{Store: db, t: t, url: "http://" + server.Addr().String()}

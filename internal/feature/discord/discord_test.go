@@ -21,14 +21,14 @@ func TestPostPingsNobody(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		w.WriteHeader(http.StatusNoContent)
-		posted <- r.Method + " " + r.URL.Path + " " + r.Header.Get("Content-Type") + " " + string(body)
+		posted <- r.Method + " " + r.URL.RequestURI() + " " + r.UserAgent() + " " + r.Header.Get("Content-Type") + " " + string(body)
 	}))
 	defer server.Close()
-	webhook := newWebhook(server.URL + "/api/webhooks/1/token")
+	webhook := newWebhook(server.URL + "/api/webhooks/1/token?thread_id=2")
 	go webhook.run(t.Context())
 
 	webhook.enqueue(recordMessage("@everyone", "Alice", 10350*time.Millisecond, 10600*time.Millisecond))
-	want := `POST /api/webhooks/1/token application/json {"allowed_mentions":{"parse":[]},` +
+	want := `POST /api/webhooks/1/token?thread_id=2&wait=true DiscordBot (tasidecar, 1) application/json {"allowed_mentions":{"parse":[]},` +
 		`"content":"🏆 **\\@everyone** · Alice · ` + "`00:10.350`" + ` (-0.250)","flags":4}`
 	if got := <-posted; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)

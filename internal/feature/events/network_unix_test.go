@@ -4,6 +4,7 @@ package events_test
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -54,5 +55,40 @@ func TestANetworkTellsEachServerButPostsAndPaysOnce(t *testing.T) {
 	paid := slices.DeleteFunc(append(east.Server.Console.Commands(), west.Server.Console.Commands()...), func(c string) bool { return !strings.HasPrefix(c, "prize ") })
 	if want := []string{"prize Alice 1", "prize Bob 2"}; !slices.Equal(paid, want) || posts.Load() != 2 {
 		t.Errorf("paid %q, want %q; %d posts, want one record and one result", paid, want, posts.Load())
+	}
+}
+
+func TestAResultOutlastsDiscordBeingDownOverARestart(t *testing.T) {
+	var tries, posts atomic.Int32
+	var down atomic.Bool
+	discord := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); !strings.Contains(string(body), "Cup") {
+			return
+		}
+		if tries.Add(1); down.Load() {
+			w.WriteHeader(http.StatusBadGateway)
+		} else {
+			posts.Add(1)
+		}
+	}))
+	defer discord.Close()
+	down.Store(true)
+	config := fmt.Sprintf("[discord]\nwebhook_url = %q\n%s", discord.URL, playtest.Dash)
+	w := playtest.NewWorld(t, config)
+	w.Finisher("Alice", 40)
+	w.Configure(config + eventConfig("cup", "Cup", -time.Hour, time.Second, ""))
+	playtest.Must(t, w.Sidecar.Reload())
+	w.Eventually("the first try", func() bool { return tries.Load() > 0 })
+	w.Stop()
+	down.Store(false)
+	w.Start()
+	w.Eventually("the post", func() bool { return posts.Load() == 1 })
+	w.Join("Bob", playtest.V1_8).Ask("/ta event", "The result of Cup")
+	w.Stop()
+	w.Start()
+	w.Finisher("Bob", 39)
+	w.AwaitScore("Bob", "ta.best.dash", 1950)
+	if w.Stop(); posts.Load() != 1 {
+		t.Errorf("%d posts", posts.Load())
 	}
 }

@@ -47,6 +47,8 @@ type rig struct {
 	// commands are for the courses that have none.
 	commands course.Commands
 
+	// reply, if set before start, answers the commands that are not the scoreboard's.
+	reply            func(command string) string
 	killDuringReward atomic.Pointer[func()]
 
 	mu     sync.Mutex
@@ -138,9 +140,12 @@ func (r *rig) Execute(ctx context.Context, command string) (string, error) {
 	return r.client.Execute(ctx, command)
 }
 
-func (r *rig) otherCommand(string) (reply string, known bool) {
+func (r *rig) otherCommand(command string) (reply string, known bool) {
 	if kill := r.killDuringReward.Swap(nil); kill != nil {
 		(*kill)()
+	}
+	if r.reply != nil {
+		return r.reply(command), true
 	}
 	return "Done", true
 }

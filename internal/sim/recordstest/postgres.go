@@ -202,17 +202,18 @@ func (p *Postgres) NewDatabase(t testing.TB) string {
 	if err := p.execute("CREATE DATABASE " + name); err != nil {
 		t.Fatal(err)
 	}
-	return p.url(name)
+	return p.URL(name)
 }
 
-func (p *Postgres) url(database string) string {
+// URL reaches one of the server's databases.
+func (p *Postgres) URL(database string) string {
 	return fmt.Sprintf("postgres://tester:%s@127.0.0.1:%s/%s?sslmode=disable", Password, p.port, database)
 }
 
 func (p *Postgres) execute(statement string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	connection, err := pgx.Connect(ctx, p.url("postgres"))
+	connection, err := pgx.Connect(ctx, p.URL("postgres"))
 	if err != nil {
 		return err
 	}
