@@ -6,10 +6,12 @@ ARG SERVER_IMAGE=itzg/minecraft-server:latest
 FROM golang:1.26 AS build
 WORKDIR /src
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -o /out/tasidecar ./cmd/tasidecar
+RUN CGO_ENABLED=0 go build -trimpath -o /out/tasidecar ./cmd/tasidecar && mkdir /out/empty
 
 FROM ${SERVER_IMAGE} AS server
 COPY --from=build /out/tasidecar /usr/local/bin/tasidecar
+# A volume on this folder takes its owner from here.
+COPY --from=build --chown=1000:1000 /out/empty /data/sidecar-data
 # The image runs this after it has written server.properties.
 ENV SERVER_RUNNER="tasidecar wrap -- mc-server-runner"
 

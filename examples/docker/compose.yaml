@@ -1,5 +1,5 @@
 # itzg/docker-minecraft-server with `tasidecar wrap` inside. To add the timer to your
-# own file, put this `build` in place of its `image`, and add `stop_grace_period`.
+# own file, put this `build` in place of its `image`, and add `stop_grace_period` and the volume.
 services:
   minecraft:
     build:
@@ -12,8 +12,13 @@ services:
       - "25565:25565"
     volumes:
       - ./data:/data
+      # SQLite is not safe on a folder that Docker Desktop shares with the host.
+      - records:/data/sidecar-data
     tty: true
     stdin_open: true
     # Docker's own 10 seconds may not be enough to save the world.
     stop_grace_period: 2m
     restart: unless-stopped
+
+volumes:
+  records:

@@ -3,6 +3,8 @@ package records
 import (
 	"context"
 	"encoding/json"
+	"slices"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -27,6 +29,9 @@ type job struct {
 
 	// Done is how far it has come. Courses are taken by id, and their runs by date.
 	Done progress `json:"done"`
+	// Worker is the store that last saved it, at Saved.
+	Worker uuid.UUID `json:"worker"`
+	Saved  time.Time `json:"saved"`
 }
 
 type progress struct {
@@ -67,6 +72,7 @@ func (t *tx) advance(j *job) bool {
 }
 
 func (t *tx) saveJob(id int64, j job) {
+	j.Worker, j.Saved = t.worker, time.Now()
 	text, err := json.Marshal(j)
 	t.Fail(err)
 	t.Exec(`INSERT INTO jobs (id, job) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET job = $2`, id, string(text))
@@ -108,16 +114,28 @@ func (t *tx) doJobs() (more bool) {
 
 // FinishJobs returns once the rankings are in line with every change so far. Others can write meanwhile.
 func (s *Store) FinishJobs(ctx context.Context) error {
-	var left bool
+	return s.finishJobsUnless(ctx, func(storedJob) bool { return false })
+}
+
+// abandonedAfter is how long a job lies untouched before another process takes it up.
+const abandonedAfter = 5 * time.Second
+
+// ResumeJobs is FinishJobs, unless another process is at them. Two would leave finishes no pause.
+func (s *Store) ResumeJobs(ctx context.Context) error {
+	return s.finishJobsUnless(ctx, func(j storedJob) bool { return j.Worker != s.worker && time.Since(j.Saved).Abs() < abandonedAfter })
+}
+
+func (s *Store) finishJobsUnless(ctx context.Context, taken func(storedJob) bool) error {
+	var jobs []storedJob
 	limited, cancel := context.WithTimeout(ctx, sliceTimeout)
 	defer cancel()
-	if err := s.read(limited, func(t *tx) { left = t.hasJobs() }); err != nil || !left {
+	if err := s.read(limited, func(t *tx) { jobs = t.jobs() }); err != nil || len(jobs) == 0 || slices.ContainsFunc(jobs, taken) {
 		return err
 	}
 	return s.writeInSlices(ctx, (*tx).doJobs)
 }
 
-// LeavingJobs gives the same store, but its writes return before their jobs are done. Somebody must call FinishJobs.
+// LeavingJobs gives the same store, but its writes return before their jobs are done. Somebody must call ResumeJobs.
 func (s *Store) LeavingJobs() *Store {
 	other := *s
 	other.leavesJobs = true

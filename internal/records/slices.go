@@ -9,7 +9,7 @@ import (
 const (
 	// sliceLength is how long one takes on more work. Adding up the totals takes about as long again.
 	sliceLength = 80 * time.Millisecond
-	// sliceRest outlasts the 100 ms that another process's SQLite sleeps between its tries.
+	// The others then get as long again, and at least sliceRest, which outlasts the 100 ms that another process's SQLite sleeps between its tries.
 	sliceRest = 110 * time.Millisecond
 	// sliceTimeout gives up on a connection that has died silently.
 	sliceTimeout = 30 * time.Second
@@ -26,15 +26,19 @@ func (t *tx) takeTime() { t.sliceEnds = time.Time{} }
 func (s *Store) writeInSlices(ctx context.Context, step func(*tx) (more bool)) error {
 	for {
 		var more bool
+		var began time.Time
 		limited, cancel := context.WithTimeout(ctx, sliceTimeout)
-		err := s.write(limited, func(t *tx) { more = step(t) })
+		err := s.write(limited, func(t *tx) {
+			began = time.Now()
+			more = step(t)
+		})
 		if cancel(); err != nil || !more {
 			return err
 		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(min(sliceRest, 2*s.slice)):
+		case <-time.After(max(time.Since(began), min(sliceRest, 2*s.slice))):
 		}
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/google/uuid"
+
 	"tasidecar/internal/records/database"
 )
 
@@ -29,6 +31,7 @@ type Options struct {
 type Store struct {
 	db      *database.DB
 	sidecar string
+	worker  uuid.UUID // tells its jobs from another process's
 	slice   time.Duration
 	// leavesJobs is set if a write does not wait for the jobs that it leaves.
 	leavesJobs bool
@@ -57,7 +60,7 @@ func Peek(ctx context.Context, options Options) (*Store, error) {
 func In(db *database.DB) *Store { return in(db, "") }
 
 func in(db *database.DB, sidecar string) *Store {
-	return &Store{db: db, sidecar: sidecar, slice: sliceLength, histories: new(recordHistories)}
+	return &Store{db: db, sidecar: sidecar, worker: uuid.New(), slice: sliceLength, histories: new(recordHistories)}
 }
 
 // DB is the database that holds the records.
@@ -71,6 +74,7 @@ func (s *Store) Close() error { return s.db.Close() }
 type tx struct {
 	*database.Tx
 	actor   Actor
+	worker  uuid.UUID
 	sidecar string
 	// sliceEnds is when long work stops, and leaves the rest to a job. With zero it never does.
 	sliceEnds        time.Time
@@ -87,7 +91,7 @@ type tx struct {
 
 func (s *Store) newTx(begun *database.Tx) *tx {
 	return &tx{
-		Tx: begun, sidecar: s.sidecar,
+		Tx: begun, sidecar: s.sidecar, worker: s.worker,
 		tallies: map[bandOf]int{}, stalePoints: map[ranking]bool{}, staleTotals: map[totalOf]bool{}, revisions: map[courseInSeason]string{},
 	}
 }

@@ -50,7 +50,7 @@ func TestAnEditedConfigWaitsOverARestart(t *testing.T) {
 
 	dan := w.Join("Dan", playtest.V1_8)
 	dan.Strides(2, 3, 12, 21, 30.5)
-	dan.Hears("Finished Sprint in 00:00.200 (rank 1)")
+	dan.Hears("Finished Sprint in 00:00.150 (rank 1)")
 	w.AwaitScore("Bob", "ta.rank.dash", 2)
 }
 

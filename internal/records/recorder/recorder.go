@@ -126,7 +126,7 @@ func New(s *records.Store, journal *local.File, courses ...records.Course) *Reco
 
 // finishJobs leaves it to delivery to say that the records are away.
 func (r *Recorder) finishJobs(ctx context.Context) error {
-	refusal, _ := r.try(ctx, longTimeout, r.store.FinishJobs)
+	refusal, _ := r.try(ctx, longTimeout, r.store.ResumeJobs)
 	return refusal
 }
 
