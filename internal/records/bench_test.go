@@ -5,6 +5,7 @@ package records_test
 import (
 	"database/sql"
 	"fmt"
+	"log/slog"
 	"math"
 	"math/bits"
 	"math/rand/v2"
@@ -80,6 +81,7 @@ func BenchmarkScale(b *testing.B) {
 			courses[0].Medals.Gold = 30 * time.Second
 			amongFinishes("giving it medals", func() { check(b, shell.SetCourses(ctx, courses)) })
 			courses[0].Revision = "r2"
+			slog.SetLogLoggerLevel(slog.LevelWarn) // its finishes no longer rank
 			amongFinishes("beginning it anew", func() { beginAnew(b, shell, courses, events) })
 			events[0].From = events[0].From.Add(time.Hour)
 			amongFinishes("changing the event on every course", func() { beginAnew(b, shell, courses, events) })
@@ -208,6 +210,7 @@ func measureWait(b *testing.B, s *records.Store, what string, work func()) {
 }
 
 // BenchmarkVeteran has a player join whose times on 400 courses were imported by name, with PostgreSQL 3 ms away.
+// Run it with -benchtime 1x.
 func BenchmarkVeteran(b *testing.B) {
 	options := newOptions(b, "postgres")
 	var imported []records.Finish

@@ -9,8 +9,11 @@ import (
 	"tasidecar/internal/records/database"
 )
 
-// rowsAtOnce is how many rows a job asks for in one query.
-const rowsAtOnce = 200
+const (
+	// rowsAtOnce is how many rows a job asks for in one query.
+	rowsAtOnce   = 200
+	totalsAtOnce = 50
+)
 
 // visitPlayers advances a job over the runs of a board.
 func (t *tx) visitPlayers(j *job) (done bool) {
@@ -47,6 +50,9 @@ func (t *tx) visitPlayersOnCourse(j *job, p period) (done bool) {
 		rest := doSome(t, runs, func(e entry) {
 			if !visited[e.Player] {
 				t.visit(*j, PlayerOnCourse{e.Player, j.Done.Course}, rankings)
+			}
+			if len(t.staleTotals) >= totalsAtOnce { // so that their cost counts towards the slice
+				t.saveRankings()
 			}
 			visited[e.Player], j.Done.At, j.Done.Run = true, e.At, e.ID
 		})
@@ -92,13 +98,29 @@ func (t *tx) visit(j job, who PlayerOnCourse, rankings map[string][]ranking) {
 }
 
 func (t *tx) sweep(board int64) (done bool) {
-	for _, table := range []struct{ name, key string }{{"standings", "player, course"}, {"totals", "player"}, {"bands", "course, from_ms"}, {"board_courses", "course"}} {
-		for t.Exec(`DELETE FROM `+table.name+` WHERE (board, `+table.key+`) IN (SELECT board, `+table.key+` FROM `+table.name+` WHERE board = $1 LIMIT $2)`, board, rowsAtOnce) > 0 {
-			if t.isLate() {
+	for _, table := range []struct{ name, course, where string }{{"standings", "course", "course = $2"}, {"totals", "''", "$2 = ''"}} {
+		for {
+			rows := database.All[PlayerOnCourse](t.Tx, `SELECT player, `+table.course+` AS course FROM `+table.name+` WHERE board = $1 LIMIT $2`, board, rowsAtOnce)
+			if len(rows) == 0 {
+				break
+			}
+			var players []uuid.UUID
+			for _, row := range rows {
+				if row.Course == rows[0].Course {
+					players = append(players, row.Player)
+				}
+			}
+			if t.execForPlayers(`DELETE FROM `+table.name+` WHERE board = $1 AND `+table.where, players, board, rows[0].Course); t.isLate() {
 				return false
 			}
 		}
 	}
+	for t.Exec(`DELETE FROM bands WHERE board = $1 AND course = (SELECT MIN(course) FROM bands WHERE board = $1)`, board) > 0 {
+		if t.isLate() {
+			return false
+		}
+	}
+	t.Exec(`DELETE FROM board_courses WHERE board = $1`, board)
 	return true
 }
 

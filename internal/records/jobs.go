@@ -120,9 +120,12 @@ func (s *Store) FinishJobs(ctx context.Context) error {
 // abandonedAfter is how long a job lies untouched before another process takes it up.
 const abandonedAfter = 5 * time.Second
 
-// ResumeJobs is FinishJobs, unless another process is at them. Two would leave finishes no pause.
-func (s *Store) ResumeJobs(ctx context.Context) error {
-	return s.finishJobsUnless(ctx, func(j storedJob) bool { return j.Worker != s.worker && time.Since(j.Saved).Abs() < abandonedAfter })
+// ResumeJobs is FinishJobs, unless another process is at them: two would leave finishes no pause.
+// Between slices it also gives way for as long as finishes wait, up to longestPause.
+func (s *Store) ResumeJobs(ctx context.Context, finishesWait func() bool) error {
+	polite := *s
+	polite.finishesWait = finishesWait
+	return polite.finishJobsUnless(ctx, func(j storedJob) bool { return j.Worker != s.worker && time.Since(j.Saved).Abs() < abandonedAfter })
 }
 
 func (s *Store) finishJobsUnless(ctx context.Context, taken func(storedJob) bool) error {

@@ -7,10 +7,11 @@ import (
 
 // One writer works at a time, and finishes must not wait long. So long work is cut into transactions.
 const (
-	// sliceLength is how long one takes on more work. Adding up the totals takes about as long again.
-	sliceLength = 80 * time.Millisecond
+	// sliceLength is how long one takes on more work.
+	sliceLength = 150 * time.Millisecond
 	// The others then get as long again, and at least sliceRest, which outlasts the 100 ms that another process's SQLite sleeps between its tries.
-	sliceRest = 110 * time.Millisecond
+	sliceRest    = 110 * time.Millisecond
+	longestPause = 2 * time.Second
 	// sliceTimeout gives up on a connection that has died silently.
 	sliceTimeout = 30 * time.Second
 )
@@ -35,10 +36,21 @@ func (s *Store) writeInSlices(ctx context.Context, step func(*tx) (more bool)) e
 		if cancel(); err != nil || !more {
 			return err
 		}
+		if err := s.rest(ctx, max(time.Since(began), min(sliceRest, 2*s.slice))); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *Store) rest(ctx context.Context, length time.Duration) error {
+	for ends := time.Now().Add(longestPause); ; length = sliceRest / 4 {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(max(time.Since(began), min(sliceRest, 2*s.slice))):
+		case <-time.After(length):
+		}
+		if s.finishesWait == nil || !s.finishesWait() || time.Now().After(ends) {
+			return nil
 		}
 	}
 }

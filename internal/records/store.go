@@ -35,7 +35,9 @@ type Store struct {
 	slice   time.Duration
 	// leavesJobs is set if a write does not wait for the jobs that it leaves.
 	leavesJobs bool
-	histories  *recordHistories
+	// finishesWait is nil if that is not known.
+	finishesWait func() bool
+	histories    *recordHistories
 }
 
 // Open succeeds even while the records cannot be used: see [database.OpenRecords].

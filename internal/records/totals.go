@@ -149,9 +149,8 @@ func (t *tx) medalsOn(period int64) map[string]course.Medals {
 
 func (t *tx) addUp(of totalOf, medals map[string]course.Medals) {
 	var sum total
-	// "+ 0" keeps both databases on the player's index.
 	for row := range database.Each[pointsRow](t.Tx,
-		`SELECT course, best_ms, best_at, points FROM standings WHERE player = $1 AND board + 0 = $2`, of.player, of.period.ID) {
+		`SELECT course, best_ms, best_at, points FROM standings WHERE player = $1 AND board = $2`, of.player, of.period.ID) {
 		sum.add(row.BestMS, row.BestAt, row.Points, medals[row.Course])
 	}
 	if sum.Courses == 0 {

@@ -126,7 +126,9 @@ func New(s *records.Store, journal *local.File, courses ...records.Course) *Reco
 
 // finishJobs leaves it to delivery to say that the records are away.
 func (r *Recorder) finishJobs(ctx context.Context) error {
-	refusal, _ := r.try(ctx, longTimeout, r.store.ResumeJobs)
+	refusal, _ := r.try(ctx, longTimeout, func(ctx context.Context) error {
+		return r.store.ResumeJobs(ctx, func() bool { return r.Unsaved() > 0 })
+	})
 	return refusal
 }
 
