@@ -205,6 +205,9 @@ func TestWarnings(t *testing.T) {
 		"no forwarding": "backend.forwarding = 'none' <- lose their inventories\nauth.mode = 'online'\nrcon.password = 'x'",
 		"offline": `backend.forwarding = "bungeecord" <- whom nobody has checked
 			` + required,
+		"unverified":   "database.url = 'postgres://u@db.example/ta?sslmode=require' <- sslmode=verify-full\n" + required,
+		"verified":     "database.url = 'postgres://u@db.example/ta?sslmode=verify-full'\n" + required,
+		"on loopback":  "database.url = 'postgres://u@127.0.0.1/ta'\n" + required,
 		"script token": "chat.script_token = 'abcdefghijklmnop'\nbackend.unknown_versions = 'relay' <- would see the token\n" + required,
 		"public addresses": `backend.address = "203.0.113.1:25565" <- go around the sidecar
 			` + required + `address = "203.0.113.1:25575" <- password unencrypted`,

@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
+
 	"tasidecar/internal/course"
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/backup"
@@ -196,4 +198,19 @@ func TestFormat3StillOpens(t *testing.T) {
 	equal(t, top(t, s, records.BoardQuery{}), "1 Bob 11000")
 	equal(t, must(s.Preference(ctx, id("Ann"), "ghost"))(t), "record")
 	equal(t, must(s.ToNotify(ctx))(t)[0].By, records.Actor{Name: "Kim", Reason: "wall"})
+}
+
+// testdata/format4 has a layout whose times were kept, a strike, and a prize that waits for Ann. Its local.db has format 3.
+func TestFormat4StillOpens(t *testing.T) {
+	ctx, dir := t.Context(), t.TempDir()
+	check(t, os.CopyFS(dir, os.DirFS("testdata/format4")))
+	s := open(t, records.Options{DataDir: dir})
+	equal(t, top(t, s, records.BoardQuery{}), "1 Ann 9000, 2 Bob 11000")
+	decisions := must(journalOf(s).Decisions(ctx))(t)
+	equal(t, decisions[len(decisions)-1].Name, "Cat")
+	equal(t, must(s.Recover(ctx, nil, decisions))(t), records.Recovered{})
+	equal(t, must(journalOf(s).Prizes(ctx))(t)[0].Courses, []string{"dash"})
+	equal(t, len(must(journalOf(s).DuePayments(ctx, nil, nil, 9))(t)), 0)
+	due := must(journalOf(s).DuePayments(ctx, []uuid.UUID{id("Ann")}, nil, 9))(t)
+	equal(t, due[0].Commands, []local.Command{{Text: "give {player} diamond", Waits: true}})
 }
