@@ -107,7 +107,7 @@ schedule = "@hourly"
 [commands]
 on_best = ['/tellraw {player} {"text":"{time}"}', "give {player} stone{Count:1}"]
 [database]
-url = "postgres://u:p@db/ta"
+url = "postgres://u:p@db/ta?sslmode=verify-full"
 [web]
 listen = "0.0.0.0:8080"
 [metrics]
@@ -174,13 +174,13 @@ func TestEveryKey(t *testing.T) {
 		Messages:       i18n.Messages{"ja": {"server_down": "&c停止中　です"}},
 		Pads:           Pads{[]string{filepath.Join(dir, "world")}, "@hourly"},
 		Commands:       course.Commands{OnBest: []string{`tellraw {player} {"text":"{time}"}`, "give {player} stone{Count:1}"}},
-		Database:       Database{"postgres://u:p@db/ta"},
+		Database:       Database{"postgres://u:p@db/ta?sslmode=verify-full"},
 		Web:            Listener{"0.0.0.0:8080"},
 		Metrics:        Listener{"127.0.0.1:0"},
 		Discord:        Discord{"https://discord.example/hook"},
 		CourseDefaults: course.Rules{"forbid": timing.Activity(0), "rank_old_times": true},
 		Courses: []course.Entry{{
-			Line: 48, ID: "lap", Name: "&b周回 ＃１", Short: "L1", Start: line, Finish: line,
+			Line: 51, ID: "lap", Name: "&b周回 ＃１", Short: "L1", Start: line, Finish: line,
 			Checkpoints: []course.Checkpoint{{Zone: timing.Zone{block(9)}, Spawn: &course.Spawn{X: 9.5, Y: 1, Z: 1.5}}, {Zone: timing.Zone{block(20), block(30)}}},
 			Rules: course.Rules{
 				"world": "minecraft:the_nether", "start_on": timing.StartOnEnter, "checkpoint_order": true,
@@ -193,7 +193,7 @@ func TestEveryKey(t *testing.T) {
 			},
 		}},
 		Events: []course.Event{{
-			Line: 78, ID: "cup", Name: "&6冬の大会", Courses: []string{"lap", "天空の塔"}, Scoring: course.ScoreByPoints,
+			Line: 81, ID: "cup", Name: "&6冬の大会", Courses: []string{"lap", "天空の塔"}, Scoring: course.ScoreByPoints,
 			From: time.Date(2027, 1, 9, 20, 0, 0, 0, time.Local), To: time.Date(2027, 1, 10, 22, 0, 0, 0, time.Local),
 			OnPlace: []course.Prize{{First: 2, Last: 10, Commands: []string{"give {player} cake"}}, {First: 10, Last: 10, Commands: []string{"say {event}"}}},
 		}},
