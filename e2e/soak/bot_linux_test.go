@@ -92,6 +92,15 @@ func (b *bot) play(ctx context.Context) {
 	}
 }
 
+func (b *bot) stand(ctx context.Context) {
+	for ctx.Err() == nil {
+		b.session(ctx, func(*sim.Client, *sim.Player) bool {
+			<-ctx.Done()
+			return true
+		})
+	}
+}
+
 func (b *bot) lap(ctx context.Context, client *sim.Client, player *sim.Player) error {
 	// A return that a fault has delayed can void a later run, which then has no answer.
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)

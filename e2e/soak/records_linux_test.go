@@ -27,7 +27,10 @@ func (s *soak) checkRecords() {
 	journal, err := local.Open(dataDir)
 	s.check(err)
 	defer journal.Close()
-	runs, commands := s.awaitRest(db, journal)
+	var runs []records.Run
+	var commands []string
+	// A reward waits for its player.
+	s.while(append(s.bots, s.slow), (*bot).stand, func() { runs, commands = s.awaitRest(db, journal) })
 
 	stored, told, begun := map[string]bool{}, 0, 0
 	for _, run := range runs {

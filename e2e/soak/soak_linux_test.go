@@ -146,13 +146,15 @@ func (s *soak) sabotage(rng *rand.Rand, n int, toSidecar []fault) {
 	sidecar.cause(n-n/2-n/6, toSidecar)
 }
 
-func (s *soak) whileBotsRun(work func()) {
+func (s *soak) whileBotsRun(work func()) { s.while(s.bots, (*bot).play, work) }
+
+func (s *soak) while(bots []*bot, do func(*bot, context.Context), work func()) {
 	ctx, stop := context.WithCancel(s.Context())
-	var bots sync.WaitGroup
-	defer bots.Wait()
+	var busy sync.WaitGroup
+	defer busy.Wait()
 	defer stop()
-	for _, b := range s.bots {
-		bots.Go(func() { b.play(ctx) })
+	for _, b := range bots {
+		busy.Go(func() { do(b, ctx) })
 	}
 	work()
 }
