@@ -177,7 +177,7 @@ func TestACoursesPageTellsItsStory(t *testing.T) {
 func TestASecretRouteIsNotDrawn(t *testing.T) {
 	b := newBoard(t)
 	b.addFalls()
-	server := httptest.NewServer(Handler(b.Store, func(course string) bool { return course == "dash" }))
+	server := httptest.NewServer(handler(b.Store, func(course string) bool { return course == "dash" }, requestsAtOnce))
 	defer server.Close()
 	b.url = server.URL
 	b.shows("/runs/1", "Lag over the run", "The route of this course is a secret")

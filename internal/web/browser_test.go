@@ -104,7 +104,7 @@ func TestInABrowser(t *testing.T) {
 	stored.addFalls()
 	stored.finish("MWMWMWMW_Builder", "sky", 3_600_000)
 	// Under a path, as behind a reverse proxy.
-	server := httptest.NewServer(http.StripPrefix("/times", Handler(stored.Store, noSecrets)))
+	server := httptest.NewServer(http.StripPrefix("/times", handler(stored.Store, noSecrets, requestsAtOnce))) // it clicks faster than the ration allows on a busy machine
 	defer server.Close()
 	site := server.URL + "/times/"
 	b := openTab(t)
