@@ -213,8 +213,9 @@ func (own *whereabouts) deliver(s *session.Session, caughtUp time.Time) {
 
 // ask gives the name of a player's world. last is the one that they were in before.
 func (w *worlds) ask(ctx context.Context, player, dimension, last string) (string, error) {
-	w.Library.RefreshWorlds()                        // the player may be in one that was made a moment ago
-	if w.Library.Catalog() != w.Settings().Catalog { // applying reads every course from the records, and any player can cause a question
+	w.Library.RefreshWorlds() // the player may be in one that was made a moment ago
+	// Applying reads every course from the records, and any player can cause a question.
+	if w.Library.Catalog() != w.Settings().Catalog {
 		w.ApplyCourses()
 	}
 	listed := w.Settings().Catalog.Worlds()

@@ -126,7 +126,7 @@ func (q *Queue) remember(ctx context.Context, events []course.Event) error {
 	if q.remembered == nil {
 		saved, err := q.Journal.Prizes(ctx)
 		if q.noteDisk(err); err != nil {
-			return nil //nolint:nilerr // noteDisk reports it, and prizes are paid without the disk
+			return nil //nolint:nilerr // noteDisk reports it, and the next round tries again
 		}
 		q.remembered = map[string]course.Event{}
 		for _, event := range saved {
