@@ -10,6 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -20,12 +22,40 @@ import (
 	"tasidecar/internal/sim"
 )
 
+var minestomFlags = []string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"}
+
 func TestMinestomInsideWrap(t *testing.T) {
+	source, _ := filepath.Abs("minestom/Wrapped.java")
+	timeARunOnMinestom(t, t.TempDir(), slices.Concat([]string{rig.Binary, "wrap", "--", minestomJava()}, minestomFlags,
+		[]string{"-cp", filepath.Join(minestomLibraries(t), "*"), source}))
+}
+
+func TestMinestomInsideTheJar(t *testing.T) {
+	dir, classes, libraries := t.TempDir(), t.TempDir(), minestomLibraries(t)
+	jars, _ := filepath.Glob(filepath.Join(libraries, "*.jar"))
+	manifest := filepath.Join(t.TempDir(), "manifest")
+	if err := os.WriteFile(manifest, []byte("Main-Class: Wrapped\nClass-Path: "+strings.Join(jars, "\n  ")+"\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("TARGETS", runtime.GOOS+"/"+runtime.GOARCH)
+	for _, command := range [][]string{
+		{minestomJava() + "c", "-cp", filepath.Join(libraries, "*"), "-d", classes, "minestom/Wrapped.java"},
+		{"jar", "cfm", filepath.Join(dir, "minestom.jar"), manifest, "-C", classes, "."},
+		{"../packaging/jar.sh", filepath.Join(dir, "server.jar")},
+	} {
+		if output, err := exec.Command(command[0], command[1:]...).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, output)
+		}
+	}
+	timeARunOnMinestom(t, dir, slices.Concat([]string{minestomJava()}, minestomFlags, []string{"-jar", "server.jar"}))
+}
+
+func timeARunOnMinestom(t *testing.T, dir string, start []string) {
 	sessions := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `{"id":%q,"name":"Alex","properties":[]}`, loginUUID)
 	}))
 	defer sessions.Close()
-	dir, address := t.TempDir(), loginFreeAddress(t)
+	address := loginFreeAddress(t)
 	must := func(err error) {
 		t.Helper()
 		if err != nil {
@@ -47,9 +77,8 @@ func TestMinestomInsideWrap(t *testing.T) {
 		fmt.Sprintf("[auth]\nsession_server = %q\nproxy_protocol_from = ['127.0.0.1']\n", sessions.URL), 1)+
 		"[[course]]\nid = 'dash'\nstart = {from = [0, 64, -2], to = [2, 67, 2]}\nfinish = {from = [20, 64, -2], to = [21, 67, 2]}\n")
 
-	source, err := filepath.Abs("minestom/Wrapped.java")
-	must(err)
-	wrap := tasidecar("wrap", "--", minestomJava(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", filepath.Join(minestomLibraries(t), "*"), source)
+	wrap := exec.CommandContext(t.Context(), start[0], start[1:]...)
+	wrap.Dir = dir
 	output, err := os.Create(filepath.Join(dir, "output"))
 	must(err)
 	defer output.Close()

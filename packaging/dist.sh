@@ -1,19 +1,11 @@
 #!/bin/sh
-# Builds the release files into dist/: an archive for each system, a .deb for
+# Builds the release files into dist/: the jar, an archive for each system, a .deb for
 # each Linux one, and their checksums.
-#
-#   VERSION=1.2.0        instead of the version that git describes
-#   TARGETS=linux/amd64  instead of every system
 set -eu
 cd "$(dirname "$0")/.."
+. packaging/build.sh
 
 nfpm_version=v2.46.3
-targets=${TARGETS:-linux/amd64 linux/arm64 windows/amd64 darwin/amd64 darwin/arm64}
-
-# Debian wants a version that starts with a digit, also before the first tag.
-version=${VERSION:-$(git describe --tags --match 'v[0-9]*' 2>/dev/null ||
-	git log -1 --date=format:%Y%m%d%H%M --format=0.0.0+%cd.%h)}
-version=${version#v}
 
 if [ ! -x .tools/nfpm ]; then
 	GOBIN=$PWD/.tools go install "github.com/goreleaser/nfpm/v2/cmd/nfpm@$nfpm_version"
@@ -35,14 +27,12 @@ for target in $targets; do
 	arch=${target#*/}
 	name=tasidecar_${version}_${os}_$arch
 	folder=dist/stage/$name
-	echo "building $name"
 
 	# The example config gets another name, so that unpacking never replaces the owner's.
 	mkdir "$folder"
 	cp -R README.md CHANGELOG.md docs examples "$folder"
 	cp sidecar.toml "$folder/sidecar.example.toml"
-	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath \
-		-ldflags "-s -w -X main.version=$version" -o "$folder/" ./cmd/tasidecar
+	build "$target" "$folder/"
 
 	if [ "$os" = linux ]; then
 		cp systemd/*.service "$folder"
@@ -56,5 +46,7 @@ for target in $targets; do
 	fi
 done
 
-(cd dist && sha256sum tasidecar_* >SHA256SUMS)
+packaging/jar.sh
+
+(cd dist && sha256sum tasidecar* >SHA256SUMS)
 ls dist/tasidecar_*

@@ -8,6 +8,7 @@ for program in "$@"; do
   case "$program" in
     postgres) compgen -G '/usr/lib/postgresql/*/bin/postgres' >/dev/null || packages+=(postgresql) ;;
     node) packages+=(nodejs) ;;
+    javac) packages+=(default-jdk-headless) ;;
     gcc) packages+=(gcc libc6-dev) ;;
     systemd-analyze) packages+=(systemd) ;;
     *) packages+=("$program") ;;

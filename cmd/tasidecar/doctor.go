@@ -3,9 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
-	"os"
+	"fmt"
 
 	"tasidecar/internal/config"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/install/doctor"
 )
 
@@ -26,5 +27,5 @@ func (c *doctorCmd) Run(ctx context.Context) error {
 		return err
 	}
 	cfg.Backend.ServerDir = cmp.Or(c.ServerDir, cfg.Backend.ServerDir)
-	return doctor.Run(ctx, os.Stdout, cfg)
+	return doctor.Run(ctx, cfg, func(line i18n.Phrase) { fmt.Println(line) })
 }

@@ -42,6 +42,7 @@ type cli struct {
 	Changes    changesCmd    `cmd:"" group:"Running" help:"Answer the changes that would take times off a ranking."`
 	Scan       scanCmd       `cmd:"" group:"Running" help:"Find start and finish pads in the world files."`
 	Scoreboard scoreboardCmd `cmd:"" group:"Running" help:"Manage the objectives on the server."`
+	Launched   launchedCmd   `cmd:"" hidden:"" help:"Serve the jar's launcher, which starts this."`
 
 	Top     topCmd     `cmd:"" group:"Records" help:"List the best of a course, an event, a season or all courses."`
 	History historyCmd `cmd:"" group:"Records" help:"List a player's finishes."`

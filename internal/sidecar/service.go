@@ -233,7 +233,7 @@ func (s *Service) tellPrize(winner uuid.UUID, event course.Event, rank int) {
 // warnOfRunsLeftBehind says nothing if PostgreSQL is away: the recorder logs that.
 func (s *Service) warnOfRunsLeftBehind(ctx context.Context) {
 	if left, _ := backup.LeftBehind(ctx, s.store, s.started.DataDir); left {
-		slog.Warn(backup.LeftBehindWarning, "advice", backup.LeftBehindAdvice)
+		slog.Warn(backup.LeftBehindWarning.String(), "advice", backup.LeftBehindAdvice.String())
 	}
 }
 

@@ -12,45 +12,45 @@ import (
 )
 
 // printParagraph leaves out empty lines, and prints nothing if none is left.
-func printParagraph(out io.Writer, lines ...string) {
-	if lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" }); len(lines) > 0 {
-		fmt.Fprintf(out, "\n%s\n", strings.Join(lines, "\n  "))
+func printParagraph(out io.Writer, lines ...i18n.Phrase) {
+	if lines = slices.DeleteFunc(lines, func(line i18n.Phrase) bool { return line == nil }); len(lines) > 0 {
+		fmt.Fprintf(out, "\n%s\n", i18n.Join(lines, "\n  "))
 	}
 }
 
 // printPlan says what was chosen, and what it means for players.
 func printPlan(out io.Writer, cfg *config.Config) {
 	printParagraph(out, i18n.T("plan_ports", cfg.Listen, cfg.Backend.Address))
-	printParagraph(out, append([]string{fmt.Sprintf("mode = %q, forwarding = %q:", cfg.Auth.Mode, cfg.Backend.Forwarding)}, consequences(cfg)...)...)
+	printParagraph(out, append([]i18n.Phrase{i18n.Plain(fmt.Sprintf("mode = %q, forwarding = %q:", cfg.Auth.Mode, cfg.Backend.Forwarding))}, consequences(cfg)...)...)
 }
 
-func consequences(cfg *config.Config) []string {
+func consequences(cfg *config.Config) []i18n.Phrase {
 	switch mode, forwarding := cfg.Auth.Mode, cfg.Backend.Forwarding; {
 	case mode == config.AuthUpstream:
-		return []string{
+		return []i18n.Phrase{
 			i18n.T("plan_upstream"),
 			i18n.T("plan_upstream_elsewhere"),
 		}
 	case mode == config.AuthOffline:
-		return []string{
+		return []i18n.Phrase{
 			i18n.T("plan_offline"),
 			i18n.T("plan_offline_behind_proxy"),
 		}
 	case forwarding == config.ForwardSession:
-		return []string{
+		return []i18n.Phrase{
 			i18n.T("plan_session"),
 			i18n.T("plan_session_keeps"),
 		}
 	case forwarding == config.ForwardNone:
-		return []string{
+		return []i18n.Phrase{
 			i18n.T("plan_no_forwarding"),
 			i18n.T("plan_no_forwarding_loses"),
 			i18n.T("plan_no_forwarding_fix"),
 		}
 	case forwarding == config.ForwardVelocity:
-		return []string{i18n.T("plan_velocity")}
+		return []i18n.Phrase{i18n.T("plan_velocity")}
 	}
-	return []string{
+	return []i18n.Phrase{
 		i18n.T("plan_bungeecord"),
 		i18n.T("plan_bungeecord_needs_loopback"),
 	}
@@ -65,13 +65,13 @@ func printChanges(out io.Writer, cfg *config.Config, s *Server, changes ChangeLi
 	}
 	for file, snippet := range changes.Snippets {
 		printParagraph(out, i18n.T("init_in_file", filepath.Join(s.dir, file)))
-		fmt.Fprint(out, snippet)
+		fmt.Fprintln(out, snippet)
 		if path := filepath.Join(s.dir, file); changes.PutsSecretIn(file) && everyoneCanRead(path) {
 			printParagraph(out, i18n.T("init_make_private", i18n.T("secret_readable_fix", path)))
 		}
 	}
 	if cfg.Backend.Forwarding == config.ForwardSession {
-		printParagraph(out, append([]string{i18n.T("init_java_flags")}, SessionFlags(cfg.Backend.SessionListen)...)...)
+		printParagraph(out, i18n.T("init_java_flags"), i18n.Join(SessionFlags(cfg.Backend.SessionListen), "\n  "))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"slices"
 	"strconv"
+	"strings"
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/i18n"
@@ -36,7 +37,7 @@ type Change struct {
 	Secret bool
 
 	topic Topic
-	why   string
+	why   i18n.Phrase
 	// secretKey names the config key that holds a secret Value, which is then not printed.
 	secretKey string
 }
@@ -74,21 +75,29 @@ func (l ChangeList) PutsSecretIn(file string) bool {
 }
 
 // Snippets gives each file with its changes as they can be pasted, without secrets.
-func (l ChangeList) Snippets(yield func(file, text string) bool) {
-	var settings []keyfile.Setting
+func (l ChangeList) Snippets(yield func(file string, text i18n.Phrase) bool) {
+	start := 0
 	for i, c := range l {
-		if c.secretKey != "" {
-			c.Value, c.why = "...", i18n.T("why_same_secret", c.why, c.secretKey)
-		}
-		settings = append(settings, keyfile.Setting{Key: c.Key, Value: c.Value, Comment: c.why})
 		if i+1 < len(l) && l[i+1].File == c.File {
 			continue
 		}
-		if !yield(c.File, keyfile.Snippet(c.File, settings)) {
+		if !yield(c.File, l[start:i+1].snippet) {
 			return
 		}
-		settings = nil
+		start = i + 1
 	}
+}
+
+// snippet is for changes to one file.
+func (l ChangeList) snippet(language i18n.Language) string {
+	var settings []keyfile.Setting
+	for _, c := range l {
+		if c.secretKey != "" {
+			c.Value, c.why = "...", i18n.T("why_same_secret", c.why, c.secretKey)
+		}
+		settings = append(settings, keyfile.Setting{Key: c.Key, Value: c.Value, Comment: c.why.In(language)})
+	}
+	return strings.TrimSuffix(keyfile.Snippet(l[0].File, settings), "\n")
 }
 
 // ChangesFor lists what must change on the server for it to work safely behind cfg.
@@ -127,6 +136,13 @@ func (l *ChangeList) keepAddress(s *Server) {
 	}
 }
 
+// keepOnlineMode writes down what the host's option said, since the server no longer gets that option.
+func (l *ChangeList) keepOnlineMode(s *Server) {
+	const key = "online-mode"
+	_, overridden := s.overrides[key]
+	l.add(overridden && !slices.ContainsFunc(*l, func(c Change) bool { return c.Key == key }), Change{Key: key, Value: strconv.FormatBool(s.online)})
+}
+
 func (l *ChangeList) addRCON(cfg *config.Config, s *Server) {
 	host, port, _ := net.SplitHostPort(cfg.RCON.Address)
 	l.add(s.rconExposed && config.IsLoopback(host), Change{topic: AboutExposure, Key: "rcon.ip", Value: "127.0.0.1",
@@ -142,7 +158,7 @@ func (l *ChangeList) addRCON(cfg *config.Config, s *Server) {
 }
 
 func (l *ChangeList) addForwarding(cfg *config.Config, s *Server) {
-	set := func(needed bool, file, key string, value bool, why string) {
+	set := func(needed bool, file, key string, value bool, why i18n.Phrase) {
 		l.add(needed, Change{topic: AboutForwarding, File: file, Key: key, Value: strconv.FormatBool(value), why: why})
 	}
 	forwarding := cfg.Backend.Forwarding

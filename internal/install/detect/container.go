@@ -26,7 +26,7 @@ func (s *Server) HasOwnNetwork(cfg *config.Config) bool {
 }
 
 // containerAdvice is what Init adds when a container is involved.
-func containerAdvice(cfg *config.Config, s *Server) (lines []string) {
+func containerAdvice(cfg *config.Config, s *Server) (lines []i18n.Phrase) {
 	if !InContainer && !s.inItzgImage() {
 		return nil
 	}

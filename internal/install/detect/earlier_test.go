@@ -34,7 +34,7 @@ func TestWrapGoesOnWithTheConfigOfInit(t *testing.T) {
 func TestWrapDoesNotTakeAMovedServersPortForThePlayers(t *testing.T) {
 	dir, _ := setUpByInit(t, "far/away")
 	path := filepath.Join(dir, "sidecar.toml")
-	if _, err := Prepare(io.Discard, dir, path, false); err == nil || !strings.Contains(err.Error(), "wrap --config FILE") || exists(path) {
+	if _, err := Prepare(io.Discard, Start{Dir: dir, ConfigPath: path}); err == nil || !strings.Contains(err.Error(), "wrap --config FILE") || exists(path) {
 		t.Errorf("error = %v", err)
 	}
 }
@@ -44,7 +44,7 @@ func TestWrapTakesNoOtherUsersConfig(t *testing.T) {
 	if os.Chown(path, os.Geteuid()+1, -1) != nil {
 		t.Skip("only root can give a file away")
 	}
-	if _, err := Prepare(io.Discard, dir, filepath.Join(dir, "sidecar.toml"), false); err == nil || !strings.Contains(err.Error(), "--config "+path) {
+	if _, err := Prepare(io.Discard, Start{Dir: dir, ConfigPath: filepath.Join(dir, "sidecar.toml")}); err == nil || !strings.Contains(err.Error(), "--config "+path) {
 		t.Errorf("error = %v", err)
 	}
 }

@@ -23,13 +23,13 @@ const (
 // Notice is an effect of the set-up that no Change can prevent.
 type Notice struct {
 	Verdict               Verdict // Passed if nothing stops
-	Subject, Text, Advice string
+	Subject, Text, Advice i18n.Phrase
 }
 
 // NoticesFor lists the notices for a server behind cfg.
 func NoticesFor(cfg *config.Config, s *Server) []Notice {
 	notices := refusalsFor(cfg, s)
-	add := func(applies bool, v Verdict, subject, text, advice string) {
+	add := func(applies bool, v Verdict, subject, text, advice i18n.Phrase) {
 		if applies {
 			notices = append(notices, Notice{v, subject, text, advice})
 		}
@@ -53,15 +53,15 @@ func NoticesFor(cfg *config.Config, s *Server) []Notice {
 	add(s.plasmoVoiceFollowsPort(), Warned, plugins,
 		i18n.T("plasmo_voice"),
 		i18n.T("plasmo_voice_fix", port))
-	add(hidden && s.query, Warned, "query",
+	add(hidden && s.query, Warned, i18n.Plain("query"),
 		i18n.T("query_port"),
 		i18n.T("query_port_fix"))
-	add(hidden && s.rconEnabled && (!config.IsLoopback(s.IP) || s.rconExposed), Passed, "RCON",
+	add(hidden && s.rconEnabled && (!config.IsLoopback(s.IP) || s.rconExposed), Passed, i18n.Plain("RCON"),
 		i18n.T("rcon_local"), i18n.T("rcon_local_fix"))
 	add(!upstream && !usesProxySettings(cfg) && !s.seesAddressesApart(cfg), Warned, i18n.T("check_ip_bans"),
 		i18n.T("ip_bans"),
 		i18n.T("ip_bans_fix"))
-	add(cfg.Chat.ScriptToken != "" && !upstream && (s.HasPlugin("geyser") || s.tunnel() != ""), Warned, "script_token",
+	add(cfg.Chat.ScriptToken != "" && !upstream && (s.HasPlugin("geyser") || s.tunnel() != ""), Warned, i18n.Plain("script_token"),
 		i18n.T("token_bypass"), i18n.T("token_bypass_fix"))
 	for _, file := range s.filesWithOurSecrets() {
 		add(everyoneCanRead(file), Warned, i18n.T("check_files"), i18n.T("secret_readable", file), i18n.T("secret_readable_fix", file))
@@ -85,7 +85,7 @@ func usesProxySettings(cfg *config.Config) bool {
 	return cfg.Backend.Forwarding == config.ForwardBungeeCord || cfg.Backend.Forwarding == config.ForwardVelocity
 }
 
-func withoutProxySettings(cfg *config.Config, s *Server) string {
+func withoutProxySettings(cfg *config.Config, s *Server) i18n.Phrase {
 	switch {
 	case cfg.Auth.Mode == config.AuthOffline:
 		return i18n.T("keep_with_none")
@@ -99,7 +99,7 @@ func withoutProxySettings(cfg *config.Config, s *Server) string {
 // them to the server from within, so they never pass the sidecar.
 func bedrockNotice(cfg *config.Config, s *Server) (n Notice, ok bool) {
 	geyser, floodgate := s.HasPlugin("geyser"), s.HasPlugin("floodgate")
-	n = Notice{Verdict: Warned, Subject: "Bedrock"}
+	n = Notice{Verdict: Warned, Subject: i18n.Plain("Bedrock")}
 	switch {
 	case !geyser && !floodgate:
 		return n, false

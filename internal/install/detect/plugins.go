@@ -51,7 +51,7 @@ func publicAddress(cfg *config.Config) (host, port string, hidden bool) {
 // addPlugins keeps plugins where they are that would follow server-ip or server-port.
 func (l *ChangeList) addPlugins(cfg *config.Config, s *Server) {
 	host, port, hidden := publicAddress(cfg)
-	set := func(needed bool, f settingsFile, key, value, why string) {
+	set := func(needed bool, f settingsFile, key, value string, why i18n.Phrase) {
 		l.add(needed && f.name != "", Change{topic: AboutPlugins, File: f.name, Key: key, Value: value, Optional: true, why: why})
 	}
 	followsIP := i18n.T("why_plugin_address")

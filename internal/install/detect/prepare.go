@@ -23,8 +23,46 @@ const WrapDir = "sidecar-data"
 // that a new server's file still lists them once they are put back.
 const newProperties = "server-ip=\nserver-port=25565\nonline-mode=true\nenable-rcon=false\nrcon.port=25575\nrcon.password=\nbroadcast-rcon-to-ops=true\n"
 
+// NewUUIDsFile, in the server's folder, is --new-uuids for an owner who starts the jar.
+const NewUUIDsFile = "tasidecar-new-uuids.txt"
+
+// Start is what is known of a start before the server's files are read.
+type Start struct {
+	Dir, ConfigPath string
+	// NewUUIDs allows a set-up under which players' UUIDs change.
+	NewUUIDs bool
+	// ByJar says that the owner may have no shell.
+	ByJar bool
+	// Overrides are the keys of server.properties that the host has set on the command line.
+	Overrides map[string]string
+}
+
+// howToAllowNewUUIDs is advice for whoever made this start.
+func (start Start) howToAllowNewUUIDs() i18n.Phrase {
+	if start.ByJar {
+		return i18n.T("jar_allow_new_uuids", NewUUIDsFile)
+	}
+	return i18n.Plain("tasidecar wrap --new-uuids -- ...")
+}
+
+// ConfigSource is a config file, with what was detected for its auto lines.
+type ConfigSource struct {
+	Path, ServerDir string
+	Detected        config.Detected
+}
+
+// Load reads the config.
+func (c ConfigSource) Load() (*config.Config, error) {
+	cfg, err := config.LoadDetected(c.Path, c.Detected)
+	if err == nil {
+		cfg.Backend.ServerDir = c.ServerDir
+	}
+	return cfg, err
+}
+
 // Prepared is what wrap has to do for one start.
 type Prepared struct {
+	ConfigSource
 	Config  *config.Config
 	Changes ChangeList
 	// Copied are the files whose changes go into a copy, which ServerArgs then name.
@@ -32,21 +70,18 @@ type Prepared struct {
 	// JavaFlags go before the server's jar, and ServerArgs after it.
 	JavaFlags, ServerArgs []string
 
-	server   *Server
-	path     string
-	auto     *config.AutoLines
-	detected config.Detected
+	server *Server
 }
 
-// Prepare detects what suits the server in dir, and writes a config if there is
-// none. It refuses a config under which players' UUIDs would change, unless newUUIDs is set.
-func Prepare(out io.Writer, dir, configPath string, newUUIDs bool) (*Prepared, error) {
+// Prepare detects what suits a server, and writes a config if there is none.
+func Prepare(out io.Writer, start Start) (*Prepared, error) {
+	dir, configPath := start.Dir, start.ConfigPath
 	if path := filepath.Join(dir, propertiesFile); !exists(path) {
 		if err := os.WriteFile(path, []byte(newProperties), 0o644); err != nil {
 			return nil, err
 		}
 	}
-	s, err := readAnyServer(dir, ownFile)
+	s, err := readAnyServer(dir, ownFile, start.Overrides)
 	if err != nil {
 		return nil, err
 	}
@@ -68,13 +103,12 @@ func Prepare(out io.Writer, dir, configPath string, newUUIDs bool) (*Prepared, e
 	if err != nil {
 		return nil, err
 	}
-	if last := config.AuthMode(auto.Last.Text("auth.mode")); !newUUIDs && !first && chooseMode(s) == config.AuthOffline &&
+	if last := config.AuthMode(auto.Last.Text("auth.mode")); !start.NewUUIDs && !first && chooseMode(s) == config.AuthOffline &&
 		(last == config.AuthOnline || last == config.AuthUpstream) {
-		return nil, i18n.Error("wrap_online_mode_lost")
+		return nil, i18n.Error("wrap_online_mode_lost", start.howToAllowNewUUIDs())
 	}
-	p := &Prepared{server: s, auto: auto, path: configPath}
 	detected := s.detect(auto.Own, auto.Last)
-	p.detected = detected
+	p := &Prepared{ConfigSource: ConfigSource{configPath, s.dir, detected}, server: s}
 	if p.Config, err = p.Load(); err != nil {
 		return nil, err
 	}
@@ -84,14 +118,15 @@ func Prepare(out io.Writer, dir, configPath string, newUUIDs bool) (*Prepared, e
 	cfg := p.Config
 	p.Changes = ChangesFor(cfg, s)
 	if first {
-		printWelcome(out, cfg, s)
+		printWelcome(out, cfg, s, start.ByJar)
 	} else {
 		printUpdates(out, configPath, auto, detected)
 	}
-	if err := cmp.Or(refusal(cfg, s), checkHarmless(cfg, s, p.Changes, newUUIDs)); err != nil {
+	if err := cmp.Or(refusal(cfg, s), checkHarmless(cfg, s, p.Changes, start)); err != nil {
 		return nil, err
 	}
 	p.Changes.keepAddress(s)
+	p.Changes.keepOnlineMode(s)
 	if needsCopies(cfg, s, p.Changes) {
 		p.useCopies()
 	}
@@ -107,15 +142,6 @@ func (p *Prepared) RestartScript() string { return p.server.restartScript }
 // SetRestartScript adds the change by which Spigot runs another.
 func (p *Prepared) SetRestartScript(script string) {
 	p.Changes.add(true, Change{File: spigotFile, Key: "settings.restart-script", Value: script})
-}
-
-// Load reads the config, with what was detected in its auto lines.
-func (p *Prepared) Load() (*config.Config, error) {
-	cfg, err := config.LoadDetected(p.path, p.detected)
-	if err == nil {
-		cfg.Backend.ServerDir = p.server.dir
-	}
-	return cfg, err
 }
 
 // detect plans again at each start, since panels change ports and passwords, and owners add plugins.
@@ -145,7 +171,7 @@ func writeWrapConfig(s *Server, configPath string) error {
 }
 
 // checkHarmless refuses what would cost players their data, or lock them all out.
-func checkHarmless(cfg *config.Config, s *Server, changes ChangeList, newUUIDs bool) error {
+func checkHarmless(cfg *config.Config, s *Server, changes ChangeList, start Start) error {
 	if s.paper != nil && s.paper.proxyProtocol && len(cfg.Auth.ProxyProtocolFrom) == 0 {
 		return i18n.Error("wrap_proxy_header", cfg.Path)
 	}
@@ -156,14 +182,14 @@ func checkHarmless(cfg *config.Config, s *Server, changes ChangeList, newUUIDs b
 		return nil
 	}
 	accountUUIDs := cfg.Auth.Mode == config.AuthOnline && cfg.Backend.Forwarding != config.ForwardNone
-	if s.online == accountUUIDs || newUUIDs {
+	if s.online == accountUUIDs || start.NewUUIDs {
 		return nil
 	}
 	advice := i18n.T("wrap_new_uuids_fix", cfg.Path)
 	if s.online && s.Before116 && !s.Spigot {
 		advice = i18n.T("wrap_new_uuids_vanilla")
 	}
-	return i18n.Error("wrap_new_uuids", advice)
+	return i18n.Error("wrap_new_uuids", advice, start.howToAllowNewUUIDs())
 }
 
 // printUpdates keeps an owner who has edited an auto line from wondering why it has no effect.
@@ -177,7 +203,7 @@ func printUpdates(out io.Writer, configPath string, auto *config.AutoLines, dete
 }
 
 // printWelcome is for the first start. What is wrong is left to doctor, which runs at every start.
-func printWelcome(out io.Writer, cfg *config.Config, s *Server) {
+func printWelcome(out io.Writer, cfg *config.Config, s *Server, byJar bool) {
 	printParagraph(out, i18n.T("init_wrote", cfg.Path))
 	printPlan(out, cfg)
 	for _, n := range NoticesFor(cfg, s) {
@@ -186,5 +212,10 @@ func printWelcome(out io.Writer, cfg *config.Config, s *Server) {
 		}
 	}
 	printParagraph(out, i18n.T("wrap_admins"), i18n.T("wrap_admins_other", cfg.Path))
-	printParagraph(out, i18n.T("wrap_unwrap_hint")+"\n")
+	if byJar {
+		// A panel's system speaks English, whatever its owner does.
+		fmt.Fprintf(out, "\n%s\n\n", i18n.WordInEveryLanguage(i18n.T("jar_welcome")))
+	} else {
+		fmt.Fprintf(out, "\n%s\n\n", i18n.T("wrap_unwrap_hint"))
+	}
 }

@@ -15,7 +15,7 @@ import (
 
 func prepare(t *testing.T, dir string) *Prepared {
 	t.Helper()
-	prepared, err := Prepare(io.Discard, dir, filepath.Join(dir, "sidecar.toml"), false)
+	prepared, err := Prepare(io.Discard, Start{Dir: dir, ConfigPath: filepath.Join(dir, "sidecar.toml")})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,7 +54,7 @@ func TestWrapsConfigFollowsTheServer(t *testing.T) {
 
 	it.Files{"plugins/Geyser-Spigot.jar": ""}.Write(t, dir)
 	var out strings.Builder
-	if p, err := Prepare(&out, dir, p.Config.Path, false); err != nil || p.Config.Backend.Forwarding != "session" || !strings.Contains(out.String(), "backend.forwarding changed") {
+	if p, err := Prepare(&out, Start{Dir: dir, ConfigPath: p.Config.Path}); err != nil || p.Config.Backend.Forwarding != "session" || !strings.Contains(out.String(), "backend.forwarding changed") {
 		t.Errorf("with Geyser: %v, %s", err, &out)
 	}
 
@@ -99,12 +99,12 @@ func TestWrapRefusesWhatWouldHurtPlayers(t *testing.T) {
 			f["sidecar.toml"] = c.config
 		}
 		dir := f.Write(t, t.TempDir())
-		_, err := Prepare(io.Discard, dir, filepath.Join(dir, "sidecar.toml"), false)
+		_, err := Prepare(io.Discard, Start{Dir: dir, ConfigPath: filepath.Join(dir, "sidecar.toml")})
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: %v", name, err)
 		}
 		aboutUUIDs := err != nil && strings.Contains(err.Error(), "--new-uuids")
-		if _, forced := Prepare(io.Discard, dir, filepath.Join(dir, "sidecar.toml"), true); (forced == nil) != (err == nil || aboutUUIDs) {
+		if _, forced := Prepare(io.Discard, Start{Dir: dir, ConfigPath: filepath.Join(dir, "sidecar.toml"), NewUUIDs: true}); (forced == nil) != (err == nil || aboutUUIDs) {
 			t.Errorf("%s, with new UUIDs allowed: %v", name, forced)
 		}
 	}
@@ -115,11 +115,11 @@ func TestWrapDoesNotFollowTheServerIntoOfflineMode(t *testing.T) {
 	path := prepare(t, dir).Config.Path
 	it.Files{propertiesFile: it.Modern + "online-mode=false\n"}.Write(t, dir) // a backup from while it was wrapped
 	for range 2 {
-		if _, err := Prepare(io.Discard, dir, path, false); err == nil || !strings.Contains(err.Error(), "--new-uuids") {
+		if _, err := Prepare(io.Discard, Start{Dir: dir, ConfigPath: path}); err == nil || !strings.Contains(err.Error(), "--new-uuids") {
 			t.Fatalf("error = %v", err)
 		}
 	}
-	if _, err := Prepare(io.Discard, dir, path, true); err != nil || prepare(t, dir).Config.Auth.Mode != "offline" {
+	if _, err := Prepare(io.Discard, Start{Dir: dir, ConfigPath: path, NewUUIDs: true}); err != nil || prepare(t, dir).Config.Auth.Mode != "offline" {
 		t.Errorf("once the owner has asked for it: %v", err)
 	}
 }
@@ -132,7 +132,7 @@ func TestAConfigThatWasRewrittenKeepsFollowingTheServer(t *testing.T) {
 	if c, err := config.Load(path); err != nil || c.Listen != "127.0.0.1:41565" || c.RCON.Password != "first" || c.Chat.Admins != nil {
 		t.Errorf("before wrap has run: %+v, %v", c, err)
 	}
-	if _, err := Prepare(io.Discard, dir, path, false); err == nil || !strings.Contains(err.Error(), "--new-uuids") {
+	if _, err := Prepare(io.Discard, Start{Dir: dir, ConfigPath: path}); err == nil || !strings.Contains(err.Error(), "--new-uuids") {
 		t.Errorf("with online mode lost: %v", err)
 	}
 
@@ -148,7 +148,7 @@ func TestAConfigThatWasRewrittenKeepsFollowingTheServer(t *testing.T) {
 	edit(t, dir, "listen", `listen = "127.0.0.1:41565"`)
 	edit(t, dir, "mode", `mode = "offline" # auto`)
 	var out strings.Builder
-	p, err := Prepare(&out, dir, path, false)
+	p, err := Prepare(&out, Start{Dir: dir, ConfigPath: path})
 	if err != nil || p.Config.Listen != "127.0.0.1:41565" || p.Config.Auth.Mode != "online" || !strings.Contains(out.String(), "tasidecar: auth.mode changed") {
 		t.Errorf("with one line taken over and one edited in vain: %+v, %v, %s", p, err, &out)
 	}

@@ -20,7 +20,7 @@ const polymerFile = "config/polymer/auto-host.json"
 // Init, wrap and run stop at these, and doctor fails on them.
 func refusalsFor(cfg *config.Config, s *Server) []Notice {
 	var refusals []Notice
-	refuse := func(applies bool, subject, text, advice string) {
+	refuse := func(applies bool, subject, text, advice i18n.Phrase) {
 		if applies {
 			refusals = append(refusals, Notice{Failed, subject, text, advice})
 		}
@@ -50,7 +50,7 @@ func refusalsFor(cfg *config.Config, s *Server) []Notice {
 func refusal(cfg *config.Config, s *Server) error {
 	var errs []error
 	for _, n := range refusalsFor(cfg, s) {
-		errs = append(errs, errors.New(n.Text+"\n  "+n.Advice))
+		errs = append(errs, i18n.Join([]i18n.Phrase{n.Text, n.Advice}, "\n  ").Err())
 	}
 	return errors.Join(errs...)
 }

@@ -76,7 +76,7 @@ func TestInitAndWrapRefuseWhatOpensTheServerOrLocksItsPlayersOut(t *testing.T) {
 			t.Errorf("%s: init wrote a config: %t", name, exists(path))
 		}
 		dir = c.files.Write(t, t.TempDir())
-		p, wrapErr := Prepare(io.Discard, dir, filepath.Join(dir, "sidecar.toml"), true)
+		p, wrapErr := Prepare(io.Discard, Start{Dir: dir, ConfigPath: filepath.Join(dir, "sidecar.toml"), NewUUIDs: true})
 		for _, err := range []error{initErr, wrapErr} {
 			if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 				t.Errorf("%s: %v", name, err)
@@ -104,7 +104,7 @@ func TestALoginPluginNeedsAddressesThatStayApart(t *testing.T) {
 	} {
 		c.files[propertiesFile], c.files["sidecar.toml"] = offlineServer, "rcon.password = 'x'\nauth.mode = 'offline'\n"+c.config
 		dir := c.files.Write(t, t.TempDir())
-		_, err := Prepare(io.Discard, dir, filepath.Join(dir, "sidecar.toml"), false)
+		_, err := Prepare(io.Discard, Start{Dir: dir, ConfigPath: filepath.Join(dir, "sidecar.toml")})
 		if (err != nil) != c.refused || err != nil && !strings.Contains(err.Error(), "one Linux or Windows machine") {
 			t.Errorf("%s: %v", name, err)
 		}

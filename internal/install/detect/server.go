@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -31,6 +32,8 @@ const (
 // Server is what a server's own files say. A missing key has the game's default.
 type Server struct {
 	dir string
+	// overrides count in place of those keys of server.properties.
+	overrides map[string]string
 
 	IP            string // empty for every interface
 	Port          int
@@ -103,12 +106,12 @@ func (s *Server) admitsOldClients() bool {
 
 // ReadServer reads the files of a server that has run before.
 func ReadServer(dir string) (*Server, error) {
-	return notBlank(readAnyServer(dir, ownFile))
+	return notBlank(readAnyServer(dir, ownFile, nil))
 }
 
 // ReadRunningServer is ReadServer, but takes any copies that wrap is running the server on.
 func ReadRunningServer(dir string) (*Server, error) {
-	return notBlank(readAnyServer(dir, (*Server).inUse))
+	return notBlank(readAnyServer(dir, (*Server).inUse, nil))
 }
 
 func ownFile(_ *Server, file string) string { return file }
@@ -120,12 +123,12 @@ func notBlank(s *Server, err error) (*Server, error) {
 	return s, err
 }
 
-func readAnyServer(dir string, nameOf func(*Server, string) string) (*Server, error) {
+func readAnyServer(dir string, nameOf func(*Server, string) string, overrides map[string]string) (*Server, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{dir: dir}
+	s := &Server{dir: dir, overrides: overrides}
 	if err := errors.Join(s.readProperties(nameOf(s, propertiesFile)), s.readSpigot(nameOf(s, spigotFile)), s.readPaper(), s.readJars()); err != nil {
 		return nil, err
 	}
@@ -145,6 +148,7 @@ func (s *Server) readProperties(name string) error {
 	if err != nil {
 		return unreadable(path, err, i18n.T("properties_backslash"))
 	}
+	maps.Copy(values, s.overrides)
 
 	var problems []error
 	has := func(key string) bool { _, ok := values[key]; return ok }
@@ -259,7 +263,7 @@ func (s *Server) readYAML(name string, into any) (found bool, err error) {
 var lineNumber = regexp.MustCompile(`(?i)line (\d+)`)
 
 // unreadable keeps only the line number of a parser's error, which may quote a secret.
-func unreadable(path string, cause error, advice string) error {
+func unreadable(path string, cause error, advice i18n.Phrase) error {
 	if match := lineNumber.FindStringSubmatch(cause.Error()); match != nil {
 		path += ":" + match[1]
 	}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/install/detect"
 	it "tasidecar/internal/install/installtest"
 
@@ -149,7 +150,7 @@ func (s site) examine(t *testing.T) (string, error) {
 		s.then(cfg, g, rcon)
 	}
 	var out strings.Builder
-	err = Run(t.Context(), &out, cfg)
+	err = Run(t.Context(), cfg, func(line i18n.Phrase) { fmt.Fprintln(&out, line) })
 	if strings.Contains(out.String(), "s3cret") || len(rcon.Objectives()) > 0 {
 		t.Errorf("doctor printed a secret, or left the objectives %v:\n%s", rcon.Objectives(), &out)
 	}
@@ -226,7 +227,7 @@ func FuzzServerAnswer(f *testing.F) {
 			t.Errorf("a refused status gave %+v", version)
 		}
 		got := readLoginAnswer(payload)
-		if words, _ := expectation(got); got != "" && words == "" {
+		if words, _ := expectation(got); got != "" && words == nil {
 			t.Errorf("doctor has no words for %q", got)
 		}
 	})

@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"fmt"
 	"net"
 
 	"tasidecar/internal/config"
@@ -18,7 +17,7 @@ func (d *doctor) checkFiles() {
 	}
 	s, err := detect.ReadRunningServer(d.cfg.Backend.ServerDir)
 	if err != nil {
-		d.report(detect.Failed, subject, err.Error())
+		d.report(detect.Failed, subject, i18n.Plain(err))
 		return
 	}
 	d.server = s
@@ -32,14 +31,14 @@ func (d *doctor) checkFiles() {
 	d.reportChanges(changes.About(detect.AboutForwarding), i18n.T("forwarding_matches"), i18n.T("forwarding_differs"))
 	d.reportChanges(changes.About(detect.AboutRCON), i18n.T("rcon_matches"), i18n.T("rcon_differs"))
 	if plugins := changes.About(detect.AboutPlugins); len(plugins) > 0 {
-		d.reportChanges(plugins, "", i18n.T("plugin_moved"))
+		d.reportChanges(plugins, nil, i18n.T("plugin_moved"))
 	}
 	for _, n := range detect.NoticesFor(d.cfg, s) {
 		d.report(n.Verdict, n.Subject, n.Text, n.Advice)
 	}
 }
 
-func (d *doctor) reportChanges(changes detect.ChangeList, fine, wrong string) {
+func (d *doctor) reportChanges(changes detect.ChangeList, fine, wrong i18n.Phrase) {
 	v, finding := detect.Warned, wrong
 	if len(changes) == 0 {
 		v, finding = detect.Passed, fine
@@ -48,7 +47,8 @@ func (d *doctor) reportChanges(changes detect.ChangeList, fine, wrong string) {
 	}
 	d.report(v, i18n.T("check_files"), finding)
 	for file, snippet := range changes.Snippets {
-		fmt.Fprintf(d.out, "      %s\n%s", i18n.T("init_in_file", file), snippet)
+		d.advise(i18n.T("init_in_file", file))
+		d.say(snippet)
 	}
 }
 

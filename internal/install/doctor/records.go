@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"net"
 	"os"
-	"strings"
 
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/i18n"
@@ -27,11 +26,11 @@ func (d *doctor) checkRCON(ctx context.Context) {
 	server := console.New(client)
 	err := server.Ping(ctx)
 	if errors.Is(err, rcon.ErrPassword) {
-		d.report(detect.Failed, "RCON", i18n.T("rcon_refused"),
+		d.report(detect.Failed, i18n.Plain("RCON"), i18n.T("rcon_refused"),
 			i18n.T("rcon_refused_fix"))
 	} else if err != nil {
 		_, port, _ := net.SplitHostPort(address)
-		d.report(detect.Failed, "RCON", err.Error(),
+		d.report(detect.Failed, i18n.Plain("RCON"), i18n.Plain(err),
 			i18n.T("rcon_down_fix", port))
 	}
 	subject := i18n.T("check_scoreboard")
@@ -39,10 +38,10 @@ func (d *doctor) checkRCON(ctx context.Context) {
 		d.report(detect.Skipped, subject, i18n.T("scoreboard_needs_rcon"))
 		return
 	}
-	d.report(detect.Passed, "RCON", i18n.T("rcon_works", address))
+	d.report(detect.Passed, i18n.Plain("RCON"), i18n.T("rcon_works", address))
 
 	if err := tryScoreboard(ctx, server.Scores()); err != nil {
-		d.report(detect.Failed, subject, err.Error(),
+		d.report(detect.Failed, subject, i18n.Plain(err),
 			i18n.T("scoreboard_fix"))
 		return
 	}
@@ -80,8 +79,7 @@ func (d *doctor) checkDatabase(ctx context.Context) {
 		err = errors.Join(db.DB().Check(ctx), checkJournal(ctx, d.cfg.DataDir))
 	}
 	if err != nil {
-		faults := strings.Split(err.Error(), "\n")
-		d.report(detect.Failed, subject, faults[0], faults[1:]...)
+		d.report(detect.Failed, subject, i18n.Plain(err))
 		return
 	}
 	if postgres {
@@ -91,9 +89,9 @@ func (d *doctor) checkDatabase(ctx context.Context) {
 	}
 }
 
-func (d *doctor) checkPostgres(ctx context.Context, subject string, db *records.Store) {
+func (d *doctor) checkPostgres(ctx context.Context, subject i18n.Phrase, db *records.Store) {
 	if _, err := db.Head(ctx); err != nil {
-		d.report(detect.Failed, subject, err.Error(), i18n.T("postgres_down_fix"))
+		d.report(detect.Failed, subject, i18n.Plain(err), i18n.T("postgres_down_fix"))
 		return
 	}
 	switch left, err := backup.LeftBehind(ctx, db, d.cfg.DataDir); {

@@ -14,7 +14,7 @@ func (d *doctor) checkServer(ctx context.Context) {
 	subject, address := i18n.T("check_server"), d.cfg.Backend.Address
 	version, err := ping(ctx, address)
 	if err != nil {
-		advice := []string{i18n.T("server_down_fix")}
+		advice := []i18n.Phrase{i18n.T("server_down_fix")}
 		if detect.InContainer && !d.wrapped {
 			advice = append(advice, i18n.T("server_down_in_container"))
 		}
@@ -40,7 +40,7 @@ func (d *doctor) checkServer(ctx context.Context) {
 }
 
 // expectation says what a server that asks for a kind of forwarding is doing, and how to make one do so.
-func expectation(f config.Forwarding) (what, how string) {
+func expectation(f config.Forwarding) (what, how i18n.Phrase) {
 	switch f {
 	case config.ForwardNone:
 		return i18n.T("login_offline"), i18n.T("login_offline_fix")
@@ -51,7 +51,7 @@ func expectation(f config.Forwarding) (what, how string) {
 	case config.ForwardSession:
 		return i18n.T("login_online"), i18n.T("login_online_fix")
 	}
-	return "", ""
+	return nil, nil
 }
 
 // checkForwarding asks the running server, which may differ from its files.
@@ -85,9 +85,8 @@ func (d *doctor) checkForwarding(ctx context.Context) {
 	advice := i18n.T("forwarding_fix", how)
 	switch {
 	case got == want && want == config.ForwardSession:
-		d.report(detect.Passed, subject, i18n.T("server_login", does), append(
-			[]string{i18n.T("session_flags_unseen")},
-			detect.SessionFlags(d.cfg.Backend.SessionListen)...)...)
+		d.report(detect.Passed, subject, i18n.T("server_login", does),
+			i18n.T("session_flags_unseen"), i18n.Join(detect.SessionFlags(d.cfg.Backend.SessionListen), "\n"+adviceIndent))
 	case got == want:
 		d.report(detect.Passed, subject, i18n.T("server_login", does))
 	case got != "":
@@ -107,12 +106,12 @@ func (d *doctor) checkTranslator() {
 	if d.cfg.Auth.Mode != config.AuthUpstream {
 		return
 	}
-	var advice []string
+	var advice []i18n.Phrase
 	if !d.cfg.Auth.Translator {
 		advice = append(advice, i18n.T("viaversion_details"))
 	}
 	if d.version == nil || d.version.Protocol >= protocol.V1_17 {
 		advice = append(advice, i18n.T("viabackwards_pings"))
 	}
-	d.report(detect.Skipped, "ViaVersion", i18n.T("viaversion_unseen"), advice...)
+	d.report(detect.Skipped, i18n.Plain("ViaVersion"), i18n.T("viaversion_unseen"), advice...)
 }

@@ -3,23 +3,10 @@ package wrap
 import (
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tasidecar/internal/i18n"
-)
-
-// overrides are the server's own options that would overrule the files that wrap changes.
-var overrides = []string{
-	"port", "server-port", "host", "h", "server-ip", "online-mode", "o", "config", "c",
-	"spigot-settings", "S", "paper", "paper-settings", "paper-dir", "paper-settings-directory",
-}
-
-var (
-	// joinedOverride is a short option with its value, like -p25570.
-	joinedOverride = regexp.MustCompile(`^(-p)=?\d+$|^(-h)[\d.]+$|^(-o)(?:true|false)$`)
-	portValue      = regexp.MustCompile(`(?i)^\d+$|^[$%].*port`)
 )
 
 // checkCommand finds what would go wrong before any file is touched.
@@ -50,27 +37,6 @@ func errorAt(place string, err error) error {
 		return err
 	}
 	return i18n.Error("error_at", place, err)
-}
-
-// overrideIn gives the first of Java's arguments that is one of the overrides, or "".
-func overrideIn(args []string) string {
-	for i, arg := range args {
-		option, _, _ := strings.Cut(arg, "=")
-		name := strings.TrimLeft(option, "-")
-		// The server takes any long option by its first letters, but -server is Java's own.
-		shortened := func(long string) bool { return len(name) > 1 && option != "-server" && strings.HasPrefix(long, name) }
-		switch joined := joinedOverride.FindStringSubmatch(arg); {
-		case !strings.HasPrefix(arg, "-"):
-		case joined != nil:
-			return strings.Join(joined[1:], "")
-		case slices.Contains(overrides, name), slices.ContainsFunc(overrides, shortened):
-			return option
-		// Before the jar or the main class, -p is Java's own module path.
-		case name == "p" && (slices.Contains(args[:i], "-jar") || i+1 < len(args) && portValue.MatchString(args[i+1])):
-			return option
-		}
-	}
-	return ""
 }
 
 // checkPassesOn refuses a command whose script would keep args from the server.

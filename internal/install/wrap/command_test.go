@@ -101,3 +101,20 @@ func FuzzScript(f *testing.F) {
 		}
 	})
 }
+
+func TestTheHostsOptionsBecomeSettings(t *testing.T) {
+	for line, want := range map[string]string{
+		"nogui --plugins p -P p --server-name x -s 20": "[nogui --plugins p -P p --server-name x -s 20] map[]",
+		"--port 1 nogui --host ::":                     "[nogui] map[server-ip::: server-port:1]",
+		"-p1 -h0.0.0.0 -ofalse":                        "[] map[online-mode:false server-ip:0.0.0.0 server-port:1]",
+		"-p=1 --server-ip= --online true":              "[] map[online-mode:true server-ip: server-port:1]",
+		"-port 1 --server-port=2":                      "[] map[server-port:2]",
+		"nogui --port":                                 "started with --port,",
+		"-S other.yml":                                 "started with -S,",
+	} {
+		rest, values, err := takeOverrides(strings.Fields(line))
+		if got := fmt.Sprint(rest, values, err); !strings.Contains(got, want) {
+			t.Errorf("%s gives %s, want %s", line, got, want)
+		}
+	}
+}

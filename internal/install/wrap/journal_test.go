@@ -65,7 +65,7 @@ func must(t *testing.T, err error) {
 }
 
 func change(t *testing.T, dir string) *journal {
-	prepared, err := detect.Prepare(io.Discard, dir, filepath.Join(dir, "sidecar.toml"), false)
+	prepared, err := detect.Prepare(io.Discard, detect.Start{Dir: dir, ConfigPath: filepath.Join(dir, "sidecar.toml")})
 	must(t, err)
 	j, err := newJournal(dir, remoteConsole{}, prepared)
 	must(t, err)

@@ -1,6 +1,7 @@
 package wrap
 
 import (
+	"archive/zip"
 	"fmt"
 	"os"
 	"path"
@@ -27,7 +28,7 @@ type launch struct {
 	args []string
 	// detacher is a program such as screen that sends it to the background, at detachedAt.
 	detacher, detachedAt string
-	// wrapped says that it goes through a wrap of its own.
+	// wrapped says that it goes through a wrap of its own, or through our jar.
 	wrapped bool
 }
 
@@ -70,7 +71,8 @@ func (r *scriptReader) command(words []string, place string, depth int) []launch
 		} else if isJava(word) || word == "-jar" {
 			// A script also names Java to look for it, or to ask for its version.
 			if depth == 0 || slices.ContainsFunc(words[i:], namesProgram) {
-				found = []launch{{place: place, args: withArgumentFiles(words[i:])}}
+				args := withArgumentFiles(words[i:])
+				found = []launch{{place: place, args: args, wrapped: startsOurJar(args)}}
 			}
 		} else if text, ok := readScript(word); ok {
 			found = r.script(word, text, rest, depth+1)
@@ -178,6 +180,20 @@ func programName(word string) string {
 // isJava also fits a variable like $JAVA whose value is unknown.
 func isJava(word string) bool {
 	return slices.Contains([]string{"java", "javaw", "java_bin", "java_cmd", "java_path"}, strings.Trim(programName(word), "${}%"))
+}
+
+// startsOurJar knows the jar by its content, since it may have any name.
+func startsOurJar(args []string) bool {
+	jar := slices.Index(args, "-jar") + 1
+	if jar == 0 || jar == len(args) {
+		return false
+	}
+	archive, err := zip.OpenReader(args[jar])
+	if err != nil {
+		return false
+	}
+	defer archive.Close()
+	return slices.ContainsFunc(archive.File, func(entry *zip.File) bool { return entry.Name == "tasidecar/Launcher.class" })
 }
 
 // namesProgram fits the arguments by which Java is told what to run.

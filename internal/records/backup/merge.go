@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/database"
 )
@@ -23,9 +24,9 @@ func Merge(ctx context.Context, store *records.Store, dataDir, path string) (rep
 }
 
 // What to tell the owner when LeftBehind is true.
-const (
-	LeftBehindWarning = database.RecordsFile + " has runs that PostgreSQL lacks"
-	LeftBehindAdvice  = "Stop the sidecar and run `tasidecar migrate`. If those runs are not wanted, move " + database.RecordsFile + " out of data_dir."
+var (
+	LeftBehindWarning = i18n.T("runs_left_behind", database.RecordsFile)
+	LeftBehindAdvice  = i18n.T("runs_left_behind_fix", database.RecordsFile)
 )
 
 // LeftBehind reports whether the store is on PostgreSQL while the data directory's own records
