@@ -148,7 +148,7 @@ func (h *hosted) refuses(reasons ...string) {
 	_ = h.wrap.Wait()
 	output := h.read("output")
 	for _, reason := range reasons {
-		if h.wrap.ProcessState.ExitCode() != 1 || !strings.Contains(output, reason) || strings.Contains(output, "started with") {
+		if h.wrap.ProcessState.ExitCode() != 1 || !strings.Contains(output, reason) || strings.Contains(output, "started with [") {
 			h.Errorf("want a refusal with %q, got %v:\n%s", reason, h.wrap.ProcessState, output)
 		}
 	}
