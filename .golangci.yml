@@ -84,6 +84,19 @@ linters:
             - tasidecar/internal/minecraft
             - tasidecar/internal/i18n
             - tasidecar/internal/sidecar/metrics
+        task:
+          files: ["**/internal/task/**", "!$test"]
+          list-mode: lax
+          deny: *internal
+          allow:
+            - tasidecar/internal/install/detect
+            - tasidecar/internal/install/doctor
+            - tasidecar/internal/gameserver
+            - tasidecar/internal/config
+            - tasidecar/internal/records
+            - tasidecar/internal/course
+            - tasidecar/internal/minecraft
+            - tasidecar/internal/i18n
         feature:
           files: ["**/internal/feature/**", "!$test"]
           list-mode: lax
@@ -91,6 +104,7 @@ linters:
           allow:
             - tasidecar/internal/feature$
             - tasidecar/internal/feature/editor/outline
+            - tasidecar/internal/task
             - tasidecar/internal/session
             - tasidecar/internal/gameserver/console
             - tasidecar/internal/config
@@ -114,6 +128,7 @@ linters:
           allow:
             - tasidecar/internal/sidecar
             - tasidecar/internal/feature
+            - tasidecar/internal/task
             - tasidecar/internal/web
             - tasidecar/internal/session
             - tasidecar/internal/gameserver

@@ -105,9 +105,11 @@ type Course struct {
 	Reenter    Reenter
 	Strictness Strictness
 
-	// A runner has fallen when their feet are below FallBelow, or in FallZones.
-	FallBelow *float64
-	FallZones Zone
+	// A runner has fallen when their feet are below FallBelow, or in FallZones,
+	// or have dropped FallDistance blocks or more, unless that is 0.
+	FallBelow    *float64
+	FallZones    Zone
+	FallDistance float64
 }
 
 // layout sums up what must stay the same for a run to go on.

@@ -64,7 +64,7 @@ func (l *lead) samples(now int64) []sample {
 		return nil
 	}
 	ago := func(kind sampleKind, micros int64) sample {
-		return sample{kind: kind, at: now, value: int32(min(max(0, now-micros/1000), longestRun.Milliseconds()))}
+		return sample{kind: kind, at: now, value: int32(min(max(0, now-micros/1000), LongestRun.Milliseconds()))}
 	}
 	ranAfter := l.ranAfter + l.credit
 	return []sample{ago(sampleDueAfter, min(l.dueAfter, ranAfter)), ago(sampleRanAfter, max(l.dueAfter, ranAfter))}

@@ -54,6 +54,7 @@ func (p *Player) move(in Input) {
 		} else {
 			p.stand(from, in)
 		}
+		p.followDrop(from, in.Ground || p.carried)
 		p.ride.moved(step)
 		// On a lap, one move both finishes a run and goes back into the start.
 		for _, r := range p.runs {
@@ -94,7 +95,7 @@ func (p *Player) follow(r *run, from Vec) {
 		p.followUnseated(r)
 		from = p.pos
 	}
-	if r.fall == fallen && r.inLastCheckpoint(p.pos) && r.hasEarned(p.pos) && !r.course.IsFall(p.pos, p.pos) {
+	if r.fall == fallen && r.inLastCheckpoint(p.pos) && r.hasEarned(p.pos) && !p.View().HasFallen(r.course) {
 		r.fall, from = notFallen, p.pos
 	}
 	if !r.zonesOn() {
@@ -108,7 +109,7 @@ func (p *Player) follow(r *run, from Vec) {
 	r.underway = r.underway || r.nearerToGoal(p.pos)
 	p.passCheckpoints(r, from, p.pos)
 	p.passFinish(r, from)
-	if r.state == stateRunning && r.course.IsFall(from, p.pos) {
+	if r.state == stateRunning && (r.course.IsFall(from, p.pos) || p.drop.isTooDeep(r.course)) {
 		p.judgeFall(r, from)
 	}
 }

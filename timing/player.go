@@ -66,6 +66,7 @@ type connection struct {
 	yaw, pitch float32
 	footing    Spot // the latest place that is known to be on the ground
 	grounded   bool // the player has not left the ground since
+	drop       drop
 	ride       ride
 
 	paused bool // no run starts or resumes

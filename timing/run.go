@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// longestRun includes time offline.
-const longestRun = 24 * time.Hour
+// LongestRun includes time offline.
+const LongestRun = 24 * time.Hour
 
 // run is one attempt at a course.
 type run struct {
@@ -80,7 +80,7 @@ func (r *run) byClock(now int64) time.Duration {
 }
 
 func (r *run) tooLong(now int64) bool {
-	return r.byClock(now) > longestRun || duration(r.timeline.counted) > longestRun || len(r.visited) > maxBricks
+	return r.byClock(now) > LongestRun || duration(r.timeline.counted) > LongestRun || len(r.visited) > maxBricks
 }
 
 func (p *Player) emit(r *run, o Outcome) {

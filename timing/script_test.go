@@ -269,6 +269,8 @@ func (s *script) course(args []string) {
 		case "fall-below":
 			below := s.number(value)
 			c.FallBelow = &below
+		case "fall-distance":
+			c.FallDistance = s.number(value)
 		case "fall-zone":
 			c.FallZones = s.zone(value)
 		case "world":

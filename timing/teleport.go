@@ -43,6 +43,7 @@ func (p *Player) place(to Vec) {
 	repeated := p.placed && p.landed && samePlace(to, p.pos)
 	from, own, ride := p.pos, p.ownTeleportTo(to), p.explainByRide(to)
 	p.pos, p.placed, p.landed, p.carried, p.grounded = to, true, true, false, false
+	p.drop = drop{from: to.Y}
 	for _, r := range p.runs {
 		switch {
 		case r.state == stateFinishing:

@@ -9,6 +9,7 @@ import (
 
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
+	"tasidecar/internal/task"
 )
 
 type actionsCmd struct {
@@ -42,7 +43,7 @@ func (c *actionsCmd) Run(ctx context.Context) error {
 	defer db.Close()
 	var player records.Player
 	if c.Player != "" {
-		if player, err = db.player(ctx, c.Player); err != nil {
+		if player, err = db.NamedPlayer(ctx, c.Player); err != nil {
 			return err
 		}
 	}
@@ -64,7 +65,7 @@ func (c *actionsCmd) Run(ctx context.Context) error {
 	table := newTable()
 	fmt.Fprintln(table, "DATE\tBY\tACTION")
 	for _, a := range actions {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", localMinute(a.At), printable(a.By.Name), describeAction(a))
+		fmt.Fprintf(table, "%s\t%s\t%s\n", task.LocalMinute(a.At), task.Printable(a.By.Name), describeAction(a))
 	}
 	return table.Flush()
 }
@@ -76,14 +77,14 @@ func describeAction(a records.Action) string {
 	}
 	switch a.Kind {
 	case records.Struck:
-		text += fmt.Sprintf("run %d (%s, %s on %s)", a.Run, printable(a.PlayerName), i18n.Clock(a.Time), printable(a.Subject))
+		text += fmt.Sprintf("run %d (%s, %s on %s)", a.Run, task.Printable(a.PlayerName), i18n.Clock(a.Time), task.Printable(a.Subject))
 	case records.Hid:
-		text += printable(a.PlayerName)
+		text += task.Printable(a.PlayerName)
 	default:
-		text += printable(a.Subject)
+		text += task.Printable(a.Subject)
 	}
 	if a.By.Reason != "" {
-		text += ": " + printable(a.By.Reason)
+		text += ": " + task.Printable(a.By.Reason)
 	}
 	return text
 }

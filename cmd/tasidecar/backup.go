@@ -7,14 +7,13 @@ import (
 	"path/filepath"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/records/backup"
 	"tasidecar/internal/records/database"
-	"tasidecar/internal/sidecar"
+	"tasidecar/internal/task"
 )
 
 type backupCmd struct {
 	configFlag
-	File string `arg:"" help:"The file to create."`
+	task.Backup
 }
 
 func (*backupCmd) Help() string {
@@ -36,10 +35,5 @@ func (c *backupCmd) Run(ctx context.Context) error {
 		return err
 	}
 	defer store.Close()
-	runs, err := backup.Write(ctx, store, cfg.DataDir, sidecar.MarkedFiles, c.File)
-	if err != nil {
-		return err
-	}
-	fmt.Printf("Wrote %s. Runs: %d.\n", c.File, runs)
-	return nil
+	return c.Do(ctx, shellEnv(task.Env{Config: cfg, Store: store}))
 }

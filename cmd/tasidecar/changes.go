@@ -11,6 +11,7 @@ import (
 	"tasidecar/internal/course"
 	"tasidecar/internal/feature/changes"
 	"tasidecar/internal/records"
+	"tasidecar/internal/task"
 )
 
 type changesCmd struct {
@@ -34,17 +35,17 @@ func (c *changesListCmd) Run(ctx context.Context) error {
 		return err
 	}
 	defer db.Close()
-	review, err := db.Review(ctx, db.catalog)
+	review, err := db.Review(ctx, db.Library.Catalog())
 	if err == nil && len(review.Questions) == 0 {
 		fmt.Println("No change waits for an admin.")
 	}
-	printQuestions(os.Stdout, "", review.Questions, db.catalog)
+	printQuestions(os.Stdout, "", review.Questions, db.Library.Catalog())
 	return err
 }
 
 func printQuestions(to io.Writer, prefix string, questions []records.Question, catalog *course.Catalog) {
 	for _, q := range questions {
-		fmt.Fprintln(to, prefix+printable(changes.Plain(q, catalog)))
+		fmt.Fprintln(to, prefix+task.Printable(changes.Plain(q, catalog)))
 		for _, line := range changes.PlainAnswers(q, catalog, "tasidecar changes") {
 			fmt.Fprintln(to, "  "+line)
 		}
@@ -75,11 +76,11 @@ func (c answerFlags) answer(ctx context.Context, keep bool) error {
 		return err
 	}
 	defer db.Close()
-	review, err := db.Review(ctx, db.catalog)
+	review, err := db.Review(ctx, db.Library.Catalog())
 	if err != nil {
 		return err
 	}
-	questions := changes.Named(review.Questions, db.catalog, name)
+	questions := changes.Named(review.Questions, db.Library.Catalog(), name)
 	if c.All || len(questions) == 0 && name == "all" { // as in the game
 		questions = changes.Open(review.Questions)
 	} else if len(questions) == 0 {

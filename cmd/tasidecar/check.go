@@ -11,6 +11,7 @@ import (
 	"tasidecar/internal/config"
 	"tasidecar/internal/course"
 	"tasidecar/internal/records"
+	"tasidecar/internal/task"
 	"tasidecar/timing"
 )
 
@@ -54,7 +55,7 @@ func warnOfChanges(ctx context.Context, cfg *config.Config, catalog *course.Cata
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	var review records.Review
-	store, err := records.Peek(ctx, storeOptions(cfg))
+	store, err := records.Peek(ctx, task.StoreOptions(cfg))
 	if err == nil {
 		defer store.Close()
 		review, err = store.Review(ctx, catalog)

@@ -8,6 +8,7 @@ import (
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/course"
+	"tasidecar/internal/task"
 	"tasidecar/scoreboard"
 )
 
@@ -39,7 +40,7 @@ func (c *coursesCmd) Run(context.Context) error {
 	fmt.Fprintln(table, "ID\tOBJECTIVES\tWORLD\tFROM\tREVISION\tNAME")
 	for _, each := range catalog.All() {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n",
-			each.ID, strings.Join(objectivesOf(each), " "), each.World, each.Source, each.Revision, each.PlainName())
+			each.ID, strings.Join(task.ObjectivesOf(each), " "), each.World, each.Source, each.Revision, each.PlainName())
 	}
 	return table.Flush()
 }
@@ -54,15 +55,6 @@ func newCourseJSON(c *course.Course) map[string]any {
 		"id": c.ID, "name": c.PlainName(), "world": c.World, "from": c.Source.String(),
 		"revision": c.Revision, "checkpoints": len(c.Checkpoints), "objectives": objectives,
 	}
-}
-
-func objectivesOf(c *course.Course) []string {
-	names := scoreboard.For(c.Short)
-	objectives := []string{names.Last, names.Best, names.Rank, names.Runs}
-	if hasMedals(c) {
-		objectives = append(objectives, scoreboard.Medal(c.Short))
-	}
-	return objectives
 }
 
 func hasMedals(c *course.Course) bool { return c.Medals != course.Medals{} }

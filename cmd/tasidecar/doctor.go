@@ -3,16 +3,14 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/i18n"
-	"tasidecar/internal/install/doctor"
+	"tasidecar/internal/task"
 )
 
 type doctorCmd struct {
 	configFlag
-	languageFlag
+	task.Doctor
 	ServerDir string `type:"path" placeholder:"DIR" help:"The folder that holds server.properties (default: [backend] server_dir)."`
 }
 
@@ -27,5 +25,5 @@ func (c *doctorCmd) Run(ctx context.Context) error {
 		return err
 	}
 	cfg.Backend.ServerDir = cmp.Or(c.ServerDir, cfg.Backend.ServerDir)
-	return doctor.Run(ctx, cfg, func(line i18n.Phrase) { fmt.Println(line) })
+	return c.Do(ctx, shellEnv(task.Env{Config: cfg}))
 }

@@ -30,7 +30,7 @@ func (c *exportCmd) Run(ctx context.Context) error {
 		return err
 	}
 	defer db.Close()
-	id, err := db.optionalCourseID(c.Course)
+	id, err := db.courses.OptionalID(c.Course)
 	if err != nil {
 		return err
 	}

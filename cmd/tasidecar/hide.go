@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"tasidecar/internal/task"
 )
 
 type hideCmd struct {
@@ -29,7 +31,7 @@ func (c *hideCmd) Run(ctx context.Context) error {
 	if c.Player == "" {
 		return listHidden(ctx, db)
 	}
-	player, err := db.player(ctx, c.Player)
+	player, err := db.NamedPlayer(ctx, c.Player)
 	if err != nil {
 		return err
 	}
@@ -37,7 +39,7 @@ func (c *hideCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	switch name := printable(player.Name); {
+	switch name := task.Printable(player.Name); {
 	case changed && c.Undo:
 		fmt.Println(name, "is no longer hidden.")
 	case changed:
@@ -56,7 +58,7 @@ func listHidden(ctx context.Context, db *shellRecords) error {
 		fmt.Println("Nobody is hidden.")
 	}
 	for _, player := range players {
-		fmt.Printf("%s  %s\n", player.ID, printable(player.Name))
+		fmt.Printf("%s  %s\n", player.ID, task.Printable(player.Name))
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/importers/sheet"
+	"tasidecar/internal/task"
 )
 
 type historyCmd struct {
@@ -27,11 +28,11 @@ func (c *historyCmd) Run(ctx context.Context) error {
 		return err
 	}
 	defer db.Close()
-	player, err := db.player(ctx, c.Player)
+	player, err := db.NamedPlayer(ctx, c.Player)
 	if err != nil {
 		return err
 	}
-	id, err := db.optionalCourseID(c.Course)
+	id, err := db.courses.OptionalID(c.Course)
 	if err != nil {
 		return err
 	}
@@ -54,7 +55,7 @@ func (c *historyCmd) Run(ctx context.Context) error {
 			tries += n
 		}
 	}
-	fmt.Printf("%s (%s): %s; %s this season\n", printable(player.Name), player.ID, countOf(total, "run"), countOf(tries, "attempt"))
+	fmt.Printf("%s (%s): %s; %s this season\n", task.Printable(player.Name), player.ID, countOf(total, "run"), countOf(tries, "attempt"))
 	if total == 0 {
 		return nil
 	}
@@ -63,10 +64,10 @@ func (c *historyCmd) Run(ctx context.Context) error {
 	for _, run := range runs {
 		status := sheet.Status(run)
 		if run.Ranks && run.Season != "" {
-			status = "season " + printable(run.Season)
+			status = "season " + task.Printable(run.Season)
 		}
 		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\n",
-			run.ID, localMinute(run.At), i18n.Clock(run.Time), methodOf(run), status, printable(run.Course))
+			run.ID, task.LocalMinute(run.At), i18n.Clock(run.Time), methodOf(run), status, task.Printable(run.Course))
 	}
 	return table.Flush()
 }

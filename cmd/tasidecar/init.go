@@ -9,7 +9,6 @@ import (
 
 type initCmd struct {
 	configFlag
-	languageFlag
 	ServerDir string `required:"" type:"path" placeholder:"DIR" help:"The folder that holds server.properties."`
 	Force     bool   `help:"Replace an existing config, and keep a copy of it."`
 }

@@ -2,7 +2,7 @@ package main
 
 import "tasidecar/internal/i18n"
 
-// languageFlag is embedded by the subcommands that are translated.
+// languageFlag is for all subcommands, since any may report an error in the config.
 type languageFlag struct {
 	Lang string `enum:"${languages}" default:"" env:"TASIDECAR_LANG" placeholder:"LANGUAGE" help:"The language to speak, such as en or ja (default: the system's)."`
 }

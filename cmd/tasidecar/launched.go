@@ -14,7 +14,6 @@ import (
 // launchedCmd is what the jar starts.
 type launchedCmd struct {
 	configFlag
-	languageFlag
 }
 
 func (c *launchedCmd) Run() error {

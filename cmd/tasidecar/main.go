@@ -29,6 +29,7 @@ type configFlag struct {
 }
 
 type cli struct {
+	languageFlag
 	Version  kong.VersionFlag `help:"Print the version."`
 	LogLevel *slog.Level      `placeholder:"LEVEL" help:"Log from this level up: debug, info, warn or error (default: info)."`
 

@@ -17,24 +17,18 @@ import (
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/backup"
 	"tasidecar/internal/records/importers/sheet"
-	"tasidecar/internal/records/local"
+	"tasidecar/internal/task"
 )
 
 // shellRecords is what the commands that read and moderate times work on.
 type shellRecords struct {
-	*records.Store
-	catalog *course.Catalog
-	stored  map[string]records.CourseSummary // by id; has courses that were removed, too
-	dataDir string
+	*task.Env
+	courses task.Courses
 	acted   bool // asUser has been called
 }
 
 func openStore(ctx context.Context, cfg *config.Config) (*records.Store, error) {
-	return records.Open(ctx, storeOptions(cfg))
-}
-
-func storeOptions(cfg *config.Config) records.Options {
-	return records.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL), Sidecar: local.SidecarID(cfg.DataDir)}
+	return records.Open(ctx, task.StoreOptions(cfg))
 }
 
 func (f configFlag) openRecords(ctx context.Context) (*shellRecords, error) {
@@ -46,15 +40,21 @@ func (f configFlag) openRecords(ctx context.Context) (*shellRecords, error) {
 	if err != nil {
 		return nil, err
 	}
-	courses, err := s.Courses(ctx)
-	if err != nil {
+	r := &shellRecords{Env: shellEnv(task.Env{Config: cfg, Library: library, Store: s})}
+	if r.courses, err = r.AllCourses(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	r := &shellRecords{Store: s, catalog: library.Catalog(), stored: map[string]records.CourseSummary{}, dataDir: cfg.DataDir}
-	for _, c := range courses {
-		r.stored[c.ID] = c
-	}
 	return r, nil
+}
+
+// onRecords opens the records for some work.
+func (f configFlag) onRecords(ctx context.Context, work func(*shellRecords) error) error {
+	r, err := f.openRecords(ctx)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	return work(r)
 }
 
 // asUser has the store note who ran this command.
@@ -72,42 +72,16 @@ func (r *shellRecords) Close() error {
 	if r.acted {
 		ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 		defer cancel()
-		if err := backup.KeepDecisions(ctx, r.Store, r.dataDir); err != nil {
+		if err := backup.KeepDecisions(ctx, r.Store, r.Config.DataDir); err != nil {
 			fmt.Fprintln(os.Stderr, "warning: this is done, but would not outlast a restore until a sidecar has run:", err)
 		}
 	}
 	return r.Store.Close()
 }
 
-func (r *shellRecords) findCourse(text string) (id string, found bool) {
-	if _, found := r.stored[text]; found {
-		return text, true
-	}
-	if c := r.catalog.Find(text); c != nil {
-		return c.ID, true
-	}
-	return "", false
-}
-
-// optionalCourseID leaves an empty text empty, for a --course that was not given.
-func (r *shellRecords) optionalCourseID(text string) (string, error) {
-	if text == "" {
-		return "", nil
-	}
-	return r.courseID(text)
-}
-
-func (r *shellRecords) courseID(text string) (string, error) {
-	id, found := r.findCourse(text)
-	if !found {
-		return "", fmt.Errorf(`there is no course %q; use an id or a name from "tasidecar courses"`, text)
-	}
-	return id, nil
-}
-
 // event finds an event of the config, or one that has since left it.
 func (r *shellRecords) event(ctx context.Context, text string) (course.Event, error) {
-	configured := r.catalog.Event(text)
+	configured := r.Library.Catalog().Event(text)
 	if configured != nil {
 		text = configured.ID
 	}
@@ -129,22 +103,6 @@ func (r *shellRecords) event(ctx context.Context, text string) (course.Event, er
 		return course.Event{}, fmt.Errorf("there is no event %q; add an [[event]] to the config", text)
 	}
 	return course.Event{}, fmt.Errorf("there is no event %q; use one of %s", text, strings.Join(ids, ", "))
-}
-
-func (r *shellRecords) player(ctx context.Context, nameOrUUID string) (records.Player, error) {
-	player, err := r.FindPlayer(ctx, nameOrUUID)
-	if errors.Is(err, records.ErrNotFound) {
-		err = fmt.Errorf("there is no player %q; use their latest name, or their UUID", nameOrUUID)
-	}
-	return player, err
-}
-
-func (r *shellRecords) run(ctx context.Context, id int64) (records.Run, error) {
-	run, err := r.Run(ctx, id)
-	if errors.Is(err, records.ErrNotFound) {
-		err = fmt.Errorf(`there is no run %d; "tasidecar top" and "tasidecar history" show the runs' numbers`, id)
-	}
-	return run, err
 }
 
 // runJSON is a run as --json prints it.

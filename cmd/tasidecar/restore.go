@@ -4,18 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"strings"
 
 	"tasidecar/internal/config"
-	"tasidecar/internal/records/backup"
 	"tasidecar/internal/records/database"
-	"tasidecar/internal/sidecar"
+	"tasidecar/internal/task"
 )
 
 type restoreCmd struct {
 	configFlag
-	File string `arg:"" help:"A file that \"tasidecar backup\" wrote."`
+	task.Restore
 }
 
 func (*restoreCmd) Help() string {
@@ -29,24 +26,8 @@ func (c *restoreCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	done, err := backup.Restore(ctx, storeOptions(cfg), sidecar.MarkedFiles, c.File)
-	switch {
-	case errors.Is(err, database.ErrLocked):
+	if err = c.Do(ctx, shellEnv(task.Env{Config: cfg})); errors.Is(err, database.ErrLocked) {
 		return fmt.Errorf("a sidecar is running on %s: stop it first", cfg.DataDir)
-	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("there is nothing to restore; check the file's name: %w", err)
-	case err != nil:
-		return err
 	}
-	fmt.Printf("Restored %s.\n", strings.Join(append([]string{countOf(done.Runs, "run")}, done.Files...), ", "))
-	if n := done.Recovered.Finishes; n > 0 {
-		fmt.Printf("Added %s made since the backup.\n", countOf(n, "run"))
-	}
-	if n := done.Recovered.Decisions; n > 0 {
-		fmt.Printf("Repeated %s by admins since the backup; \"tasidecar actions\" lists them.\n", countOf(n, "action"))
-	}
-	if done.Replaced != "" {
-		fmt.Printf("What was there before is in %s.\n", done.Replaced)
-	}
-	return nil
+	return err
 }

@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"tasidecar/internal/config"
 	"tasidecar/internal/gameserver/console"
-	"tasidecar/internal/gameserver/mirror"
 	"tasidecar/internal/records/database"
+	"tasidecar/internal/task"
 	"tasidecar/rcon"
-	"tasidecar/scoreboard"
 )
 
 type scoreboardCmd struct {
@@ -21,6 +19,7 @@ type scoreboardCmd struct {
 
 type purgeCmd struct {
 	configFlag
+	task.Purge
 }
 
 func (c *purgeCmd) Help() string {
@@ -44,27 +43,5 @@ func (c *purgeCmd) Run(ctx context.Context) error {
 	}
 	client := rcon.New(cfg.RCON.Address, string(cfg.RCON.Password))
 	defer client.Close()
-	server := console.New(client)
-	names, err := server.OurObjectives(ctx)
-	if err != nil {
-		return fmt.Errorf(`%w; the server must be running, and "tasidecar doctor" checks RCON`, err)
-	}
-
-	// From 1.13 the list has only display names, which an owner may have changed.
-	for _, each := range library.Catalog().All() {
-		names = append(names, objectivesOf(each)...)
-	}
-	for _, event := range library.Catalog().Events() {
-		names = append(names, scoreboard.Event(scoreboard.Short(event.ID)))
-	}
-	slices.Sort(names)
-	// The marker goes first: without it a sidecar writes everything again, so a purge cut short does no harm.
-	for _, name := range append([]string{mirror.MarkerObjective}, slices.Compact(names)...) {
-		if err := server.Scores().RemoveObjective(ctx, name); err != nil {
-			return fmt.Errorf("removing %s: %w", name, err)
-		}
-		fmt.Println(name)
-	}
-	fmt.Println("These objectives are no longer on the server. The records are kept.")
-	return nil
+	return c.Do(ctx, shellEnv(task.Env{Config: cfg, Library: library, Console: console.New(client)}))
 }

@@ -2,11 +2,11 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"tasidecar/internal/records"
+	"tasidecar/internal/task"
 )
 
 type seasonCmd struct {
@@ -45,15 +45,14 @@ func (c *seasonListCmd) Run(ctx context.Context) error {
 	table := newTable()
 	fmt.Fprintln(table, "FROM\tTO\tPLAYERS\tSEASON")
 	for _, s := range seasons {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", localMinute(s.From), localMinute(s.To), s.Players, printable(s.Name))
+		fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", task.LocalMinute(s.From), task.LocalMinute(s.To), s.Players, task.Printable(s.Name))
 	}
 	return table.Flush()
 }
 
 type seasonEndCmd struct {
 	configFlag
-	Name string `arg:"" optional:"" help:"What to call the season that ends, such as 2026."`
-	Undo bool   `help:"Open the season that ended last again, with any runs made since."`
+	task.EndSeason
 }
 
 func (*seasonEndCmd) Help() string {
@@ -61,31 +60,5 @@ func (*seasonEndCmd) Help() string {
 }
 
 func (c *seasonEndCmd) Run(ctx context.Context) error {
-	db, err := c.openRecords(ctx)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	ctx = db.asUser(ctx, "")
-	if c.Undo {
-		return c.undo(ctx, db)
-	}
-	ended, err := db.EndSeason(ctx, c.Name, time.Now())
-	if err != nil {
-		return err
-	}
-	fmt.Printf("Season %s has ended, with %s. To undo: tasidecar season end --undo\n", ended.Name, countOf(ended.Players, "player"))
-	return nil
-}
-
-func (c *seasonEndCmd) undo(ctx context.Context, db *shellRecords) error {
-	reopened, err := db.UndoSeasonEnd(ctx, c.Name)
-	if errors.Is(err, records.ErrNotFound) {
-		fmt.Println("There is no season's end to undo.")
-		return nil
-	} else if err != nil {
-		return err
-	}
-	fmt.Printf("Season %s is open again.\n", reopened.Name)
-	return nil
+	return c.onRecords(ctx, func(r *shellRecords) error { return c.Do(r.asUser(ctx, ""), r.Env) })
 }

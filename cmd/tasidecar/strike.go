@@ -6,6 +6,7 @@ import (
 
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
+	"tasidecar/internal/task"
 )
 
 type strikeCmd struct {
@@ -25,7 +26,7 @@ func (c *strikeCmd) Run(ctx context.Context) error {
 		return err
 	}
 	defer db.Close()
-	run, err := db.run(ctx, c.ID)
+	run, err := db.NumberedRun(ctx, c.ID)
 	if err != nil {
 		return err
 	}
@@ -33,8 +34,8 @@ func (c *strikeCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	name := printable(run.Name)
-	which := fmt.Sprintf("Run %d (%s, %s on %s)", run.ID, name, i18n.Clock(run.Time), printable(run.Course))
+	name := task.Printable(run.Name)
+	which := fmt.Sprintf("Run %d (%s, %s on %s)", run.ID, name, i18n.Clock(run.Time), task.Printable(run.Course))
 	switch {
 	case changed && c.Undo:
 		fmt.Println(which, "is no longer struck.")

@@ -14,6 +14,7 @@ import (
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/records"
+	"tasidecar/internal/task"
 )
 
 type topCmd struct {
@@ -88,7 +89,7 @@ func (c *topCmd) board(ctx context.Context, db *shellRecords) (board records.Boa
 	}
 	if c.Course != nil {
 		board.Kind = records.OneCourse
-		board.Course, err = db.courseID(*c.Course)
+		board.Course, err = db.courses.ID(*c.Course)
 	}
 	if c.Event == "" || err != nil {
 		return board, "", err
@@ -107,21 +108,21 @@ var layouts = map[records.Measure]struct {
 	cells   func(records.Row) []any
 }{
 	records.BestTime: {"RANK\tTIME\tRUN\tDATE\tMETHOD\tFINISHES", func(r records.Row) []any {
-		return []any{r.Rank, i18n.Clock(r.Time), r.Best.ID, localMinute(r.At), methodOf(r.Best), r.Finishes}
+		return []any{r.Rank, i18n.Clock(r.Time), r.Best.ID, task.LocalMinute(r.At), methodOf(r.Best), r.Finishes}
 	}},
 	records.TotalPoints: {"RANK\tPOINTS\tCOURSES\tGOLD\tSILVER\tBRONZE", func(r records.Row) []any {
 		return []any{r.Rank, r.Points, r.Courses, r.Gold, r.Silver, r.Bronze}
 	}},
 	records.TotalTime: {"RANK\tCOURSES\tTIME\tDATE", func(r records.Row) []any {
-		return []any{r.Rank, r.Courses, i18n.Clock(r.Time), localMinute(r.At)}
+		return []any{r.Rank, r.Courses, i18n.Clock(r.Time), task.LocalMinute(r.At)}
 	}},
 }
 
 func nameIn(row records.Row) string {
 	if row.First {
-		return printable(row.Name) + " (first of the tie)"
+		return task.Printable(row.Name) + " (first of the tie)"
 	}
-	return printable(row.Name)
+	return task.Printable(row.Name)
 }
 
 func newBestJSON(row records.Row) runJSON {

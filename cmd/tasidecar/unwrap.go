@@ -12,7 +12,6 @@ import (
 )
 
 type unwrapCmd struct {
-	languageFlag
 	ServerDir string `default:"." type:"existingdir" placeholder:"DIR" help:"The server's folder (default: this one)."`
 	Guard     bool   `hidden:"" help:"Wait until the input closes. wrap starts one of these, in case it is killed."`
 }

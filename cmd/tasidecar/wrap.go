@@ -11,7 +11,6 @@ import (
 
 type wrapCmd struct {
 	configFlag
-	languageFlag
 	NewUUIDs bool     `name:"new-uuids" help:"Go ahead even if players get new UUIDs, and so lose their inventories and rights."`
 	Command  []string `arg:"" optional:"" passthrough:"partial" help:"The command that starts the server, after --."`
 }

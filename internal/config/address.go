@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/i18n/input/setting"
 )
@@ -43,9 +44,9 @@ func readEndpoint(v setting.Value, example string, isDefault bool) endpoint {
 	_, ipErr := netip.ParseAddr(host)
 	switch {
 	case err != nil || ipErr != nil && !hostName.MatchString(host):
-		v.Problem("is not a host and a port; write it like %q (an IPv6 address goes in brackets: \"[::1]:25565\")", example)
+		v.Problem("not_an_endpoint", i18n.Quote(example))
 	case portErr != nil:
-		v.Problem("the port must be a number up to 65535; write it like %q", example)
+		v.Problem("bad_port", i18n.Quote(example))
 	default:
 		return endpoint{Value: v, host: host, port: strconv.FormatUint(number, 10)}
 	}
@@ -98,9 +99,9 @@ func readSources(v setting.Value) []netip.Prefix {
 		}
 		switch {
 		case err != nil:
-			item.Problem(`%q is not an IP address or a range; write it like "127.0.0.1" or "10.0.0.0/24", with no port and no host name`, text)
+			item.Problem("not_an_address", i18n.Quote(text))
 		case prefix.Bits() == 0 || prefix.Addr().IsUnspecified():
-			item.Problem("%q stands for every address, so anyone could claim to be anyone; list only the addresses of your own proxies", text)
+			item.Problem("every_address", i18n.Quote(text))
 		default:
 			prefixes = append(prefixes, prefix.Masked())
 		}

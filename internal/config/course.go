@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input/setting"
 	"tasidecar/scoreboard"
 	"tasidecar/timing"
@@ -24,9 +25,9 @@ func (c reader) readCourses(root *setting.Table) {
 		}
 		short := strings.ToLower(cmp.Or(entry.Short, scoreboard.Short(entry.ID)))
 		if other, taken := byID[entry.ID]; taken {
-			t.Get("id").Problem("%q is also the id of the course at line %d; give each course its own", cmp.Or(entry.Alias, entry.ID), other.Line)
+			t.Get("id").Problem("course_id_twice", i18n.Quote(cmp.Or(entry.Alias, entry.ID)), other.Line)
 		} else if other, taken := byShort[short]; taken {
-			t.Get("short").Problem("%q is also the short form of the course at line %d; set short to something else for one of them", short, other.Line)
+			t.Get("short").Problem("course_short_twice", i18n.Quote(short), other.Line)
 		} else {
 			byID[entry.ID], byShort[short] = entry, entry
 		}
@@ -45,14 +46,14 @@ func readCourse(t *setting.Table) course.Entry {
 	short := t.Get("short")
 	if text, ok := short.Word("dash"); ok {
 		if text == "" || scoreboard.Short(text) != text {
-			short.Problem("%q does not fit in an objective's name; write 1 to 8 letters (a-z), digits, _ and -", text)
+			short.Problem("bad_short", i18n.Quote(text))
 		}
 		entry.Short = text
 	}
 	entry.Start, entry.Finish = course.ReadZone(t.Get("start")), course.ReadZone(t.Get("finish"))
 	checkpoints := t.Get("checkpoints")
 	if n := checkpoints.Len(); n > course.MaxCheckpoints {
-		checkpoints.Problem("there are %d; keep to %d, or split the course", n, course.MaxCheckpoints)
+		checkpoints.Problem("too_many_checkpoints", n, course.MaxCheckpoints)
 	} else {
 		for _, item := range checkpoints.Items() {
 			entry.Checkpoints = append(entry.Checkpoints, course.ReadCheckpoint(item))
@@ -63,24 +64,24 @@ func readCourse(t *setting.Table) course.Entry {
 }
 
 func (c reader) checkCourse(t *setting.Table, entry course.Entry) {
-	t.Require("id", `give the course a short one that will not change, like id = "dash"`)
+	t.Require("id", i18n.T("course_needs_id"))
 	if !c.hasOtherCourses() {
 		for _, key := range []string{"start", "finish"} {
-			t.Require(key, "write %s = %s, or set pads.worlds if this course is made of pads", key, course.BoxExample)
+			t.Require(key, i18n.T("course_needs_zone", key, course.BoxExample))
 		}
 	}
 	if t.Get("checkpoints").Len() == 0 && entry.Start.Overlaps(entry.Finish) {
-		t.Get("finish").Problem("overlaps the start, so a run would end as it began; move one of them, or add checkpoints to make the course a lap")
+		t.Get("finish").Problem("finish_in_start")
 	}
 	items := t.Get("checkpoints").Items()
 	for i, checkpoint := range entry.Checkpoints {
 		if checkpoint.Zone.Overlaps(entry.Start) {
-			items[i].Problem("checkpoint %d overlaps the start, where a run begins again; move it out along the course", i+1)
+			items[i].Problem("checkpoint_in_start", i+1)
 		}
 	}
 	teleports, isSet := entry.Rules.Over(c.CourseDefaults)["teleports"]
 	if targets, _ := entry.Rules["teleport_to"].(timing.Zone); len(targets) > 0 && isSet && teleports != timing.TeleportsVisited {
-		t.Get("teleport_to").Problem(`has an effect only with teleports = "visited"; set that, or remove this`)
+		t.Get("teleport_to").Problem("teleport_to_unused")
 	}
 }
 
@@ -98,7 +99,7 @@ func (c reader) hasOtherCourses() bool {
 func readTitle(v setting.Value, example string) string {
 	text, ok := v.Word(example)
 	if err := course.CheckName(text); ok && err != nil {
-		v.Problem("%v", err)
+		v.Problem("as_it_is", err)
 		return ""
 	}
 	return text

@@ -13,6 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/i18n/input/setting"
 	"tasidecar/scoreboard"
@@ -38,18 +39,18 @@ func (c reader) readEvents(root *setting.Table) {
 	lines := map[string]int{}
 	for _, t := range root.List("event", func(t *setting.Table) { readEvent(t) }) {
 		event := readEvent(t)
-		t.Require("id", `give the event one that no other will have, like id = "winter_cup"`)
-		t.Require("courses", `list them, like courses = ["dash", "tower"]`)
-		t.Require("from", "write when it opens, like from = %q", instantExample)
-		t.Require("to", `write when it closes, like to = "2027-01-10 22:00"`)
+		t.Require("id", i18n.T("event_needs_id"))
+		t.Require("courses", i18n.T("event_needs_courses"))
+		t.Require("from", i18n.T("event_needs_from", i18n.Quote(instantExample)))
+		t.Require("to", i18n.T("event_needs_to"))
 		// An event's objective is named by the short form of its id.
 		short := scoreboard.Short(event.ID)
 		if line, taken := lines[short]; taken && event.ID != "" {
-			t.Get("id").Problem("is also the id, or its short form, of the event at line %d; give each event its own", line)
+			t.Get("id").Problem("event_id_twice", line)
 		}
 		lines[short] = event.Line
 		if c.Events = append(c.Events, event); len(c.Events) > maxEvents {
-			t.Problem("there are over %d; remove old ones", maxEvents)
+			t.Problem("too_many_events", maxEvents)
 			return
 		}
 	}
@@ -70,13 +71,13 @@ func readEvent(t *setting.Table) course.Event {
 	}
 	courses := t.Get("courses")
 	if n := len(courses.Items()); courses.IsSet() && (n == 0 || n > maxEventCourses) {
-		courses.Problem("has %d; list from 1 to %d courses", n, maxEventCourses)
+		courses.Problem("event_course_count", n, maxEventCourses)
 	}
 	for _, item := range courses.Items() {
 		event.Courses = append(event.Courses, readTitle(item, "dash"))
 	}
 	if !event.To.IsZero() && !event.To.After(event.From) {
-		t.Get("to").Problem("is not after from, so the event would never be open")
+		t.Get("to").Problem("event_ends_first")
 	}
 	return event
 }
@@ -94,7 +95,7 @@ func readInstant(v setting.Value) time.Time {
 	}
 	at, ok := parseInstant(fmt.Sprint(v.Raw))
 	if !ok {
-		v.Problem(`is not a date with a time of day; write the year first, like %q, or with an offset from UTC, like "%[1]s +09:00"`, instantExample)
+		v.Problem("not_an_instant", instantExample)
 	}
 	return at
 }
@@ -108,7 +109,7 @@ func parseInstant(text string) (time.Time, bool) {
 }
 
 func readPrizes(v setting.Value) []course.Prize {
-	if _, ok := setting.As[map[string]any](v, `it like { 1 = ["give {player} diamond"], 2-10 = ["give {player} cake"] }`); !ok {
+	if _, ok := setting.As[map[string]any](v, i18n.T("want_like", `{ 1 = ["give {player} diamond"], 2-10 = ["give {player} cake"] }`)); !ok {
 		return nil
 	}
 	t, _ := v.Table()
@@ -120,7 +121,7 @@ func readPrizes(v setting.Value) []course.Prize {
 			prize.Last, _ = strconv.Atoi(cmp.Or(ends[2], ends[1]))
 		}
 		if prize.First < 1 || prize.Last < prize.First || prize.Last > maxPlace {
-			t.Get(key).Problem("is not a place; write a number like 1, or a range like 4-10, up to %d", maxPlace)
+			t.Get(key).Problem("not_a_place", maxPlace)
 		}
 		prizes = append(prizes, prize)
 	}

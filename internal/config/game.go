@@ -30,7 +30,7 @@ func (c reader) readRuns(t *setting.Table) {
 	if text, ok := expiry.Word("10m"); ok {
 		duration, ok := input.Duration(text)
 		if !ok || duration < 0 {
-			expiry.Problem(`%q is not a length of time; write it with s, m or h, like "90s", "10m" or "1h30m"`, text)
+			expiry.Problem("not_a_duration", i18n.Quote(text))
 		}
 		c.Runs.OfflineExpiry = duration
 	}
@@ -57,7 +57,7 @@ func readSchedule(v setting.Value, standard string) string {
 			return text
 		}
 	}
-	v.Problem(`%q is not a schedule that ever comes round; write an interval like %q, or five cron fields like "*/5 * * * *"`, text, standard)
+	v.Problem("not_a_schedule", i18n.Quote(text), i18n.Quote(standard))
 	return standard
 }
 
@@ -73,17 +73,17 @@ func (c reader) readChat(t *setting.Table, unknownVersions setting.Value) {
 	if text, ok := command.Word("ta"); ok {
 		c.Chat.Command = strings.ToLower(strings.TrimPrefix(text, "/"))
 		if !commandName.MatchString(c.Chat.Command) {
-			command.Problem(`%q cannot be a command; write one word of up to 32 letters (a-z), digits, - and _, like "ta"`, text)
+			command.Problem("bad_command_name", i18n.Quote(text))
 		}
 	}
 	if token.plain != "" && (len(token.plain) < minScriptToken || !scriptToken.MatchString(token.plain)) {
-		token.Problem("must be hard to guess, and pass through a script unchanged; write %d or more random letters and digits, with no spaces", minScriptToken)
+		token.Problem("weak_token", minScriptToken)
 	}
 	// An unknown version's chat cannot be read, so scripts' messages cannot be kept from it.
 	choice := setting.Choice(unknownVersions, "relay", "refuse")
 	c.Backend.RefuseUnknownVersions = choice == "refuse" || choice == "" && token.IsSet()
 	if choice == "relay" && token.IsSet() {
-		unknownVersions.Warn(`with "relay", a player on a game version too new for the sidecar would see the token in scripts' messages; remove this line`)
+		unknownVersions.Warn("token_relayed")
 	}
 
 	for _, item := range admins.Items() {
@@ -96,7 +96,7 @@ func (c reader) readChat(t *setting.Table, unknownVersions setting.Value) {
 		case playerName.MatchString(text):
 			c.Chat.Admins = append(c.Chat.Admins, text)
 		default:
-			item.Problem(`%q is not a player's name or a UUID; list each admin apart, like ["Alice", "Bob"]`, text)
+			item.Problem("bad_admin", i18n.Quote(text))
 		}
 	}
 }
@@ -113,7 +113,7 @@ func (c reader) readMessages(t *setting.Table) {
 				continue
 			}
 			if err := i18n.Check(key, template); err != nil {
-				v.Problem("%v", err)
+				v.Problem("as_it_is", err)
 			}
 			overrides[key] = template
 		}

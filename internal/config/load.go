@@ -3,12 +3,12 @@ package config
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/i18n/input/setting"
 )
@@ -64,10 +64,10 @@ func load(path string, allSecrets bool, detected Detected) (*Config, error) {
 func readConfig(path string) (text, dir string, err error) {
 	text, err = readText(path, maxFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", "", fmt.Errorf("there is no config at %s; name yours with --config, or let \"tasidecar wrap\" or \"tasidecar init\" write one", path)
+		return "", "", i18n.Error("config_missing", path)
 	}
 	if err != nil {
-		return "", "", fmt.Errorf("cannot read the config %s: %w", path, err)
+		return "", "", i18n.Error("config_unreadable", path, err)
 	}
 	dir, err = filepath.Abs(filepath.Dir(path))
 	return text, dir, err
@@ -115,7 +115,7 @@ func readText(path string, limit int) (string, error) {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	} else if errors.Is(err, input.ErrTooLarge) {
-		err = fmt.Errorf("it is larger than %d KiB", limit>>10)
+		err = i18n.Error("larger_than_kib", limit>>10)
 	}
 	return text, err
 }

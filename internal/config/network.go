@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input/setting"
 )
 
@@ -35,8 +36,7 @@ func (c reader) readNetwork(root, backendTable *setting.Table) {
 			if !later.IsSet() {
 				blamed, other = earlier, later
 			}
-			blamed.Problem("port %s is also that of %s; give each a port of its own "+
-				"(the sidecar usually takes 25565, and the server moves to 25566)", blamed.port, other.Name)
+			blamed.Problem("port_twice", blamed.port, other.Name)
 		}
 	}
 }
@@ -50,20 +50,20 @@ func (c reader) readAuth(t *setting.Table) {
 		ProxyProtocolFrom: readSources(t.Get("proxy_protocol_from")),
 	}
 	c.Auth.Translator, _ = t.Get("translator").Boolean()
-	t.Require("mode", `under [auth], write mode = "online" to check accounts, "upstream" behind Velocity or BungeeCord, or "offline" to check nobody`)
+	t.Require("mode", i18n.T("auth_needs_mode"))
 	if text, ok := server.Word(mojangSessionServer); ok {
 		c.Auth.SessionServer = strings.TrimRight(text, "/")
 		if !isSafeURL(text) || strings.ContainsAny(text, "?#") {
-			server.Problem("must be an https:// address with no query, like %q (http:// only to this machine), or logins could be forged", mojangSessionServer)
+			server.Problem("bad_session_server", i18n.Quote(mojangSessionServer))
 		}
 	}
 
 	listed := len(upstreams.Items()) > 0
 	switch {
 	case c.Auth.Mode == AuthUpstream && !listed:
-		t.Missing("upstreams", `mode "upstream" trusts whoever connects, so list your proxy's address, like upstreams = ["127.0.0.1"]`)
+		t.Missing("upstreams", i18n.T("auth_needs_upstreams"))
 	case c.Auth.Mode != AuthUpstream && c.Auth.Mode != "" && listed:
-		upstreams.Problem(`keeps nobody out while mode is %q; set mode = "upstream", or remove this line`, c.Auth.Mode)
+		upstreams.Problem("upstreams_unused", i18n.Quote(c.Auth.Mode))
 	}
 }
 
@@ -82,18 +82,17 @@ func (c reader) readBackend(t *setting.Table) (address, session endpoint) {
 		c.Backend.Forwarding = ForwardNone
 	}
 	if session.port != "" && !IsLoopback(session.host) {
-		session.Problem(`vouches for players, so only this machine may reach it; write a loopback address, like "127.0.0.1:25567"`)
+		session.Problem("session_listen_public")
 	}
 	if isPublic(address.host) {
-		address.Warn("is a public address, so players could go around the sidecar, and the link to it is not encrypted; " +
-			"keep the server on 127.0.0.1 or a private network")
+		address.Warn("backend_public")
 	}
 
 	switch mode := c.Backend.Forwarding; {
 	case mode == ForwardVelocity && !secret.IsSet() && c.Auth.Mode != AuthUpstream:
-		t.Missing("secret", `forwarding "velocity" needs secret or secret_file: the same as proxies.velocity.secret in the server's paper-global.yml`)
+		t.Missing("secret", i18n.T("velocity_needs_secret"))
 	case (mode == ForwardNone || mode == ForwardSession) && secret.IsSet():
-		secret.Problem(`is used only by forwarding "velocity" and "bungeecord"; change forwarding, or remove this line`)
+		secret.Problem("secret_unused")
 	}
 	c.checkForwarding(forwarding)
 	return address, session
@@ -104,14 +103,13 @@ func (c reader) checkForwarding(v setting.Value) {
 	switch mode, forwarding := c.Auth.Mode, c.Backend.Forwarding; {
 	case forwarding == "":
 	case mode == AuthUpstream && forwarding != ForwardNone:
-		v.Problem(`with auth.mode "upstream", your proxy's own forwarding passes through unchanged; write forwarding = "none"`)
+		v.Problem("upstream_forwards")
 	case mode == AuthOffline && forwarding == ForwardSession:
-		v.Problem(`"session" with auth.mode "offline" would vouch for players whom nobody has checked; set auth.mode = "online"`)
+		v.Problem("session_offline")
 	case mode == AuthOffline && forwarding != ForwardNone:
-		v.Warn(`the server will trust players whom nobody has checked, because auth.mode is "offline"; use "online" on a public server`)
+		v.Warn("forwarding_offline")
 	case mode == AuthOnline && forwarding == ForwardNone:
-		v.Warn(`with "none" the server gives players offline UUIDs and no skins, so on a server that was in online mode ` +
-			`they lose their inventories and operator rights; docs/reference/setup.md says which forwarding suits your server`)
+		v.Warn("forwarding_none_online")
 	}
 }
 
@@ -119,10 +117,10 @@ func (c reader) readRCON(t *setting.Table) endpoint {
 	address, password := readEndpoint(t.Get("address"), "127.0.0.1:25575", true), readSecret(t, "password", c.allSecrets)
 	c.RCON = RCON{Address: address.String(), Password: Secret(password.plain)}
 	if !password.IsSet() {
-		t.Missing("password", "under [rcon], set password or password_file to the rcon.password of server.properties")
+		t.Missing("password", i18n.T("rcon_needs_password"))
 	}
 	if isPublic(address.host) {
-		address.Warn("is a public address, and RCON sends its password unencrypted; use 127.0.0.1 or a private network")
+		address.Warn("rcon_public")
 	}
 	return address
 }
@@ -144,10 +142,9 @@ func (c reader) readDatabase(t *setting.Table) {
 	text := strings.TrimSpace(secret.plain)
 	c.Database.URL = Secret(text)
 	if secret.plain != "" && !isPostgresURL(text) {
-		secret.Problem(`is not a PostgreSQL URL; write it like "postgres://user:password@host/database", ` +
-			`with signs in the password percent-encoded, or remove it to use SQLite`)
+		secret.Problem("not_postgres_url")
 	} else if secret.plain != "" && isUnverified(text) {
-		secret.Warn(`does not check who the database is, so somebody on the way could read the password; end the URL with "?sslmode=verify-full"`)
+		secret.Warn("postgres_unverified")
 	}
 }
 
@@ -175,6 +172,6 @@ func (c reader) readDiscord(t *setting.Table) {
 	text := strings.TrimSpace(secret.plain)
 	c.Discord.WebhookURL = Secret(text)
 	if secret.plain != "" && !isSafeURL(text) {
-		secret.Problem(`is not an https:// address; paste what "Copy Webhook URL" gives in the channel's settings`)
+		secret.Problem("bad_webhook")
 	}
 }

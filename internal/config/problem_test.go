@@ -28,7 +28,7 @@ func wantReports(t *testing.T, text string, warnings bool) {
 	}
 	byLine := map[int][]string{}
 	for _, problem := range got {
-		byLine[problem.Line] = append(byLine[problem.Line], problem.Message)
+		byLine[problem.Line] = append(byLine[problem.Line], problem.Message.String())
 	}
 	for i, line := range strings.Split(text, "\n") {
 		messages := byLine[i+1]

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input/setting"
 	"tasidecar/internal/minecraft/anvil"
 	"tasidecar/internal/minecraft/protocol"
@@ -91,7 +92,7 @@ func readScene(root *setting.Table) Scene {
 
 	for _, t := range root.List("hologram", func(t *setting.Table) { readHologram(t) }) {
 		h := readHologram(t)
-		t.Require("at", "write where its title goes, like at = [0, 68, 5]")
+		t.Require("at", i18n.T("hologram_needs_at"))
 		boards := 0
 		for _, key := range []string{"course", "event", "overall"} {
 			if v := t.Get(key); v.IsSet() && v.Raw != false {
@@ -99,12 +100,12 @@ func readScene(root *setting.Table) Scene {
 			}
 		}
 		if boards == 0 {
-			t.Missing("course", `write course = "dash", event = "cup" or overall = true`)
+			t.Missing("course", i18n.T("hologram_needs_board"))
 		} else if boards > 1 {
-			t.Problem("shows one ranking; keep one of course, event and overall")
+			t.Problem("hologram_one_board")
 		}
 		if scene.Holograms = append(scene.Holograms, h); len(scene.Holograms) > MaxHolograms {
-			t.Problem("there are over %d; remove some", MaxHolograms)
+			t.Problem("too_many_holograms", MaxHolograms)
 			break
 		}
 	}
@@ -125,7 +126,7 @@ func readHologram(t *setting.Table) Hologram {
 		place := course.ReadSpawn(at)
 		h.At = [3]float64{place.X, place.Y, place.Z}
 	} else if at.IsSet() {
-		at.Problem("is not a position; write [x, y, z], like [0, 68, 5]")
+		at.Problem("not_a_point")
 	}
 	return h
 }
@@ -144,11 +145,11 @@ func readSound(v setting.Value, standard string) protocol.Sound {
 	}
 	sound.Name = name
 	if name != "" && !protocol.IsSoundName(name) {
-		hint := "write it in lower case, as /playsound does"
+		hint := i18n.T("sound_lower_case")
 		if !strings.Contains(name, ".") {
-			hint = "write it with dots, as /playsound does"
+			hint = i18n.T("sound_dots")
 		}
-		v.Problem(`%q is not a sound's name; %s, like %q, or "" for silence`, name, hint, standard)
+		v.Problem("not_a_sound", i18n.Quote(name), hint, i18n.Quote(standard))
 	}
 	return sound
 }
@@ -160,7 +161,7 @@ func readFactor(v setting.Value, low, high float64) float32 {
 		return float32(numbers[0])
 	}
 	if v.IsSet() {
-		v.Problem("write a number from %v to %v, with no quotes", low, high)
+		v.Problem("bad_factor", low, high)
 	}
 	return 1
 }

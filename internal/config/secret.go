@@ -43,12 +43,12 @@ func readSecret(t *setting.Table, key string, readFile bool) secret {
 	if !file.IsSet() {
 		text, ok := inline.Text()
 		if ok && text == "" {
-			inline.Problem("is empty; fill it in")
+			inline.Problem("secret_empty")
 		}
 		return checkedSecret(inline, text)
 	}
 	if inline.IsSet() {
-		file.Problem("%s is set too; remove one of the two", inline.Name)
+		file.Problem("secret_twice", inline.Name)
 		return secret{Value: file}
 	}
 	path := secretPath(file)
@@ -60,10 +60,9 @@ func readSecret(t *setting.Table, key string, readFile bool) secret {
 	text := strings.TrimSpace(content)
 	switch {
 	case err != nil:
-		file.Problem("cannot read the file: %v; name a file that this user may read, by its path from the config's folder, "+
-			"or a credential that the systemd unit loads", err)
+		file.Problem("secret_file_unreadable", err)
 	case text == "":
-		file.Problem("the file is empty; write the %s in it, and nothing else", key)
+		file.Problem("secret_file_empty", key)
 	}
 	return checkedSecret(file, text)
 }
@@ -86,8 +85,7 @@ func secretPath(v setting.Value) string {
 
 func checkedSecret(v setting.Value, text string) secret {
 	if strings.ContainsFunc(text, unicode.IsControl) {
-		v.Problem("holds a line break or a control character; keep it to one line, " +
-			"and if it has a backslash, write it between 'single quotes'")
+		v.Problem("secret_control")
 		return secret{Value: v}
 	}
 	return secret{Value: v, plain: text}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input/setting"
 )
 
@@ -57,16 +58,15 @@ func ReadCommandList(v setting.Value, placeholders []string) []string {
 		switch {
 		case !ok:
 		case text == "":
-			item.Problem("a command is empty; write it, or take it out of the list")
+			item.Problem("command_empty")
 		case strings.ContainsFunc(text, unicode.IsControl):
-			item.Problem(`a command holds a line break or a tab; list each command apart, like ["first", "second"], ` +
-				`and write one that has a backslash between 'single quotes'`)
+			item.Problem("command_control")
 		case len(text) > maxCommand:
-			item.Problem("a command has %d bytes; shorten it to %d, or move the work into a function or a script", len(text), maxCommand)
+			item.Problem("command_long", len(text), maxCommand)
 		}
 		for _, used := range placeholder.FindAllString(text, -1) {
 			if !slices.Contains(placeholders, used) {
-				item.Problem("unknown placeholder %s; use %s", used, setting.OrList(placeholders))
+				item.Problem("command_placeholder", used, i18n.OrList(placeholders))
 			}
 		}
 		commands = append(commands, text)

@@ -36,6 +36,8 @@ type Course struct {
 	Short string
 	// Spawn is nil if the course has none.
 	Spawn *Spawn
+	// Lobby is where /ta leave goes, or nil.
+	Lobby *Lobby
 	// StrictRevision is what Revision was on a strict course, while that was part of the layout.
 	StrictRevision string
 	// RankOldTimes says whether the times of earlier revisions still rank.

@@ -168,14 +168,17 @@ func (l *Library) Apply(ctx context.Context, edit *Edit) error {
 }
 
 // PlanAdd plans a whole course, such as one from another timer, under the id that
-// its name gives. It is a draft unless its Need is Ready. It never changes a course that exists.
-func (l *Library) PlanAdd(m Marks) (*Edit, error) {
-	if CheckName(m.Name) != nil {
+// name gives. That is also its name, if the marks have none that can be used. It is a draft unless its Need is Ready. It never changes a course that exists.
+func (l *Library) PlanAdd(name string, m Marks) (*Edit, error) {
+	if CheckName(name) != nil {
 		return nil, ErrBadName
 	}
 	// A config entry with no zones may be waiting for this very course.
-	if other := l.Catalog().FindWithDrafts(m.Name); other != nil && (other.Need() == Ready || other.Source&FromGame != 0) {
+	if other := l.Catalog().FindWithDrafts(name); other != nil && (other.Need() == Ready || other.Source&FromGame != 0) {
 		return nil, ErrNameTaken
+	}
+	if other := l.Catalog().FindWithDrafts(m.Name); CheckName(m.Name) != nil || other != nil && other.ID != IDFor(name) {
+		m.Name = name
 	}
 	m, err := m.clone()
 	if err = cmp.Or(err, m.check()); err != nil {
@@ -183,7 +186,7 @@ func (l *Library) PlanAdd(m Marks) (*Edit, error) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	edit := l.preview(IDFor(m.Name), m)
+	edit := l.preview(IDFor(name), m)
 	if slices.ContainsFunc(edit.After.Checkpoints, edit.After.Start.Overlaps) {
 		return nil, ErrOverlap
 	}

@@ -71,7 +71,7 @@ func (s site) apply(l *Library) func(*Edit, error) {
 
 // add gives the course of that name, whether or not it could add it.
 func (s site) add(l *Library, m Marks) (*Course, error) {
-	edit, err := l.PlanAdd(m)
+	edit, err := l.PlanAdd(m.Name, m)
 	if err == nil {
 		err = l.Apply(s.Context(), edit)
 	}
@@ -189,7 +189,7 @@ func TestAddingAWholeCourseOrADraft(t *testing.T) {
 		s.equal([]any{existing, err}, []any{library.Catalog().FindWithDrafts(name), ErrNameTaken})
 	}
 	m.Name, m.Rules["on_finish"] = "other", []string{"say {what}"}
-	s.refused(ErrBadRule)(library.PlanAdd(m))
+	s.refused(ErrBadRule)(library.PlanAdd(m.Name, m))
 }
 
 func TestTheServiceTakesUpAndKeepsWhatAShellHasSaved(t *testing.T) {

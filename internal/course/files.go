@@ -31,7 +31,8 @@ const (
 	padsVersion    = 1
 	tiesVersion    = 1
 	layoutsVersion = 1
-	marksVersion   = 2
+	// Format 3 added rules.
+	marksVersion = 3
 
 	// A file may have so many bytes, and so many lists and objects: some 100,000 checkpoints.
 	maxFileSize, maxFileParts = 16 << 20, 600_000

@@ -101,7 +101,7 @@ func forbidden() kind[timing.Activity] {
 	k.read = func(v setting.Value) timing.Activity {
 		set := read(v)
 		if both := timing.Riding | timing.Walking; set&both == both {
-			v.Problem(`"riding" and "walking" together leave no way to move; take one out`)
+			v.Problem("forbids_all_moves")
 		}
 		return set
 	}
@@ -138,7 +138,7 @@ var height = kind[*float64]{
 			return &numbers[0]
 		}
 		if v.Raw != false {
-			v.Problem("is not a height; write a y, like 60, with no quotes, or false for none")
+			v.Problem("not_a_height")
 		}
 		return nil
 	},
@@ -163,6 +163,31 @@ var height = kind[*float64]{
 	},
 }
 
+// leastFall is above a jump and a step down.
+const leastFall = 2
+
+// distance is a number of blocks, or 0. Like height, it takes false for none.
+var distance = kind[float64]{
+	Typing: Typing{Takes: "6 | " + None},
+	read: func(v setting.Value) float64 {
+		if numbers, ok := v.Numbers(WorldEdge); ok && len(numbers) == 1 && numbers[0] >= leastFall {
+			return numbers[0]
+		}
+		if v.Raw != false {
+			v.Problem("not_a_distance", leastFall)
+		}
+		return 0
+	},
+	plain: func(blocks float64) any {
+		if blocks == 0 {
+			return false
+		}
+		return blocks
+	},
+	describe: func(blocks float64) string { return when(blocks > 0, fmt.Sprint(blocks)) },
+	typed:    height.typed,
+}
+
 // commandList cannot be typed, or an admin of the timer would have the server's console.
 func commandList(placeholders []string) kind[[]string] {
 	return kind[[]string]{
@@ -174,7 +199,7 @@ func commandList(placeholders []string) kind[[]string] {
 func readWorld(v setting.Value) string {
 	text, ok := v.Word("nether")
 	if ok && text == "" {
-		v.Problem(`is empty; write "overworld", "nether", "end" or the name of a world`)
+		v.Problem("world_empty")
 	}
 	return anvil.Name(text)
 }

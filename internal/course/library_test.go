@@ -106,11 +106,21 @@ func TestMarksOfFormat2(t *testing.T) {
 			[]string{"fall_below 1.5", "forbid none", "medals gold 30s", "on_first (1)", "strict true"}})
 }
 
+func TestMarksOfFormat3(t *testing.T) {
+	s := newSite(t)
+	cfg := s.config("")
+	cfg.DataDir = "testdata/v3"
+	library, err := Open(cfg)
+	s.check(err)
+	tower := library.Catalog().ByID("tower")
+	s.equal([]any{tower.Name, tower.FallDistance, tower.Lobby}, []any{"&aTower", 80.0, &Lobby{Spawn: Spawn{X: 0.5, Y: 64, Z: 0.5, Facing: true, Yaw: 90}, World: timing.Overworld}})
+}
+
 func TestFilesThatCannotBeUsedAreLeftAlone(t *testing.T) {
 	for _, c := range []struct{ file, content, want string }{
 		{MarksFile, `{"version":1,"cour`, "restore it from a backup"},
 		{MarksFile, `{"version":1,"courses":{"@a":{"name":"x"}}}`, "is not an id"},
-		{MarksFile, `{"version":3,"courses":[]}`, "newer tasidecar"},
+		{MarksFile, `{"version":4,"courses":[]}`, "newer tasidecar"},
 		{MarksFile, `{"version":2,"courses":{"a":{"rules":{"strict":1}}}}`, "rules.strict: is a number"},
 		{PadsFile, `{"version":2}`, "newer tasidecar"},
 	} {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/i18n/input/setting"
 )
@@ -85,7 +86,7 @@ func typedMedals(words []string, old any) any {
 }
 
 func readMedals(v setting.Value) Medals {
-	if _, ok := setting.As[map[string]any](v, `it like { gold = "30s", silver = "40s", bronze = "1m" }`); !ok {
+	if _, ok := setting.As[map[string]any](v, i18n.T("want_like", `{ gold = "30s", silver = "40s", bronze = "1m" }`)); !ok {
 		return Medals{}
 	}
 	t, _ := v.Table()
@@ -96,7 +97,7 @@ func readMedals(v setting.Value) Medals {
 			continue
 		}
 		if medals.Time(medal) <= medals.Time(better) {
-			t.Get(medal.String()).Problem("must be slower than %s, which is %v", better, medals.Time(better))
+			t.Get(medal.String()).Problem("medal_order", better, medals.Time(better))
 		}
 		better = medal
 	}
@@ -112,7 +113,7 @@ func readTarget(v setting.Value) time.Duration {
 	target, ok := input.RunTime(text)
 	// A plain number might be meant as ticks or milliseconds.
 	if !ok || target < time.Millisecond || strings.Trim(input.Fold(text), "0123456789.,") == "" {
-		v.Problem(`%q is not a time; write it like "30s", "1m2.5s" or "1:02.500"`, text)
+		v.Problem("not_a_target", i18n.Quote(text))
 		return 0
 	}
 	return target

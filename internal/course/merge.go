@@ -22,7 +22,7 @@ type parts struct {
 // newCatalog merges the library's sources, with the given marks in place of its own. It needs l.mu.
 func (l *Library) newCatalog(marked map[string]Marks) *Catalog {
 	cfg, c := l.config, &Catalog{drafts: map[string]*Course{}, site: l.site}
-	padSets := c.groupPads(cfg.Worlds, l.regions)
+	padSets, defaults := c.groupPads(cfg.Worlds, l.regions), withLobbyWorld(cfg.Defaults)
 
 	var ids []string
 	entries := map[string]Entry{}
@@ -39,7 +39,7 @@ func (l *Library) newCatalog(marked map[string]Marks) *Catalog {
 	for _, id := range ids {
 		p := parts{entry: entries[id], marks: marked[id]}
 		p.pads = choosePads(padSets[id], p.wantedWorld())
-		course := p.merge(id, cfg.Defaults)
+		course := p.merge(id, defaults)
 		c.keepSavedWorld(course)
 		course.runFirst(cfg.Commands)
 		need := course.Need()

@@ -3,13 +3,12 @@ package course
 import (
 	"crypto/sha256"
 	"encoding/base32"
-	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/minecraft/text"
 )
@@ -29,7 +28,7 @@ var (
 // CheckID says why id cannot be an id. Ids go into console commands and URLs as they are.
 func CheckID(id string) error {
 	if len(id) > maxID || !validID.MatchString(id) {
-		return fmt.Errorf("an id is up to %d of a-z, 0-9, _ and -, starting with a letter or digit; other text goes in the course's name", maxID)
+		return i18n.Error("bad_id", maxID)
 	}
 	return nil
 }
@@ -38,11 +37,11 @@ func CheckID(id string) error {
 func CheckName(name string) error {
 	switch {
 	case strings.TrimSpace(text.Parse(name).Plain()) == "":
-		return errors.New("the name has nothing to show; write some text besides colour codes")
+		return i18n.Error("name_blank")
 	case utf8.RuneCountInString(name) > MaxName:
-		return fmt.Errorf("the name is too long; shorten it to %d characters, colour codes included", MaxName)
+		return i18n.Error("name_long", MaxName)
 	case strings.ContainsFunc(name, unicode.IsControl):
-		return errors.New("the name holds a line break or a control character; keep it to one line")
+		return i18n.Error("name_control")
 	}
 	return nil
 }

@@ -39,6 +39,8 @@ var table = []Rule{
 	row("fall_below", height, nil, func(c *Course) **float64 { return &c.FallBelow }),
 	// A fall zone has no headroom, since the course may pass just above it.
 	row("fall_zones", zone(0), nil, func(c *Course) *timing.Zone { return &c.FallZones }),
+	row("fall_distance", distance, 0, func(c *Course) *float64 { return &c.FallDistance }),
+	row(LobbyKey, lobby, nil, func(c *Course) **Lobby { return &c.Lobby }),
 	row("practice", flag, false, func(c *Course) *bool { return &c.Practice }),
 	row("joinable", flag, false, func(c *Course) *bool { return &c.Joinable }),
 	row("ghosts", flag, true, func(c *Course) *bool { return &c.Ghosts }),

@@ -14,7 +14,8 @@ func TestEveryRuleComesBackFromTheMarksFile(t *testing.T) {
 	rules := Rules{
 		"start_on": timing.StartOnEnter, "checkpoint_order": true, "teleports": timing.TeleportsVoid, "teleport_to": box,
 		"forbid": timing.Activity(0), "mounts": timing.MountBoat | timing.MountOther, "reenter": timing.ReenterKeep, "strict": timing.StrictNever,
-		"fall_below": (*float64)(nil), "fall_zones": timing.Zone(nil), "practice": true, "joinable": true, "ghosts": false,
+		"fall_below": (*float64)(nil), "fall_zones": timing.Zone(nil), "practice": true,
+		"fall_distance": 6.5, "lobby": &Lobby{Spawn{X: 1, Facing: true, Yaw: 90}, "minecraft:hub"}, "joinable": true, "ghosts": false,
 		"medals": Medals{Gold: 1500 * time.Microsecond, Bronze: 61 * time.Minute}, "rank_old_times": true, "on_start": []string{},
 		"on_checkpoint": commands, "on_finish": commands, "on_first": commands, "on_daily": commands, "on_medal": commands, "on_best": commands, "on_record": commands,
 	}

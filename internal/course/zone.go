@@ -3,6 +3,7 @@ package course
 import (
 	"math"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input/setting"
 	"tasidecar/timing"
 )
@@ -54,17 +55,17 @@ func ReadZone(v setting.Value) timing.Zone { return readZoneWith(v, func(*settin
 // readZoneWith is ReadZone, for boxes with further keys that more reads.
 func readZoneWith(v setting.Value, more func(box *setting.Table)) timing.Zone {
 	if v.IsSet() && len(v.Items()) == 0 {
-		v.Problem("has no box; write one, like %s", BoxExample)
+		v.Problem("zone_no_box", BoxExample)
 	}
 	items := v.Items()
 	if len(items) > maxBoxes {
-		v.Problem("has %d boxes; keep to %d by using larger ones", len(items), maxBoxes)
+		v.Problem("zone_many_boxes", len(items), maxBoxes)
 		return nil
 	}
 	var zone timing.Zone
 	for _, item := range items {
 		if _, isTable := item.Raw.(map[string]any); !isTable {
-			item.Problem("is not a box; write it like %s", BoxExample)
+			item.Problem("not_a_box", BoxExample)
 			return nil
 		}
 		t, _ := item.Table()
@@ -72,7 +73,7 @@ func readZoneWith(v setting.Value, more func(box *setting.Table)) timing.Zone {
 		to, toOK := readBlock(t.Get("to"))
 		more(t)
 		for _, key := range []string{"from", "to"} {
-			t.Require(key, "a box has two corners, like %s; for one block, give the same twice", BoxExample)
+			t.Require(key, i18n.T("box_needs_corners", BoxExample))
 		}
 		if fromOK && toOK {
 			zone = append(zone, timing.Box{From: from, To: to})
@@ -86,7 +87,7 @@ func ReadCheckpoint(v setting.Value) Checkpoint {
 	var spawn *Spawn
 	zone := readZoneWith(v, func(box *setting.Table) {
 		if own := box.Get("spawn"); own.IsSet() && spawn != nil {
-			own.Problem("a checkpoint has one spawn; keep it in one of its boxes")
+			own.Problem("checkpoint_one_spawn")
 		} else if own.IsSet() {
 			spawn = ReadSpawn(own)
 		}
@@ -98,13 +99,13 @@ func readBlock(v setting.Value) (block [3]int, ok bool) {
 	numbers, ok := v.Numbers(WorldEdge)
 	if !ok || len(numbers) != len(block) {
 		if v.IsSet() {
-			v.Problem("is not a block's position; write x, y and z as numbers up to %d, like [0, 64, -2]", WorldEdge)
+			v.Problem("not_a_block", WorldEdge)
 		}
 		return block, false
 	}
 	for i, n := range numbers {
 		if n != math.Floor(n) {
-			v.Problem("%v is not a whole block; write %v, as in the \"Block\" line of the F3 screen", n, math.Floor(n))
+			v.Problem("not_a_whole_block", n, math.Floor(n))
 			return block, false
 		}
 		block[i] = int(n)
@@ -119,7 +120,7 @@ func ReadSpawn(v setting.Value) *Spawn {
 	}
 	numbers, ok := v.Numbers(WorldEdge)
 	if !ok || len(numbers) != 3 && len(numbers) != 5 {
-		v.Problem("is not a position; write [x, y, z] or [x, y, z, yaw, pitch], like [0.5, 64, 0.5, -90, 0]")
+		v.Problem("not_a_spawn")
 		return nil
 	}
 	// As in the game's /tp, a whole x or z means the middle of that block.
@@ -132,7 +133,7 @@ func ReadSpawn(v setting.Value) *Spawn {
 	if len(numbers) == 5 {
 		spawn.Facing, spawn.Yaw, spawn.Pitch = true, numbers[3], numbers[4]
 		if math.Abs(spawn.Pitch) > 90 {
-			v.Problem("the pitch is %v; write yaw first, then a pitch from -90 (up) to 90 (down)", spawn.Pitch)
+			v.Problem("bad_pitch", spawn.Pitch)
 		}
 	}
 	return spawn

@@ -32,6 +32,11 @@ type Parts struct {
 	// Questions gives the changes that were last seen to wait for an admin.
 	Questions func() []records.Question
 
+	// SuspendScores keeps the scoreboard from being written, from its return until resume is called.
+	SuspendScores func() (resume func())
+	// MarkedFiles are those of the data directory that a backup holds.
+	MarkedFiles []string
+
 	// SidecarID tells this sidecar from the others on a network, over restarts too.
 	SidecarID string
 }

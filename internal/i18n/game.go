@@ -1,7 +1,6 @@
 package i18n
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -63,23 +62,23 @@ func Keys() []Key {
 func Check(key Key, template string) error {
 	english, known := catalogs[English].Game[key]
 	if !known {
-		return fmt.Errorf("there is no message named %q; docs/reference/messages.md lists them", key)
+		return Error("message_unknown", Quote(key))
 	}
 	if n := utf8.RuneCountInString(template); n > maxTemplate {
-		return fmt.Errorf("the message has %d characters; shorten it to %d", n, maxTemplate)
+		return Error("message_long", n, maxTemplate)
 	}
 	allowed := slices.Sorted(slices.Values(placeholders(english)))
-	hint := "this message takes no placeholders"
+	hint := T("message_takes_none")
 	if len(allowed) > 0 {
-		hint = "this message takes " + strings.Join(allowed, ", ")
+		hint = T("message_takes", List(allowed))
 	}
 	for _, used := range placeholder.FindAllString(template, -1) {
 		if !slices.Contains(allowed, used) {
-			return fmt.Errorf("unknown placeholder %s; %s", used, hint)
+			return Error("message_placeholder", used, hint)
 		}
 	}
 	if strings.ContainsAny(placeholder.ReplaceAllString(template, ""), "{}") {
-		return fmt.Errorf("a brace has no partner; %s", hint)
+		return Error("message_brace", hint)
 	}
 	return nil
 }

@@ -47,6 +47,12 @@ func Count(key ShellKey, n int) Phrase {
 // Plain makes a phrase of an error, or of something that is the same in every language.
 func Plain(value any) Phrase { return func(l Language) string { return l.Word(value) } }
 
+// Quote shows a value as a string in quotes, with control codes escaped.
+func Quote(value any) string { return fmt.Sprintf("%q", value) }
+
+// Excerpt is Quote for text of any length.
+func Excerpt(value any) string { return fmt.Sprintf("%.40q", value) }
+
 // Join puts a separator, which may be a phrase, between items.
 func Join[Item any](items []Item, separator any) Phrase {
 	return func(l Language) string {

@@ -2,7 +2,6 @@ package records
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/records/database"
 )
 
@@ -82,11 +82,11 @@ func (t *tx) seasonForImport(name string) period {
 func checkSeasonName(name string) error {
 	switch {
 	case name == "" || name != strings.TrimSpace(name) || strings.Trim(name, ".") == "":
-		return errors.New(`a season needs a name with no space at either end, such as 2026 or "Spring 2026"`)
+		return i18n.Error("season_needs_name")
 	case utf8.RuneCountInString(name) > maxSeasonName:
-		return fmt.Errorf("a season's name can have at most %d characters", maxSeasonName)
+		return i18n.Error("season_name_long", maxSeasonName)
 	case !utf8.ValidString(name) || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsGraphic(r) }):
-		return fmt.Errorf("the name %q has a character that cannot be shown", name)
+		return i18n.Error("season_name_odd", i18n.Quote(name))
 	}
 	return nil
 }
@@ -98,7 +98,7 @@ func (s *Store) EndSeason(ctx context.Context, name string, now time.Time) (ende
 	}
 	err = s.write(ctx, func(t *tx) {
 		if b, taken := t.findSeason(name); taken {
-			t.Fail(fmt.Errorf("there is already a season %q: choose another name", b.Name))
+			t.Fail(i18n.Error("season_exists", i18n.Quote(b.Name)))
 		}
 		ended = t.describeSeason(t.endSeason(name, now.UnixMilli()))
 		t.logAction(Action{Kind: SeasonEnded, Subject: name, Detail: strconv.FormatInt(ended.To.UnixMilli(), 10)})
@@ -132,7 +132,7 @@ func (s *Store) UndoSeasonEnd(ctx context.Context, name string) (reopened Season
 			t.Fail(fmt.Errorf("a season that has ended: %w", ErrNotFound))
 		}
 		if name != "" && !strings.EqualFold(name, old.Name) {
-			t.Fail(fmt.Errorf("only the season that ended last, %q, can be opened again", old.Name))
+			t.Fail(i18n.Error("season_not_last", i18n.Quote(old.Name)))
 		}
 		reopened = t.describeSeason(old)
 	}, func(t *tx) {

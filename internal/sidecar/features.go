@@ -3,6 +3,7 @@ package sidecar
 import (
 	"tasidecar/internal/course"
 	"tasidecar/internal/feature"
+	"tasidecar/internal/feature/admin"
 	"tasidecar/internal/feature/changes"
 	"tasidecar/internal/feature/cues"
 	"tasidecar/internal/feature/discord"
@@ -32,6 +33,7 @@ func (s *Service) features() []session.Feature {
 	parts := feature.Parts{
 		Store: s.store, Recorder: s.recorder, Console: s.console, Settings: s.settings.Load, Online: s.roster.Online,
 		Library: s.library, ApplyCourses: s.refreshCourses, Scan: s.scan, Reload: s.Reload, Questions: s.questions, SidecarID: s.id,
+		MarkedFiles: MarkedFiles, SuspendScores: s.mirror.Suspend,
 	}
 	return []session.Feature{
 		{Saved: func(records.Finish, records.Placing) { s.mirror.Nudge() }},
@@ -45,6 +47,7 @@ func (s *Service) features() []session.Feature {
 		editor.New(parts),
 		changes.New(parts),
 		moderation.New(parts),
+		admin.New(parts),
 		cues.New(parts),
 		ghosts.New(parts),
 		holograms.New(parts),

@@ -102,6 +102,9 @@ func OpenWith(ctx context.Context, load func() (*config.Config, error)) (*Servic
 }
 
 func (s *Service) open(ctx context.Context, cfg *config.Config) error {
+	if err := restoreIfAsked(ctx, cfg); err != nil {
+		return err
+	}
 	unlock, err := database.Lock(cfg.DataDir)
 	if err != nil {
 		return err

@@ -228,7 +228,7 @@ func TestCoursesThatAShellAddsAreTakenUpAndListed(t *testing.T) {
 	shell := w.Library()
 	for i := range 20 {
 		zone := func(x int) timing.Zone { return timing.Zone{{From: [3]int{x, 64, 9 * i}, To: [3]int{x, 64, 9 * i}}} }
-		edit, err := shell.PlanAdd(course.Marks{Name: fmt.Sprintf("c%02d", i), Start: zone(0), Finish: zone(9)})
+		edit, err := shell.PlanAdd(fmt.Sprintf("c%02d", i), course.Marks{Start: zone(0), Finish: zone(9)})
 		playtest.Must(t, err)
 		playtest.Must(t, shell.Apply(w.Ctx, edit))
 	}

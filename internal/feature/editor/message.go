@@ -70,7 +70,7 @@ func tellError(s *session.Session, err error) bool {
 	case isWorded:
 		s.Send(refusal.render(s))
 	default:
-		lines := strings.Split(err.Error(), "\n")
+		lines := strings.Split(s.Language().Word(err), "\n")
 		for _, line := range lines[:min(len(lines), session.ListLength)] {
 			s.Tell("admin_problem", i18n.Args{"problem": text.Literal(line)})
 		}

@@ -113,6 +113,9 @@ func (r *request) warnOfRanking(p *proposal) error {
 	if err == nil && isReady(after) {
 		p.atStake, err = r.Store.QuestionOn(r.ctx, records.CourseOf(after))
 	}
+	if err == nil && p.atStake == nil && isReady(after) && ranking.Revision == "" && ranking.Players > 0 {
+		p.done = append(p.done, message{"draft_times", i18n.Args{"count": text.Number(ranking.Players)}})
+	}
 	if p.atStake != nil {
 		ranking.Players = p.atStake.Players
 	} else if err != nil || isReady(after) || ranking.Players == 0 {

@@ -11,7 +11,7 @@ import (
 	"tasidecar/timing"
 )
 
-const defaultWord = "default"
+const defaultWord, hereWord = "default", "here"
 
 // valueWords also splits at the signs that the config would have, so that a
 // value may be typed as it is written there.
@@ -39,6 +39,11 @@ func parseSet(r *request, c *course.Course, words []string) (action, error) {
 		ch.apply = func(m *course.Marks) { delete(m.Rules, key) }
 	case rule.IsCommands():
 		return nil, message{key: "rewards_in_config"}
+	case key == course.LobbyKey && slices.Equal(words, []string{hereWord}):
+		if !r.placed {
+			return nil, message{key: "place_unknown"}
+		}
+		value = &course.Lobby{Spawn: r.spot, World: r.world}
 	case rule.IsZone && slices.Equal(words, []string{course.None}):
 		value = timing.Zone{}
 	case rule.IsZone:

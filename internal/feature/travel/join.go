@@ -3,6 +3,7 @@ package travel
 import (
 	"time"
 
+	"tasidecar/internal/course"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/session"
@@ -32,19 +33,61 @@ func (t *travel) join(s *session.Session, at time.Time, words []string) {
 		s.Tell("join_no_spawn", args)
 		return
 	}
-	next := trip{course: c, to: *c.Spawn, ifDown: "teleport_down"}
+	t.goTo(s, at, c, *c.Spawn, func() { s.Tell("joined", args) })
+}
+
+// goTo sends a player to a place on a course, from anywhere.
+func (t *travel) goTo(s *session.Session, at time.Time, c *course.Course, to course.Spawn, arrived func()) {
+	next := trip{course: c, to: to, ifDown: "teleport_down"}
 	world, _, _ := s.Timer().Position()
 	if !s.Settings().Catalog.IsIn(c, world) {
 		next.world, world = c.World, c.World
 	}
 	next.done = func() {
 		own := session.State[traveller](s)
-		own.lastRan = placeOnCourse{c.ID, world, position(*c.Spawn)}
+		own.lastRan = placeOnCourse{c.ID, world, position(to)}
 		if own.practice != nil {
 			endPractice(s, time.Now(), "practice_over")
 		}
-		s.Tell("joined", args)
+		arrived()
 	}
 	s.Observe(at, timing.Input{Kind: timing.GiveUp, Course: c.ID})
 	t.send(s, next)
+}
+
+// leave reaches the lobby only from a course, or it would be a free teleport.
+func (t *travel) leave(s *session.Session, at time.Time, _ []string) {
+	own, c := session.State[traveller](s), currentCourse(s, at)
+	if own.practice != nil {
+		c = own.practice.course
+	}
+	if c == nil {
+		s.Tell("leave_elsewhere", nil)
+		return
+	}
+	s.Observe(at, timing.Input{Kind: timing.GiveUp})
+	left := func() {
+		if own.lastRan = (placeOnCourse{}); own.practice != nil {
+			endPractice(s, time.Now(), "practice_over")
+		}
+		s.Tell("left_course", i18n.Args{"course": text.Parse(c.Name)})
+	}
+	switch {
+	case c.Lobby != nil:
+		t.send(s, trip{course: c, to: c.Lobby.Spawn, world: worldToReach(s, c.Lobby), toLobby: true, ifDown: "teleport_down", done: left})
+	case own.practice != nil:
+		t.leavePractice(s, at, own.practice)
+	default:
+		left()
+	}
+}
+
+// worldToReach is empty if the player is in the lobby's world.
+func worldToReach(s *session.Session, lobby *course.Lobby) string {
+	catalog := s.Settings().Catalog
+	world := catalog.ScriptWorld(lobby.World)
+	if here, _, _ := s.Timer().Position(); lobby.World == "" || here == world {
+		return ""
+	}
+	return world
 }

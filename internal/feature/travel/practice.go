@@ -172,7 +172,7 @@ func (t *travel) followPractice(s *session.Session, at time.Time, in timing.Inpu
 	case p.leaving && p.isWhereItBegan(pos):
 		own.lastRan = placeOnCourse{p.course.ID, world, pos}
 		endPractice(s, at, "practice_over")
-	case !p.course.IsFall(pos, pos):
+	case !s.Timer().HasFallen(&p.course.Course):
 		// Below a thin fall zone the player is still falling.
 		p.fallen = p.fallen && in.Kind != timing.TeleportAnswered && !in.Ground
 	case !p.fallen && !p.leaving:

@@ -1,4 +1,4 @@
-// Package travel has all that moves a runner: /ta back, restart, join, practice
+// Package travel has all that moves a runner: /ta back, restart, join, leave, practice
 // and set, and the return after a fall. The server's console does the moving,
 // and the timer hears of each teleport first, so that it costs no run.
 package travel
@@ -28,8 +28,10 @@ type traveller struct {
 	lastRan  placeOnCourse
 	fellAt   time.Time
 	practice *practice // nil while being timed
-	entity   int32
-	cushion  *cushion // nil until they have arrived
+	// lastDraft is the id of the one that /ta course next went to.
+	lastDraft string
+	entity    int32
+	cushion   *cushion // nil until they have arrived
 
 	// One teleport is with the console at a time. Of those asked for meanwhile, the latest is next.
 	sending bool
@@ -46,8 +48,11 @@ func New(parts feature.Parts) session.Feature {
 			{Name: "back", Help: "help_back", Run: t.back},
 			{Name: "restart", Help: "help_restart", Run: t.restart},
 			{Name: "join", Help: "help_join", MaxWords: session.AnyWords, Complete: offerJoinable, Run: t.join},
+			{Name: "leave", Help: "help_leave", Run: t.leave},
 			{Name: "practice", Help: "help_practice", MaxWords: 1, Complete: session.Offer("on", "off"), Run: t.switchPractice},
 			{Name: "set", Help: "help_set", Run: setPlace},
+			{Name: "course tp", Help: "help_course_tp", Admin: true, MaxWords: session.AnyWords, Complete: session.OfferCourses, Run: t.visit},
+			{Name: "course next", Help: "help_course_next", Admin: true, Run: t.visitNextDraft},
 		},
 		Arrived: func(s *session.Session, at time.Time) {
 			t.resumeCushion(s, at)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"math"
+	"strings"
 	"time"
 
 	"tasidecar/internal/course"
@@ -29,6 +30,7 @@ type trip struct {
 	place     func() course.Spawn
 	// afterFall marks the return that nobody asked for, and intoAir a target that may have no ground under it.
 	afterFall, intoAir bool
+	toLobby            bool
 	// ifDown is what to say if the console cannot be reached.
 	ifDown i18n.Key
 	// done, if set, runs under the player's lock once the server has agreed.
@@ -114,10 +116,12 @@ func (t *trip) report(s *session.Session, err error) {
 		return
 	}
 	slog.Warn("cannot teleport a player", "player", s.Conn.Name, "course", t.course.ID, "error", err)
-	args := i18n.Args{"course": text.Parse(t.course.Name), "command": command(s, "back")}
+	args := i18n.Args{"course": text.Parse(t.course.Name), "command": command(s, "back"), "world": text.Literal(strings.TrimPrefix(t.world, "minecraft:"))}
 	switch {
 	case !console.SafeName(s.Conn.Name):
 		s.Tell("teleport_bad_name", nil)
+	case errors.Is(err, console.ErrOtherWorld) && t.toLobby:
+		s.Tell("lobby_other_world", nil)
 	case errors.Is(err, console.ErrOtherWorld):
 		s.Tell("join_other_world", args)
 	case errors.Is(err, console.ErrRefused):

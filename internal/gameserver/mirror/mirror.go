@@ -44,7 +44,7 @@ type Status struct {
 	Backlog   int   // at most this many players' scores are still to be written; 0 when all is
 }
 
-// Mirror's methods are safe for many goroutines and, but for Run, never block.
+// Mirror's methods are safe for many goroutines and, but for Run and Suspend, never block.
 type Mirror struct {
 	options Options
 	store   *records.Store
@@ -52,6 +52,10 @@ type Mirror struct {
 	scores  *scoreboard.Client
 	log     *slog.Logger
 	nudged  chan struct{}
+
+	// stepping is held for a whole step, and guards suspended.
+	stepping  sync.Mutex
+	suspended bool
 
 	// mu guards the two below. It is never held across I/O.
 	mu     sync.Mutex
@@ -96,6 +100,17 @@ func (m *Mirror) Nudge() {
 	case m.nudged <- struct{}{}:
 	default:
 	}
+}
+
+// Suspend waits for the present round, and lets no other begin until resume is called. Rewards wait meanwhile.
+func (m *Mirror) Suspend() (resume func()) {
+	set := func(suspended bool) {
+		m.stepping.Lock()
+		defer m.stepping.Unlock()
+		m.suspended = suspended
+	}
+	set(true)
+	return func() { set(false) }
 }
 
 // Status returns how the latest round went.
@@ -146,6 +161,11 @@ func (m *Mirror) step(ctx context.Context) (busy bool, err error) {
 	select {
 	case <-m.nudged:
 	default:
+	}
+	m.stepping.Lock()
+	defer m.stepping.Unlock()
+	if m.suspended {
+		return false, nil
 	}
 	m.mu.Lock()
 	terms := m.terms

@@ -1,17 +1,17 @@
 package input
 
 import (
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"tasidecar/internal/i18n"
 )
 
 // ErrDateOrder is wrapped by the error for a date such as 01/02/2026.
-var ErrDateOrder = errors.New("its day and month could be in more than one order")
+var ErrDateOrder = i18n.Error("date_order")
 
 // Dates says how to read what a date leaves open.
 type Dates struct {
@@ -26,8 +26,10 @@ var (
 	dayParts    = regexp.MustCompile(`^(\w+)[-/., ]+(\w+)[-/., ]+(\w+)$`)
 	compactDay  = regexp.MustCompile(`^(20\d\d)(\d\d)(\d\d)$`)
 	dayNumber   = regexp.MustCompile(`^\d{5}([.,]\d+)?$`)
-	unixTime    = regexp.MustCompile(`^\d{10}(\d{3})?$`)
-	dateMarks   = strings.NewReplacer("年", "-", "月", "-", "日", " ", "時", ":", "分", ":", "秒", "", "UTC", "Z", "GMT", "Z")
+	unixTime    = regexp.MustCompile(`^\d{10}((\d{3}){1,3}|\d{3}\.\d+|\.\d+)?$`)
+	// Java writes the name of a zone after its offset.
+	zoneName  = regexp.MustCompile(`(Z|[-+]\d\d:\d\d)\[[\w/+-]+\]$`)
+	dateMarks = strings.NewReplacer("年", "-", "月", "-", "日", " ", "時", ":", "分", ":", "秒", "", "UTC", "Z", "GMT", "Z")
 )
 
 // Parse reads a date with or without a time of day, and says which it was.
@@ -38,22 +40,23 @@ func (d Dates) Parse(cell string) (at time.Time, hasClock bool, err error) {
 			return at, true, nil
 		}
 	}
+	cell = zoneName.ReplaceAllString(cell, "$1")
 	text := strings.TrimRight(dateMarks.Replace(strings.ToUpper(strings.TrimSpace(Fold(cell)))), " :")
 	if unixTime.MatchString(text) {
-		ms, err := strconv.ParseInt((text + "000")[:13], 10, 64)
+		ms, err := strconv.ParseInt((strings.Replace(text, ".", "", 1) + "000")[:13], 10, 64)
 		return time.UnixMilli(ms), true, err
 	}
 	if dayNumber.MatchString(text) {
-		return at, false, fmt.Errorf("%.40q looks like a spreadsheet's number for a day; format the column as a date, and save again", cell)
+		return at, false, i18n.Error("date_day_number", i18n.Excerpt(cell))
 	}
-	bad := fmt.Errorf("%.40q is not a date; write it like 2026-03-14 or 2026-03-14 18:30", cell)
+	bad := i18n.Error("not_a_date", i18n.Excerpt(cell))
 	match := dayAndClock.FindStringSubmatch(text)
 	if match == nil {
 		return at, false, bad
 	}
 	days := d.readings(compactDay.ReplaceAllString(match[1], "$1-$2-$3"))
 	if len(days) > 1 {
-		return at, false, fmt.Errorf("the date %.40q is unclear: %w", cell, ErrDateOrder)
+		return at, false, i18n.Error("date_unclear", i18n.Excerpt(cell), ErrDateOrder)
 	}
 	clock := strings.ReplaceAll(match[2], " ", "")
 	extraDays := 0

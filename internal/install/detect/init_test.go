@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"fmt"
 	"maps"
 	"net"
 	"path/filepath"
@@ -126,7 +127,9 @@ func TestInitSuitsEachKindOfServer(t *testing.T) {
 
 			follow(t, printed)
 			again, printed := runInit(t, dir, path, true)
-			if !reflect.DeepEqual(again, cfg) || !strings.Contains(printed, "need no change") {
+			sameWarnings := fmt.Sprint(again.Warnings) == fmt.Sprint(cfg.Warnings)
+			again.Warnings, cfg.Warnings = nil, nil // phrases cannot be compared
+			if !reflect.DeepEqual(again, cfg) || !sameWarnings || !strings.Contains(printed, "need no change") {
 				t.Errorf("after following the advice, init gave %+v and said:\n%s", again, printed)
 			}
 		})

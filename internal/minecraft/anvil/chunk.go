@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	sectionBlocks = 16 * 16 * 16
+	chunkSide     = 16
+	sectionBlocks = chunkSide * chunkSide * chunkSide
 	// firstPaddedVersion is the DataVersion (1.16) from which no palette index spans two longs.
 	firstPaddedVersion = 2527
 )
@@ -19,9 +20,6 @@ const (
 var (
 	errFormat = errors.New("it is in a format that this release does not know")
 	errBlocks = errors.New("its blocks do not match their palette")
-
-	// numberedBlocks names the block ids that matter, up to 1.12.
-	numberedBlocks = map[int]string{25: "note_block", 84: "jukebox", 137: "command_block", 210: "command_block", 211: "command_block"}
 )
 
 // CommandBlock is one of any kind.
@@ -32,25 +30,31 @@ type CommandBlock struct {
 	Above string
 }
 
-// commandBlocks finds those in the NBT of the chunk at x, z.
-func commandBlocks(data []byte, x, z int) ([]CommandBlock, error) {
-	root, err := nbt.Parse(data)
-	if err != nil {
-		return nil, err
+// parseChunk reads the NBT of the chunk at x, z. Level is the part of it that has the blocks.
+func parseChunk(data []byte, x, z int) (root, level nbt.Tag, err error) {
+	if root, err = nbt.Parse(data); err != nil {
+		return root, level, err
 	}
-	level := root.Get("Level")
-	if !level.Exists() {
+	if level = root.Get("Level"); !level.Exists() {
 		if level = root; !root.Get("sections").Exists() {
-			return nil, errFormat
+			return root, level, errFormat
 		}
 	}
 	// A read that races with a save can land on sectors that another chunk now has.
 	atX, hasX := level.Get("xPos").Integer()
 	atZ, hasZ := level.Get("zPos").Integer()
 	if hasX && hasZ && (atX != x || atZ != z) {
-		return nil, fmt.Errorf("its place holds chunk %d, %d", atX, atZ)
+		err = fmt.Errorf("its place holds chunk %d, %d", atX, atZ)
 	}
+	return root, level, err
+}
 
+// commandBlocks finds those in the NBT of the chunk at x, z.
+func commandBlocks(data []byte, x, z int) ([]CommandBlock, error) {
+	root, level, err := parseChunk(data, x, z)
+	if err != nil {
+		return nil, err
+	}
 	var found []CommandBlock
 	var blocks *column // read only if there is a command block
 	for entity := range level.Get("block_entities", "TileEntities").Items() {
@@ -129,7 +133,7 @@ func readColumn(root, level nbt.Tag) (*column, error) {
 	return c, nil
 }
 
-// at names a block. It gives "" for air and for ids that do not matter.
+// at names a block. It may give "" for air, and does for ids that are not in numberedBlocks.
 func (c *column) at(x, y, z int) (string, error) {
 	s, i := c.sections[y>>4], (y&15)<<8|(z&15)<<4|x&15
 	switch {

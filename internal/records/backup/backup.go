@@ -4,11 +4,11 @@ package backup
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/database"
 )
@@ -20,12 +20,12 @@ const createFiles = `CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, da
 // the data directory has go into a table of the same file.
 func Write(ctx context.Context, store *records.Store, dataDir string, files []string, path string) (runs int, err error) {
 	if _, err := os.Lstat(path); err == nil {
-		return 0, fmt.Errorf("%s already exists: choose another name, or remove it first", path)
+		return 0, i18n.Error("backup_exists", path)
 	}
 	// The file gets its name only when it is whole.
 	scratch, err := os.MkdirTemp(filepath.Dir(path), database.DraftPrefix)
 	if err != nil {
-		return 0, fmt.Errorf("cannot write in the folder %s: %w", filepath.Dir(path), errors.Unwrap(err))
+		return 0, i18n.Error("backup_cannot_write", filepath.Dir(path), errors.Unwrap(err))
 	}
 	defer os.RemoveAll(scratch)
 	draft, err := copyOf(ctx, store.DB(), scratch)
@@ -84,7 +84,7 @@ func withCopy(ctx context.Context, dataDir, path string, work func(*records.Stor
 	}
 	defer original.Close()
 	if _, err := original.SQL().ExecContext(ctx, `SELECT last_change FROM counters`); err != nil {
-		return fmt.Errorf("%s is not a %s or a backup of one: %w", path, database.RecordsFile, err)
+		return i18n.Error("not_a_backup", path, database.RecordsFile, err)
 	}
 	scratch, err := os.MkdirTemp(dataDir, "copy-")
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/database"
 	"tasidecar/internal/records/local"
@@ -65,7 +66,7 @@ func Restore(ctx context.Context, options records.Options, files []string, path 
 		done.Replaced = aside
 	}
 	if done.Recovered, err = recoverSince(ctx, options); err != nil {
-		return done, fmt.Errorf("the backup is restored, but not what has happened since: %w", err)
+		return done, i18n.Error("restore_partly", err)
 	}
 	return done, nil
 }
@@ -104,7 +105,7 @@ func replaceRecords(ctx context.Context, options records.Options, source *record
 	if runs, err := store.CountRuns(ctx); err != nil {
 		return err
 	} else if runs > 0 {
-		return errors.New(`the PostgreSQL database already has runs: set [database] url to an empty one, or add the backup's runs to it with "tasidecar migrate --from FILE"`)
+		return i18n.Error("restore_postgres_full")
 	}
 	_, err = store.Merge(ctx, source)
 	return err

@@ -3,13 +3,14 @@ package database
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"tasidecar/internal/i18n"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 )
 
 // ErrNoRoom is wrapped by CheckRoom's refusal.
-var ErrNoRoom = errors.New("the disk has too little room for a backup")
+var ErrNoRoom = i18n.Error("backup_no_room")
 
 // Snapshot copies the records to a new SQLite file, in the format that they have. Writers are not held up.
 func (d *DB) Snapshot(ctx context.Context, path string) error {
@@ -105,7 +106,7 @@ func (d *DB) CheckRoom(ctx context.Context, folder string) error {
 	}
 	free, err := freeSpace(folder)
 	if needed := 2*size + reserve; err == nil && free < needed {
-		return fmt.Errorf("%w: %s has %d MiB free, and needs %d", ErrNoRoom, folder, free>>20, needed>>20)
+		return i18n.Error("backup_room", ErrNoRoom, folder, free>>20, needed>>20)
 	}
 	return err
 }

@@ -50,7 +50,7 @@ func pad(top string, x, y, z int, text string) []Block {
 	return []Block{{At: [3]int{x, y, z}, Name: top}, {At: [3]int{x, y - 1, z}, Name: "command_block", Command: text}}
 }
 
-var numbers = map[string]byte{"stone": 1, "note_block": 25, "jukebox": 84, "command_block": 137, "repeating_command_block": 210, "chain_command_block": 211}
+var numbers = map[string]byte{"red_mushroom_block": 100, "diamond_block": 57, "stone": 1, "note_block": 25, "jukebox": 84, "command_block": 137, "repeating_command_block": 210, "chain_command_block": 211}
 
 // Chunk builds the chunk at x, z.
 func Chunk(format Format, x, z int, blocks []Block) Compound {

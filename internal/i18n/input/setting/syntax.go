@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input"
 
 	"github.com/pelletier/go-toml/v2"
@@ -34,7 +35,7 @@ var (
 func (d *Document) Parse(text string) (root *Table, ok bool) {
 	for i, line := range strings.Split(text, "\n") {
 		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
-			d.problem(i+1, "this line is not UTF-8 text; save the file as UTF-8 (in Notepad: Save As, Encoding)")
+			d.problem(i+1, i18n.T("syntax_not_utf8"))
 			return nil, false
 		}
 	}
@@ -43,11 +44,11 @@ func (d *Document) Parse(text string) (root *Table, ok bool) {
 	}
 	index := indexLines([]byte(text))
 	if d.lines = index.lines; index.keyCount > maxKeys {
-		d.problem(1, "the file has over %d different keys; check that it is tasidecar's config", maxKeys)
+		d.problem(1, i18n.T("syntax_many_keys", maxKeys))
 		return nil, false
 	}
 	if index.tooDeep > 0 {
-		d.problem(index.tooDeep, "this is nested over %d deep; check that the file is tasidecar's config", maxDepth)
+		d.problem(index.tooDeep, i18n.T("syntax_deep", maxDepth))
 		return nil, false
 	}
 	var entries map[string]any
@@ -72,10 +73,10 @@ func (d *Document) checkSize(text string) bool {
 		}
 		switch {
 		case inSection > maxSectionSigns:
-			d.problem(start, "the section that starts here has too many values, over some 18,000 boxes; use fewer checkpoints and boxes, or split the course")
+			d.problem(start, i18n.T("syntax_large_section"))
 			return false
 		case total > maxSigns:
-			d.problem(row, "by this line the file has too many values, over some 90,000 boxes; remove courses, or use fewer checkpoints and boxes")
+			d.problem(row, i18n.T("syntax_large_file"))
 			return false
 		}
 	}
@@ -109,40 +110,40 @@ func (d *Document) reportSyntax(lines []string, lastWhole int, cause error) {
 	repeated := strings.Contains(cause.Error(), "already")
 	switch {
 	case opened < row && strings.Contains(line, `\`):
-		d.problem(opened, "the value that starts here cannot be read at line %d; %s", row, backslashHint)
+		d.problem(opened, i18n.T("syntax_value_with_hint", row, backslashHint))
 	case opened < row:
-		d.problem(opened, "the value that starts here cannot be read at line %d; look for a missing comma, quote or closing bracket", row)
+		d.problem(opened, i18n.T("syntax_open_value", row))
 	case parts != nil && repeated:
-		d.problem(row, "%s is set twice in this section; remove one, or put back a missing [section] or [[course]] line above", parts[1])
+		d.problem(row, i18n.T("syntax_key_twice", parts[1]))
 	case parts != nil:
-		d.problem(row, "%s", valueHint(parts[2]))
+		d.problem(row, valueHint(parts[2]))
 	case header.MatchString(line) && repeated:
-		d.problem(row, "this section is already in the file; merge the two (each course starts with [[course]], in double brackets)")
+		d.problem(row, i18n.T("syntax_section_twice"))
 	case header.MatchString(line):
-		d.problem(row, "this heading cannot be read; write it alone on its line, like [backend] or [[course]]")
+		d.problem(row, i18n.T("syntax_heading"))
 	case yamlStyle.MatchString(line):
-		d.problem(row, `this file is TOML; write key = "value", with = in place of the colon`)
+		d.problem(row, i18n.T("syntax_yaml"))
 	default:
-		d.problem(row, `this line is not a setting; write key = "value", or start it with # to make it a comment`)
+		d.problem(row, i18n.T("syntax_no_setting"))
 	}
 }
 
-const backslashHint = `between "double quotes" a backslash starts an escape; write such text between single quotes, like 'C:\server\world'`
+var backslashHint = i18n.T("syntax_backslash")
 
 // valueHint guesses at what went wrong. Neither the parser's own message nor
 // any of the line is quoted, because it may be part of a secret.
-func valueHint(text string) string {
+func valueHint(text string) i18n.Phrase {
 	switch {
 	case text == "" || text[0] == '#':
-		return "the value is missing; write it after the ="
+		return i18n.T("syntax_no_value")
 	case strings.ContainsAny(text, "“”‘’＂＇「」"):
-		return `these quotes are not the plain kind; type " with the keyboard in half-width mode`
+		return i18n.T("syntax_quotes")
 	case strings.Contains(text, `\`):
 		return backslashHint
 	case bareWord.MatchString(text):
-		return `the value cannot be read; text needs "quotes", a number is digits alone, and true and false are in lower case`
+		return i18n.T("syntax_bare_word")
 	}
-	return `the value cannot be read; look for a missing comma, quote or bracket, text with no "quotes", or a note with no # before it`
+	return i18n.T("syntax_value")
 }
 
 func isBlank(line string) bool {

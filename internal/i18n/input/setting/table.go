@@ -1,10 +1,10 @@
 package setting
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
+
+	"tasidecar/internal/i18n"
 )
 
 // maxEntries is the most of one [[list]].
@@ -22,7 +22,7 @@ type Table struct {
 
 // Table reads v as a table. One that is absent or wrong reads as empty.
 func (v Value) Table() (*Table, bool) {
-	entries, ok := As[map[string]any](v, fmt.Sprintf("it as a section, under a line [%s]", v.Name))
+	entries, ok := As[map[string]any](v, i18n.T("want_section", v.Name))
 	t := &Table{Value: v, Entries: entries}
 	v.doc.tables = append(v.doc.tables, t)
 	return t, ok
@@ -51,11 +51,11 @@ func (t *Table) List(key string, read func(*Table)) []*Table {
 
 	list := t.Get(key)
 	if _, isList := list.Raw.([]any); list.IsSet() && !isList {
-		list.Problem("start each %s with a line [[%[1]s]], in double brackets", key)
+		list.Problem("list_needs_brackets", key)
 		return nil
 	}
 	if n := list.Len(); n > maxEntries {
-		list.Problem("there are %d; keep to %d", n, maxEntries)
+		list.Problem("too_many_entries", n, maxEntries)
 		return nil
 	}
 	var entries []*Table
@@ -69,15 +69,15 @@ func (t *Table) List(key string, read func(*Table)) []*Table {
 }
 
 // Require reports key if the table does not have it.
-func (t *Table) Require(key, format string, args ...any) {
+func (t *Table) Require(key string, advice i18n.Phrase) {
 	if !t.Get(key).IsSet() {
-		t.Missing(key, format, args...)
+		t.Missing(key, advice)
 	}
 }
 
 // Missing reports a key that must be there, unless the file has it misspelt,
 // which is reported anyway.
-func (t *Table) Missing(key, format string, args ...any) {
+func (t *Table) Missing(key string, advice i18n.Phrase) {
 	if t.IsSet() && t.Entries == nil {
 		return // the table itself is wrong
 	}
@@ -86,7 +86,7 @@ func (t *Table) Missing(key, format string, args ...any) {
 			return
 		}
 	}
-	t.doc.problem(t.Line, "%s is missing; %s", t.Get(key).Name, fmt.Sprintf(format, args...))
+	t.doc.problem(t.Line, i18n.T("key_missing", t.Get(key).Name, advice))
 }
 
 // Read gives read a table that comes from elsewhere than a file, and returns its first problem.
@@ -95,7 +95,7 @@ func Read(name string, entries map[string]any, read func(*Table)) error {
 	t, _ := Value{doc: doc, Name: name, Raw: entries}.Table()
 	read(t)
 	if doc.ReportUnknownKeys(); len(doc.Problems) > 0 {
-		return errors.New(doc.Problems[0].Message)
+		return doc.Problems[0].Message.Err()
 	}
 	return nil
 }

@@ -1,18 +1,19 @@
 package setting
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"tasidecar/internal/i18n"
 
 	"github.com/hbollon/go-edlib"
 )
 
 // ReportUnknownKeys reports each key that nothing asked for.
 func (d *Document) ReportUnknownKeys() {
-	homes := map[string][]string{} // the places where each key may stand
+	homes := map[string][]place{} // the places where each key may stand
 	for _, t := range d.tables {
 		for _, key := range t.known {
 			if !strings.Contains(t.Name, ".") && !slices.Contains(homes[key], t.place()) {
@@ -23,7 +24,7 @@ func (d *Document) ReportUnknownKeys() {
 	for _, t := range d.tables {
 		for _, key := range slices.Sorted(maps.Keys(t.Entries)) {
 			if !slices.Contains(t.known, key) {
-				d.problem(t.child("", key, nil).Line, "unknown key %q %s; %s", key, t.place(), t.hintFor(key, homes[key]))
+				d.problem(t.child("", key, nil).Line, i18n.T("key_unknown", i18n.Quote(key), t.place(), t.hintFor(key, homes[key])))
 			}
 		}
 	}
@@ -33,36 +34,47 @@ func (d *Document) ReportUnknownKeys() {
 func (d *Document) KnownKeys() map[string][]string {
 	keys := map[string][]string{}
 	for _, t := range d.tables {
-		keys[t.place()] = append(keys[t.place()], t.known...)
+		where := t.place().In(i18n.English)
+		keys[where] = append(keys[where], t.known...)
 	}
 	return keys
 }
 
-func (t *Table) hintFor(key string, homes []string) string {
+func (t *Table) hintFor(key string, homes []place) i18n.Phrase {
 	guess := Closest(key, t.known)
 	switch {
 	case len(homes) > 0 && guess != "":
-		return fmt.Sprintf("did you mean %q? If not, it belongs %s", guess, OrList(homes))
+		return i18n.T("key_guess_or_home", i18n.Quote(guess), i18n.OrList(homes))
 	case len(homes) > 0:
-		return "it belongs " + OrList(homes)
+		return i18n.T("key_home", i18n.OrList(homes))
 	case guess != "":
-		return fmt.Sprintf("did you mean %q?", guess)
+		return i18n.T("key_guess", i18n.Quote(guess))
 	case strings.HasPrefix(t.Name, "messages."):
-		return "docs/reference/messages.md lists the messages"
+		return i18n.T("key_of_messages")
 	}
-	return "remove it, or use " + OrList(t.known)
+	return i18n.T("key_choices", i18n.OrList(t.known))
 }
 
-func (t *Table) place() string {
+// place is a table's heading, or empty for the top of the file.
+type place string
+
+func (p place) In(l i18n.Language) string {
+	if p == "" {
+		return i18n.T("place_top").In(l)
+	}
+	return i18n.T("place_in", string(p)).In(l)
+}
+
+func (t *Table) place() place {
 	switch {
 	case t.Name == "":
-		return "at the top, above the first section"
+		return ""
 	case t.isEntry:
-		return "in [[" + t.Name + "]]"
+		return place("[[" + t.Name + "]]")
 	case strings.Contains(t.Name, ".") && !strings.HasPrefix(t.Name, "messages."):
-		return "in " + t.Name
+		return place(t.Name)
 	}
-	return "in [" + t.Name + "]"
+	return place("[" + t.Name + "]")
 }
 
 // Closest gives the candidate that word is most likely a slip for, or "".

@@ -4,7 +4,6 @@ package setting
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"path/filepath"
 	"regexp"
@@ -12,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"tasidecar/internal/i18n"
 )
 
 // Document is one file being read, and all that is wrong with it so far.
@@ -25,9 +26,9 @@ type Document struct {
 	Problems, Warnings []Problem
 }
 
-func (d *Document) problem(line int, format string, args ...any) {
+func (d *Document) problem(line int, message i18n.Phrase) {
 	if len(d.Problems) < maxProblems {
-		d.Problems = append(d.Problems, Problem{d.File, line, fmt.Sprintf(format, args...)})
+		d.Problems = append(d.Problems, Problem{d.File, line, message})
 	}
 }
 
@@ -46,13 +47,13 @@ type Value struct {
 func (v Value) IsSet() bool { return v.Raw != nil }
 
 // Problem reports what is wrong, after the setting's name.
-func (v Value) Problem(format string, args ...any) {
-	v.doc.problem(v.Line, "%s: %s", v.Name, fmt.Sprintf(format, args...))
+func (v Value) Problem(key i18n.ShellKey, values ...any) {
+	v.doc.problem(v.Line, i18n.T("error_at", v.Name, i18n.T(key, values...)))
 }
 
 // Warn is Problem for a setting that works, at a price.
-func (v Value) Warn(format string, args ...any) {
-	v.doc.Warnings = append(v.doc.Warnings, Problem{v.doc.File, v.Line, v.Name + ": " + fmt.Sprintf(format, args...)})
+func (v Value) Warn(key i18n.ShellKey, values ...any) {
+	v.doc.Warnings = append(v.doc.Warnings, Problem{v.doc.File, v.Line, i18n.T("error_at", v.Name, i18n.T(key, values...))})
 }
 
 func (v Value) child(name, key string, raw any) Value {
@@ -61,51 +62,51 @@ func (v Value) child(name, key string, raw any) Value {
 }
 
 // As reads v as a T. want describes a right value.
-func As[T any](v Value, want string) (T, bool) {
+func As[T any](v Value, want i18n.Phrase) (T, bool) {
 	typed, ok := v.Raw.(T)
 	if !ok && v.IsSet() {
-		v.Problem("is %s; write %s", kindOf(v.Raw), want)
+		v.Problem("wrong_kind", kindOf(v.Raw), want)
 	}
 	return typed, ok
 }
 
-func kindOf(raw any) string {
+func kindOf(raw any) i18n.Phrase {
 	switch raw.(type) {
 	case string:
-		return "text"
+		return i18n.T("kind_text")
 	case int64:
-		return "a number"
+		return i18n.T("kind_number")
 	case float64:
-		return "a number with a decimal point"
+		return i18n.T("kind_decimal")
 	case bool:
-		return "true or false"
+		return i18n.T("kind_boolean")
 	case []any:
-		return "a list"
+		return i18n.T("kind_list")
 	case map[string]any:
-		return "a table"
+		return i18n.T("kind_table")
 	}
-	return "a date or a time of day"
+	return i18n.T("kind_date")
 }
 
 // Text reads a string exactly as it stands.
 func (v Value) Text() (string, bool) {
-	return As[string](v, `it as text, between "quotes"`)
+	return As[string](v, i18n.T("want_text"))
 }
 
 // Word reads a string in which spaces at the ends mean nothing.
 func (v Value) Word(example string) (string, bool) {
-	text, ok := As[string](v, fmt.Sprintf("it between quotes, like %q", example))
+	text, ok := As[string](v, i18n.T("want_word", i18n.Quote(example)))
 	return strings.TrimSpace(text), ok
 }
 
 func (v Value) Boolean() (bool, bool) {
-	return As[bool](v, "true or false, with no quotes")
+	return As[bool](v, i18n.T("want_boolean"))
 }
 
 func (v Value) Integer(low, high int) (int, bool) {
-	n, ok := As[int64](v, "a whole number, with no quotes")
+	n, ok := As[int64](v, i18n.T("want_integer"))
 	if ok && (n < int64(low) || n > int64(high)) {
-		v.Problem("%d is out of range; write a number from %d to %d", n, low, high)
+		v.Problem("out_of_range", n, low, high)
 		return 0, false
 	}
 	return int(n), ok
@@ -125,20 +126,12 @@ func Choice[T ~string](v Value, choices ...T) T {
 	for i, c := range choices {
 		words[i], quoted[i] = string(c), strconv.Quote(string(c))
 	}
-	hint := "write " + OrList(quoted)
+	hint := i18n.T("write_choice", i18n.OrList(quoted))
 	if guess := Closest(text, words); guess != "" {
-		hint = fmt.Sprintf("did you mean %q? The choices are %s", guess, OrList(quoted))
+		hint = i18n.T("guess_choice", i18n.Quote(guess), i18n.OrList(quoted))
 	}
-	v.Problem("%q is not a choice; %s", text, hint)
+	v.Problem("not_a_choice", i18n.Quote(text), hint)
 	return ""
-}
-
-// OrList writes "a, b or c".
-func OrList(words []string) string {
-	if len(words) == 1 {
-		return words[0]
-	}
-	return strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
 }
 
 // Len is the number of Items, which it does not make.
@@ -171,13 +164,13 @@ func (v Value) Path() string {
 	switch {
 	case !ok:
 	case text == "":
-		v.Problem("is empty; write a path, or remove the line")
+		v.Problem("path_empty")
 	case strings.ContainsFunc(text, unicode.IsControl):
-		v.Problem("holds a control character: %s", backslashHint)
+		v.Problem("path_control", backslashHint)
 	case filepath.Separator != '\\' && (driveLetter.MatchString(text) || strings.Contains(text, `\`)):
-		v.Problem("is a Windows path, but this is not Windows; write it with / and no drive letter")
+		v.Problem("path_windows")
 	case strings.HasPrefix(text, "~/"):
-		v.Problem("starts with ~, which only a shell understands; write the full path")
+		v.Problem("path_tilde")
 	case filepath.IsAbs(text):
 		return filepath.Clean(text)
 	default:

@@ -4,25 +4,20 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/google/uuid"
-
 	"tasidecar/internal/course"
-	"tasidecar/timing"
+	"tasidecar/internal/i18n"
 )
 
-func openParkour(ctx context.Context, dir string) (*Source, error) {
-	s := &Source{Plugin: "Parkour", names: map[uuid.UUID]string{}}
-	settings, err := readTree(dir, "config.yml")
+func openParkour(ctx context.Context, dir, serverDir string) (*Source, error) {
+	s, serverDir := &Source{Plugin: "Parkour"}, cmp.Or(serverDir, filepath.Join(dir, "..", ".."))
+	plugin, err := readParkour(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -31,35 +26,35 @@ func openParkour(ctx context.Context, dir string) (*Source, error) {
 		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(courses)) {
-		s.Courses = append(s.Courses, parkourCourse(name, courses[name], settings))
+		s.Courses = append(s.Courses, plugin.course(name, courses[name]))
 	}
+	keepNamesApart(s.Courses)
+	if err := findFinishes(ctx, serverDir, s.Courses); err != nil {
+		return nil, err
+	}
+	settings := plugin.settings
 	if len(s.Courses) > 0 {
-		s.Notes = append(s.Notes, "Parkour notices a fall by how long it lasts, which does not carry over: give each course a fall_below with /ta course set")
-	}
-
-	// The server's cache, two folders up, has the newest names.
-	users, err := readTree(dir, "..", "..", "usercache.json")
-	if err != nil {
-		s.Notes = append(s.Notes, fmt.Sprintf("players' names may be missing until they join: %v", err))
-	}
-	for _, user := range users.items() {
-		if id, err := uuid.Parse(user.get("uuid").text()); err == nil {
-			s.names[id] = user.get("name").text()
+		s.Notes = append(s.Notes, i18n.T("parkour_teleports"), i18n.T("parkour_kits"))
+		if names := settings.untaken(isParkourDefault); len(names) > 0 {
+			s.Notes = append(s.Notes, i18n.T("parkour_settings", i18n.List(names)))
 		}
+	}
+	if s.names, err = PlayerNames(serverDir); err != nil {
+		s.Notes = append(s.Notes, i18n.T("names_missing", err))
 	}
 
 	if settings.get("MySQL", "Use").is() {
-		s.Notes = append(s.Notes, "this Parkour keeps its times in MySQL; save its time table as CSV, and import that with --map")
+		s.Notes = append(s.Notes, i18n.T("parkour_mysql"))
 	}
 	if !exists(dir, "sqlite-db", "parkour.db") {
-		s.Notes = append(s.Notes, "there is no sqlite-db/parkour.db, so no times")
+		s.Notes = append(s.Notes, i18n.T("parkour_no_times"))
 		return s, nil
 	}
 	if s.db, err = openReadOnly(filepath.Join(dir, "sqlite-db", "parkour.db")); err != nil {
 		return nil, err
 	}
 	if s.query, err = s.parkourQuery(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot read sqlite-db/parkour.db: %w", err), s.Close())
+		return nil, errors.Join(i18n.Error("parkour_db_unreadable", err), s.Close())
 	}
 	return s, nil
 }
@@ -79,7 +74,7 @@ func (s *Source) parkourQuery(ctx context.Context) (string, error) {
 		return `''`
 	}
 	if err == nil && !has["time"] {
-		err = errors.New("it has no table of times")
+		err = i18n.Error("parkour_no_table")
 	}
 	return `SELECT COALESCE(LOWER(c.name), ''), ` + text("playerId") + `, ` + text("playerName", "player") + `,
 		COALESCE(CAST(t.time AS INTEGER), 0), ` + text("achieved") + `, MAX(0, COALESCE(CAST(t.deaths AS INTEGER), 0)), FALSE
@@ -127,53 +122,18 @@ func parkourCourses(dir string) (map[string]parkourFiles, error) {
 	return courses, err
 }
 
-func parkourCourse(name string, files parkourFiles, settings tree) Course {
-	c := Course{Key: name, Marks: course.Marks{Name: name, Rules: course.Rules{"joinable": true}}}
-	c.World = cmp.Or(files.points.get("0", "Location", "world").text(), files.settings.get("World").text())
-	var points []course.Spawn
-	for i := 0; files.points.get(strconv.Itoa(i)).isSet(); i++ {
-		point := files.points.get(strconv.Itoa(i))
-		if location := point.get("Location"); location.isSet() {
-			point = location
+// keepNamesApart takes back a display name by which another course would be meant.
+func keepNamesApart(courses []Course) {
+	taken := map[string]bool{}
+	for _, c := range courses {
+		taken[course.NameKey(c.Handle)] = true
+	}
+	for i, c := range courses {
+		if key := course.NameKey(c.Name); key != course.NameKey(c.Handle) && taken[key] {
+			courses[i].lose("lost_name", i18n.Excerpt(c.Name))
+			courses[i].Name = c.Handle
+		} else {
+			taken[key] = true
 		}
-		points = append(points, course.Spawn{
-			X: point.get("x").number(), Y: point.get("y").number(), Z: point.get("z").number(),
-			Facing: true, Yaw: math.Remainder(point.get("yaw").number(), 360), Pitch: point.get("pitch").number(),
-		})
-	}
-	c.addParkourPoints(points, settings.get("OnCourse", "TreatLastCheckpointAsFinish").is())
-	c.addParkourRewards(files.settings, settings)
-	for _, key := range []string{"MaxDeaths", "MaxTime", "MinimumLevel", "ParkourMode", "Mode", "JoinItems", "LinkedCourse"} {
-		if value := files.settings.get(key); value.isSet() && !slices.Contains([]string{"0", "NONE"}, value.text()) {
-			c.lose("its setting %s", key)
-		}
-	}
-	return c
-}
-
-// addParkourPoints leaves out the finish unless that is the last point: otherwise it is a kind of block, anywhere in the world.
-func (c *Course) addParkourPoints(points []course.Spawn, lastIsFinish bool) {
-	if len(points) == 0 {
-		return
-	}
-	// A zone reaches a block beyond the plate, which Parkour lets a runner touch from its side.
-	around := func(at course.Spawn) timing.Zone { return timing.Zone{at.Around(1, course.Headroom)} }
-	c.Spawn, c.Start = &points[0], around(points[0])
-	if last := len(points) - 1; lastIsFinish && last > 0 {
-		c.Finish, points = around(points[last]), points[:last]
-	}
-	for i, point := range points[1:] {
-		c.addCheckpoint(i+1, course.Checkpoint{Zone: around(point), Spawn: &point})
-	}
-}
-
-func (c *Course) addCheckpoint(number int, checkpoint course.Checkpoint) {
-	switch {
-	case checkpoint.Zone.Overlaps(c.Start):
-		c.lose("checkpoint %d, which is at the start", number)
-	case len(c.Checkpoints) >= course.MaxCheckpoints:
-		c.lose("checkpoint %d, which is past the limit of %d", number, course.MaxCheckpoints)
-	default:
-		c.Checkpoints = append(c.Checkpoints, checkpoint)
 	}
 }

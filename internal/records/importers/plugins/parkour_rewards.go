@@ -2,11 +2,14 @@ package plugins
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/i18n"
 )
 
 var (
@@ -19,14 +22,13 @@ var (
 	materialName = regexp.MustCompile(`^[a-z_]+$`)
 )
 
-func (c *Course) addParkourRewards(own, settings tree) {
-	defaults := settings.get("CourseDefault")
-	setting := func(key string) tree { return own.get(key).or(defaults.get("Settings", key)) }
+func (c *Course) addParkourRewards(p parkour, own tree) {
+	settings, defaults := p.settings, p.settings.get("CourseDefault")
 	// A prize that had a waiting time would be farmed if it came with every finish.
 	prizeList := "on_finish"
-	if delayed := setting("RewardDelay").number() > 0; delayed || setting("RewardOnce").is() {
+	if delayed, once := p.setting(own, "RewardDelay").number() > 0, p.setting(own, "RewardOnce").is(); delayed || once {
 		if prizeList = "on_first"; delayed {
-			c.lose("the waiting time between prizes: the prize is for the first finish only")
+			c.lose("lost_delay")
 		}
 	}
 	lists := [][2]string{
@@ -34,46 +36,52 @@ func (c *Course) addParkourRewards(own, settings tree) {
 		{"PlayerCourseRecord", "on_best"}, {"GlobalCourseRecord", "on_record"},
 	}
 
-	if enabled := settings.get("OnFinish", "EnablePrizes").or(settings.get("OnFinish", "Prize", "Enabled")); !enabled.isSet() || enabled.is() {
+	if enabled := settings.get("OnFinish", "EnablePrizes").or(settings.get("OnFinish", "Prize", "Enabled")); enabled.isOnByDefault() {
 		lists = append(lists, [2]string{"Prize", prizeList})
 		usual := defaults.get("Prize").or(settings.get("OnFinish", "DefaultPrize"))
 		item := own.get("Prize")
 		if !item.get("Material").isSet() {
 			item = usual
 		}
-		if material := strings.ToLower(item.get("Material").text()); material != "air" && materialName.MatchString(material) && item.get("Amount").number() >= 1 {
-			c.addCommand(prizeList, fmt.Sprintf("give {player} minecraft:%s %.0f", material, item.get("Amount").number()))
+		if material, amount := strings.ToLower(item.get("Material").text()), item.get("Amount").number(); material != "air" && materialName.MatchString(material) && amount >= 1 {
+			c.addCommand(prizeList, fmt.Sprintf("give {player} minecraft:%s %.0f", material, amount))
 		}
 		for _, command := range own.get("Prize", "CMD").or(usual.get("Command")).items() {
 			c.addCommand(prizeList, command.text())
 		}
-		for _, prize := range []struct {
-			what  string
-			value tree
-		}{
-			{"experience", own.get("Prize", "XP").or(usual.get("XP"))}, {"Parkoins", own.get("RewardParkoins").or(own.get("Parkoins"))},
-			{"money", own.get("EconomyFinishReward")}, {"Parkour level", own.get("RewardLevel").or(own.get("RewardLevelAdd")).or(own.get("Level"))},
-		} {
-			if prize.value.number() > 0 {
-				c.lose("its prize of %s", prize.what)
-			}
+		if p.prices.get(c.Key, "Finish").number() > 0 {
+			c.loseSettings([]string{"economy.yml: Finish"})
 		}
 	}
 
 	for _, list := range lists {
 		commands := own.get("Command", list[0]).or(own.get(list[0] + "Command")).items()
-		if combine := defaults.get("Commands", "CombinePerCourseCommands"); len(commands) == 0 || combine.is() {
+		if combine := defaults.get("Commands", "CombinePerCourseCommands").is(); len(commands) == 0 || combine {
 			commands = slices.Concat(commands, defaults.get("Command", list[0]).items())
 		}
 		for _, command := range commands {
 			c.addCommand(list[1], command.text())
 		}
 	}
-	for _, event := range []string{"Leave", "NoPrize", "CheckpointAll", "Death", "Restart"} {
-		if slices.ContainsFunc(own.get("Command", event).or(own.get(event+"Command")).items(), func(t tree) bool { return t.text() != "" }) {
-			c.lose("its commands on %s", event)
+}
+
+// withholdRewards is for a course that was not open to all, since anybody can walk to its start.
+func (c *Course) withholdRewards() {
+	for _, key := range slices.Sorted(maps.Keys(c.Rules)) {
+		if commands, ok := c.Rules[key].([]string); ok {
+			c.lose("lost_reward", key, tomlList(commands))
+			delete(c.Rules, key)
 		}
 	}
+}
+
+// tomlList writes commands as they can be pasted into the config.
+func tomlList(commands []string) string {
+	var quoted []string
+	for _, command := range commands {
+		quoted = append(quoted, strconv.Quote(command))
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
 }
 
 func (c *Course) addCommand(list, theirs string) {
@@ -82,7 +90,7 @@ func (c *Course) addCommand(list, theirs string) {
 		return
 	}
 	if !course.RuleOf(list).Accepts([]string{command}) || needsParkour.MatchString(command) {
-		c.lose("the command %q", theirs)
+		c.lose("lost_command", i18n.Quote(theirs))
 		return
 	}
 	before, _ := c.Rules[list].([]string)

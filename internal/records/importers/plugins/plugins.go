@@ -6,8 +6,6 @@ import (
 	"bytes"
 	"context"
 	"database/sql"
-	"errors"
-	"fmt"
 	"io"
 	"net/url"
 	"os"
@@ -19,21 +17,19 @@ import (
 	_ "modernc.org/sqlite" // the driver
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/records"
 	"tasidecar/timing"
 )
 
-// longestRun is the timer's own limit. Plugins keep the clock going while a player is away for weeks.
-const longestRun = 24 * time.Hour
-
 // The reasons that a time is left out.
 var (
-	errCourseDeleted = errors.New("the course was deleted")
-	errRemoved       = errors.New("it was removed there")
-	errTooLong       = errors.New("it is longer than 24 hours")
-	errTooShort      = errors.New("it is shorter than a tick")
-	errNoPlayer      = errors.New("it names no player")
+	errCourseDeleted = i18n.Error("left_course_deleted")
+	errRemoved       = i18n.Error("left_removed")
+	errTooLong       = i18n.Error("left_too_long")
+	errTooShort      = i18n.Error("left_too_short")
+	errNoPlayer      = i18n.Error("left_no_player")
 )
 
 // Source is another timer's data.
@@ -42,7 +38,7 @@ type Source struct {
 	Plugin  string
 	Courses []Course
 	// Notes say what else the owner should know.
-	Notes []string
+	Notes []i18n.Phrase
 
 	db *sql.DB // nil if there are no times
 	// query gives each time's course, player's UUID and name, milliseconds, date, falls, and whether it was removed.
@@ -50,17 +46,33 @@ type Source struct {
 	names map[uuid.UUID]string
 }
 
-// Course is one of a Source. Its World is as Bukkit names it.
+// Course is one of a Source. Its worlds are as Bukkit names them.
 type Course struct {
 	course.Marks
-	// Key is what Source.Times calls it.
-	Key string
-	// Lost says what does not carry over.
-	Lost []string
+	// Key is what Source.Times calls it, and Handle what the plugin's commands do.
+	Key, Handle string
+	// Lost says what does not carry over, and Notes what else the owner should know.
+	Lost, Notes []i18n.Phrase
+
+	// finishBlocks are the kinds of block that end it, and end is its last known place.
+	finishBlocks []string
+	end          course.Spawn
 }
 
-func (c *Course) lose(format string, args ...any) {
-	c.Lost = append(c.Lost, fmt.Sprintf(format, args...))
+func (c *Course) lose(key i18n.ShellKey, values ...any) {
+	c.Lost = append(c.Lost, i18n.T(key, values...))
+}
+
+func (c *Course) loseSettings(names []string) {
+	if len(names) > 0 {
+		c.lose("lost_settings", i18n.List(names))
+	}
+}
+
+// shut keeps a course that was not open to all from /ta join.
+func (c *Course) shut(reason i18n.Phrase) {
+	c.Rules["joinable"] = false
+	c.Notes = append(c.Notes, i18n.T("course_shut", reason))
 }
 
 // Recognises reports whether path is for Open: a folder, or a SQLite file.
@@ -79,8 +91,9 @@ func Recognises(path string) bool {
 	return bytes.Equal(head, []byte(magic))
 }
 
-// Open reads the courses in a plugin's folder, given that or its database.
-func Open(ctx context.Context, path string) (*Source, error) {
+// Open reads the courses in a plugin's folder, given that or its database. The server's folder
+// has the worlds and the players' names. If it is empty, it is the one that the plugin lies in.
+func Open(ctx context.Context, path, serverDir string) (*Source, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -90,15 +103,15 @@ func Open(ctx context.Context, path string) (*Source, error) {
 	case err != nil:
 		return nil, err
 	case !info.IsDir() && filepath.Base(filepath.Dir(path)) == "sqlite-db":
-		return openParkour(ctx, filepath.Dir(filepath.Dir(path)))
+		return openParkour(ctx, filepath.Dir(filepath.Dir(path)), serverDir)
 	case !info.IsDir():
 		return openTimingSystem(ctx, path)
 	case exists(path, "ts.db"):
 		return openTimingSystem(ctx, filepath.Join(path, "ts.db"))
 	case exists(path, "sqlite-db") || exists(path, "courses") || exists(path, "courses.yml"):
-		return openParkour(ctx, path)
+		return openParkour(ctx, path, serverDir)
 	}
-	return nil, fmt.Errorf("%s is not the folder of Parkour or TimingSystem; name it, such as plugins/Parkour, or a CSV file", path)
+	return nil, i18n.Error("not_a_plugin", path)
 }
 
 func exists(path ...string) bool {
@@ -160,7 +173,7 @@ func (s *Source) Times(ctx context.Context, take func(records.Finish) error) (le
 			leftOut[errCourseDeleted]++
 		case removed:
 			leftOut[errRemoved]++
-		case ms > longestRun.Milliseconds():
+		case ms > timing.LongestRun.Milliseconds(): // a plugin keeps the clock going while a player is away
 			leftOut[errTooLong]++
 		case ms < timing.Tick.Milliseconds():
 			leftOut[errTooShort]++
@@ -186,4 +199,16 @@ func (s *Source) player(id, name string) (uuid.UUID, string) {
 		return player, player.String()[:8] // until the player joins
 	}
 	return player, name
+}
+
+// PlayerNames reads the newest names from a server's usercache.json. It gives none if there is no such file.
+func PlayerNames(serverDir string) (map[uuid.UUID]string, error) {
+	names := map[uuid.UUID]string{}
+	users, err := readTree(serverDir, "usercache.json")
+	for _, user := range users.items() {
+		if id, err := uuid.Parse(user.get("uuid").text()); err == nil {
+			names[id] = user.get("name").text()
+		}
+	}
+	return names, err
 }

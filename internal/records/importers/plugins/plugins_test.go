@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
 	"tasidecar/timing"
 )
@@ -39,7 +40,7 @@ func server(t *testing.T, files map[string]string) string {
 
 func read(t *testing.T, path string) (s *Source, times string, leftOut map[error]int) {
 	t.Helper()
-	s, err := Open(t.Context(), path)
+	s, err := Open(t.Context(), path, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -119,19 +120,19 @@ func TestParkoursRewards(t *testing.T) {
 	s, _, _ := read(t, server(t, map[string]string{
 		"config.yml": "OnCourse: {TreatLastCheckpointAsFinish: true}\nCourseDefault:\n  Prize: {Material: DIAMOND, Amount: 1}\n" +
 			"  Commands: {CombinePerCourseCommands: true}\n  Command: {Finish: ['', 'say %PLAYER% took %TIME%']}\n",
-		"courses/a.json": `{"RewardOnce": true, "RewardParkoins": 5, "Prize": {"Material": "CAKE", "Amount": 2},
+		"courses/a.json": `{"Ready": true, "RewardOnce": true, "RewardParkoins": 5, "Prize": {"Material": "CAKE", "Amount": 2},
 			"Command": {"Finish": ["player:spawn", "/eco give %PLAYER% 5", "say %DEATHS%"], "Join": ["say %TIME%"], "GlobalCourseRecord": ["say %COURSE%"]},
 			"Checkpoint": {"0": {"Location": {"x": 0}}, "1": {"Location": {"x": 1}}, "2": {"Location": {"x": 30}}}}`,
 	}))
 	c := s.Courses[0]
 	equal(t, c.Finish, timing.Zone{box(29, 0, -1, 31, 2, 1)})
 	equal(t, c.Rules, course.Rules{
-		"joinable": true, "on_first": []string{"give {player} minecraft:cake 2"},
+		"joinable": true, "teleports": timing.TeleportsAllow, "reenter": timing.ReenterKeep, "fall_distance": 80.0,
+		"on_first":  []string{"give {player} minecraft:cake 2"},
 		"on_finish": []string{"eco give {player} 5", "say {player} took {time}"}, "on_record": []string{"say {name}"},
 	})
-	equal(t, c.Lost, []string{
-		"checkpoint 1, which is at the start", "its prize of Parkoins", `the command "say %TIME%"`, `the command "player:spawn"`, `the command "say %DEATHS%"`,
-	})
+	equal(t, fmt.Sprint(i18n.Join(c.Lost, "; ")), `checkpoint 1, which is at the start; the command "say %TIME%"; the command "player:spawn"; `+
+		`the command "say %DEATHS%"; the settings RewardParkoins: 5`)
 }
 
 func TestTimingSystem(t *testing.T) {
@@ -152,10 +153,26 @@ func TestTimingSystem(t *testing.T) {
 	equal(t, lap.Checkpoints[0].Zone, timing.Zone{box(50, 64, 0, 52, 66, 0), box(50, 64, 1, 51, 66, 1), box(50, 64, 2, 50, 66, 2), box(60, 64, 0, 60, 66, 0)})
 }
 
+func TestTimingSystemsSettings(t *testing.T) {
+	sql, err := os.ReadFile("testdata/timingsystem.sql")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, _, _ := read(t, server(t, map[string]string{"ts.db": string(sql) + `
+		ALTER TABLE ts_tracks ADD toggleOpen; ALTER TABLE ts_tracks ADD timeTrial; ALTER TABLE ts_tracks ADD boatUtilsMode; ALTER TABLE ts_tracks ADD gravity;
+		INSERT INTO ts_tracks VALUES (3, 'open', '', 'PARKOUR', 0, 1, 1, -1, NULL), (4, 'shut', '', 'PARKOUR', 0, 0, 1, 2, 5), (5, 'races', '', 'ELYTRA', 0, 1, 0, -1, NULL);
+		INSERT INTO ts_regions VALUES (9, 4, 1, 'PIT', 'CUBOID', '', '', '', 0);
+		CREATE TABLE ts_tracks_options (trackId, option); INSERT INTO ts_tracks_options VALUES (3, 0), (3, 2), (4, 1), (4, 4), (4, 77);`}))
+	open, shut, races := s.Courses[1], s.Courses[2], s.Courses[3]
+	equal(t, []any{open.Rules["joinable"], open.Rules["forbid"], len(open.Lost)}, []any{true, timing.DefaultForbid, 0})
+	equal(t, []any{shut.Rules["joinable"], shut.Rules["forbid"], races.Rules["joinable"]}, []any{false, timing.DefaultForbid | timing.Effects, false})
+	equal(t, fmt.Sprint(shut.Lost), `[the settings NO_SOUL_SPEED, option 77, boatUtilsMode: "2", gravity: "5" its regions of the kinds PIT]`)
+}
+
 func TestWhatIsNoPluginsSaysSo(t *testing.T) {
 	dir := server(t, map[string]string{"other.db": "CREATE TABLE a (b)", "bad/courses.yml": "Courses: [a"})
 	for path, want := range map[string]string{".": "not the folder of Parkour or TimingSystem", "other.db": "is not TimingSystem's database", "bad": "courses.yml"} {
-		if _, err := Open(t.Context(), filepath.Join(dir, path)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Open(t.Context(), filepath.Join(dir, path), ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", path, err)
 		}
 	}
@@ -165,7 +182,7 @@ func FuzzParkourCourse(f *testing.F) {
 	f.Add([]byte(`{"Prize": {"CMD": "say hi"}, "Checkpoint": {"0": {"Location": {"x": 0}}, "1": {"X": 9}}, "OnCourse": {"TreatLastCheckpointAsFinish": true}}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		file, _ := parseTree(text)
-		c := parkourCourse("a", parkourFiles{file, file.get("Checkpoint")}, file)
+		c := parkour{file, file, file, file}.course("a", parkourFiles{file, file.get("Checkpoint")})
 		for _, checkpoint := range c.Checkpoints {
 			if checkpoint.Zone.Overlaps(c.Start) {
 				t.Errorf("the library would refuse %+v", c)

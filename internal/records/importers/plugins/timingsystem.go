@@ -3,13 +3,13 @@ package plugins
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/i18n"
 	"tasidecar/timing"
 )
 
@@ -21,7 +21,7 @@ func openTimingSystem(ctx context.Context, path string) (*Source, error) {
 	s := &Source{Plugin: "TimingSystem", db: db, query: `SELECT CAST(f.trackId AS TEXT), f.uuid, COALESCE(p.name, ''), f.time, CAST(f.date AS TEXT), 0, f.isRemoved <> 0
 		FROM ts_finishes f LEFT JOIN ts_players p ON p.uuid = f.uuid ORDER BY f.id`}
 	if err := s.readTracks(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s is not TimingSystem's database (for Parkour, name its folder): %w", path, err), db.Close())
+		return nil, errors.Join(i18n.Error("not_timingsystem", path, err), db.Close())
 	}
 	return s, nil
 }
@@ -36,7 +36,7 @@ type region struct {
 
 func (s *Source) readTracks(ctx context.Context) error {
 	var r region
-	var track, name, kind, spawn string
+	var trackID string
 	var corner [2]int
 	corners, regions := map[int64][][2]int{}, map[string][]region{}
 	return errors.Join(
@@ -46,23 +46,14 @@ func (s *Source) readTracks(ctx context.Context) error {
 		}),
 		each(ctx, s.db, `SELECT trackId, id, COALESCE(regionIndex, 0), COALESCE(regionType, ''), regionShape, minP, maxP, spawn
 			FROM ts_regions WHERE isRemoved = 0 AND minP NOTNULL AND maxP NOTNULL ORDER BY id`,
-			[]any{&track, &r.id, &r.index, &r.kind, &r.shape, &r.low, &r.high, &r.spawn}, func() error {
-				regions[track] = append(regions[track], r)
+			[]any{&trackID, &r.id, &r.index, &r.kind, &r.shape, &r.low, &r.high, &r.spawn}, func() error {
+				regions[trackID] = append(regions[trackID], r)
 				return nil
 			}),
-		each(ctx, s.db, `SELECT id, name, type, spawn FROM ts_tracks WHERE isRemoved = 0 ORDER BY id`, []any{&track, &name, &kind, &spawn}, func() error {
-			c := Course{Key: track, Marks: course.Marks{Name: name, Rules: course.Rules{"joinable": true, "start_on": timing.StartOnEnter}}}
-			c.World, c.Spawn = location(spawn)
-			switch kind {
-			case "BOAT":
-				c.Rules["forbid"], c.Rules["mounts"] = timing.Flight|timing.Gliding|timing.Walking, timing.MountBoat
-				c.lose("the boat that TimingSystem hands out: a dispenser or a script must give one")
-			case "ELYTRA":
-				c.Rules["forbid"] = timing.Flight | timing.Riding
-			}
-			c.addRegions(regions[track], corners)
+		s.eachTrack(ctx, func(t track) {
+			c := t.course()
+			c.addRegions(regions[c.Key], corners)
 			s.Courses = append(s.Courses, c)
-			return nil
 		}),
 	)
 }
@@ -78,7 +69,7 @@ func location(text string) (world string, place *course.Spawn) {
 
 func (c *Course) addRegions(regions []region, corners map[int64][][2]int) {
 	var falls timing.Zone
-	checkpoints := map[int]course.Checkpoint{}
+	checkpoints, unknown := map[int]course.Checkpoint{}, map[string]bool{}
 	for _, r := range regions {
 		zone := c.zoneOf(r, corners[r.id])
 		switch r.kind {
@@ -91,7 +82,12 @@ func (c *Course) addRegions(regions []region, corners map[int64][][2]int) {
 			checkpoints[r.index] = course.Checkpoint{Zone: append(checkpoints[r.index].Zone, zone...), Spawn: spawn}
 		case "RESET":
 			falls = append(falls, zone...)
+		default:
+			unknown[r.kind] = true
 		}
+	}
+	if len(unknown) > 0 {
+		c.lose("lost_regions", i18n.List(slices.Sorted(maps.Keys(unknown))))
 	}
 	if len(c.Finish) == 0 {
 		c.Finish = c.Start // a lap
@@ -117,6 +113,6 @@ func (c *Course) zoneOf(r region, corners [][2]int) timing.Zone {
 	if zone := fillPolygon(corners, box.From[1], box.To[1]); len(zone) > 0 {
 		return zone
 	}
-	c.lose("the exact shape of a large %s region, which is now a box", strings.ToLower(r.kind))
+	c.lose("lost_shape", strings.ToLower(r.kind))
 	return timing.Zone{box}
 }

@@ -2,13 +2,13 @@ package plugins
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"math"
 	"path/filepath"
 	"strconv"
 	"strings"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input"
 
 	"go.yaml.in/yaml/v3"
@@ -17,7 +17,11 @@ import (
 const maxFileBytes = 16 << 20
 
 // tree is a value in a plugin's YAML or JSON, whose layout differs from version to version. The zero value is not set.
-type tree struct{ node *yaml.Node }
+type tree struct {
+	node *yaml.Node
+	// taken has the values of the file that have been read, so that the rest can be named.
+	taken map[*yaml.Node]bool
+}
 
 // readTree gives a tree that is not set if there is no such file.
 func readTree(path ...string) (tree, error) {
@@ -27,13 +31,13 @@ func readTree(path ...string) (tree, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return tree{}, nil
 	case errors.Is(err, input.ErrTooLarge):
-		return tree{}, fmt.Errorf("%s is larger than 16 MiB", name)
+		return tree{}, i18n.Error("plugin_file_large", name)
 	case err != nil:
 		return tree{}, err
 	}
 	t, err := parseTree([]byte(text))
 	if err != nil {
-		return tree{}, fmt.Errorf("cannot read %s; correct it or take it out of a copy of the folder: %w", name, err)
+		return tree{}, i18n.Error("plugin_file_unreadable", name, err)
 	}
 	return t, nil
 }
@@ -43,7 +47,7 @@ func parseTree(text []byte) (tree, error) {
 	if err := yaml.Unmarshal(text, &document); err != nil || len(document.Content) == 0 {
 		return tree{}, err
 	}
-	return tree{document.Content[0]}, nil
+	return tree{document.Content[0], map[*yaml.Node]bool{}}, nil
 }
 
 func (t tree) isSet() bool { return t.node != nil }
@@ -65,11 +69,23 @@ func (t tree) get(keys ...string) tree {
 			if value.Alias != nil { // Bukkit writes a list that it holds twice as a reference
 				value = value.Alias
 			}
-			return tree{value}.get(keys[1:]...)
+			return tree{value, t.taken}.get(keys[1:]...)
 		}
 	}
 	return tree{}
 }
+
+// entries goes through the keys of a mapping.
+func (t tree) entries(yield func(key string, value tree) bool) {
+	for i := 0; t.isSet() && t.node.Kind == yaml.MappingNode && i+1 < len(t.node.Content); i += 2 {
+		if !yield(t.node.Content[i].Value, tree{t.node.Content[i+1], t.taken}) {
+			return
+		}
+	}
+}
+
+// isOnByDefault reads a setting that is on unless it is switched off.
+func (t tree) isOnByDefault() bool { return !t.isSet() || t.is() }
 
 // items takes a single value for a list of one.
 func (t tree) items() (items []tree) {
@@ -77,7 +93,7 @@ func (t tree) items() (items []tree) {
 		return []tree{t}
 	}
 	for i := 0; t.isSet() && i < len(t.node.Content); i++ {
-		items = append(items, tree{t.node.Content[i]})
+		items = append(items, tree{t.node.Content[i], t.taken})
 	}
 	return items
 }
@@ -86,6 +102,7 @@ func (t tree) text() string {
 	if !t.isSet() {
 		return ""
 	}
+	t.taken[t.node] = true
 	return t.node.Value
 }
 

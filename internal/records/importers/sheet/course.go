@@ -2,21 +2,21 @@ package sheet
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"strconv"
+
+	"tasidecar/internal/i18n"
 )
 
 var (
 	// ErrUnknownCourse is wrapped by the problem of a row whose course is not here.
-	ErrUnknownCourse  = errors.New("there is no course")
-	errSeveralCourses = errors.New("the file holds several courses by number")
+	ErrUnknownCourse  = i18n.Error("sheet_unknown_course")
+	errSeveralCourses = i18n.Error("sheet_several_courses")
 )
 
 func (r *rowReader) course() string {
 	text := cmp.Or(r.text("course"), r.options.Course)
 	if text == "" {
-		r.fail(errors.New("the row names no course; fill it in, or give --course"))
+		r.fail(i18n.Error("sheet_no_course"))
 		return ""
 	}
 	if id, found := r.options.FindCourse(text); found {
@@ -27,13 +27,13 @@ func (r *rowReader) course() string {
 	case r.isExported(): // an export also holds the times of courses that have since been removed
 	case numbered && r.options.Course != "":
 		if r.courseNumber = cmp.Or(r.courseNumber, text); r.courseNumber != text {
-			r.fail(fmt.Errorf("%w, %s and %s; in place of --course, say which is which: --map %[2]s=COURSE --map %[3]s=COURSE", errSeveralCourses, r.courseNumber, text))
+			r.fail(i18n.Error("sheet_map_numbers", errSeveralCourses, r.courseNumber, text))
 		}
 		return r.options.Course
 	case numbered:
-		r.fail(fmt.Errorf(`%w %.40q; say which it is with --map %[2]s=COURSE`, ErrUnknownCourse, text))
+		r.fail(i18n.Error("sheet_map_number", ErrUnknownCourse, i18n.Excerpt(text), text))
 	default:
-		r.fail(fmt.Errorf(`%w %.40q; use an id or a name from "tasidecar courses"`, ErrUnknownCourse, text))
+		r.fail(i18n.Error("sheet_map_name", ErrUnknownCourse, i18n.Excerpt(text)))
 	}
 	return text
 }

@@ -4,16 +4,19 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"tasidecar/internal/i18n"
 )
 
 // maxTitleLines is how far down the header may be.
 const maxTitleLines = 50
+
+const separators = ",;\t|"
 
 // otherHeadings are what owners call the columns that they write themselves.
 var otherHeadings = map[string][]string{
@@ -27,18 +30,24 @@ var otherHeadings = map[string][]string{
 
 // spareHeadings are other timers' words for a column. They count only in a file that has no other for it.
 var spareHeadings = map[string][]string{
-	"uuid":    {"player id"},
-	"course":  {"track", "track id", "track name", "map id", "parkour", "level"},
-	"date":    {"achieved", "created at", "finished at"},
-	"seconds": {"seconds", "time s", "time sec", "time seconds", "秒", "タイム 秒"},
+	"player":  {"user", "nick", "nickname", "runner"},
+	"uuid":    {"player id", "unique id", "user uuid"},
+	"course":  {"track", "track id", "track name", "map id", "map name", "parkour", "parkour id", "parkour name", "level", "level id", "level name", "arena", "arena id", "arena name"},
+	"date":    {"achieved", "achieved at", "created at", "finished at", "completed at"},
+	"time":    {"duration", "elapsed", "best", "record", "personal best", "finish time", "time taken"},
+	"ms":      {"millis", "time millis", "duration ms", "elapsed ms"},
+	"seconds": {"seconds", "time s", "time sec", "time seconds", "duration s", "duration seconds", "秒", "タイム 秒"},
+	"falls":   {"deaths", "fails"},
 	"removed": {"removed", "is removed", "deleted", "is deleted", "deleted at", "削除"},
 }
+
+// timeColumns are the ways to give a time.
+var timeColumns = []string{"time", "ms", "seconds"}
 
 // removingHeading matches headings that may say which rows count, in a way that we cannot be sure of.
 var removingHeading = regexp.MustCompile(`remov|delet|valid|void|ban(ned|$)|cheat|disqual|^dq$|^dnf$|reject|hidden|active|enabled|approved|verified|無効|有効|失格|削除|不正`)
 
-var errNoHeader = errors.New(`no header found: one of the first 50 lines must name the columns, such as "player,course,time"; ` +
-	`the time's column is "time" or "ms"`)
+var errNoHeader = i18n.Error("sheet_no_header")
 
 // header is the row that names the columns.
 type header struct {
@@ -58,10 +67,10 @@ func findHeader(text *lines) (h header, err error) {
 		} else if err != nil {
 			return header{}, err
 		}
-		for _, separator := range ",;\t|" {
+		for _, separator := range separators {
 			cells, _ := newReader(bytes.NewReader(line), separator).Read() // a title need not be good CSV
 			h = header{line: number, separator: separator, cells: cells, index: map[string]int{}}
-			if err := h.name(); h.has("player", "uuid") && h.has("time", "ms", "seconds") {
+			if err := h.name(); h.has("player", "uuid") && h.has(timeColumns...) {
 				return h, err
 			}
 		}
@@ -80,7 +89,7 @@ func (h *header) name() (err error) {
 		column := columnFor(cell)
 		switch first, twice := h.index[column]; {
 		case twice:
-			err = fmt.Errorf("line %d: the columns %q and %q both give the %s; remove or rename one", h.line, h.cells[first], cell, column)
+			err = i18n.Error("sheet_column_twice", h.line, i18n.Quote(h.cells[first]), i18n.Quote(cell), column)
 		case column != "":
 			h.index[column] = i
 		}
@@ -88,13 +97,22 @@ func (h *header) name() (err error) {
 	for i, cell := range h.cells {
 		spare := columnAmong(spareHeadings, cell)
 		switch column := columnFor(cell); {
-		case spare != "" && !h.has(spare) && (spare != "seconds" || !h.has("time", "ms")):
+		case spare != "" && !h.has(spare) && (!slices.Contains(timeColumns, spare) || !h.has(timeColumns...)):
 			h.index[spare] = i
+		case slices.Contains([]string{"id", "timeid"}, fold(cell)): // a table's own numbers
 		case column == "" && fold(cell) != "", column == "season" && !h.has("format"):
 			h.ignored = append(h.ignored, strings.TrimSpace(cell))
 		}
 	}
 	return err
+}
+
+// isPluginTable knows the tables of times of Parkour and TimingSystem.
+func (h *header) isPluginTable() bool {
+	has := func(heading string) bool {
+		return slices.ContainsFunc(h.cells, func(cell string) bool { return fold(cell) == heading })
+	}
+	return has("timeid") && has("courseid") || has("trackid") && has("isremoved")
 }
 
 func (h *header) removing() []string {

@@ -2,10 +2,10 @@ package sheet
 
 import (
 	"cmp"
-	"fmt"
 	"hash/maphash"
 	"slices"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
 )
 
@@ -30,7 +30,7 @@ func (r *rowReader) copiedKeys() (problems []error) {
 		if i == 0 || row.key != first.key {
 			first = row
 		} else if row.content != first.content && len(problems) < maxProblems {
-			problems = append(problems, fmt.Errorf("line %d: an earlier row has the same key; empty the key of a row that you copied", row.line))
+			problems = append(problems, i18n.Error("sheet_copied_key", row.line))
 		}
 	}
 	return problems

@@ -5,10 +5,10 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"unicode/utf8"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -33,7 +33,7 @@ func newLines(file io.Reader, name string) (*lines, error) {
 	name = cmp.Or(name, "utf-8")
 	encoding, err := htmlindex.Get(name)
 	if err != nil {
-		return nil, fmt.Errorf("%q is not an encoding; try utf-8, shift_jis or windows-1252", name)
+		return nil, i18n.Error("sheet_bad_encoding", i18n.Quote(name))
 	}
 	scanner := bufio.NewScanner(input.Decode(file, encoding))
 	scanner.Buffer(nil, maxRowBytes)
@@ -56,16 +56,15 @@ func (l *lines) next() ([]byte, error) {
 	l.number, l.total = l.number+1, l.total+len(line)+1
 	switch {
 	case errors.Is(l.scanner.Err(), bufio.ErrTooLong) || l.total-l.rowStart > maxRowBytes:
-		return nil, fmt.Errorf("line %d: the row is larger than 1 MiB; look above it for a quote that is never closed", l.number)
+		return nil, i18n.Error("sheet_long_row", l.number)
 	case !more:
 		return nil, cmp.Or(l.scanner.Err(), io.EOF)
 	case l.total > maxBytes:
-		return nil, errors.New("the file is larger than 1 GiB; split it")
+		return nil, i18n.Error("sheet_large")
 	case bytes.IndexByte(line, 0) >= 0:
-		return nil, errors.New(`the file is not text in ` + l.encoding + `; save it from the spreadsheet as "CSV UTF-8", or give its --encoding`)
+		return nil, i18n.Error("sheet_not_text", l.encoding)
 	case bytes.Contains(line, []byte(string(utf8.RuneError))):
-		return nil, fmt.Errorf(`line %d is not text in %s; save the file as "CSV UTF-8", or give its encoding: `+
-			`--encoding shift_jis for Japanese Excel, --encoding windows-1252 for Western`, l.number, l.encoding)
+		return nil, i18n.Error("sheet_line_not_text", l.number, l.encoding)
 	}
 	return line, nil
 }

@@ -3,12 +3,14 @@ package sheet
 import (
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/records"
 )
@@ -29,6 +31,8 @@ type Options struct {
 	Course string
 	// FindCourse gives the id of the course that a cell names.
 	FindCourse func(text string) (id string, found bool)
+	// Names are for rows that have only a UUID.
+	Names map[uuid.UUID]string
 	// SkipBadRows leaves out every row with a problem, and SkipUnknownCourses those of a course that is not here.
 	SkipBadRows, SkipUnknownCourses bool
 	// Now tells which dates are in the future.
@@ -42,6 +46,8 @@ type Notes struct {
 	IgnoredColumns, RemovingColumns []string
 	// Removed counts the rows left out because the file marks them as removed, struck, reset or hidden.
 	Removed int
+	// Impossible counts the rows of a plugin's table that are left out for being under a tick or over 24 hours.
+	Impossible int
 	// Tenths counts the times like 01:02.4, which a spreadsheet may have rounded.
 	Tenths int
 	// Guessed counts the plain numbers that were taken for milliseconds with nothing to say so, and LongestGuess is the longest.
@@ -51,6 +57,11 @@ type Notes struct {
 	Skipped  int
 	Problems []error
 }
+
+// BadRows lists the problems of single rows.
+type BadRows struct{ error }
+
+func (b BadRows) Unwrap() error { return b.error }
 
 // Read gives take the Finish and Season of each row. If any row is bad and may not be
 // skipped, it goes on only to list the first 50 such rows by line, and what was taken must not be used.
@@ -64,10 +75,10 @@ func Read(file io.Reader, options Options, take func(records.Run) error) (*Notes
 		return nil, err
 	}
 	if !head.has("course") && options.Course == "" {
-		return nil, fmt.Errorf(`line %d: there is no "course" column; add one, or name the course with --course`, head.line)
+		return nil, i18n.Error("sheet_no_course_column", head.line)
 	}
 
-	r := rowReader{options: options, header: head, take: take, notes: Notes{IgnoredColumns: head.ignored, RemovingColumns: head.removing()}}
+	r := rowReader{options: options, header: head, take: take, pluginTable: head.isPluginTable() && options.Unit == 0, notes: Notes{IgnoredColumns: head.ignored, RemovingColumns: head.removing()}}
 	var problems []error
 	rows := newReader(text, head.separator)
 	rows.ReuseRecord = true
@@ -78,15 +89,15 @@ func Read(file io.Reader, options Options, take func(records.Run) error) (*Notes
 		switch {
 		case errors.Is(err, io.EOF):
 			if problems = append(problems, r.copiedKeys()...); len(problems) > 0 {
-				return nil, errors.Join(problems...)
+				return nil, BadRows{errors.Join(problems...)}
 			}
 			return &r.notes, nil
 		case malformed:
-			r.line, err = head.line+syntax.StartLine, errors.New(`a quote is out of place; put quotes around the whole cell, and write one inside it as ""`)
+			r.line, err = head.line+syntax.StartLine, i18n.Error("sheet_stray_quote")
 		case err != nil:
 			return nil, err
 		case count >= maxRows:
-			return nil, errors.New("the file has over 2,000,000 rows; split it")
+			return nil, i18n.Error("sheet_many_rows")
 		default:
 			r.line, _ = rows.FieldPos(0)
 			r.line += head.line
@@ -97,7 +108,7 @@ func Read(file io.Reader, options Options, take func(records.Run) error) (*Notes
 		if err == nil {
 			continue
 		}
-		err = fmt.Errorf("line %d: %w", r.line, err)
+		err = i18n.Error("at_line", r.line, err)
 		swallowedRows := malformed && syntax.Line > syntax.StartLine
 		if options.SkipBadRows && !swallowedRows && !needsAnOption(err) || options.SkipUnknownCourses && errors.Is(err, ErrUnknownCourse) {
 			if r.notes.Skipped++; len(r.notes.Problems) < maxProblems {
@@ -107,7 +118,7 @@ func Read(file io.Reader, options Options, take func(records.Run) error) (*Notes
 			problems = append(problems, err)
 		}
 	}
-	return nil, errors.Join(append(problems, errors.New("stopped after 50 bad rows"))...)
+	return nil, BadRows{errors.Join(append(problems, i18n.Error("sheet_stopped"))...)}
 }
 
 // needsAnOption tells the problems of the whole file from those of a row. Skipping them would drop good times.

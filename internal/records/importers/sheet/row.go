@@ -3,7 +3,6 @@ package sheet
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -14,8 +13,10 @@ import (
 
 	"github.com/google/uuid"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/records"
+	"tasidecar/timing"
 )
 
 const (
@@ -35,6 +36,7 @@ type rowReader struct {
 	takeErr error
 	// courseNumber is another timer's number for the course that Options.Course stands for.
 	courseNumber string
+	pluginTable  bool
 
 	line  int      // of the current row
 	cells []string // of the current row
@@ -46,14 +48,19 @@ func (r *rowReader) add(cells []string) error {
 		return nil
 	}
 	if strings.TrimSpace(strings.Join(cells[min(len(cells), len(r.header.cells)):], "")) != "" {
-		return fmt.Errorf("the row has more cells than the header; put quotes around a cell that holds %q", r.header.separator)
+		return i18n.Error("sheet_extra_cells", i18n.Quote(r.header.separator))
 	}
 	r.cells, r.err = cells, nil
 	if format := r.cell("format"); r.isExported() && format != "" && r.number("format") > 1 {
-		return fmt.Errorf("the row is in format %.20s, from a newer tasidecar; import it with that one", format)
+		return i18n.Error("sheet_newer", i18n.Excerpt(format))
 	}
 	if r.isRemoved() {
 		r.notes.Removed++
+		return nil
+	}
+
+	if r.pluginTable && !r.isPossible() {
+		r.notes.Impossible++
 		return nil
 	}
 
@@ -61,6 +68,9 @@ func (r *rowReader) add(cells []string) error {
 	run.Player, run.Name = r.player()
 	if r.isExported() {
 		r.readDetails(&run)
+	} else {
+		falls, _ := strconv.ParseUint(narrow(r.cell("falls")), 10, 31) // a count that is none costs no time its row
+		run.Falls = int(falls)
 	}
 	if r.err != nil {
 		return r.err
@@ -70,6 +80,12 @@ func (r *rowReader) add(cells []string) error {
 	}
 	r.takeErr = r.take(run)
 	return nil
+}
+
+// isPossible is false of what a plugin's clock gives when it goes on for weeks, or is cheated.
+func (r *rowReader) isPossible() bool {
+	ms, err := strconv.ParseInt(r.cell("time"), 10, 64)
+	return err != nil || ms >= timing.Tick.Milliseconds() && ms <= timing.LongestRun.Milliseconds()
 }
 
 // isRemoved takes a date in the removed column for yes, since some timers note when.
@@ -88,7 +104,7 @@ func (r *rowReader) isRemoved() bool {
 		slices.Contains([]string{"true", "t", "yes", "y", "はい"}, text) {
 		return true
 	}
-	r.fail(fmt.Errorf("%.40q does not say whether the row is removed; write 1 or 0", r.cell("removed")))
+	r.fail(i18n.Error("sheet_removed_unclear", i18n.Excerpt(r.cell("removed"))))
 	return false
 }
 
@@ -99,6 +115,10 @@ func (r *rowReader) cell(column string) string {
 	if !ok || i >= len(r.cells) {
 		return ""
 	}
+	// This is how MySQL saves a value that is missing.
+	if text := r.cells[i]; text == `\N` || text == "NULL" && (column != "player" || r.pluginTable) {
+		return ""
+	}
 	return strings.TrimSpace(fromText(strings.TrimSpace(r.cells[i])))
 }
 
@@ -106,7 +126,7 @@ func (r *rowReader) text(column string) string {
 	text := r.cell(column)
 	// An offline server lets in any name, and our export has it as it was.
 	if len(text) > maxCellBytes || strings.ContainsFunc(text, unicode.IsControl) && !r.isExported() {
-		r.fail(fmt.Errorf("the %s %.40q must be one line of at most %d bytes, with no tabs or control codes", column, text, maxCellBytes))
+		r.fail(i18n.Error("sheet_bad_text", column, i18n.Excerpt(text), maxCellBytes))
 	}
 	return text
 }
@@ -129,7 +149,7 @@ func (r *rowReader) uuid(column string) uuid.UUID {
 	}
 	id, err := uuid.Parse(narrow(r.cell(column)))
 	if err != nil {
-		r.fail(fmt.Errorf("the %s %.40q is not a UUID; correct it or leave it empty", column, r.cell(column)))
+		r.fail(i18n.Error("sheet_bad_uuid", column, i18n.Excerpt(r.cell(column))))
 	}
 	return id
 }
@@ -147,19 +167,23 @@ func (r *rowReader) player() (id uuid.UUID, name string) {
 		}
 	}
 	switch {
+	case r.pluginTable && r.options.Names[id] != "":
+		name = r.options.Names[id]
 	case name != "":
 	case id != uuid.Nil:
-		name = id.String()[:8] // until the player joins
+		name = cmp.Or(r.options.Names[id], id.String()[:8]) // until the player joins
 	default:
-		r.fail(errors.New("the row names no player"))
+		r.fail(i18n.Error("sheet_no_player"))
 	}
 	return id, name
 }
 
 func (r *rowReader) time() time.Duration {
-	clock, ms, unit := r.cell("time"), r.cell("ms"), r.options.Unit
+	clock, ms, unit := asTyped(r.cell("time")), asTyped(r.cell("ms")), r.options.Unit
 	if r.header.has("seconds") {
-		clock, unit = r.cell("seconds"), cmp.Or(unit, time.Second)
+		clock, unit = asTyped(r.cell("seconds")), cmp.Or(unit, time.Second)
+	} else if r.pluginTable {
+		unit = time.Millisecond
 	}
 	if text := cmp.Or(ms, clock); unit != 0 && !r.isExported() && plainNumber.MatchString(narrow(text)) {
 		counted, err := parseInUnit(text, unit)
@@ -169,7 +193,7 @@ func (r *rowReader) time() time.Duration {
 	shown, clockErr := parseTime(clock)
 	switch {
 	case clock == "" && ms == "":
-		r.fail(errors.New("the row has no time"))
+		r.fail(i18n.Error("sheet_no_time"))
 		return 0
 	case ms == "":
 		if r.fail(clockErr); tenthsOnly.MatchString(narrow(clock)) {
@@ -184,7 +208,7 @@ func (r *rowReader) time() time.Duration {
 	// A spreadsheet shows tenths, and drops the hours. Any other difference is somebody's edit.
 	gap := (exact - shown).Abs()
 	if clockErr == nil && gap > 0 && (!tenthsOnly.MatchString(narrow(clock)) || (gap-gap.Round(time.Hour)).Abs() > 100*time.Millisecond) {
-		r.fail(fmt.Errorf("the time %.40q and the ms %.40q differ; empty the wrong one", clock, ms))
+		r.fail(i18n.Error("sheet_times_differ", i18n.Excerpt(clock), i18n.Excerpt(ms)))
 	}
 	return exact
 }
@@ -197,11 +221,11 @@ func (r *rowReader) date() time.Time {
 	at, _, err := r.options.Dates.Parse(text)
 	switch {
 	case errors.Is(err, input.ErrDateOrder):
-		r.fail(fmt.Errorf("%w; give --date-order dmy, mdy or ymd", err))
+		r.fail(i18n.Error("sheet_date_order", err))
 	case err != nil:
 		r.fail(err)
 	case !r.isExported() && (at.Year() < firstYear || at.After(r.options.Now.Add(24*time.Hour))):
-		r.fail(fmt.Errorf("the date %.40q reads as %s, which is in the future or before Minecraft", text, at.Format(time.DateOnly)))
+		r.fail(i18n.Error("sheet_odd_date", i18n.Excerpt(text), at.Format(time.DateOnly)))
 	}
 	return at
 }
@@ -230,6 +254,6 @@ func (r *rowReader) parseNumber(column, text string) int {
 			return int(n)
 		}
 	}
-	r.fail(fmt.Errorf("the %s %.40q is not a whole number", column, text))
+	r.fail(i18n.Error("sheet_not_whole", column, i18n.Excerpt(text)))
 	return 0
 }

@@ -1,14 +1,13 @@
 package sheet
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input"
 	"tasidecar/internal/records"
 )
@@ -25,12 +24,38 @@ var (
 	roundDecimal = regexp.MustCompile(`^(\d{4,}[.,]|\d+(,\d{3})+\.|\d+(\.\d{3})+,|\d+( \d{3})+[.,])0+$`)
 	fewDigits    = regexp.MustCompile(`^\d{1,3}$`)
 	plainNumber  = regexp.MustCompile(`^\d[\d.,'’ ]*$`)
-	decimal      = regexp.MustCompile(`^\d+[.,]\d+$`)
+	// As a program prints a float: with more digits than a clock has, or with an exponent and all its digits.
+	longFloat = regexp.MustCompile(`^\d+\.\d{9,}$|^\d\.(\d+[Ee]\d+|\d{6,}[Ee][-+]\d+)$`)
+	// 62350.4 is a fraction of a millisecond, where 62.35 may be seconds.
+	fineMilliseconds = regexp.MustCompile(`^\d{4,}[.,]\d+$`)
+	decimal          = regexp.MustCompile(`^\d+[.,]\d+$`)
 )
 
-var errUnit = errors.New("could be seconds or milliseconds")
+var errUnit = i18n.Error("sheet_unit")
 
 func narrow(text string) string { return strings.TrimSpace(input.Fold(text)) }
+
+// asTyped gives a cell that a program has printed as a person would have typed it.
+func asTyped(cell string) string {
+	if !longFloat.MatchString(cell) {
+		return strings.TrimPrefix(cell, "PT") // as in PT1M2.35S
+	}
+	number, _ := strconv.ParseFloat(cell, 64)
+	if number < 1 {
+		return cell // perhaps a fraction of a day
+	}
+	text := strconv.FormatFloat(math.Round(number*1e6)/1e6, 'f', -1, 64)
+	if _, fraction, _ := strings.Cut(text, "."); fraction == "" {
+		return text + ".0"
+	}
+	return text
+}
+
+// wholeMilliseconds rounds up, but not for the error in a float.
+func wholeMilliseconds(ms float64) int64 {
+	const floatError = 0.05
+	return int64(min(math.Ceil(ms-floatError), math.MaxUint32))
+}
 
 // parseTime reads a cell of the time column: a clock's reading, seconds with a
 // fraction, or whole milliseconds. "62.350" is the same time either way.
@@ -38,7 +63,7 @@ func parseTime(cell string) (time.Duration, error) {
 	text := narrow(cell)
 	switch {
 	case fewDigits.MatchString(text) || roundDecimal.MatchString(text):
-		return 0, fmt.Errorf(`the time %.40q %w; write it like 1:02.350, name the column "ms", or give --unit`, cell, errUnit)
+		return 0, i18n.Error("sheet_unit_unclear", i18n.Excerpt(cell), errUnit)
 	case decimal.MatchString(text):
 		return parseClock(cell)
 	}
@@ -50,8 +75,10 @@ func parseMilliseconds(cell string) (time.Duration, error) {
 	text := strings.TrimSpace(strings.TrimSuffix(narrow(cell), "ms"))
 	match := wholeNumber.FindStringSubmatch(text)
 	if match == nil {
-		if decimal.MatchString(text) {
-			return 0, badTime(cell) // a fraction of a millisecond
+		if fineMilliseconds.MatchString(text) {
+			return parseInUnit(text, time.Millisecond)
+		} else if decimal.MatchString(text) {
+			return 0, badTime(cell)
 		}
 		return parseClock(cell)
 	}
@@ -66,7 +93,7 @@ func parseMilliseconds(cell string) (time.Duration, error) {
 // milliseconds and ticks "1,234" is a whole number.
 func parseInUnit(cell string, unit time.Duration) (time.Duration, error) {
 	text := narrow(cell)
-	if unit == time.Second && decimal.MatchString(text) {
+	if unit == time.Second && decimal.MatchString(text) || unit == time.Millisecond && fineMilliseconds.MatchString(text) {
 		text = strings.Replace(text, ",", ".", 1)
 	} else if match := wholeNumber.FindStringSubmatch(text); match != nil {
 		text = nonDigits.ReplaceAllString(match[1], "")
@@ -74,27 +101,27 @@ func parseInUnit(cell string, unit time.Duration) (time.Duration, error) {
 		return 0, badTime(cell)
 	}
 	count, _ := strconv.ParseFloat(text, 64) // only too many digits can fail, and give infinity
-	return inRange(cell, int64(min(math.Round(count*float64(unit.Milliseconds())), math.MaxUint32)))
+	return inRange(cell, wholeMilliseconds(count*float64(unit.Milliseconds())))
 }
 
 func parseClock(cell string) (time.Duration, error) {
 	d, ok := input.RunTime(cell)
-	if !ok || d < 0 || d < records.MaxTime && d%time.Millisecond != 0 || tooManyMinutes.MatchString(narrow(cell)) {
+	if !ok || d < 0 || d < time.Second && d%time.Millisecond != 0 || tooManyMinutes.MatchString(narrow(cell)) {
 		return 0, badTime(cell)
 	}
-	return inRange(cell, d.Milliseconds())
+	return inRange(cell, wholeMilliseconds(float64(d)/float64(time.Millisecond)))
 }
 
 func inRange(cell string, ms int64) (time.Duration, error) {
 	if ms < 1 || ms > records.MaxTime.Milliseconds() {
-		return 0, fmt.Errorf("the time %.40q is not between 1 ms and 24 days", cell)
+		return 0, i18n.Error("sheet_time_range", i18n.Excerpt(cell))
 	}
 	return time.Duration(ms) * time.Millisecond, nil
 }
 
 func badTime(cell string) error {
 	if spreadsheetNumber.MatchString(cell) {
-		return fmt.Errorf("%.40q is not a time, and may have lost digits; give the column the format [h]:mm:ss.000, or 0 for milliseconds, and save again", cell)
+		return i18n.Error("sheet_lost_digits", i18n.Excerpt(cell))
 	}
-	return fmt.Errorf("%.40q is not a time; write it like 1:02.350, or in milliseconds like 62350", cell)
+	return i18n.Error("sheet_bad_time", i18n.Excerpt(cell))
 }

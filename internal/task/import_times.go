@@ -1,4 +1,4 @@
-package main
+package task
 
 import (
 	"bufio"
@@ -6,14 +6,11 @@ import (
 	"context"
 	"encoding/gob"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"os"
 	"slices"
 	"time"
-
-	"github.com/schollz/progressbar/v3"
 
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
@@ -24,9 +21,10 @@ import (
 // found good. So the records are locked for no longer than it takes to write them.
 type importedTimes struct {
 	ctx     context.Context
-	records *shellRecords
+	env     *Env
+	known   Courses
 	season  string
-	bar     *progressbar.ProgressBar
+	reading i18n.Phrase
 
 	file    *os.File
 	buffer  *bufio.Writer
@@ -50,14 +48,18 @@ type importedTime struct {
 	Season string
 }
 
-func newImportedTimes(ctx context.Context, records *shellRecords, season string) (*importedTimes, error) {
+func newImportedTimes(ctx context.Context, e *Env, season string) (*importedTimes, error) {
+	known, err := e.AllCourses(ctx)
+	if err != nil {
+		return nil, err
+	}
 	file, err := os.CreateTemp("", "tasidecar-import")
 	if err != nil {
 		return nil, err
 	}
 	buffer := bufio.NewWriter(file)
 	return &importedTimes{
-		ctx: ctx, records: records, season: season, bar: newProgress("Reading", -1),
+		ctx: ctx, env: e, known: known, season: season, reading: i18n.T("step_reading"),
 		file: file, buffer: buffer, encoder: gob.NewEncoder(buffer), courses: map[string]*importedCourse{}, coming: map[string]bool{},
 	}, nil
 }
@@ -66,7 +68,7 @@ func (t *importedTimes) Close() error { return errors.Join(t.file.Close(), os.Re
 
 func (t *importedTimes) add(run records.Run) error {
 	f, season := run.Finish, cmp.Or(t.season, run.Season)
-	if c, stored := t.records.catalog.ByID(f.Course), t.records.stored[f.Course]; c != nil && season == "" {
+	if c, stored := t.env.Library.Catalog().ByID(f.Course), t.known.Stored[f.Course]; c != nil && season == "" {
 		revision := c.Revision
 		if stored.Revision == c.StrictRevision {
 			revision = stored.Revision // until this release has run
@@ -99,52 +101,49 @@ func (t *importedTimes) add(run records.Run) error {
 		c.fastest = f
 	}
 	t.total++
-	_ = t.bar.Add(1)
+	t.env.Progress(t.reading, t.total, -1)
 	return cmp.Or(t.ctx.Err(), t.encoder.Encode(importedTime{f, season}))
 }
 
 func (t *importedTimes) store(ctx context.Context, source string, dryRun bool) (records.ImportReport, error) {
-	_ = t.bar.Finish()
 	if err := t.buffer.Flush(); err != nil {
 		return records.ImportReport{}, err
 	}
 	if _, err := t.file.Seek(0, io.SeekStart); err != nil {
 		return records.ImportReport{}, err
 	}
-	decoder, bar := gob.NewDecoder(t.file), newProgress("Adding", t.total)
+	decoder, adding, ranking := gob.NewDecoder(t.file), i18n.T("step_adding"), i18n.T("step_ranking")
 	runs := func(yield func(records.Run, error) bool) {
-		for range t.total {
+		for i := range t.total {
 			var one importedTime
 			err := decoder.Decode(&one)
-			if _ = bar.Add(1); !yield(records.Run{Finish: one.Finish, Season: one.Season}, err) {
+			if t.env.Progress(adding, i+1, t.total); !yield(records.Run{Finish: one.Finish, Season: one.Season}, err) {
 				return
 			}
 		}
 	}
-	return t.records.Import(ctx, runs, records.ImportOptions{Source: source, DryRun: dryRun, Ranking: func(done, total int) {
-		if done == 1 {
-			bar = newProgress("Ranking players", total)
-		}
-		_ = bar.Set(done)
+	return t.env.Import(ctx, runs, records.ImportOptions{Source: source, DryRun: dryRun, Ranking: func(done, total int) {
+		t.env.Progress(ranking, done, total)
 	}})
 }
 
 // describe gives each course's fastest time, where a wrong unit shows first.
 func (t *importedTimes) describe() {
+	e := t.env
 	for _, id := range slices.Sorted(maps.Keys(t.courses)) {
-		c := t.courses[id]
-		fmt.Printf("%s: %s, the fastest %s by %s\n", printable(id), countOf(c.rows, "row"), i18n.Clock(c.fastest.Time), printable(c.fastest.Name))
-		if _, known := t.records.findCourse(id); !known && !t.coming[id] {
-			fmt.Fprintf(os.Stderr, "warning: there is no course %s here; its times reach the scoreboard once there is\n", printable(id))
+		c, name := t.courses[id], Printable(id)
+		e.Say(i18n.T("import_fastest", name, i18n.Count("rows", c.rows), i18n.Clock(c.fastest.Time), Printable(c.fastest.Name)))
+		if _, known := t.known.Find(id); !known && !t.coming[id] {
+			e.Warn(i18n.T("import_no_course", name))
 		}
-		if record := t.records.stored[id].Record; record > 0 && (c.fastest.Time*3 < record || c.fastest.Time > record*15) {
-			fmt.Fprintf(os.Stderr, "warning: the record on %s was %s; is the file's unit right? See --unit\n", printable(id), i18n.Clock(record))
+		if record := t.known.Stored[id].Record; record > 0 && (c.fastest.Time*3 < record || c.fastest.Time > record*15) {
+			e.Warn(i18n.T("import_far_from_record", name, i18n.Clock(record)))
 		} else if c.fastest.Time > 6*time.Hour {
-			fmt.Fprintf(os.Stderr, "warning: no time on %s is under 6 hours; is the file's unit right? See --unit\n", printable(id))
+			e.Warn(i18n.T("import_all_slow", name))
 		}
 	}
-	warnOfRows(t.oddNames, "the name cannot be on a scoreboard (does it have a space?)")
-	warnOfRows(t.undated, "no date, so dated today")
-	warnOfRows(t.early, "the course has changed, and the time ranks once the sidecar has started or reloaded")
-	warnOfRows(t.otherRevision, "run on another revision of the course, which ranks only with rank_old_times")
+	e.warnOfRows(t.oddNames, i18n.T("rows_odd_name"))
+	e.warnOfRows(t.undated, i18n.T("rows_undated"))
+	e.warnOfRows(t.early, i18n.T("rows_early"))
+	e.warnOfRows(t.otherRevision, i18n.T("rows_other_revision"))
 }
