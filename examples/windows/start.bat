@@ -1,5 +1,5 @@
 @echo off
-rem Put this file and tasidecar.exe in the folder of server.jar.
+rem Put this file and tasidecar.jar in the folder of the server's own jar.
 cd /d "%~dp0"
-.\tasidecar.exe wrap -- java -Xmx2G -jar server.jar nogui
+java -Xmx2G -jar tasidecar.jar nogui
 pause

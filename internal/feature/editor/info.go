@@ -12,6 +12,7 @@ import (
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/session"
+	"tasidecar/internal/task"
 	"tasidecar/timing"
 )
 
@@ -79,6 +80,9 @@ func describe(c *course.Course) (lines []line) {
 		lines = append(lines, line{message: flawMessage(flaw)})
 	}
 	add("info_rules", strings.Join(c.Rules(), ", "))
+	if isReady(c) {
+		add("info_objectives", strings.Join(task.ObjectivesOf(c), " "))
+	}
 	add("info_spawn", spawnText(c.Spawn))
 	add("info_fall_zones", zoneText(c.FallZones))
 	add("info_teleport_to", zoneText(c.TeleportTo))

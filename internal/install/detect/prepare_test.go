@@ -1,10 +1,14 @@
 package detect
 
 import (
+	"cmp"
+	"fmt"
 	"io"
 	"maps"
+	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -151,5 +155,25 @@ func TestAConfigThatWasRewrittenKeepsFollowingTheServer(t *testing.T) {
 	p, err := Prepare(&out, Start{Dir: dir, ConfigPath: path})
 	if err != nil || p.Config.Listen != "127.0.0.1:41565" || p.Config.Auth.Mode != "online" || !strings.Contains(out.String(), "tasidecar: auth.mode changed") {
 		t.Errorf("with one line taken over and one edited in vain: %+v, %v, %s", p, err, &out)
+	}
+}
+
+func TestEverySnippetOfTheGuidesCanBePasted(t *testing.T) {
+	for _, guide := range []string{"guide.md", "ja/guide.md"} {
+		text, err := os.ReadFile(filepath.Join("../../../docs", guide))
+		snippets := regexp.MustCompile("(?s)```toml\n(.*?)```").FindAllStringSubmatch(string(text), -1)
+		if err != nil || !strings.Contains(fmt.Sprint(snippets), "[chat]") {
+			t.Fatal(guide, " has no snippet for [chat]: ", err)
+		}
+		// They are pasted one after another, as a reader would.
+		written := prepare(t, t.TempDir())
+		pasted, _ := os.ReadFile(written.Path)
+		for _, snippet := range snippets {
+			pasted = append(pasted, snippet[1]...)
+			err := os.WriteFile(written.Path, pasted, 0o600)
+			if _, loadErr := written.Load(); cmp.Or(err, loadErr) != nil {
+				t.Fatalf("%s:\n%s%v", guide, snippet[1], cmp.Or(err, loadErr))
+			}
+		}
 	}
 }
