@@ -18,24 +18,39 @@ func ReadNames(file io.Reader, encoding, key string) (map[string]string, error) 
 	if err != nil {
 		return nil, err
 	}
-	first, err := text.next()
-	names := map[string]string{}
-	for _, separator := range separators {
-		headings, _ := newReader(bytes.NewReader(first), separator).Read()
-		find := func(heading string) int {
-			return slices.IndexFunc(headings, func(cell string) bool { return fold(cell) == fold(heading) })
+	for range maxTitleLines {
+		line, err := text.next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
 		}
-		keyAt, nameAt := find(key), find("name")
-		for rows := newReader(text, separator); err == nil && min(keyAt, nameAt) >= 0 && len(names) < maxNames; {
-			var cells []string
-			text.rowStart = text.total
-			if cells, err = rows.Read(); len(cells) > max(keyAt, nameAt) {
-				names[strings.TrimSpace(cells[keyAt])] = strings.TrimSpace(cells[nameAt])
+		for _, separator := range separators {
+			headings, _ := newReader(bytes.NewReader(line), separator).Read()
+			find := func(heading string) int {
+				return slices.IndexFunc(headings, func(cell string) bool { return fold(cell) == fold(heading) })
+			}
+			if keyAt, nameAt := find(key), find("name"); keyAt >= 0 && nameAt >= 0 {
+				return readPairs(text, separator, keyAt, nameAt)
 			}
 		}
 	}
-	if errors.Is(err, io.EOF) {
-		err = nil
+	return nil, nil
+}
+
+func readPairs(text *lines, separator rune, keyAt, nameAt int) (map[string]string, error) {
+	names, rows := map[string]string{}, newReader(text, separator)
+	for len(names) < maxNames {
+		text.rowStart = text.total
+		cells, err := rows.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return names, err
+		}
+		if len(cells) > max(keyAt, nameAt) {
+			names[narrow(cells[keyAt])] = strings.TrimSpace(cells[nameAt])
+		}
 	}
-	return names, err
+	return names, nil
 }
