@@ -18,7 +18,8 @@ type launchedCmd struct {
 
 func (c *launchedCmd) Run() error {
 	// A terminal or systemd signals Java too, and Java then says when to stop.
-	signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	// Windows would end a process that only ignores them.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	logLevel.Set(slog.LevelWarn) // the console is the server's
 	defer beginServing()()
 	if err := wrap.ServeLauncher(os.Stdin, os.Stdout, os.Stderr, c.Config); err != nil {

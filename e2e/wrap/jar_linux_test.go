@@ -63,6 +63,15 @@ func TestTheJarTakesOverTheHostsOptions(t *testing.T) {
 	h.refuses("started with --config", "ホストに依頼")
 }
 
+func TestTheJarStartsBesideAHostsAgent(t *testing.T) {
+	h := newHosted(t, false)
+	h.writeJar("agent.jar", "Premain-Class: StandIn\nClass-Path: paper.jar", nil)
+	h.javaOptions = []string{"-javaagent:agent.jar"} // Java 8 adds it to java.class.path
+	h.startJar()
+	h.await("The sidecar takes " + h.address)
+	h.stops("stop", 0)
+}
+
 func TestASignalSavesTheRunsAndTheWorldBeforeTheFilesGoBack(t *testing.T) {
 	for signal, group := range map[syscall.Signal]bool{syscall.SIGTERM: false, syscall.SIGINT: true, syscall.SIGHUP: true} {
 		h := newHosted(t, false)
@@ -272,7 +281,7 @@ func TestTheJarNeverGuessesAtTheServer(t *testing.T) {
 	for _, choice := range []string{"", "gone.jar", "paper.jar\nOld.JAR"} {
 		h.write("tasidecar-server.txt", choice)
 		h.startJar()
-		h.refuses("[Old.JAR, paper.jar]", "tasidecar-server.txt")
+		h.refuses("[Old.JAR, paper.jar]", "tasidecar-server.txt names none")
 	}
 	for _, choice := range []string{"paper.jar", "\ufeffPaper.jar \r\n\r\n", "\"paper\"\u3000"} {
 		h.write("tasidecar-server.txt", choice)
@@ -284,9 +293,13 @@ func TestTheJarNeverGuessesAtTheServer(t *testing.T) {
 
 	h.remove("paper.jar")
 	starts("Old.JAR")
+	for _, sign := range []string{"bukkit.yml", "plugins/a.jar", "mods/a.jar"} {
+		h.writeJar(sign, "", nil)
+		h.startJar()
+		h.refuses("cannot tell which")
+		h.remove(sign)
+	}
 	h.writeJar("mods/a.jar", "", nil)
-	h.startJar()
-	h.refuses("cannot tell which")
 
 	h.writeJar("forge.jar", "Main-Class: net.minecraftforge.fml.relauncher.ServerLaunchWrapper\nClass-Path: library.jar Old.JAR", nil)
 	starts("forge.jar")

@@ -39,7 +39,8 @@ var built = sync.OnceValues(func() (string, error) {
 // hosted is a folder on a host that starts "server.jar", which is now ours. The real server is "paper.jar".
 type hosted struct {
 	*folder
-	server *sim.Server
+	server      *sim.Server
+	javaOptions []string
 }
 
 func newHosted(t *testing.T, online bool) *hosted {
@@ -100,7 +101,7 @@ func (h *hosted) startJar(args ...string) {
 	h.must(err)
 	defer input.Close()
 	h.Cleanup(func() { console.Close() })
-	h.wrap = exec.Command(*java, append([]string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", "server.jar"}, args...)...)
+	h.wrap = exec.Command(*java, slices.Concat(h.javaOptions, []string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", "server.jar"}, args)...)
 	h.wrap.Dir, h.wrap.Stdin, h.wrap.Stdout, h.wrap.Stderr, h.console = h.dir, input, output, output, console
 	h.wrap.Env, h.wrap.SysProcAttr = append(os.Environ(), "LC_ALL=C", "TASIDECAR_LANG=en"), &syscall.SysProcAttr{Setpgid: true}
 	h.must(h.wrap.Start())

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+
+	"tasidecar/internal/i18n"
 )
 
 // MaxMarked bounds the courses marked in the game.
@@ -15,15 +17,15 @@ const MaxMarked = 5000
 
 // The reasons that an edit is refused. Any other error is the disk's, or the caller's own.
 var (
-	ErrBadName    = fmt.Errorf("a course's name needs some text, of up to %d characters", MaxName)
+	ErrBadName    = i18n.Error("edit_bad_name", MaxName)
 	ErrNameTaken  = errors.New("another course has that name")
-	ErrBadRule    = errors.New("a rule is wrong")
+	ErrBadRule    = i18n.Error("edit_bad_rule")
 	ErrInConfig   = errors.New("the config sets this for the course; change it there")
 	ErrOtherWorld = errors.New("the rest of the course is in another world")
-	ErrOverlap    = errors.New("a checkpoint may not overlap the start")
-	ErrTooMany    = fmt.Errorf("the limits are %d checkpoints on a course and %d marked courses", MaxCheckpoints, MaxMarked)
+	ErrOverlap    = i18n.Error("edit_overlap")
+	ErrTooMany    = i18n.Error("edit_too_many", MaxCheckpoints, MaxMarked)
 	ErrNotMarked  = errors.New("no such course has been marked in the game")
-	ErrChanged    = errors.New("someone else has changed the course meanwhile")
+	ErrChanged    = i18n.Error("edit_changed")
 )
 
 // Edit is a change to one course's marks. It does nothing until it is applied.

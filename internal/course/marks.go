@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input/setting"
 	"tasidecar/timing"
 )
@@ -70,7 +71,7 @@ func (m Marks) clone() (Marks, error) {
 		return Marks{}, err
 	}
 	if m, err = saved.marks(); err != nil {
-		return Marks{}, fmt.Errorf("%w: %w", ErrBadRule, err)
+		return Marks{}, i18n.Error("error_at", ErrBadRule, err)
 	}
 	return m, nil
 }

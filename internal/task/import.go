@@ -31,6 +31,8 @@ func (t *Import) Do(ctx context.Context, e *Env) error {
 	switch {
 	case (t.File != "") == (t.List || t.Undo != 0):
 		return i18n.Error("import_what")
+	case t.Undo != 0 && t.DryRun:
+		return i18n.Error("import_undo_not_dry")
 	case t.Undo != 0:
 		return e.undoImport(ctx, t.Undo)
 	case t.List:

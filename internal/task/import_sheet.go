@@ -23,9 +23,6 @@ import (
 // maxSpellings is how many ways of naming a course are remembered, to spare looking each row's up.
 const maxSpellings = 10_000
 
-// courseTables are Parkour's and TimingSystem's, as MySQL's tools name the files, each with its column of numbers.
-var courseTables = [][2]string{{"course.csv", "courseId"}, {"ts_tracks.csv", "id"}}
-
 // readSheet gathers the times. It returns what gives the account of those that did not come.
 func (t *Import) readSheet(_ context.Context, e *Env, path string, times *importedTimes) (explain func(), err error) {
 	file := os.Stdin
@@ -35,7 +32,7 @@ func (t *Import) readSheet(_ context.Context, e *Env, path string, times *import
 		}
 		defer file.Close()
 	}
-	options, err := t.sheetOptions(e, filepath.Dir(path), times.known)
+	options, err := t.sheetOptions(e, path, times.known)
 	if err != nil {
 		return nil, err
 	}
@@ -46,22 +43,21 @@ func (t *Import) readSheet(_ context.Context, e *Env, path string, times *import
 	return func() { e.warnOfSheet(notes) }, nil
 }
 
-func (t *Import) sheetOptions(e *Env, folder string, courses Courses) (sheet.Options, error) {
+func (t *Import) sheetOptions(e *Env, path string, courses Courses) (sheet.Options, error) {
 	course, err := courses.OptionalID(t.Course)
 	mapped := map[string]string{}
 	for theirs, ours := range t.Map {
 		id, mapErr := courses.ID(ours)
 		mapped[theirs], err = id, errors.Join(err, mapErr)
 	}
-	for _, table := range courseTables {
-		for number, name := range t.readNames(e, filepath.Join(folder, table[0]), table[1]) {
-			if id, found := courses.Find(cmp.Or(t.Map[name], name)); found && mapped[number] == "" {
-				mapped[number] = id
-			}
+	for number, name := range t.courseNames(e, path) {
+		if mapped[number] == "" {
+			// It stays empty for a course that is not here, whose number must not be taken for another's name.
+			mapped[number], _ = courses.Find(cmp.Or(t.Map[name], name))
 		}
 	}
 	return sheet.Options{
-		Encoding: t.Encoding, Dates: input.Dates{Order: t.DateOrder, Zone: time.Local}, Now: time.Now(), Names: t.playerNames(e, folder),
+		Encoding: t.Encoding, Dates: input.Dates{Order: t.DateOrder, Zone: time.Local}, Now: time.Now(), Names: t.playerNames(e, filepath.Dir(path)),
 		Unit:   map[string]time.Duration{"ms": time.Millisecond, "s": time.Second, "ticks": timing.Tick}[t.Unit],
 		Course: course, SkipBadRows: t.SkipBadRows, SkipUnknownCourses: t.SkipUnknownCourses,
 		FindCourse: func(text string) (string, bool) {
@@ -71,9 +67,20 @@ func (t *Import) sheetOptions(e *Env, folder string, courses Courses) (sheet.Opt
 					mapped[strings.Clone(text)] = id
 				}
 			}
-			return id, found
+			return id, id != ""
 		},
 	}, err
+}
+
+// courseNames reads Parkour's or TimingSystem's table of courses, as MySQL's tools name the files. The two number their courses apart.
+func (t *Import) courseNames(e *Env, times string) map[string]string {
+	folder, name := filepath.Split(times)
+	if !strings.HasPrefix(strings.ToLower(name), "ts_") {
+		if names := t.readNames(e, filepath.Join(folder, "course.csv"), "courseId"); len(names) > 0 {
+			return names
+		}
+	}
+	return t.readNames(e, filepath.Join(folder, "ts_tracks.csv"), "id")
 }
 
 // playerNames takes them from TimingSystem's table, and from a usercache.json beside the file or in the server's folder.

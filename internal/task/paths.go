@@ -2,6 +2,7 @@ package task
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -38,5 +39,13 @@ func (e *Env) reach(name string) (string, error) {
 	if info, err := home.Stat(within); err != nil || !info.Mode().IsRegular() && !info.IsDir() {
 		return "", i18n.Error("not_in_server_folder", i18n.Excerpt(name))
 	}
-	return filepath.Join(home.Name(), within), nil
+	err = fs.WalkDir(home.FS(), filepath.ToSlash(filepath.Clean(within)), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type() == fs.ModeSymlink {
+			if _, err := home.Stat(path); err != nil {
+				return i18n.Error("link_leaves_folder", i18n.Excerpt(path))
+			}
+		}
+		return err
+	})
+	return filepath.Join(home.Name(), within), err
 }

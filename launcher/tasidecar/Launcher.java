@@ -11,7 +11,8 @@ public final class Launcher {
     }
 
     public static void main(String[] args) throws Throwable {
-        File ownJar = new File(System.getProperty("java.class.path"));
+        // Java 8 adds the jars of agents after ours.
+        File ownJar = new File(System.getProperty("java.class.path").split(File.pathSeparator)[0]);
         List<String> serverArgs = Arrays.asList(args);
         ServerJar server;
         try {

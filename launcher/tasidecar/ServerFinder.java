@@ -39,10 +39,17 @@ final class ServerFinder {
                     + "1.17 以降の Forge と NeoForge では、NeoForge の ServerStarterJar を置いてください。");
         }
         ServerJar server = CHOICE.exists() ? chosenOf(servers) : onlyOf(servers);
+        if (server == null && CHOICE.exists()) {
+            throw new Refusal(
+                CHOICE + " names none of the servers that are here: " + servers + ". Write only the name of the right one in it, and start again.",
+                CHOICE + " に書かれたサーバーがありません。" + servers + " のうち正しい jar の名前だけを書き、起動し直してください。");
+        }
         if (server == null) {
             throw new Refusal(
-                "cannot tell which is the server: " + servers + ". Make a file " + CHOICE + " that holds only the name of that jar, and start again.",
-                "どれがサーバーなのか判断できません: " + servers + "。その jar の名前だけを書いたファイル " + CHOICE + " を作り、起動し直してください。");
+                "cannot tell which is the server: " + servers + ". If it is none of these, put its jar here. "
+                    + "Otherwise make a file " + CHOICE + " that holds only the name of that jar, and start again.",
+                "どれがサーバーなのか判断できません: " + servers + "。この中になければ、サーバーの jar を置いてください。"
+                    + "あれば、その jar の名前だけを書いたファイル " + CHOICE + " を作り、起動し直してください。");
         }
         if (FABRIC.matcher(server.mainClass).matches() && fabricsGameJar().getCanonicalFile().equals(ownJar.getCanonicalFile())) {
             throw new Refusal(
@@ -86,9 +93,9 @@ final class ServerFinder {
             }
         }
         ServerJar[] left = servers.stream().filter(jar -> !loaded.contains(jar.file.getName())).toArray(ServerJar[]::new);
-        // Vanilla would delete the blocks of mods whose loader starts from a script.
-        boolean hasMods = jarsIn(new File("mods")).length > 0;
-        return left.length != 1 || hasMods && VANILLA.matcher(left[0].mainClass).matches() ? null : left[0];
+        // A vanilla jar that was left over would delete the blocks of mods, and run without the plugins that guard the world.
+        boolean isModified = jarsIn(new File("mods")).length > 0 || jarsIn(new File("plugins")).length > 0 || new File("bukkit.yml").exists();
+        return left.length != 1 || isModified && VANILLA.matcher(left[0].mainClass).matches() ? null : left[0];
     }
 
     private static File fabricsGameJar() throws IOException {

@@ -21,6 +21,10 @@ import java.util.concurrent.Callable;
 public class StandIn {
     private static boolean agentRan;
 
+    /** Lets a copy of this class be a host's agent. */
+    public static void premain(String options) {
+    }
+
     public static void agentmain(String options, Instrumentation instrumentation) {
         agentRan = instrumentation != null;
     }

@@ -77,6 +77,10 @@ func TestPathsStayInTheServersFolder(t *testing.T) {
 	alice.Ask("/ta admin import sidecar.toml", "no header found")
 	alice.NeverHeard("rcon-secret")
 
+	folder := filepath.Dir(write(w, "linked/config.yml", ""))
+	playtest.Must(t, os.Symlink(filepath.Dir(outside), filepath.Join(folder, "courses")))
+	alice.Ask("/ta admin import linked", `"linked/courses" is a link that leads out`)
+
 	write(w, "old/my times.csv", times)
 	alice.Ask("/ta admin import old/my times.csv", `between "quotes"`)
 	alice.Ask(`/ta admin import ”old\my times.csv”　－－ｄｒｙ－ｒｕｎ`, "would add 1 time")

@@ -29,7 +29,7 @@ func openParkour(ctx context.Context, dir, serverDir string) (*Source, error) {
 		s.Courses = append(s.Courses, plugin.course(name, courses[name]))
 	}
 	keepNamesApart(s.Courses)
-	if err := findFinishes(ctx, serverDir, s.Courses); err != nil {
+	if err := cmp.Or(findFinishes(ctx, serverDir, s.Courses), findTeleports(ctx, serverDir, s.Courses)); err != nil {
 		return nil, err
 	}
 	settings := plugin.settings

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"strconv"
+	"strings"
 
 	"tasidecar/internal/course"
 	"tasidecar/internal/i18n"
@@ -42,8 +43,8 @@ func (p parkour) course(name string, files parkourFiles) Course {
 	c := Course{Key: name, Handle: name, Marks: course.Marks{
 		Name:  cmp.Or(own.get("DisplayName").text(), name),
 		World: cmp.Or(files.points.get("0", "Location", "world").text(), own.get("World").text()),
-		// The plugin minds neither a teleport nor a fall into the start.
-		Rules: course.Rules{"joinable": true, "teleports": timing.TeleportsAllow, "reenter": timing.ReenterKeep},
+		// The plugin does not mind a fall into the start.
+		Rules: course.Rules{"joinable": true, "reenter": timing.ReenterKeep},
 	}}
 	var points []course.Spawn
 	for i := 0; files.points.get(strconv.Itoa(i)).isSet(); i++ {
@@ -52,9 +53,7 @@ func (p parkour) course(name string, files parkourFiles) Course {
 	c.addParkourPoints(points, p.settings.get("OnJoin", "TreatFirstCheckpointAsStart").is(), p.settings.get("OnCourse", "TreatLastCheckpointAsFinish").is())
 	c.finishBlocks = p.finishBlocks(cmp.Or(own.get("ParkourKit").text(), "default"))
 
-	if fall := p.setting(own, "MaxFallTicks"); !fall.isSet() {
-		c.Rules["fall_distance"] = float64(usualFall)
-	} else if blocks := fall.number(); course.RuleOf("fall_distance").Accepts(blocks) && blocks > 0 {
+	if blocks := p.fallDistance(own); blocks > 0 && course.RuleOf("fall_distance").Accepts(blocks) {
 		c.Rules["fall_distance"] = blocks
 	} else if blocks > 0 {
 		c.loseSettings([]string{"MaxFallTicks"})
@@ -66,9 +65,33 @@ func (p parkour) course(name string, files parkourFiles) Course {
 	if barriers := p.barriers(name, own); len(barriers) > 0 {
 		c.shut(i18n.List(barriers))
 		c.withholdRewards()
+	} else if !p.joinsByCommand() {
+		c.shut(i18n.T("barrier_signs"))
 	}
 	c.loseSettings(own.untaken(isCourseDefault))
 	return c
+}
+
+// fallDistance is 0 for no limit, as on a course that is one long drop.
+func (p parkour) fallDistance(own tree) float64 {
+	fall := p.setting(own, "MaxFallTicks")
+	if mode := own.get("ParkourMode").or(own.get("Mode")); mode.isSet() && strings.EqualFold(mode.node.Value, "dropper") {
+		mode.text() // other modes stay untaken, to be named
+		return 0
+	} else if !fall.isSet() {
+		return usualFall
+	}
+	return fall.number()
+}
+
+// needsPermission reports whether using one of the plugin's "Command"s or "Sign"s did.
+func (p parkour) needsPermission(means string) bool {
+	other := p.settings.get("Other", "Parkour")
+	return other.get(means + "UsePermissions").or(other.get(means + "Permissions")).is()
+}
+
+func (p parkour) joinsByCommand() bool {
+	return p.settings.get("OnJoin", "AllowViaCommand").isOnByDefault() && !p.needsPermission("Command")
 }
 
 func parkourPlace(place tree) course.Spawn {
@@ -100,7 +123,7 @@ func (p parkour) barriers(name string, own tree) (barriers []i18n.Phrase) {
 	ready, enforced := own.get("Ready").or(own.get("Finished")).is(), join.get("EnforceReady").or(join.get("EnforceFinished")).isOnByDefault()
 	add(!ready && enforced, i18n.T("barrier_not_ready"))
 	add(max(own.get("EconomyJoiningFee").number(), own.get("EconomyOneTimeFee").number(), p.prices.get(name, "JoinFee").number()) > 0, i18n.T("barrier_fee"))
-	add(join.get("PerCoursePermission").is(), i18n.T("barrier_permission"))
+	add(join.get("PerCoursePermission").is() || !p.joinsByCommand() && p.needsPermission("Sign"), i18n.T("barrier_permission"))
 	add(own.get("MinimumLevel").number() > 0, i18n.T("barrier_level"))
 	add(own.get("ChallengeOnly").is(), i18n.T("barrier_challenge"))
 	return barriers

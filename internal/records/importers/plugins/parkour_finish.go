@@ -2,6 +2,7 @@ package plugins
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -54,7 +55,7 @@ func findFinishes(ctx context.Context, serverDir string, courses []Course) error
 		patches, err := finishPatches(ctx, serverDir, group)
 		for _, c := range group {
 			if err != nil {
-				c.Notes = append(c.Notes, i18n.T("finish_world_unread", i18n.Excerpt(c.World), err))
+				c.Notes = append(c.Notes, i18n.T("finish_world_unread", i18n.Excerpt(c.World), worldProblem(err)))
 			} else {
 				c.chooseFinish(patches, group)
 			}
@@ -75,7 +76,20 @@ func finishPatches(ctx context.Context, serverDir string, group []*Course) ([]ti
 		areas = append(areas, anvil.Area{West: box.From[0], East: box.To[0], North: box.From[2], South: box.To[2]})
 	}
 	blocks, err := anvil.Floors(ctx, regions, areas, group[0].finishBlocks, maxFinishBlocks)
-	return patchesOf(blocks), err
+	if err != nil {
+		return nil, err
+	}
+	return patchesOf(blocks), nil
+}
+
+func worldProblem(err error) i18n.Phrase {
+	switch {
+	case errors.Is(err, anvil.ErrNoRegions):
+		return i18n.T("world_missing")
+	case errors.Is(err, anvil.ErrTooMany):
+		return i18n.T("world_too_many")
+	}
+	return i18n.T("world_unreadable", err)
 }
 
 // patchesOf gives the space above each flat group of blocks that touch. A huge mushroom that grew there is not flat.
@@ -122,18 +136,25 @@ func spaceAbove(blocks [][3]int) (zone timing.Zone) {
 
 func (c *Course) chooseFinish(patches []timing.Zone, group []*Course) {
 	var own []timing.Zone
+	contested := false
 	for _, patch := range patches {
 		way := c.wayTo(patch)
 		// Courses that end within a block of each other share their finish.
 		isNearer := func(other *Course) bool { return other.wayTo(patch) < way-1 }
 		if way <= finishReach && !slices.ContainsFunc(group, isNearer) && (len(c.Checkpoints) > 0 || !patch.Overlaps(c.Start)) {
 			own = append(own, patch)
+			// All that is known of a course without checkpoints is its start, which may lie beside another's finish.
+			contested = contested || len(c.Checkpoints) == 0 && slices.ContainsFunc(group, func(other *Course) bool {
+				return other != c && len(other.Checkpoints) == 0 && other.wayTo(patch) <= finishReach
+			})
 		}
 	}
-	switch len(own) {
-	case 0:
+	switch {
+	case len(own) == 0:
 		c.Notes = append(c.Notes, i18n.T("finish_not_found", finishReach))
-	case 1:
+	case len(own) == 1 && contested:
+		c.Notes = append(c.Notes, i18n.T("finish_contested"))
+	case len(own) == 1:
 		at := own[0][0].From
 		c.Finish, c.Notes = own[0], append(c.Notes, i18n.T("finish_found", fmt.Sprint(at[0], at[1], at[2])))
 	default:

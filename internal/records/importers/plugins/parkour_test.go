@@ -65,6 +65,40 @@ func TestAFinishIsFoundOnlyWhereItIsClear(t *testing.T) {
 	}
 }
 
+func TestCoursesWithoutCheckpointsDoNotTakeEachOthersFinish(t *testing.T) {
+	dir := server(t, map[string]string{"plugins/Parkour/courses/east.json": courseFile("", 0, 0), "plugins/Parkour/courses/west.json": courseFile("", 10, 100)})
+	wt.WriteLevel(filepath.Join(dir, "pk"), wt.V1_18)
+	wt.Write(filepath.Join(dir, "pk"), wt.V1_18, []wt.Block{{At: [3]int{100, 63, 0}, Name: "red_mushroom_block"}, {At: [3]int{0, 63, 10}, Name: "red_mushroom_block"}})
+	s, _, _ := read(t, filepath.Join(dir, "plugins", "Parkour"))
+	equal(t, []int{len(s.Courses[0].Finish), len(s.Courses[1].Finish)}, []int{0, 0})
+	contains(t, s.Courses[0].Notes, "another course's")
+}
+
+func TestOnlyTheBuildersTeleportsAreAllowed(t *testing.T) {
+	dir := server(t, map[string]string{"plugins/Parkour/courses/a.json": courseFile("", 0, 0, 100)})
+	var blocks []wt.Block
+	for i, command := range []string{
+		"tp @p 50 70 -3 90 0", "/minecraft:tp @p[r=2] 50.5 70 -2.5", "execute as @a[distance=..2, tag=x] at @s run teleport @s ~10 ~2 ~",
+		"tp @p 900 64 0", "say 60 64 0", "tp @p Bob",
+	} {
+		blocks = append(blocks, wt.Block{At: [3]int{10 + i, 62, 0}, Name: "command_block", Command: command})
+	}
+	blocks = append(blocks, wt.Block{At: [3]int{10, 62, 40}, Name: "command_block", Command: "tp @p 99 64 0"}) // not in the course
+	wt.WriteLevel(filepath.Join(dir, "pk"), wt.V1_18)
+	wt.Write(filepath.Join(dir, "pk"), wt.V1_18, blocks)
+	s, _, _ := read(t, filepath.Join(dir, "plugins", "Parkour"))
+	equal(t, []any{s.Courses[0].Rules["teleports"], s.Courses[0].Rules["teleport_to"]}, []any{nil, timing.Zone{box(48, 68, -5, 52, 74, -1), box(20, 62, -2, 24, 68, 2)}})
+}
+
+func TestADropperHasNoFallDistance(t *testing.T) {
+	s, _, _ := read(t, server(t, map[string]string{
+		"courses/a.json": courseFile(`"ParkourMode": "DROPPER",`, 0, 0), "courses/b.json": courseFile(`"MaxFallTicks": 0,`, 9, 0),
+		"courses/c.json": courseFile(`"ParkourMode": "SPEEDY",`, 18, 0),
+	}))
+	equal(t, []any{s.Courses[0].Rules["fall_distance"], s.Courses[1].Rules["fall_distance"], s.Courses[2].Rules["fall_distance"]}, []any{nil, nil, 80.0})
+	contains(t, s.Courses[2].Lost, "ParkourMode")
+}
+
 func TestParkoursSettings(t *testing.T) {
 	s, _, _ := read(t, server(t, map[string]string{
 		"config.yml": "OnJoin: {TreatFirstCheckpointAsStart: true, EnforceWorld: false}\nOnCourse: {DisableFly: false, Gravity: 0, Token: hunter2}\n" +
@@ -77,7 +111,7 @@ func TestParkoursSettings(t *testing.T) {
 	a, b := s.Courses[0], s.Courses[1]
 	equal(t, []any{a.Name, a.Start, len(a.Checkpoints), a.Spawn.X, len(a.Lost)}, []any{"&a初級の森", timing.Zone{box(9, 64, -1, 11, 66, 1)}, 1, 0.5, 0})
 	equal(t, a.Rules, course.Rules{
-		"joinable": true, "teleports": timing.TeleportsAllow, "reenter": timing.ReenterKeep, "start_on": timing.StartOnEnter, "fall_distance": 25.0,
+		"joinable": true, "reenter": timing.ReenterKeep, "start_on": timing.StartOnEnter, "fall_distance": 25.0,
 		"lobby": &course.Lobby{Spawn: course.Spawn{X: 1.5, Y: 70, Z: 2.5, Facing: true, Yaw: -90}, World: "world"},
 	})
 	equal(t, []any{b.Name, b.Rules["fall_distance"], b.Rules["lobby"].(*course.Lobby).World}, []any{"b", 6.0, "pk"})
@@ -94,12 +128,16 @@ func TestACourseThatWasNotOpenToAllDoesNotBecomeSo(t *testing.T) {
 		{`"Finished": true,`, "economy.yml", "Price: {a: {JoinFee: 5}}", "a fee"},
 		{`"Ready": true, "MinimumLevel": 2,`, "x", "", "a level"},
 		{`"Ready": true,`, "config.yml", "OnJoin: {PerCoursePermission: true}", "a permission"},
+		{`"Ready": true,`, "config.yml", "Other: {Parkour: {CommandUsePermissions: true, SignUsePermissions: true}}", "a permission"},
+		{`"Ready": true,`, "config.yml", "OnJoin: {AllowViaCommand: false}", "only at a sign"},
+		{`"Ready": true,`, "config.yml", "Other: {Parkour: {CommandPermissions: true}}", "only at a sign"},
+		{`"Ready": true,`, "config.yml", "Other: {Parkour: {SignUsePermissions: true}}", ""},
 		{`"Finished": true,`, "x", "", ""},
 		{`"Ready": false,`, "config.yml", "OnJoin: {EnforceReady: false}", ""},
 	} {
 		s, _, _ := read(t, server(t, map[string]string{c.file: c.text, "courses/a.json": courseFile(c.own+`"Prize": {"Material": "CAKE", "Amount": 1},`, 0, 0)}))
 		a, open := s.Courses[0], c.want == ""
-		if contains(t, a.Notes, c.want); a.Rules["joinable"] != open || (a.Rules["on_finish"] != nil) != open {
+		if contains(t, a.Notes, c.want); a.Rules["joinable"] != open || (a.Rules["on_finish"] != nil) != (open || c.want == "only at a sign") {
 			t.Errorf("%s %s gives %v", c.own, c.text, a.Rules)
 		}
 	}

@@ -127,7 +127,7 @@ func TestParkoursRewards(t *testing.T) {
 	c := s.Courses[0]
 	equal(t, c.Finish, timing.Zone{box(29, 0, -1, 31, 2, 1)})
 	equal(t, c.Rules, course.Rules{
-		"joinable": true, "teleports": timing.TeleportsAllow, "reenter": timing.ReenterKeep, "fall_distance": 80.0,
+		"joinable": true, "reenter": timing.ReenterKeep, "fall_distance": 80.0,
 		"on_first":  []string{"give {player} minecraft:cake 2"},
 		"on_finish": []string{"eco give {player} 5", "say {player} took {time}"}, "on_record": []string{"say {name}"},
 	})

@@ -11,9 +11,10 @@ import (
 	"slices"
 )
 
+// Any other error of a search is that of a file.
 var (
-	errTooMany   = errors.New("there are too many such blocks")
-	errNoRegions = errors.New("it has no region files")
+	ErrTooMany   = errors.New("there are too many such blocks")
+	ErrNoRegions = errors.New("it has no region files")
 )
 
 // passable fits the blocks that a player can stand in, as far as builders put them on a floor.
@@ -30,11 +31,14 @@ func RegionsOf(serverDir, world string) ([]RegionFile, error) {
 			return files, nil
 		}
 	}
-	return nil, errNoRegions
+	return nil, ErrNoRegions
 }
 
 // Area is a rectangle of blocks, with both ends included.
 type Area struct{ West, East, North, South int }
+
+// Has reports whether a block is in it.
+func (a Area) Has(block [3]int) bool { return meet([]Area{a}, block[0], block[2], 1) }
 
 // meet reports whether any area has a part of the square at x, z in a grid of squares.
 func meet(areas []Area, x, z, side int) bool {
@@ -43,44 +47,56 @@ func meet(areas []Area, x, z, side int) bool {
 	})
 }
 
-// Floors finds up to limit blocks of some kinds that a player could stand on, in the chunks that meet any area.
-// Names are in lower case, with no namespace.
-func Floors(ctx context.Context, regions []RegionFile, areas []Area, names []string, limit int) (found [][3]int, err error) {
-	var r Reader
+// eachChunk visits the chunks that meet any area, with their file open.
+func (r *Reader) eachChunk(ctx context.Context, regions []RegionFile, areas []Area, visit func(x, z int) error) error {
 	for _, region := range regions {
 		if !meet(areas, region.x, region.z, regionSide*chunkSide) {
 			continue
 		}
-		if _, err = r.Open(region); errors.Is(err, ErrEmpty) {
-			continue
-		} else if err == nil {
-			found, err = r.appendFloors(ctx, found, areas, names, limit)
+		_, err := r.Open(region)
+		if err == nil {
+			for x, z := range r.Chunks {
+				if err == nil && meet(areas, x, z, chunkSide) {
+					err = cmp.Or(visit(x, z), ctx.Err())
+				}
+			}
 			r.Close()
 		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", filepath.Base(region.Path), plainError(err))
+		if err != nil && !errors.Is(err, ErrEmpty) {
+			return fmt.Errorf("%s: %w", filepath.Base(region.Path), plainError(err))
 		}
 	}
-	return found, nil
+	return nil
 }
 
-func (r *Reader) appendFloors(ctx context.Context, found [][3]int, areas []Area, names []string, limit int) ([][3]int, error) {
-	for x, z := range r.Chunks {
-		if !meet(areas, x, z, chunkSide) {
-			continue
+// CommandBlocksIn finds up to limit of them, in the chunks that meet any area.
+func CommandBlocksIn(ctx context.Context, regions []RegionFile, areas []Area, limit int) (found []CommandBlock, err error) {
+	var r Reader
+	err = r.eachChunk(ctx, regions, areas, func(x, z int) error {
+		blocks, err := r.CommandBlocks(x, z)
+		if found = append(found, blocks...); len(found) > limit {
+			return ErrTooMany
 		}
+		return err
+	})
+	return found, err
+}
+
+// Floors finds up to limit blocks of some kinds that a player could stand on, in the chunks that meet any area.
+// Names are in lower case, with no namespace.
+func Floors(ctx context.Context, regions []RegionFile, areas []Area, names []string, limit int) (found [][3]int, err error) {
+	var r Reader
+	err = r.eachChunk(ctx, regions, areas, func(x, z int) error {
 		blocks, err := r.column(x, z)
 		if err == nil {
 			found, err = blocks.appendFloors(found, x*chunkSide, z*chunkSide, names)
 		}
 		if len(found) > limit {
-			err = errTooMany
+			return ErrTooMany
 		}
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-	}
-	return found, nil
+		return err
+	})
+	return found, err
 }
 
 func (r *Reader) column(x, z int) (*column, error) {
