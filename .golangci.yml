@@ -60,6 +60,7 @@ linters:
           allow:
             - tasidecar/internal/records
             - tasidecar/internal/course
+            - tasidecar/internal/minecraft/anvil
             - tasidecar/internal/i18n
         gameserver:
           files: ["**/internal/gameserver/**", "!$test"]

@@ -86,6 +86,9 @@ func (p Phrase) In(l Language) string {
 // String words p in the shell's language.
 func (p Phrase) String() string { return p.In(shellLanguage) }
 
+// MarshalText is for logs in JSON.
+func (p Phrase) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
+
 // Word gives a value as text. Of an error, it translates the parts that Error made, however they are wrapped.
 func (l Language) Word(value any) string {
 	if worded, ok := value.(interface{ In(Language) string }); ok {
