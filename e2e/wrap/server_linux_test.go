@@ -2,6 +2,7 @@ package wrap
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -32,14 +34,21 @@ func standInServer() {
 		fmt.Println("You need to agree to the EULA")
 		return
 	}
+	// A terminal's signal and wrap's own request come together and in either order, so the terminal's decides the status.
+	fromTerminal, terminated := make(chan os.Signal, 1), make(chan os.Signal, 1)
+	var terminalsStatus atomic.Int32
 	save := func(status int) {
 		time.Sleep(200 * time.Millisecond)
 		_ = os.WriteFile("world", nil, 0o644)
-		os.Exit(status)
+		os.Exit(cmp.Or(int(terminalsStatus.Load()), status))
 	}
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	go func() { save(128 + int((<-signals).(syscall.Signal))) }()
+	signal.Notify(fromTerminal, os.Interrupt, syscall.SIGHUP)
+	signal.Notify(terminated, syscall.SIGTERM)
+	go func() {
+		terminalsStatus.Store(128 + int32((<-fromTerminal).(syscall.Signal)))
+		save(0)
+	}()
+	go func() { save(128 + int((<-terminated).(syscall.Signal))) }()
 
 	propertiesFile, spigotFile := option("--config", "server.properties"), option("--spigot-settings", "spigot.yml")
 	settings := properties.MustLoadFile(propertiesFile, properties.UTF8)
