@@ -35,6 +35,8 @@ type Env struct {
 	Console *console.Console
 	// MarkedFiles are those of the data directory that a backup holds.
 	MarkedFiles []string
+	// ApplyCourses puts the library's courses to use. It is nil in the shell, whose changes a running sidecar finds by itself.
+	ApplyCourses func()
 }
 
 // command spells a task as the audience would type it.

@@ -50,7 +50,7 @@ type asked struct {
 func New(parts feature.Parts) session.Feature {
 	a := &admin{Parts: parts, turn: make(chan struct{}, 1)}
 	return session.Feature{Verbs: []session.Verb{
-		verb(a, "import", "help_admin_import", session.Offer("plugins/Parkour", "plugins/TimingSystem", "--list", "--undo"), a.importJob),
+		verb(a, "import", "help_admin_import", session.Offer("plugins/Parkour", "plugins/TimingSystem", "--list", "--undo"), importJob),
 		verb(a, "backup", "help_admin_backup", nil, func(*session.Session, *struct{}) job { return job{do: backUp} }),
 		verb(a, "season end", "help_admin_season", session.Offer("--undo"), seasonJob),
 		verb(a, "reset", "help_admin_reset", session.OfferCourses, resetJob),
@@ -127,7 +127,7 @@ func (a *admin) start(s *session.Session, j job) {
 		cfg := a.Settings().Config
 		account := newAccount(s)
 		defer account.end(cfg.DataDir)
-		env := &task.Env{Audience: account.audience(), Config: cfg, Store: a.Store, Library: a.Library, Console: a.Console, MarkedFiles: a.MarkedFiles}
+		env := &task.Env{Audience: account.audience(), Config: cfg, Store: a.Store, Library: a.Library, Console: a.Console, MarkedFiles: a.MarkedFiles, ApplyCourses: a.ApplyCourses}
 		account.fail(j.do(records.WithActor(ctx, records.Actor{Name: s.Conn.Name}), env))
 	})
 }

@@ -15,11 +15,8 @@ import (
 	"tasidecar/internal/task"
 )
 
-func (a *admin) importJob(s *session.Session, t *task.Import) job {
-	j := job{do: func(ctx context.Context, e *task.Env) error {
-		defer a.ApplyCourses()
-		return t.Do(ctx, e)
-	}}
+func importJob(s *session.Session, t *task.Import) job {
+	j := job{do: t.Do}
 	if t.Undo != 0 {
 		j.question = question(s, "ask_undo_import", strconv.FormatInt(t.Undo, 10))
 	}
