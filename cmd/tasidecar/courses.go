@@ -48,7 +48,7 @@ func (c *coursesCmd) Run(context.Context) error {
 func newCourseJSON(c *course.Course) map[string]any {
 	names := scoreboard.For(c.Short)
 	objectives := map[string]string{"last": names.Last, "best": names.Best, "rank": names.Rank, "runs": names.Runs}
-	if hasMedals(c) {
+	if c.Medals.Any() {
 		objectives["medal"] = scoreboard.Medal(c.Short)
 	}
 	return map[string]any{
@@ -56,8 +56,6 @@ func newCourseJSON(c *course.Course) map[string]any {
 		"revision": c.Revision, "checkpoints": len(c.Checkpoints), "objectives": objectives,
 	}
 }
-
-func hasMedals(c *course.Course) bool { return c.Medals != course.Medals{} }
 
 // openCourses reads the config, with config.Load or config.LoadForShell, and the courses of all sources.
 func (f configFlag) openCourses(load func(path string) (*config.Config, error)) (*config.Config, *course.Library, error) {

@@ -30,7 +30,7 @@ func (c *exportCmd) Run(ctx context.Context) error {
 		return err
 	}
 	defer db.Close()
-	id, err := db.courses.OptionalID(c.Course)
+	id, err := db.optionalCourseID(ctx, c.Course)
 	if err != nil {
 		return err
 	}

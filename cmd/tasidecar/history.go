@@ -32,7 +32,7 @@ func (c *historyCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	id, err := db.courses.OptionalID(c.Course)
+	id, err := db.optionalCourseID(ctx, c.Course)
 	if err != nil {
 		return err
 	}

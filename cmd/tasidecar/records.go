@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/user"
@@ -23,8 +22,7 @@ import (
 // shellRecords is what the commands that read and moderate times work on.
 type shellRecords struct {
 	*task.Env
-	courses task.Courses
-	acted   bool // asUser has been called
+	acted bool // asUser has been called
 }
 
 func openStore(ctx context.Context, cfg *config.Config) (*records.Store, error) {
@@ -40,11 +38,7 @@ func (f configFlag) openRecords(ctx context.Context) (*shellRecords, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &shellRecords{Env: shellEnv(task.Env{Config: cfg, Library: library, Store: s})}
-	if r.courses, err = r.AllCourses(ctx); err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
-	return r, nil
+	return &shellRecords{Env: shellEnv(task.Env{Config: cfg, Library: library, Store: s})}, nil
 }
 
 // onRecords opens the records for some work.
@@ -55,6 +49,14 @@ func (f configFlag) onRecords(ctx context.Context, work func(*shellRecords) erro
 	}
 	defer r.Close()
 	return work(r)
+}
+
+// optionalCourseID leaves an empty text empty, for a --course that was not given.
+func (r *shellRecords) optionalCourseID(ctx context.Context, text string) (string, error) {
+	if text == "" {
+		return "", nil
+	}
+	return r.CourseID(ctx, text)
 }
 
 // asUser has the store note who ran this command.

@@ -89,7 +89,7 @@ func (c *topCmd) board(ctx context.Context, db *shellRecords) (board records.Boa
 	}
 	if c.Course != nil {
 		board.Kind = records.OneCourse
-		board.Course, err = db.courses.ID(*c.Course)
+		board.Course, err = db.CourseID(ctx, *c.Course)
 	}
 	if c.Event == "" || err != nil {
 		return board, "", err

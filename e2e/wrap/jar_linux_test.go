@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/Tnze/go-mc/offline"
 	"github.com/gofrs/flock"
@@ -26,20 +24,7 @@ func TestTheJarGoesFromUploadToAScore(t *testing.T) {
 	h.await("started with [nogui, a b] from paper.jar")
 	h.await("Done")
 	alice := h.join()
-	login := regexp.MustCompile(`/ta login \w+`)
-	rig.Eventually(t, "the console to show a code", func() bool {
-		h.must(alice.Type("/ta course start dash"))
-		time.Sleep(300 * time.Millisecond) // within the limit on commands
-		return login.MatchString(h.read("output"))
-	})
-	h.must(alice.Type(login.FindString(h.read("output"))))
-	h.must(alice.Type("/ta course start dash"))
-	h.says(alice, "still needs a finish")
-	h.walk(alice, 12.5)
-	h.must(alice.Type("/ta course finish dash"))
-	h.says(alice, "is ready")
-	h.walk(alice, 0.5)
-	h.walk(alice, 14.5)
+	h.marksAndRunsDash(alice)
 	rig.Eventually(t, "a score", func() bool {
 		h.walk(alice, 15)
 		h.walk(alice, 15.5)

@@ -162,14 +162,10 @@ func (f *folder) says(client *sim.Client, text string) {
 	rig.Eventually(f, text, func() bool { return strings.Contains(strings.Join(client.Messages(), "\n"), text) })
 }
 
-func TestANewOwnerMarksACourseAndSeesAScore(t *testing.T) {
-	f := newFolder(t, false)
-	f.start("./java", "nogui")
-	f.await("Done")
-	alice := f.join()
-	fmt.Fprintln(f.console, "op Alice")
+// marksAndRunsDash is an operator's first visit, from signing in.
+func (f *folder) marksAndRunsDash(alice *sim.Client) {
 	login := regexp.MustCompile(`/ta login \w+`)
-	rig.Eventually(t, "the console to show a code", func() bool {
+	rig.Eventually(f, "the console to show a code", func() bool {
 		f.must(alice.Type("/ta course start dash"))
 		time.Sleep(300 * time.Millisecond) // within the limit on commands
 		return login.MatchString(f.read("output"))
@@ -182,6 +178,15 @@ func TestANewOwnerMarksACourseAndSeesAScore(t *testing.T) {
 	f.says(alice, "is ready")
 	f.walk(alice, 0.5)
 	f.walk(alice, 14.5)
+}
+
+func TestANewOwnerMarksACourseAndSeesAScore(t *testing.T) {
+	f := newFolder(t, false)
+	f.start("./java", "nogui")
+	f.await("Done")
+	alice := f.join()
+	fmt.Fprintln(f.console, "op Alice")
+	f.marksAndRunsDash(alice)
 	rig.Eventually(t, "a score", func() bool {
 		f.walk(alice, 15)
 		f.walk(alice, 15.5)

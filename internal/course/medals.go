@@ -118,3 +118,6 @@ func readTarget(v setting.Value) time.Duration {
 	}
 	return target
 }
+
+// Any reports whether any medal can be earned.
+func (m Medals) Any() bool { return m != Medals{} }

@@ -67,11 +67,7 @@ func (t *Explain) find(ctx context.Context, e *Env) (run records.Run, err error)
 	if err != nil {
 		return run, err
 	}
-	courses, err := e.AllCourses(ctx)
-	if err != nil {
-		return run, err
-	}
-	id, err := courses.ID(strings.Join(t.Which[1:], " "))
+	id, err := e.CourseID(ctx, strings.Join(t.Which[1:], " "))
 	if err != nil {
 		return run, err
 	}

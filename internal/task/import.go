@@ -52,9 +52,6 @@ func (t *Import) Do(ctx context.Context, e *Env) error {
 		read = t.readPlugin
 	}
 	explain, err := read(ctx, e, path, times)
-	if e.ApplyCourses != nil {
-		e.ApplyCourses() // before the account sends the admin to them
-	}
 	if err != nil {
 		return i18n.Error("import_refused", err)
 	}

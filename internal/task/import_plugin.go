@@ -36,6 +36,9 @@ func (t *Import) readPlugin(ctx context.Context, e *Env, path string, times *imp
 	if _, err := source.Times(ctx, func(records.Finish) error { return nil }); err != nil {
 		return nil, i18n.Error("plugin_times_unreadable", source.Plugin, err)
 	}
+	if e.ApplyCourses != nil {
+		defer e.ApplyCourses() // before the account sends the admin to them
+	}
 	courses := map[string]*pluginCourse{}
 	for i, theirs := range source.Courses {
 		e.Progress(i18n.T("step_courses"), i, len(source.Courses))

@@ -43,8 +43,11 @@ func (t *Import) readSheet(_ context.Context, e *Env, path string, times *import
 	return func() { e.warnOfSheet(notes) }, nil
 }
 
-func (t *Import) sheetOptions(e *Env, path string, courses Courses) (sheet.Options, error) {
-	course, err := courses.OptionalID(t.Course)
+func (t *Import) sheetOptions(e *Env, path string, courses Courses) (options sheet.Options, err error) {
+	var course string
+	if t.Course != "" {
+		course, err = courses.ID(t.Course)
+	}
 	mapped := map[string]string{}
 	for theirs, ours := range t.Map {
 		id, mapErr := courses.ID(ours)

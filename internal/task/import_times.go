@@ -49,7 +49,7 @@ type importedTime struct {
 }
 
 func newImportedTimes(ctx context.Context, e *Env, season string) (*importedTimes, error) {
-	known, err := e.AllCourses(ctx)
+	known, err := e.allCourses(ctx)
 	if err != nil {
 		return nil, err
 	}

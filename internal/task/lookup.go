@@ -16,8 +16,8 @@ type Courses struct {
 	Stored map[string]records.CourseSummary
 }
 
-// AllCourses needs the store and the library.
-func (e *Env) AllCourses(ctx context.Context) (Courses, error) {
+// allCourses needs the store and the library.
+func (e *Env) allCourses(ctx context.Context) (Courses, error) {
 	summaries, err := e.Courses(ctx)
 	all := Courses{e, map[string]records.CourseSummary{}}
 	for _, c := range summaries {
@@ -51,12 +51,13 @@ func (all Courses) ID(text string) (string, error) {
 	return id, nil
 }
 
-// OptionalID leaves an empty text empty, for a --course that was not given.
-func (all Courses) OptionalID(text string) (string, error) {
-	if text == "" {
-		return "", nil
+// CourseID looks up one course.
+func (e *Env) CourseID(ctx context.Context, text string) (string, error) {
+	courses, err := e.allCourses(ctx)
+	if err != nil {
+		return "", err
 	}
-	return all.ID(text)
+	return courses.ID(text)
 }
 
 // NamedPlayer is FindPlayer with advice.

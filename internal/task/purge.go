@@ -51,7 +51,7 @@ func (*Purge) Do(ctx context.Context, e *Env) error {
 func ObjectivesOf(c *course.Course) []string {
 	names := scoreboard.For(c.Short)
 	objectives := []string{names.Last, names.Best, names.Rank, names.Runs}
-	if c.Medals != (course.Medals{}) {
+	if c.Medals.Any() {
 		objectives = append(objectives, scoreboard.Medal(c.Short))
 	}
 	return objectives

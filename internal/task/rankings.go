@@ -18,11 +18,7 @@ type Reset struct {
 
 // Do needs the store and the library.
 func (t *Reset) Do(ctx context.Context, e *Env) error {
-	courses, err := e.AllCourses(ctx)
-	if err != nil {
-		return err
-	}
-	id, err := courses.ID(strings.Join(t.Course, " "))
+	id, err := e.CourseID(ctx, strings.Join(t.Course, " "))
 	if err != nil {
 		return err
 	}

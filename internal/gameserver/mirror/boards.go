@@ -118,7 +118,7 @@ func (c *boardProgress) scores(s records.Scores) []score {
 	}
 	names := scoreboard.For(c.Short)
 	all := []score{{names.Last, s.Last.Milliseconds()}, {names.Best, s.Best.Milliseconds()}, {names.Rank, int64(s.Rank)}}
-	if c.Medals != (course.Medals{}) {
+	if c.Medals.Any() {
 		medal, _ := c.Medals.For(s.Best)
 		if s.Finishes == 0 {
 			medal = course.NoMedal

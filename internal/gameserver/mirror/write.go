@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"tasidecar/internal/course"
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/gameserver/rewards"
 	"tasidecar/scoreboard"
@@ -167,7 +166,7 @@ func (m *Mirror) createObjectives(ctx context.Context, id string) (commands int,
 			return 0, err
 		}
 	}
-	if board.Medals == (course.Medals{}) { // it may have had some
+	if !board.Medals.Any() { // it may have had some
 		if err := m.scores.RemoveObjective(ctx, scoreboard.Medal(board.Short)); err != nil {
 			return 0, err
 		}

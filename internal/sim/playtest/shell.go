@@ -6,7 +6,7 @@ import (
 	"tasidecar/internal/config"
 	"tasidecar/internal/course"
 	"tasidecar/internal/records"
-	"tasidecar/internal/records/local"
+	"tasidecar/internal/task"
 )
 
 // Records opens the records as a shell command or a second sidecar would.
@@ -23,7 +23,7 @@ func (w *World) Records() *records.Store {
 func (w *World) StoreOptions() records.Options {
 	cfg, err := config.LoadForShell(w.Path)
 	Must(w.T, err)
-	return records.Options{DataDir: cfg.DataDir, PostgresURL: string(cfg.Database.URL), Sidecar: local.SidecarID(cfg.DataDir)}
+	return task.StoreOptions(cfg)
 }
 
 // Library reads the courses from the disk, as a shell command would.

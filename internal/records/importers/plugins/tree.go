@@ -1,6 +1,7 @@
 package plugins
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"math"
@@ -64,12 +65,10 @@ func (t tree) get(keys ...string) tree {
 	if len(keys) == 0 || !t.isSet() {
 		return t
 	}
-	for i := 0; t.node.Kind == yaml.MappingNode && i+1 < len(t.node.Content); i += 2 {
-		if value := t.node.Content[i+1]; strings.EqualFold(t.node.Content[i].Value, keys[0]) && value.Tag != "!!null" {
-			if value.Alias != nil { // Bukkit writes a list that it holds twice as a reference
-				value = value.Alias
-			}
-			return tree{value, t.taken}.get(keys[1:]...)
+	for key, value := range t.entries {
+		if strings.EqualFold(key, keys[0]) && value.node.Tag != "!!null" {
+			value.node = cmp.Or(value.node.Alias, value.node) // Bukkit writes a list that it holds twice as a reference
+			return value.get(keys[1:]...)
 		}
 	}
 	return tree{}

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -15,8 +16,6 @@ import (
 
 // maxTitleLines is how far down the header may be.
 const maxTitleLines = 50
-
-const separators = ",;\t|"
 
 // otherHeadings are what owners call the columns that they write themselves.
 var otherHeadings = map[string][]string{
@@ -58,8 +57,18 @@ type header struct {
 	ignored   []string
 }
 
-// findHeader reads up to the header. The separator is the one with which a line reads as a header.
-func findHeader(text *lines) (h header, err error) {
+// findHeader reads up to the header of a table of times.
+func findHeader(text *lines) (header, error) {
+	var namingErr error
+	h, err := findHeaderThat(text, func(h *header) bool {
+		namingErr = h.name()
+		return h.has("player", "uuid") && h.has(timeColumns...)
+	})
+	return h, cmp.Or(err, namingErr)
+}
+
+// findHeaderThat reads up to the first line that fits. The separator is the one with which it does.
+func findHeaderThat(text *lines, fits func(*header) bool) (header, error) {
 	for number := 1; number <= maxTitleLines; number++ {
 		line, err := text.next()
 		if errors.Is(err, io.EOF) {
@@ -67,11 +76,11 @@ func findHeader(text *lines) (h header, err error) {
 		} else if err != nil {
 			return header{}, err
 		}
-		for _, separator := range separators {
+		for _, separator := range ",;\t|" {
 			cells, _ := newReader(bytes.NewReader(line), separator).Read() // a title need not be good CSV
-			h = header{line: number, separator: separator, cells: cells, index: map[string]int{}}
-			if err := h.name(); h.has("player", "uuid") && h.has(timeColumns...) {
-				return h, err
+			h := header{line: number, separator: separator, cells: cells, index: map[string]int{}}
+			if fits(&h) {
+				return h, nil
 			}
 		}
 	}
@@ -107,11 +116,14 @@ func (h *header) name() (err error) {
 	return err
 }
 
+// position gives that of the column with a heading, or -1.
+func (h *header) position(heading string) int {
+	return slices.IndexFunc(h.cells, func(cell string) bool { return fold(cell) == fold(heading) })
+}
+
 // isPluginTable knows the tables of times of Parkour and TimingSystem.
 func (h *header) isPluginTable() bool {
-	has := func(heading string) bool {
-		return slices.ContainsFunc(h.cells, func(cell string) bool { return fold(cell) == heading })
-	}
+	has := func(heading string) bool { return h.position(heading) >= 0 }
 	return has("timeid") && has("courseid") || has("trackid") && has("isremoved")
 }
 

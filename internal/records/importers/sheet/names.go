@@ -1,10 +1,8 @@
 package sheet
 
 import (
-	"bytes"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 )
 
@@ -18,24 +16,13 @@ func ReadNames(file io.Reader, encoding, key string) (map[string]string, error) 
 	if err != nil {
 		return nil, err
 	}
-	for range maxTitleLines {
-		line, err := text.next()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		for _, separator := range separators {
-			headings, _ := newReader(bytes.NewReader(line), separator).Read()
-			find := func(heading string) int {
-				return slices.IndexFunc(headings, func(cell string) bool { return fold(cell) == fold(heading) })
-			}
-			if keyAt, nameAt := find(key), find("name"); keyAt >= 0 && nameAt >= 0 {
-				return readPairs(text, separator, keyAt, nameAt)
-			}
-		}
+	h, err := findHeaderThat(text, func(h *header) bool { return h.position(key) >= 0 && h.position("name") >= 0 })
+	if errors.Is(err, errNoHeader) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	return nil, nil
+	return readPairs(text, h.separator, h.position(key), h.position("name"))
 }
 
 func readPairs(text *lines, separator rune, keyAt, nameAt int) (map[string]string, error) {
