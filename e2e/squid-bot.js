@@ -1,4 +1,5 @@
 // A bot that runs east when told to, and reports what it reads.
+const { Vec3 } = require('vec3')
 const bot = require('./bot')
 const { options, report, obey } = require('./rig')
 
@@ -16,9 +17,34 @@ function stall (ms) {
 obey({
   chat: ({ text }) => bot.chat(text),
   complete: async ({ text }) => report('completed', { matches: JSON.stringify(await bot.tabComplete(text)) }),
+  useItem ({ slot }) {
+    bot.setQuickBarSlot(slot)
+    bot.activateItem()
+  },
+  clickBlock: ({ at }) => bot.activateBlock(bot.blockAt(new Vec3(...at))),
+  // Jumps up steps to the east, until it stands beyond x = to.
+  async climb ({ to }) {
+    await bot.look(-Math.PI / 2, 0, true)
+    bot.setControlState('forward', true)
+    bot.setControlState('jump', true)
+    while (bot.entity.position.x < to) await bot.waitForTicks(1)
+    bot.clearControlStates()
+    await bot.waitForTicks(20)
+    report('climbed', { y: bot.entity.position.y })
+  },
+  // Walks east until it is teleported.
+  async walkOff () {
+    await bot.look(-Math.PI / 2, 0, true)
+    bot.setControlState('forward', true)
+    bot.once('forcedMove', async () => {
+      bot.clearControlStates()
+      await bot.waitForTicks(10)
+      report('returned', { x: bot.entity.position.x, y: bot.entity.position.y })
+    })
+  },
   // Counts physics ticks from the last one with x < from to the first with x > to, then halts.
-  // Once it has been teleported, it jumps on passing x = jumpAt.
-  async run ({ from, to, stallMs, jumpAt }) {
+  // Once it has been teleported, or with jumpAtOnce, it jumps on passing x = jumpAt.
+  async run ({ from, to, stallMs, jumpAt, jumpAtOnce }) {
     await bot.look(-Math.PI / 2, 0, true)
     let ticks = 0
     const teleportsBefore = bot.teleports
@@ -28,7 +54,7 @@ obey({
     bot.on('physicsTick', async function count () {
       const { x } = bot.entity.position
       ticks = x < from ? 0 : ticks + 1
-      bot.setControlState('jump', bot.teleports > teleportsBefore && x > jumpAt && x < jumpAt + 1)
+      bot.setControlState('jump', (jumpAtOnce || bot.teleports > teleportsBefore) && x > jumpAt && x < jumpAt + 1)
       if (x <= to) return
       bot.off('physicsTick', count)
       bot.clearControlStates()

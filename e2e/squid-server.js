@@ -23,13 +23,14 @@ server.once('pluginsReady', () => {
 })
 
 obey({
-  async dig ({ from, to }) {
+  async fill ({ from, to, stone }) {
+    const state = stone ? server.registry.blocksByName.stone.defaultState : 0
     for (let x = from[0]; x <= to[0]; x++) {
       for (let y = from[1]; y <= to[1]; y++) {
-        for (let z = from[2]; z <= to[2]; z++) await server.setBlock(server.overworld, new Vec3(x, y, z), 0)
+        for (let z = from[2]; z <= to[2]; z++) await server.setBlock(server.overworld, new Vec3(x, y, z), state)
       }
     }
-    report('dug')
+    report('filled')
   },
   // flying-squid's own teleport would send the yaw in the units of another packet.
   teleport ({ player, to, yaw }) {

@@ -23,6 +23,7 @@ type squid struct {
 	server  *rig.Node
 	console *console.Server
 	sidecar *rig.Sidecar
+	config  string // its path
 }
 
 // startSquid takes the server's options, and the part of the config that follows [rcon].
@@ -51,7 +52,8 @@ func startSquid(t *testing.T, version string, options map[string]any, config str
 	}
 	t.Cleanup(s.console.Close)
 
-	s.sidecar = rig.StartSidecar(t, rig.WriteConfig(t, rig.OfflineConfig(fmt.Sprint("127.0.0.1:", port), s.console.Addr())+config))
+	s.config = rig.WriteConfig(t, rig.OfflineConfig(fmt.Sprint("127.0.0.1:", port), s.console.Addr())+config)
+	s.sidecar = rig.StartSidecar(t, s.config)
 	return s
 }
 
@@ -137,8 +139,8 @@ func TestBotFallsIsReturnedAndFinishesOnFlyingSquid(t *testing.T) {
 	for _, version := range squidVersions {
 		t.Run(version, func(t *testing.T) {
 			s := startSquid(t, version, squidSpawn(), course)
-			s.server.Order("dig", map[string]any{"from": []int{14, 0, 6}, "to": []int{15, 4, 10}})
-			s.server.Await("dug", nil)
+			s.server.Order("fill", map[string]any{"from": []int{14, 0, 6}, "to": []int{15, 4, 10}})
+			s.server.Await("filled", nil)
 			bot := s.join("Alice", "en_us")
 			bot.Order("run", map[string]any{"from": squidStartEdge, "to": squidFinishEdge, "jumpAt": 13})
 			ran := bot.Await("ran", nil)

@@ -40,6 +40,15 @@ func For(short string) Objectives {
 // silver and 1 for bronze.
 func Medal(short string) string { return "ta.med." + short }
 
+// Top returns the objective that holds a course's ten best times as the lines of a sidebar.
+func Top(short string) string { return "ta.top." + short }
+
+// The objectives over all courses.
+const (
+	Clears = "ta.clears" // how many courses a player has ever finished
+	Points = "ta.points" // their points in the overall ranking
+)
+
 // Event returns the objective for a player's place in the event with this short id.
 func Event(short string) string { return "ta.evt." + short }
 

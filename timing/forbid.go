@@ -99,7 +99,7 @@ func (p *Player) objection(course *Course) Reason {
 
 // mayRun reports whether a run on the course may start or resume.
 func (p *Player) mayRun(course *Course) bool {
-	return !p.paused && p.isIn(course) && p.objection(course) == 0 && p.flown.lately(p.now)&course.Forbid == 0
+	return !p.paused && !p.dead && p.isIn(course) && p.objection(course) == 0 && p.flown.lately(p.now)&course.Forbid == 0
 }
 
 // barred is a start that a rule kept the player from.

@@ -146,10 +146,13 @@ func (p *Player) reject(r *run) {
 }
 
 func (p *Player) confirm(r *run) {
-	result, _, _ := r.timeline.verdict()
-	result.Trace = r.timeline.trace()
-	r.underway = true
-	p.emit(r, Outcome{Kind: Finished, Time: result.Time, Reached: r.reached, Result: &result})
+	if r.underway = true; r.untimed {
+		p.emit(r, Outcome{Kind: Cleared, Reached: r.reached})
+	} else {
+		result, _, _ := r.timeline.verdict()
+		result.Trace = r.timeline.trace()
+		p.emit(r, Outcome{Kind: Finished, Time: result.Time, Reached: r.reached, Result: &result})
+	}
 	finished := &p.out[len(p.out)-1]
 	finished.Place, finished.At = r.hold.place, p.epoch.Add(millis(r.hold.since))
 	p.waitForWorld(r)

@@ -122,6 +122,13 @@ const (
 	WorldAnswered
 	// WorldUnanswered says that the server cannot say just now, so a finish that would rank anyway need not wait.
 	WorldUnanswered
+
+	// Resume replaces the run on a course by an untimed one, which waits until the
+	// player is at the foothold's way back, and ends in a [Cleared]: Course, Foothold.
+	Resume
+	// Died with On makes the run on a course wait, with its clock going, so that the respawn does not
+	// end it: Course. No run starts or resumes until that respawn, or a Died without On.
+	Died
 )
 
 // Input is something that a player or the server did. Its Kind names the
@@ -139,7 +146,8 @@ type Input struct {
 	Yaw      float32 // in degrees; the latest facing, even if this tick did not report it
 	Pitch    float32
 	Rate     float64
-	World    string    // Overworld if empty
-	Course   string    // an ID
+	World    string // Overworld if empty
+	Course   string // an ID
+	Foothold *Foothold
 	Sent     time.Time // when the probe was written to the client
 }

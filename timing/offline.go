@@ -26,7 +26,7 @@ func (p *Player) join(in Input) {
 	if p.online {
 		p.leave()
 	}
-	p.connection = connection{online: true, caughtUpAt: p.now, mode: in.Mode, counter: counter{cadence: in.Cadence}, own: p.own}
+	p.connection = connection{online: true, caughtUpAt: p.now, mode: in.Mode, counter: counter{cadence: in.Cadence}, own: p.own, drop: p.drop, rejoined: true}
 	p.world = cmp.Or(in.World, Overworld)
 	for _, r := range p.runs {
 		if r.state != stateEnded {

@@ -31,11 +31,13 @@ const (
 	Fell
 	// Missed is the finish touched with a checkpoint missing: Checkpoint, the first such.
 	Missed
+	// Cleared is a confirmed finish of an untimed run: At.
+	Cleared
 )
 
 // String gives the kind's name in lower case.
 func (k OutcomeKind) String() string {
-	return name(k, []string{"none", "started", "split", "finished", "voided", "reset", "waiting", "resumed", "fell", "missed"})
+	return name(k, []string{"none", "started", "split", "finished", "voided", "reset", "waiting", "resumed", "fell", "missed", "cleared"})
 }
 
 // Outcome is a change in one run. Its Kind names the fields that matter,
@@ -51,6 +53,8 @@ type Outcome struct {
 	Underway bool
 	// LastStood is where the runner last stood or rode on this run, such as the take-off before a fall.
 	LastStood Vec
+	// Untimed says that the run began with a [Resume]. Time is then always 0.
+	Untimed bool
 
 	Time       time.Duration
 	At         time.Time // when the move onto the finish was seen, by the clock of the inputs
@@ -143,6 +147,7 @@ type Progress struct {
 	Waiting   bool          // the player is offline, or not yet back on the course
 	Finishing bool          // the finish is touched and being held; Elapsed has stopped
 	Fallen    bool          // see Fell
+	Untimed   bool          // it began with a Resume, so Elapsed is 0
 
 	// Current is set for the run that the player is most likely on: the one whose start
 	// or checkpoint they passed last. Runs that share that zone all have it.

@@ -52,6 +52,7 @@ type connection struct {
 	probing probing
 
 	placed     bool          // pos is known
+	rejoined   bool          // pos is still where the last connection ended
 	landed     bool          // the player was put at pos, and has not moved since
 	carried    bool          // a vehicle may have taken them from pos, unreported
 	nearStart  bool          // a run could start soon, so probes are needed
@@ -69,6 +70,7 @@ type connection struct {
 	drop       drop
 	ride       ride
 
+	dead   bool // from a Died until the respawn
 	paused bool // no run starts or resumes
 	mode   Mode
 	active Activity
@@ -172,6 +174,10 @@ func (p *Player) apply(in Input) {
 		}
 	case Paused:
 		p.paused = in.On
+	case Resume:
+		p.resume(in.Course, in.Foothold)
+	case Died:
+		p.die(in.Course, in.On)
 	case Fault:
 		p.endAll(ReasonFault)
 		p.placed = false
@@ -299,8 +305,10 @@ func (p *Player) AppendRuns(dst []Progress, at time.Time) []Progress {
 		progress := Progress{
 			Course: r.course.ID, Reached: r.reached, Checkpoint: r.checkpoint, Back: r.back,
 			Waiting: r.waits(), Finishing: r.state == stateFinishing, Fallen: r.fall == fallen, Current: !r.waits() && r.advancedAt == latest,
+			Untimed: r.untimed,
 		}
 		switch {
+		case r.untimed:
 		case r.state == stateFinishing:
 			progress.Elapsed = duration(r.timeline.ticksAt(r.timeline.finish.place))
 		case r.waits():

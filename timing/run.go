@@ -16,6 +16,7 @@ type run struct {
 	visited  visited
 	state    runState
 	hold     *hold // in stateFinishing
+	untimed  bool  // see Resume
 
 	setOutFrom Vec  // where the server last put the player before the run
 	startedAt  Vec  // at tick 0
@@ -86,6 +87,9 @@ func (r *run) tooLong(now int64) bool {
 func (p *Player) emit(r *run, o Outcome) {
 	o.Course, o.World, o.Place = r.timeline.course, p.world, p.pos
 	o.Underway, o.LastStood = r.underway, r.stood.Pos
+	if o.Untimed = r.untimed; o.Untimed {
+		o.Time = 0
+	}
 	p.out = append(p.out, o)
 }
 

@@ -24,11 +24,12 @@ const (
 var errDamagedSave = errors.New("timing: the saved state is damaged")
 
 // Save encodes the runs in progress and the announced teleports for [Player.Restore],
-// or gives nil if there are none. Step a [Left] first: it confirms a finish that is being held.
+// or gives nil if there are none. It leaves out untimed runs, for which a [Foothold] will do. Step a [Left] first: it confirms a finish that is being held.
 func (p *Player) Save(at time.Time) []byte {
 	now := max(p.now, p.sinceEpoch(at))
 	due := slices.DeleteFunc(slices.Clone(p.own), func(own ownTeleport) bool { return !own.isDue(now) })
-	if len(p.runs) == 0 && len(due) == 0 {
+	runs := slices.DeleteFunc(slices.Clone(p.runs), func(r *run) bool { return r.untimed })
+	if len(runs) == 0 && len(due) == 0 {
 		return nil
 	}
 	since := func(then int64, applies bool) uint64 {
@@ -40,8 +41,8 @@ func (p *Player) Save(at time.Time) []byte {
 	data := binary.AppendVarint(append([]byte(saveMagic), saveVersion), at.UnixMilli())
 	data = appendBlock(binary.AppendUvarint(data, since(p.leftAt, !p.online)), p.world)
 	data = appendTriple(data, toGrid(p.pos))
-	data = binary.AppendUvarint(data, uint64(len(p.runs)))
-	for _, r := range p.runs {
+	data = binary.AppendUvarint(data, uint64(len(runs)))
+	for _, r := range runs {
 		data = binary.LittleEndian.AppendUint64(data, r.course.layout())
 		data = binary.AppendUvarint(data, since(r.base, true))
 		data = binary.AppendUvarint(data, since(r.leftAt, r.waits()))

@@ -2,6 +2,7 @@ package timing_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -22,6 +23,8 @@ type trickster struct {
 	rng   *rand.Rand
 	asked []lateTeleport
 	log   []string
+	// saved is the furthest foothold, as the sidecar keeps it.
+	saved *timing.Foothold
 }
 
 type lateTeleport struct {
@@ -89,6 +92,26 @@ func (k *trickster) rejoin(t *rapid.T, places ...timing.Vec) {
 	}
 }
 
+// resume goes on from the saved checkpoint, as /ta resume does, or a fall with no run.
+func (k *trickster) resume(lag time.Duration) {
+	if k.saved != nil {
+		k.note("resume at %+v", *k.saved)
+		k.send(timing.Input{Kind: timing.Resume, Course: k.course.ID, Foothold: k.saved})
+		k.ask("resume", k.saved.Back.Pos, lag)
+	}
+}
+
+// die respawns anywhere, and is sent back.
+func (k *trickster) die() {
+	k.note("die")
+	k.send(timing.Input{Kind: timing.Died, Course: k.course.ID, On: true})
+	k.send(timing.Input{Kind: timing.Respawned})
+	k.teleport(k.anywhere())
+	if run, running := k.run(); running && run.Waiting {
+		k.ask("back from the dead", run.Back.Pos, k.anyLag())
+	}
+}
+
 func (k *trickster) fall() {
 	if !k.isOverVoid(pointAt(k.state.Pos)) {
 		return
@@ -116,6 +139,9 @@ func (k *trickster) step(distances map[point]int) bool {
 	}
 	k.state.Ground = k.isGround(steps[i])
 	k.tick(steps[i].vec())
+	if f, ok := k.player.View().Foothold(k.course.ID); ok && (k.saved == nil || len(f.Passed) >= len(k.saved.Passed)) {
+		k.saved = &f
+	}
 	return true
 }
 
@@ -147,7 +173,7 @@ func (k *trickster) attempt(deed func()) {
 }
 
 func (k *trickster) anyTrick(t *rapid.T) {
-	switch k.rng.IntN(9) {
+	switch k.rng.IntN(13) {
 	case 0, 1, 2, 3:
 		k.goBack(k.anyLag())
 	case 4:
@@ -160,6 +186,13 @@ func (k *trickster) anyTrick(t *rapid.T) {
 		k.rejoin(t, k.state.Pos, k.anywhere())
 	case 8:
 		k.ask("join a course", k.anywhere(), k.anyLag())
+	case 9, 10:
+		k.resume(k.anyLag())
+	case 11:
+		k.die()
+	case 12:
+		k.send(timing.Input{Kind: timing.GiveUp})
+		k.ask("leave, or a button", k.anywhere(), k.anyLag())
 	}
 }
 
@@ -177,16 +210,22 @@ func TestNoCommandOrRejoinBeatsTheFastestWayOnFoot(t *testing.T) {
 	t.Parallel()
 	// Ground is kept in whole blocks, and one block is 4 ticks.
 	const slack = 4
-	attempts, finishes := 0, 0
+	attempts, finishes, clears := 0, 0, 0
 	property.Check(t, func(t *rapid.T) {
 		k := newTrickster(t)
-		for range 8 {
+		for range 12 {
 			if k.log = nil; k.rng.IntN(6) == 0 {
 				k.practise(t)
 			}
 			k.attempt(func() { k.anyTrick(t) })
 			attempts++
 			for _, o := range k.goHome() {
+				if o.Kind == timing.Cleared {
+					clears++
+				}
+				if o.Untimed && (o.Kind == timing.Finished || o.Time != 0 || o.Result != nil) {
+					t.Fatalf("a resumed run has a time: %+v", o)
+				}
 				if o.Kind != timing.Finished {
 					continue
 				}
@@ -196,7 +235,7 @@ func TestNoCommandOrRejoinBeatsTheFastestWayOnFoot(t *testing.T) {
 			}
 		}
 	})
-	if t.Logf("%d of %d attempts finished", finishes, attempts); finishes < attempts/3 {
+	if t.Logf("%d of %d attempts finished, and %d were clears", finishes, attempts, clears); finishes < attempts/3 || clears < attempts/50 {
 		t.Error("so few finishes show little")
 	}
 }
@@ -228,6 +267,43 @@ func TestNoFallOrRejoinInPlaceCostsARunItsCheckpoint(t *testing.T) {
 		lost := slices.ContainsFunc(outcomes, func(o timing.Outcome) bool { return o.Kind == timing.Voided || o.Kind == timing.Waiting })
 		if lost || !slices.ContainsFunc(outcomes, func(o timing.Outcome) bool { return o.Kind == timing.Finished }) {
 			t.Fatalf("got %+v on %+v: %s", outcomes, k.course, k.log)
+		}
+	})
+}
+
+// The player gives up at a random tick, and resumes. Their feet must then do all that is left from their last checkpoint.
+func TestResumingSkipsNothingAndAlwaysEndsInAClear(t *testing.T) {
+	t.Parallel()
+	const slack = 4
+	property.Check(t, func(t *rapid.T) {
+		k := newTrickster(t)
+		reached := 0
+		for stop := k.ticks + k.rng.IntN(k.fastest+1); k.ticks < stop && k.step(k.toGo[reached]); {
+			run, _ := k.run()
+			reached = run.Reached
+		}
+		if k.goHome(); k.saved == nil {
+			return
+		}
+		passed := len(k.saved.Passed)
+		k.resume(0)
+		k.step(nil)
+		began, least := k.ticks, math.MaxInt
+		for p := range k.open {
+			if k.course.Checkpoints[passed-1].Touches(p.vec()) {
+				least = min(least, k.toGo[passed][p])
+			}
+		}
+		for checkpoint := k.distances(k.course.Checkpoints[passed-1], nil); k.player.View().MustTouchAgain(k.course.ID) && k.step(checkpoint); {
+		}
+		for reached = passed; k.step(k.toGo[reached]); {
+			run, _ := k.run()
+			reached = run.Reached
+		}
+		ticks, outcomes := k.ticks-began, k.goHome()
+		cleared := slices.ContainsFunc(outcomes, func(o timing.Outcome) bool { return o.Kind == timing.Cleared })
+		if timed := slices.ContainsFunc(outcomes, func(o timing.Outcome) bool { return o.Kind == timing.Finished }); timed || !cleared || ticks < least-slack {
+			t.Fatalf("%d ticks of %d, and %+v on %+v: %s", ticks, least, outcomes, k.course, k.log)
 		}
 	})
 }

@@ -43,7 +43,11 @@ func (p *Player) place(to Vec) {
 	repeated := p.placed && p.landed && samePlace(to, p.pos)
 	from, own, ride := p.pos, p.ownTeleportTo(to), p.explainByRide(to)
 	p.pos, p.placed, p.landed, p.carried, p.grounded = to, true, true, false, false
-	p.drop = drop{from: to.Y}
+	// Leaving the game in mid-fall does not make the fall shorter.
+	if !p.rejoined || to.minus(from).length() > visitedReach {
+		p.drop = drop{from: to.Y}
+	}
+	p.rejoined = false
 	for _, r := range p.runs {
 		switch {
 		case r.state == stateFinishing:
@@ -112,7 +116,7 @@ func (p *Player) judgeTeleport(r *run, from Vec, ride rideExplanation) {
 // justFinished reports whether this call has confirmed a finish on the course,
 // so that a run on it is only the lap that the player coasted into.
 func (p *Player) justFinished(course *Course) bool {
-	return slices.ContainsFunc(p.out, func(o Outcome) bool { return o.Kind == Finished && o.Course == course.ID })
+	return slices.ContainsFunc(p.out, func(o Outcome) bool { return (o.Kind == Finished || o.Kind == Cleared) && o.Course == course.ID })
 }
 
 // arrive lets a run go on from the target of a teleport.
@@ -125,7 +129,7 @@ func (r *run) arrive(at Vec) {
 
 // respawn forgets the position until the teleport that follows a respawn is answered.
 func (p *Player) respawn() {
-	p.placed, p.respawning, p.awaitedAt = false, true, p.now
+	p.placed, p.respawning, p.awaitedAt, p.dead = false, true, p.now, false
 	p.counter.remade()
 	p.confirmHolds()
 	p.setState(p.mode, 0)

@@ -14,6 +14,11 @@ func (p *Player) View() View { return View{p} }
 // HasRuns reports whether any run is in progress.
 func (v View) HasRuns() bool { return len(v.p.runs) > 0 }
 
+// AllUntimed reports whether none of them has a time.
+func (v View) AllUntimed() bool {
+	return !slices.ContainsFunc(v.p.runs, func(r *run) bool { return !r.untimed })
+}
+
 // IsOn reports whether a run on a course is in progress, and not waiting for the player.
 func (v View) IsOn(course string) bool {
 	return slices.ContainsFunc(v.p.runs, func(r *run) bool { return r.course.ID == course && !r.waits() })
@@ -56,3 +61,6 @@ func (v View) Standing() (Spot, bool) {
 	p := v.p
 	return p.footing, p.online && p.placed && p.grounded && p.teleports == 0 && p.active&Riding == 0
 }
+
+// Obstacle is the rule of a course that keeps the player from running it just now, or 0.
+func (v View) Obstacle(c *Course) Reason { return v.p.objection(c) }

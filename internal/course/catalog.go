@@ -17,6 +17,7 @@ import (
 type Catalog struct {
 	courses      []*Course
 	byID, byName map[string]*Course
+	byButton     map[[3]int][]*Course
 	// nameKeys has the NameKey of each course's name.
 	nameKeys []string
 	// drafts holds the courses that still need something.
@@ -173,10 +174,13 @@ func (c *Catalog) note(format string, args ...any) {
 
 // index fills in the look-ups from c.courses.
 func (c *Catalog) index() {
-	c.byID, c.byName = map[string]*Course{}, map[string]*Course{}
+	c.byID, c.byName, c.byButton = map[string]*Course{}, map[string]*Course{}, map[[3]int][]*Course{}
 	var told, scripted []timing.Course
 	for _, course := range c.courses {
 		c.byID[course.ID] = course
+		for _, b := range course.Buttons {
+			c.byButton[b.Block] = append(c.byButton[b.Block], course)
+		}
 		key := NameKey(course.Name)
 		c.nameKeys, c.byName[key] = append(c.nameKeys, key), cmp.Or(c.byName[key], course)
 		course.World = anvil.Canonical(course.World, c.levelName)

@@ -24,7 +24,7 @@ var (
 // Commands holds console commands, with no leading slash. Each has only the
 // placeholders that its list offers; other braces are plain text.
 type Commands struct {
-	OnStart, OnCheckpoint                                 []string
+	OnStart, OnCheckpoint, OnBack, OnLeave                []string
 	OnFinish, OnFirst, OnDaily, OnMedal, OnBest, OnRecord []string
 }
 

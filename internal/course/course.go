@@ -1,6 +1,7 @@
 package course
 
 import (
+	"fmt"
 	"strings"
 
 	"tasidecar/internal/minecraft/text"
@@ -44,7 +45,13 @@ type Course struct {
 	RankOldTimes bool
 	// Practice, Joinable and Ghosts allow /ta practice, join and ghost.
 	Practice, Joinable, Ghosts bool
-	Medals                     Medals
+	// Hotbar gives items to a player who has joined.
+	Hotbar bool
+	// Category groups it in /ta list. It has & colour codes, and may be empty.
+	Category string
+	// Buttons are the blocks that join it when they are clicked.
+	Buttons []Button
+	Medals  Medals
 	// Commands has the lists of [commands], each followed by the course's own.
 	Commands Commands
 	Source   Source
@@ -100,6 +107,17 @@ func (c *Course) CheckpointSpawn(i int) *Spawn {
 		return nil
 	}
 	return c.checkpointSpawns[i]
+}
+
+// CheckpointKeys names each checkpoint by its place, so that a key outlasts edits of the others.
+func (c *Course) CheckpointKeys() (keys []string) {
+	repeats := map[string]int{}
+	for _, zone := range c.Checkpoints {
+		place := zoneText(zone)
+		repeats[place]++
+		keys = append(keys, digest(fmt.Sprintf("%q %q %d", c.scriptWorld, place, repeats[place]))[:10])
+	}
+	return keys
 }
 
 func (c *Course) setCheckpoints(checkpoints []Checkpoint) {

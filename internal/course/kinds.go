@@ -11,6 +11,7 @@ import (
 
 	"tasidecar/internal/i18n/input/setting"
 	"tasidecar/internal/minecraft/anvil"
+	"tasidecar/internal/minecraft/text"
 	"tasidecar/timing"
 )
 
@@ -186,6 +187,26 @@ var distance = kind[float64]{
 	},
 	describe: func(blocks float64) string { return when(blocks > 0, fmt.Sprint(blocks)) },
 	typed:    height.typed,
+}
+
+// CategoryKey is the rule whose words are kept as they were typed.
+const CategoryKey = "category"
+
+// label is a name with & colour codes, or empty.
+var label = kind[string]{
+	Typing: Typing{Takes: "Beginner | " + None},
+	read: func(v setting.Value) string {
+		name, _ := v.Word("Beginner")
+		if err := CheckName(name); name != "" && err != nil {
+			v.Problem("not_a_category", MaxName)
+		}
+		return name
+	},
+	describe: func(name string) string { return text.Parse(name).Plain() },
+	typed: func(words []string, _ any) any {
+		name := strings.Join(words, " ")
+		return when(NameKey(name) != None, name)
+	},
 }
 
 // commandList cannot be typed, or an admin of the timer would have the server's console.

@@ -50,19 +50,25 @@ func readLobby(v setting.Value) *Lobby {
 	if v.Raw == false {
 		return nil
 	}
-	var world string
-	if _, isTable := v.Raw.(map[string]any); isTable {
-		t, _ := v.Table()
-		if named := t.Get(worldKey); named.IsSet() {
-			world = readWorld(named)
-		}
-		v = t.Get("at")
-		t.Require("at", i18n.T("lobby_needs_at"))
-	}
-	if spawn := ReadSpawn(v); spawn != nil {
+	at, world := readInWorld(v, i18n.T("lobby_needs_at"))
+	if spawn := ReadSpawn(at); spawn != nil {
 		return &Lobby{*spawn, world}
 	}
 	return nil
+}
+
+// readInWorld takes a place out of { at, world }. Any other value is the place itself.
+func readInWorld(v setting.Value, needsAt i18n.Phrase) (at setting.Value, world string) {
+	if _, isTable := v.Raw.(map[string]any); !isTable {
+		return v, ""
+	}
+	t, _ := v.Table()
+	if named := t.Get(worldKey); named.IsSet() {
+		world = readWorld(named)
+	}
+	at = t.Get("at")
+	t.Require("at", needsAt)
+	return at, world
 }
 
 // withLobbyWorld keeps a default lobby in one world. In a course's own, the same numbers could be rock or lava.

@@ -17,6 +17,7 @@ func TestEveryRuleComesBackFromTheMarksFile(t *testing.T) {
 		"fall_below": (*float64)(nil), "fall_zones": timing.Zone(nil), "practice": true,
 		"fall_distance": 6.5, "lobby": &Lobby{Spawn{X: 1, Facing: true, Yaw: 90}, "minecraft:hub"}, "joinable": true, "ghosts": false,
 		"medals": Medals{Gold: 1500 * time.Microsecond, Bronze: 61 * time.Minute}, "rank_old_times": true, "on_start": []string{},
+		"hotbar": true, "category": "&a初級", "buttons": []Button{{Block: [3]int{1, -2, 3}}, {[3]int{4, 5, 6}, "minecraft:hub"}}, "on_back": commands, "on_leave": commands,
 		"on_checkpoint": commands, "on_finish": commands, "on_first": commands, "on_daily": commands, "on_medal": commands, "on_best": commands, "on_record": commands,
 	}
 	m, err := Marks{World: "minecraft:the_end", Spawn: &Spawn{X: 1}, Rules: rules}.clone()

@@ -31,6 +31,20 @@ type Spawn struct {
 	Pitch  float64 `json:"pitch"`
 }
 
+// SpawnAt keeps the facing only if it is valid, since a client can send anything.
+func SpawnAt(spot timing.Spot) Spawn {
+	spawn := Spawn{X: spot.Pos.X, Y: spot.Pos.Y, Z: spot.Pos.Z}
+	if yaw, pitch := math.Remainder(float64(spot.Yaw), 360), float64(spot.Pitch); !math.IsNaN(yaw) && math.Abs(pitch) <= 90 {
+		spawn.Facing, spawn.Yaw, spawn.Pitch = true, math.Round(yaw*10)/10, math.Round(pitch*10)/10
+	}
+	return spawn
+}
+
+// Spot is the reverse of SpawnAt.
+func (s Spawn) Spot() timing.Spot {
+	return timing.Spot{Pos: timing.Vec{X: s.X, Y: s.Y, Z: s.Z}, Yaw: float32(s.Yaw), Pitch: float32(s.Pitch)}
+}
+
 // Block gives the block that the place is in.
 func (s Spawn) Block() [3]int {
 	return [3]int{int(math.Floor(s.X)), int(math.Floor(s.Y)), int(math.Floor(s.Z))}

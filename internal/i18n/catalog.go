@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
 )
 
 // Language is the name of a catalog's file, such as "ja". The config calls it the same.
@@ -96,4 +98,9 @@ func placeholders(template string) (names []string) {
 func fill(template, english string, values []any) string {
 	names := placeholders(english)
 	return placeholder.ReplaceAllStringFunc(template, func(name string) string { return fmt.Sprint(values[slices.Index(names, name)]) })
+}
+
+// NameOrder compares names as people sort them, with lv2 before lv10. Each result is for one goroutine.
+func NameOrder() func(a, b string) int {
+	return collate.New(language.Und, collate.Numeric, collate.IgnoreCase).CompareString
 }

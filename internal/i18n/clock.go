@@ -12,6 +12,14 @@ func Clock(d time.Duration) string {
 	return string(AppendClock(nil, d))
 }
 
+// ClockIf is Clock, or a dash for a run that is not timed.
+func ClockIf(timed bool, d time.Duration) string {
+	if !timed {
+		return "-"
+	}
+	return Clock(d)
+}
+
 // AppendClock is Clock for callers that must not allocate.
 func AppendClock(dst []byte, d time.Duration) []byte {
 	ms := max(0, d.Milliseconds())

@@ -70,7 +70,7 @@ func (t *tx) logPlayer(player uuid.UUID) {
 	before := t.nextChange() - 1
 	t.lastChange = before + int64(t.Exec(`INSERT INTO changes (holder, course, number)
 		SELECT p.holder, s.course, CAST($2 AS BIGINT) + ROW_NUMBER() OVER (ORDER BY s.course)
-		FROM (SELECT DISTINCT course FROM standings WHERE player = $1) s, players p WHERE p.id = $1 AND p.holder IS NOT NULL
+		FROM (SELECT course FROM standings WHERE player = $1 UNION SELECT course FROM clears WHERE player = $1) s, players p WHERE p.id = $1 AND p.holder IS NOT NULL
 		ON CONFLICT (holder, course) DO UPDATE SET number = excluded.number, finish = FALSE`, player, before))
 }
 

@@ -46,6 +46,7 @@ func (s *Store) Merge(ctx context.Context, source *Store) (report ImportReport, 
 			}
 			m.mergeCounts(report.Duplicates == 0 && report.Added > 0)
 			m.mergeActions()
+			m.mergeClears()
 			for c := range database.Each[Claim](from.Tx, `SELECT claim, owner FROM claims`) {
 				to.addClaim(c)
 			}
@@ -234,6 +235,20 @@ func (m *merger) mergeCounts(another bool) {
 	for f := range database.Each[falls](m.from.Tx, `SELECT course, revision, x, y, z, falls FROM falls`) {
 		m.to.Exec(`INSERT INTO falls (course, revision, x, y, z, falls) VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (course, revision, x, y, z)
 			DO UPDATE SET falls = $6 + CASE WHEN $7 THEN falls.falls ELSE 0 END WHERE $7 OR falls.falls < $6`, f.Course, f.Revision, f.X, f.Y, f.Z, f.Falls, another)
+	}
+}
+
+// mergeClears also takes the progress that the target has none of.
+func (m *merger) mergeClears() {
+	for _, r := range m.from.clears(``) {
+		r.Player = m.players[r.Player]
+		m.to.insertClear(r)
+	}
+	for row := range database.Each[struct {
+		PlayerOnCourse
+		Progress string
+	}](m.from.Tx, `SELECT player, course, progress FROM progress`) {
+		m.to.Exec(`INSERT INTO progress (player, course, progress) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, cmp.Or(m.players[row.Player], row.Player), row.Course, row.Progress)
 	}
 }
 

@@ -23,6 +23,7 @@ func (s *Store) SetStruck(ctx context.Context, run int64, struck bool) (changed 
 
 func (t *tx) setStruck(r Run, struck bool) {
 	t.Exec(`UPDATE runs SET struck = $2 WHERE id = $1`, r.ID, struck)
+	t.logChange(r.Player, r.Course) // in a past season too, for the count of courses cleared
 	t.rebuildStandings(r.Player, t.rankingsByCourse(r.Course))
 }
 
@@ -44,6 +45,7 @@ func (s *Store) SetHidden(ctx context.Context, player uuid.UUID, hidden bool) (c
 
 func (t *tx) setHidden(player uuid.UUID, hidden bool) {
 	t.Exec(`UPDATE players SET hidden = $2 WHERE id = $1`, player, hidden)
+	t.logPlayer(player)
 	t.start(job{Kind: rankPlayer, Player: player})
 }
 

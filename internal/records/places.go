@@ -54,6 +54,21 @@ func (s *Store) Ranks(ctx context.Context, board Board, firstFew int, holders []
 	return leading, named, err
 }
 
+// PointsOf gives the points in this season of whoever has each name.
+func (s *Store) PointsOf(ctx context.Context, holders []string) (points map[string]int, err error) {
+	points = map[string]int{}
+	err = s.read(ctx, func(t *tx) {
+		for some := range slices.Chunk(holders, database.ListLimit) {
+			var args database.Arguments
+			query := `SELECT p.holder, t.points FROM players p CROSS JOIN totals t WHERE t.player = p.id AND t.board = ` + currentSeason + ` AND p.holder IN ` + database.List(&args, some)
+			for row := range database.Each[Row](t.Tx, query, args...) {
+				points[row.Holder] = row.Points
+			}
+		}
+	})
+	return points, err
+}
+
 // playersHolding finds who has each name now.
 func (t *tx) playersHolding(holders []string) map[uuid.UUID]string {
 	names := map[uuid.UUID]string{}

@@ -31,7 +31,8 @@ type Finish struct {
 	Course         string          `json:"course"`
 	Revision       string          `json:"revision"`
 	Time           time.Duration   `json:"time"`
-	AtMost         time.Duration   `json:"at_most"` // the longest that it can truly have been; 0 if unknown
+	Untimed        bool            `json:"untimed,omitzero"` // a clear, whose Time is 0
+	AtMost         time.Duration   `json:"at_most"`          // the longest that it can truly have been; 0 if unknown
 	WallClock      time.Duration   `json:"wall_clock"`
 	Ping           time.Duration   `json:"ping"`
 	Ticks          int             `json:"ticks"`
@@ -49,7 +50,7 @@ type Finish struct {
 
 // Placing is what a finish meant at the moment it was stored.
 type Placing struct {
-	Run            int64
+	Run            int64         // 0 for a clear, which has only First and Daily
 	Rank           int           // of the player's best after this finish; 0 if the player is hidden or the revision does not rank
 	PersonalBest   bool          // also for a player's first finish
 	Record         bool          // also for a course's first finish
@@ -58,7 +59,7 @@ type Placing struct {
 	Finishes       int           // the player's ranking runs on the course, with this one
 
 	// No strike, reset, import or new season makes these earn anything a second time.
-	First         bool         // the player had no time on the course, but for any made while hidden
+	First         bool         // the player had not finished the course, but for any made while hidden
 	Daily         bool         // it is their first there that day, in the sidecar's time zone
 	Medal         course.Medal // what this run earned; none if it does not rank
 	PreviousMedal course.Medal // the best that the player had ever earned on the course; only if there is a Medal
@@ -75,7 +76,9 @@ func (f *Finish) Normalise() error {
 	f.Translator = database.Storable(f.Translator)
 	f.Time = f.Time.Truncate(time.Millisecond)
 	switch {
-	case f.Time <= 0 || f.Time > MaxTime:
+	case f.Untimed && f.Time != 0:
+		return errors.New("a clear has no time")
+	case !f.Untimed && f.Time <= 0 || f.Time > MaxTime:
 		return fmt.Errorf("the time %v is not between 1 ms and 24 days", f.Time)
 	case f.Course == "" || f.Name == "":
 		return errors.New("a finish needs a course and a player's name")
@@ -113,7 +116,7 @@ func (s *Store) RecordAfter(ctx context.Context, earlier uuid.UUID, f Finish) (p
 		if earlier != uuid.Nil && !t.hasRun(earlier) {
 			t.Fail(ErrWentBack)
 		}
-		if stored, found := database.First(t.runs(`WHERE r.run_key = $1`, f.Key)); found {
+		if stored, found := t.byKey(f.Key)[f.Key]; found {
 			placing = stored.Then
 		} else {
 			r := t.place(Run{Finish: f})
@@ -128,6 +131,9 @@ func (s *Store) RecordAfter(ctx context.Context, earlier uuid.UUID, f Finish) (p
 func (t *tx) place(run Run) Run {
 	f := run.Finish
 	t.name(f.Player, f.Name, f.At, false)
+	if f.Untimed {
+		return t.placeClear(run)
+	}
 	t.ensureCourse(f.Course)
 	season := t.seasonAt(f.At)
 	t.ensureInSeason(f.Course, season)
@@ -176,8 +182,9 @@ func (t *tx) isFirst(f Finish) (ever, today bool) {
 	year, month, day := f.At.Local().Date()
 	from, to := time.Date(year, month, day, 0, 0, 0, 0, time.Local), time.Date(year, month, day+1, 0, 0, 0, 0, time.Local)
 	var earlier, earlierToday int
-	t.Row(`SELECT COUNT(*), COUNT(CASE WHEN daily AND at >= $3 AND at < $4 THEN 1 END) FROM runs
-		WHERE player = $1 AND course = $2 AND (imported OR daily OR rank_then > 0)`, f.Player, f.Course, from.UnixMilli(), to.UnixMilli())(&earlier, &earlierToday)
+	t.Row(`SELECT COUNT(*), COUNT(CASE WHEN daily AND at >= $3 AND at < $4 THEN 1 END) FROM (
+		SELECT daily, at FROM runs WHERE player = $1 AND course = $2 AND (imported OR daily OR rank_then > 0)
+		UNION ALL SELECT daily, at FROM clears WHERE player = $1 AND course = $2 AND daily) earlier`, f.Player, f.Course, from.UnixMilli(), to.UnixMilli())(&earlier, &earlierToday)
 	return earlier == 0, earlierToday == 0
 }
 
@@ -195,6 +202,10 @@ func (t *tx) previousMedal(r ranking, player uuid.UUID) course.Medal {
 
 // insertRun stores a run and its trace, and leaves the standings to the caller.
 func (t *tx) insertRun(r Run) {
+	if r.Untimed {
+		t.insertClear(r)
+		return
+	}
 	if r.seasonID == 0 {
 		r.seasonID = t.currentSeason()
 	}

@@ -84,7 +84,8 @@ func (t *tx) lacking(runs []Run) (lacking []Run) {
 			keys = append(keys, r.Key)
 		}
 		var args database.Arguments
-		query := `SELECT run_key FROM runs WHERE run_key IN ` + database.List(&args, keys)
+		list := database.List(&args, keys)
+		query := `SELECT run_key FROM runs WHERE run_key IN ` + list + ` UNION ALL SELECT run_key FROM clears WHERE run_key IN ` + list
 		stored := database.All[uuid.UUID](t.Tx, query, args...)
 		lacking = append(lacking, slices.DeleteFunc(slices.Clone(some), func(r Run) bool { return slices.Contains(stored, r.Key) })...)
 	}

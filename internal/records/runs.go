@@ -135,22 +135,25 @@ func (s *Store) Export(ctx context.Context, course string, visit func(Run) error
 }
 
 func (t *tx) hasRun(key uuid.UUID) bool {
-	return t.Number(`SELECT 1 FROM runs WHERE run_key = $1`, key) == 1
+	return t.Number(`SELECT 1 FROM runs WHERE run_key = $1 UNION ALL SELECT 1 FROM clears WHERE run_key = $1`, key) == 1
 }
 
-// RunsByKey finds the runs that finishes were stored as. One that the records lack is left out.
+// RunsByKey finds the runs and clears that finishes were stored as. One that the records lack is left out.
 func (s *Store) RunsByKey(ctx context.Context, keys ...uuid.UUID) (runs map[uuid.UUID]Run, err error) {
-	runs = map[uuid.UUID]Run{}
-	err = s.read(ctx, func(t *tx) {
-		for some := range slices.Chunk(keys, database.ListLimit) {
-			var args database.Arguments
-			condition := `WHERE r.run_key IN ` + database.List(&args, some)
-			for _, r := range t.runs(condition, args...) {
-				runs[r.Key] = r
-			}
-		}
-	})
+	err = s.read(ctx, func(t *tx) { runs = t.byKey(keys...) })
 	return runs, err
+}
+
+func (t *tx) byKey(keys ...uuid.UUID) map[uuid.UUID]Run {
+	runs := map[uuid.UUID]Run{}
+	for some := range slices.Chunk(keys, database.ListLimit) {
+		var args database.Arguments
+		list := database.List(&args, some)
+		for _, r := range append(t.runs(`WHERE r.run_key IN `+list, args...), t.clears(`WHERE c.run_key IN `+list, args...)...) {
+			runs[r.Key] = r
+		}
+	}
+	return runs
 }
 
 // CountRuns counts them all, whether or not they rank.

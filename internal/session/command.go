@@ -8,6 +8,7 @@ import (
 
 	"tasidecar/internal/course"
 	"tasidecar/internal/i18n"
+	"tasidecar/internal/i18n/input/setting"
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/proxy"
@@ -34,11 +35,12 @@ func (s *Session) typed(at time.Time, kind protocol.Kind, body []byte) proxy.Ver
 	if err != nil || !command.Swallowable || len(words) == 0 || !strings.EqualFold(words[0], s.Settings().Chat.Command) {
 		return proxy.Verdict{}
 	}
-	s.command(at, words[1:])
+	s.Do(at, words[1:]...)
 	return proxy.Verdict{Drop: command.Replacement == nil, Replace: command.Replacement}
 }
 
-func (s *Session) command(at time.Time, words []string) {
+// Do runs our command with these words, as if the player had typed it.
+func (s *Session) Do(at time.Time, words ...string) {
 	if !s.commandRate.AllowN(at, 1) {
 		if at.Sub(s.toldTooFast) >= time.Second {
 			s.toldTooFast = at
@@ -75,22 +77,46 @@ func (s *Session) RefuseWords(verb string, words []string) {
 	s.Help(verb)
 }
 
-// unknownVerb names the word that is wrong, and shows the help nearest to it.
+// unknownVerb names the word that is wrong, and the verb that may be meant. With no such word it shows the help.
 func (s *Session) unknownVerb(words []string) {
-	var topic string
+	var topic []string
 	if len(words) > 0 {
 		if family := s.player.roster.under(Fold(words[:1])); len(family) > 0 {
 			if !slices.ContainsFunc(family, s.mayType) {
 				s.Tell("admins_only", nil)
 				return
 			}
-			topic, words = Fold(words[:1]), words[1:]
+			topic, words = []string{Fold(words[:1])}, words[1:]
 		}
 	}
-	if len(words) > 0 {
-		s.Tell("unknown_verb", i18n.Args{"command": text.Literal(strings.TrimSpace(s.Command(topic))), "word": text.Literal(words[0])})
+	if len(words) == 0 {
+		s.Help(Fold(topic))
+		return
 	}
-	s.Help(topic)
+	var known []string
+	for _, verb := range s.player.roster.under(Fold(topic)) {
+		if name := strings.Fields(verb.Name); s.mayType(verb) && len(name) > len(topic) {
+			known = append(known, name[len(topic)])
+		}
+	}
+	help := append([]string{"help"}, topic...)
+	hint := s.Render("see_help", i18n.Args{"command": s.Clickable(text.Literal(s.Command(help...)), help...)})
+	if guess := setting.Closest(Fold(words[:1]), known); guess != "" {
+		hint = s.Render("did_you_mean", i18n.Args{"command": text.Literal(s.Command(append(topic, guess)...))})
+	}
+	s.Send(append(s.Render("unknown_verb", i18n.Args{"command": text.Literal(strings.TrimSpace(s.Command(topic...))), "word": text.Literal(words[0])}), hint...))
+}
+
+// TellNoCourses is for a catalog with none that can be run.
+func (s *Session) TellNoCourses() {
+	switch drafts := s.Settings().Catalog.Drafts(); {
+	case len(drafts) == 0:
+		s.Tell("no_courses", nil)
+	case s.IsAdmin():
+		s.Send(s.Clickable(s.Render("only_drafts_admin", i18n.Args{"count": text.Number(len(drafts)), "command": text.Literal(s.Command("course list"))}), "course list"))
+	default:
+		s.Tell("only_drafts", nil)
+	}
 }
 
 func (s *Session) cancel(at time.Time, _ []string) {
@@ -105,9 +131,12 @@ func (s *Session) cancel(at time.Time, _ []string) {
 func (s *Session) FindCourse(words []string) *course.Course {
 	catalog, name := s.Settings().Catalog, strings.Join(words, " ")
 	all := catalog.All()
-	switch {
+	switch draft := catalog.FindWithDrafts(name); {
+	case name != "" && draft != nil && draft.Need() != course.Ready && catalog.Find(name) == nil:
+		s.Tell("course_is_draft", i18n.Args{"course": text.Parse(draft.Name)})
+		return nil
 	case len(all) == 0:
-		s.Tell("no_courses", nil)
+		s.TellNoCourses()
 		return nil
 	case name == "" && len(all) == 1:
 		return all[0]

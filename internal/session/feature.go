@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"tasidecar/internal/course"
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/recorder"
@@ -27,11 +28,13 @@ type Feature struct {
 	Input func(s *Session, at time.Time, in timing.Input)
 	// Outcome is a change in one of the player's runs.
 	Outcome func(s *Session, at time.Time, o timing.Outcome)
+	// Travelled is news from [Session.Travel].
+	Travelled func(s *Session, what Travel, c *course.Course)
 	// Receipt is the store's news of the player's own finish, which comes without its trace.
 	Receipt func(s *Session, f records.Finish, r recorder.Receipt)
 	// FromServer shows a packet that has a Kind, before the client gets it.
 	FromServer func(s *Session, at time.Time, kind protocol.Kind, body []byte)
-	// FromClient shows a packet that has a Kind and is not about our command. It can keep it from the server.
+	// FromClient shows a packet that has a Kind and is not about our command. It can keep it from the server and from the later features.
 	FromClient func(s *Session, at time.Time, kind protocol.Kind, body []byte) (drop bool)
 	// SettingsChanged follows a reload, a scan or an edit of a course.
 	SettingsChanged func(s *Session, at time.Time)
@@ -53,6 +56,27 @@ type Feature struct {
 	Refresh func(ctx context.Context, head records.Head) Round
 	// Run is any other work that lasts until ctx ends.
 	Run func(ctx context.Context)
+}
+
+// Travel is what a player has done on a course, beside running it.
+type Travel uint8
+
+const (
+	// Entered begins a stay: they have joined or resumed it, or are there again on a new connection.
+	Entered Travel = iota + 1
+	// Returned is a teleport back to its start or to a checkpoint.
+	Returned
+	// Exited is leaving it, by a command or on foot.
+	Exited
+)
+
+// Travel tells the features of it.
+func (s *Session) Travel(what Travel, c *course.Course) {
+	s.notify(func(f *Feature) {
+		if f.Travelled != nil {
+			f.Travelled(s, what, c)
+		}
+	})
 }
 
 // Round is the rest of a Refresh that needs the players' locks. The zero value does nothing.

@@ -49,6 +49,13 @@ func (p *player) record(outcome timing.Outcome) {
 	options.Metrics.Finished(finish.Method)
 }
 
+// recordClear is for a finish with no time, which the features that show times never hear of. It needs p.mu.
+func (p *player) recordClear(outcome timing.Outcome) {
+	finish := records.Finish{Player: p.id, Name: p.name, Course: outcome.Course, Untimed: true, At: time.Now().Add(-time.Since(outcome.At))}
+	p.roster.options.Recorder.Submit(finish, nil)
+	slog.Info("clear", "player", p.name, "course", finish.Course)
+}
+
 func (s *Session) showReceipt(finish records.Finish, receipt recorder.Receipt) {
 	s.notify(func(f *Feature) {
 		if f.Receipt != nil {

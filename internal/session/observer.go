@@ -21,6 +21,7 @@ func (o observer) FromClient(at time.Time, kind protocol.Kind, body []byte) prox
 	case protocol.Settings, protocol.ConfigurationSettings:
 		if locale, err := protocol.ReadLocale(body); err == nil {
 			s.language.Store(new(i18n.LanguageOf(locale)))
+			s.becomeReady()
 		}
 	case protocol.Command, protocol.SignedCommand:
 		return s.typed(at, kind, body)
@@ -32,7 +33,7 @@ func (o observer) FromClient(at time.Time, kind protocol.Kind, body []byte) prox
 		s.fault(at, err)
 	}
 	s.notify(func(f *Feature) {
-		if f.FromClient != nil && f.FromClient(s, at, kind, body) {
+		if !ours && f.FromClient != nil && f.FromClient(s, at, kind, body) {
 			ours = true
 		}
 	})

@@ -119,6 +119,8 @@ func (p *player) react(at time.Time, outcomes []timing.Outcome) {
 		switch outcome.Kind {
 		case timing.Finished:
 			p.record(outcome)
+		case timing.Cleared:
+			p.recordClear(outcome)
 		case timing.Voided:
 			p.logEnd(outcome)
 			p.roster.options.Metrics.Voided(outcome.Reason.String())

@@ -185,14 +185,21 @@ func (r *Roster) Count() (n int) {
 	return n
 }
 
-// Do does a feature's round.
+// Do does a feature's round. It passes over those whose language is not known yet.
 func (r *Roster) Do(round Round) {
 	if round.Gather == nil {
 		return
 	}
-	r.eachSession(round.Gather)
+	eachReady := func(visit func(*Session)) {
+		r.eachSession(func(s *Session) {
+			if s.ready {
+				visit(s)
+			}
+		})
+	}
+	eachReady(round.Gather)
 	if show := round.Query(); show != nil {
-		r.eachSession(show)
+		eachReady(show)
 	}
 }
 

@@ -31,7 +31,7 @@ func (s *Session) obeyScript(at time.Time, body []byte) bool {
 	case verb.Script != nil:
 		verb.Script(s, at, rest)
 	default:
-		s.command(at, words)
+		s.Do(at, words...)
 	}
 	return true
 }

@@ -24,9 +24,12 @@ type Session struct {
 	// Conn never changes, and needs no lock.
 	Conn *Conn
 
-	player    *player
-	reader    *movement.Reader
-	language  atomic.Pointer[i18n.Language]
+	player   *player
+	reader   *movement.Reader
+	language atomic.Pointer[i18n.Language]
+	// ready is set once the client has had its chance to name its language. whenReady waits for that.
+	ready     bool
+	whenReady []func()
 	faulted   bool
 	situation situation
 
@@ -65,6 +68,24 @@ func (s *Session) Settings() *Settings { return s.player.settings() }
 // Language is the client's. It needs no lock.
 func (s *Session) Language() i18n.Language { return *s.language.Load() }
 
+// WhenReady does work now, or once the language is known. Before 1.20.2 a client names that only after it has joined.
+func (s *Session) WhenReady(work func()) {
+	if s.ready {
+		work()
+	} else {
+		s.whenReady = append(s.whenReady, work)
+	}
+}
+
+func (s *Session) becomeReady() {
+	defer s.player.recoverPanic()
+	waiting := s.whenReady
+	s.ready, s.whenReady = true, nil
+	for _, work := range waiting {
+		work()
+	}
+}
+
 // Ping is the round trip to the client, or 0 before any probe has been answered.
 func (s *Session) Ping() time.Duration { return s.reader.Ping() }
 
@@ -92,6 +113,9 @@ func (s *Session) Observe(at time.Time, in timing.Input) {
 	}
 	if !s.Current() {
 		return
+	}
+	if !s.ready && (in.Kind == timing.TeleportAnswered || in.Kind == timing.Move) {
+		s.becomeReady()
 	}
 	s.player.step(at, in)
 	s.notify(func(f *Feature) {
@@ -166,6 +190,18 @@ func (s *Session) locked(work func()) {
 // from anywhere, and is how background work ends if it changes the session.
 func (s *Session) Later(work func()) {
 	s.player.roster.working.Go(func() { s.locked(work) })
+}
+
+// After is Later with a wait, and does nothing if this connection is no longer the one being timed.
+func (s *Session) After(wait time.Duration, work func()) {
+	s.Background(wait, func(ctx context.Context) {
+		<-ctx.Done()
+		s.Later(func() {
+			if s.Current() {
+				work()
+			}
+		})
+	})
 }
 
 // Background does work that may wait, off the relay and without the lock.

@@ -48,7 +48,13 @@ func TestAFloodOfCompletionsIsLeftToTheServer(t *testing.T) {
 func TestAWrongCommandSaysWhatWasWrong(t *testing.T) {
 	w := playtest.NewWorld(t, playtest.Admins+playtest.Dash)
 	alice, bob := w.Join("Alice", playtest.V1_8), w.Join("Bob", playtest.V1_21)
-	alice.Ask("/ta tpo", `/ta has no "tpo"`)
+	before := len(alice.Messages())
+	alice.Ask("/ta tpo", `/ta has no "tpo". Did you mean /ta top?`)
+	alice.Ask("/ta course chekpoint", `Did you mean /ta course checkpoint?`)
+	alice.Ask("/ta xyzzy", `See /ta help`)
+	if said := alice.Messages()[before:]; len(said) != 3 || strings.Contains(strings.Join(said, ""), "\n") {
+		t.Errorf("three slips gave %q", said)
+	}
 	alice.Ask("/ta course begin tower", `/ta course has no "begin"`)
 	alice.Ask("/ta timer maybe", `/ta timer does not take "maybe"`)
 	alice.Ask("/ta ＴＩＭＥＲ ｏｆｆ", "The live timer is off")

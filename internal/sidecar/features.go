@@ -11,6 +11,7 @@ import (
 	"tasidecar/internal/feature/events"
 	"tasidecar/internal/feature/ghosts"
 	"tasidecar/internal/feature/holograms"
+	"tasidecar/internal/feature/hotbar"
 	"tasidecar/internal/feature/messages"
 	"tasidecar/internal/feature/moderation"
 	"tasidecar/internal/feature/rankings"
@@ -39,12 +40,13 @@ func (s *Service) features() []session.Feature {
 		{Saved: func(records.Finish, records.Placing) { s.mirror.Nudge() }},
 		worlds.New(parts), // first, so that the others see a world that is in doubt as such
 		messages.New(parts),
+		editor.New(parts), // before travel, to take an admin's click on a button
 		travel.New(parts),
+		hotbar.New(parts),
 		rankings.New(parts),
 		events.New(parts),
 		triggers.New(parts),
 		timer.New(parts),
-		editor.New(parts),
 		changes.New(parts),
 		moderation.New(parts),
 		admin.New(parts),

@@ -30,8 +30,9 @@ type Client struct {
 	Name    string
 	Version *protocol.Version
 
-	wire *wire
-	done chan struct{} // closed when the connection has ended
+	locale string
+	wire   *wire
+	done   chan struct{} // closed when the connection has ended
 
 	mu          sync.Mutex    // guards the rest; held across writes
 	changed     chan struct{} // closed and replaced when there is news for a waiter
@@ -49,6 +50,11 @@ type Client struct {
 // Dial logs in offline, and returns once the server has placed the player. The
 // context covers only that. A refusal is a Kicked error.
 func Dial(ctx context.Context, address, name string, protocolNumber int32) (*Client, error) {
+	return DialIn(ctx, address, name, protocolNumber, "")
+}
+
+// DialIn is Dial for a client that names its locale when it has joined, as those before 1.20.2 do.
+func DialIn(ctx context.Context, address, name string, protocolNumber int32, locale string) (*Client, error) {
 	v, known := protocol.Lookup(protocolNumber)
 	if !known {
 		return nil, fmt.Errorf("protocol %d is not in the table", protocolNumber)
@@ -58,7 +64,7 @@ func Dial(ctx context.Context, address, name string, protocolNumber int32) (*Cli
 		return nil, err
 	}
 	c := &Client{
-		Name: name, Version: v, wire: newWire(conn), done: make(chan struct{}), changed: make(chan struct{}),
+		Name: name, Version: v, locale: locale, wire: newWire(conn), done: make(chan struct{}), changed: make(chan struct{}),
 		state: model.Spawn, sender: model.NewSender(movement.Cadence(v)),
 	}
 	go c.receive()
@@ -162,6 +168,10 @@ func (c *Client) handle(payload []byte) error {
 	case protocol.FinishConfiguration:
 		c.configuring = false
 		c.reply(v.AppendID(nil, protocol.AcknowledgeFinish))
+	case protocol.JoinGame:
+		if c.locale != "" {
+			c.reply(settings(v, protocol.Settings, c.locale))
+		}
 	case protocol.Teleport:
 		target, err := v.ReadTeleport(body)
 		pos := target.From(protocol.Position(c.state.Pos))

@@ -150,6 +150,34 @@ func ProbeAnswer(v *protocol.Version, id int32) []byte {
 	return protocol.AppendBool(protocol.AppendInt16(append(p, 0), int16(id)), true)
 }
 
+// Health builds the packet that tells a player theirs.
+func Health(v *protocol.Version, health float32) []byte {
+	return protocol.AppendFloat32(append(protocol.AppendFloat32(v.AppendID(nil, protocol.Health), health), 20), 5)
+}
+
+// HoldSlot builds the packet that picks a slot of the hotbar.
+func HoldSlot(v *protocol.Version, slot int16) []byte {
+	return protocol.AppendInt16(v.AppendID(nil, protocol.HoldSlot), slot)
+}
+
+// UseItem builds a right click with the main hand that no block takes. It ends after the hand.
+func UseItem(v *protocol.Version) []byte {
+	if v.Has(protocol.UseItem) {
+		return append(v.AppendID(nil, protocol.UseItem), 0)
+	}
+	return append(protocol.AppendInt64(v.AppendID(nil, protocol.UseBlock), -1), 255)
+}
+
+// UseBlock builds a right click with the main hand on top of a block. It ends after the face and the hand.
+func UseBlock(v *protocol.Version, x, y, z int64) []byte {
+	const wide, narrow = 1<<26 - 1, 1<<12 - 1
+	p := v.AppendID(nil, protocol.UseBlock)
+	if v.Protocol >= protocol.V1_14 {
+		return append(protocol.AppendInt64(append(p, 0), x<<38|z&wide<<12|y&narrow), 1)
+	}
+	return append(protocol.AppendInt64(p, x<<38|y&narrow<<26|z&wide), 1, 0)
+}
+
 // Command builds an unsigned command. The line has no slash.
 func Command(v *protocol.Version, line string) []byte {
 	p := v.AppendID(nil, protocol.Command)

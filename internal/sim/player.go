@@ -11,7 +11,6 @@ import (
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/sim/console"
-	"tasidecar/internal/sim/model"
 	"tasidecar/timing"
 )
 
@@ -29,6 +28,7 @@ type Player struct {
 
 	wire    *wire
 	dialect console.Dialect
+	spawn   timing.Vec
 
 	mu           sync.Mutex // guards the rest; never held across reads or writes
 	teleports    int32
@@ -89,7 +89,7 @@ func (p *Player) enter() error {
 	if v.Has(protocol.CommandTree) {
 		joining = append(joining, append(v.AppendID(nil, protocol.CommandTree), 1, 0, 0, 0)) // only a root
 	}
-	return p.Send(append(joining, p.nextTeleport(model.Spawn.Pos))...)
+	return p.Send(append(joining, p.nextTeleport(p.spawn))...)
 }
 
 func (p *Player) serve(onPacket func(*Player, []byte)) error {
@@ -157,6 +157,9 @@ func (p *Player) nextTeleport(to timing.Vec) []byte {
 func (p *Player) Respawn(world string, at timing.Vec) error {
 	return p.Send(Respawn(p.Version, world, timing.Adventure), p.nextTeleport(at))
 }
+
+// Kill leaves the player dead until a Respawn.
+func (p *Player) Kill() error { return p.Send(Health(p.Version, 0)) }
 
 // SetGameMode changes the player's game mode.
 func (p *Player) SetGameMode(mode timing.Mode) error { return p.Send(GameMode(p.Version, mode)) }

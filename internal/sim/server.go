@@ -19,6 +19,7 @@ import (
 
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/sim/console"
+	"tasidecar/internal/sim/model"
 	"tasidecar/timing"
 )
 
@@ -53,16 +54,20 @@ type Server struct {
 	listener net.Listener
 	conns    map[net.Conn]struct{}
 	players  map[string]*Player
+	places   map[string]timing.Vec
 }
 
 // StartServer listens at once, on loopback ports that the system picks.
 func StartServer(options ServerOptions) (*Server, error) {
-	s := &Server{options: options, conns: map[net.Conn]struct{}{}, players: map[string]*Player{}}
+	s := &Server{options: options, conns: map[net.Conn]struct{}{}, players: map[string]*Player{}, places: map[string]timing.Vec{}}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
-	s.Console, err = console.Start(console.Options{Password: options.Password, Dialect: options.Dialect, Other: s.command})
+	s.Console, err = console.Start(console.Options{
+		Password: options.Password, Dialect: options.Dialect, Other: s.command,
+		Online: func(name string) bool { return s.Player(name) != nil },
+	})
 	if err != nil {
 		listener.Close()
 		return nil, err
@@ -152,6 +157,13 @@ func (s *Server) AwaitGone(ctx context.Context, name string) error {
 	return nil
 }
 
+// PlaceAt says where a player appears when they join, in place of model.Spawn.
+func (s *Server) PlaceAt(name string, pos timing.Vec) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.places[name] = pos
+}
+
 // RefuseTeleports makes the console answer every tp as if it knew no such player.
 func (s *Server) RefuseTeleports() { s.refusing.Store(true) }
 
@@ -222,6 +234,9 @@ func (s *Server) serve(w *wire) error {
 	}
 	s.mu.Lock()
 	s.players[player.Name] = player
+	if player.spawn = model.Spawn.Pos; s.places[player.Name] != (timing.Vec{}) {
+		player.spawn = s.places[player.Name]
+	}
 	s.mu.Unlock()
 	defer func() {
 		s.mu.Lock()

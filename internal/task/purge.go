@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"tasidecar/internal/course"
-	"tasidecar/internal/gameserver/mirror"
+	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/i18n"
 	"tasidecar/scoreboard"
 )
@@ -28,7 +28,7 @@ func (*Purge) Do(ctx context.Context, e *Env) error {
 	}
 	slices.Sort(names)
 	// The marker goes first: without it a sidecar writes everything again, so a purge cut short does no harm.
-	names = append([]string{mirror.MarkerObjective}, slices.Compact(names)...)
+	names = append([]string{console.MarkerObjective, scoreboard.Clears, scoreboard.Points}, slices.Compact(names)...)
 	for i, name := range names {
 		if err := e.Console.Scores().RemoveObjective(ctx, name); err != nil {
 			return i18n.Error("error_at", name, err)
@@ -50,7 +50,7 @@ func (*Purge) Do(ctx context.Context, e *Env) error {
 // ObjectivesOf lists those that a course has on the server.
 func ObjectivesOf(c *course.Course) []string {
 	names := scoreboard.For(c.Short)
-	objectives := []string{names.Last, names.Best, names.Rank, names.Runs}
+	objectives := []string{names.Last, names.Best, names.Rank, names.Runs, scoreboard.Top(c.Short)}
 	if c.Medals.Any() {
 		objectives = append(objectives, scoreboard.Medal(c.Short))
 	}

@@ -7,9 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
-
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
 )
@@ -40,8 +38,8 @@ func (s source) directory(ctx context.Context) (*directory, error) {
 		d.byID = append(d.byID, courseOf(stored))
 	}
 	d.byName = slices.Clone(d.byID)
-	order := collate.New(language.Und, collate.Numeric, collate.IgnoreCase)
-	slices.SortFunc(d.byName, func(a, b course) int { return cmp.Or(order.CompareString(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
+	order := i18n.NameOrder()
+	slices.SortFunc(d.byName, func(a, b course) int { return cmp.Or(order(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
 	for i, c := range d.byName {
 		c.place, c.searched = i, strings.ToLower(typed(c.Name))
 		d.byName[i], d.courses[c.ID] = c, c

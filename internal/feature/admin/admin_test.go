@@ -145,7 +145,7 @@ func TestPurgedObjectivesStayAwayUntilTheNextStart(t *testing.T) {
 	alice.Ask("/ta admin confirm", "Working...")
 	alice.Ask("/ta admin backup", "Another task")
 	w.Server.Console.SetDelay(0)
-	alice.Hears("Removed 5 objectives")
+	alice.Hears("Removed 8 objectives")
 	w.Finisher("Bob", 50).Ask("/ta top dash", "Alice")
 	w.Stop()
 	if left := w.Server.Console.Objectives(); len(left) > 0 {

@@ -28,15 +28,20 @@ const (
 type cued map[uuid.UUID]bool
 
 // New gives the hooks.
-func New(feature.Parts) session.Feature { return session.Feature{Outcome: checkpoint, Receipt: finish} }
+func New(feature.Parts) session.Feature { return session.Feature{Outcome: outcome, Receipt: finish} }
 
-func checkpoint(s *session.Session, _ time.Time, o timing.Outcome) {
-	c := s.Settings().Catalog.ByID(o.Course)
-	if o.Kind != timing.Split || c == nil {
-		return
+func outcome(s *session.Session, _ time.Time, o timing.Outcome) {
+	switch c := s.Settings().Catalog.ByID(o.Course); {
+	case c == nil:
+	case o.Kind == timing.Split:
+		args := i18n.Args{"number": text.Number(o.Reached), "total": text.Number(len(c.Checkpoints))}
+		if !o.Untimed {
+			args["time"] = i18n.Time(o.Time)
+		}
+		play(s, config.CueCheckpoint, "title_checkpoint", args, checkpointTicks)
+	case o.Kind == timing.Cleared:
+		play(s, config.CueFinish, "title_cleared", i18n.Args{"course": text.Parse(c.Name)}, finishTicks)
 	}
-	args := i18n.Args{"number": text.Number(o.Reached), "total": text.Number(len(c.Checkpoints)), "time": i18n.Time(o.Time)}
-	play(s, config.CueCheckpoint, "title_checkpoint", args, checkpointTicks)
 }
 
 // finish plays the one cue that says the most.

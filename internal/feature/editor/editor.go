@@ -38,6 +38,7 @@ type editor struct {
 type admin struct {
 	// These are guarded by the player's lock.
 	corners []corner
+	click   awaitedClick
 	// latest is closed when the newest command has been answered.
 	latest chan struct{}
 
@@ -71,6 +72,7 @@ func New(parts feature.Parts) session.Feature {
 		return verb
 	}
 	f := outline.Hooks()
+	f.FromClient = e.takeClick
 	f.Verbs = []session.Verb{
 		onCourse("start", "help_course_start", parseStart, cornersWord),
 		onCourse("finish", "help_course_finish", parseFinish, cornersWord),
@@ -79,6 +81,7 @@ func New(parts feature.Parts) session.Feature {
 		onCourse("insert", "help_course_insert", parseInsert, checkpointWord),
 		onCourse("move", "help_course_move", parseMove, checkpointWord),
 		onCourse("spawn", "help_course_spawn", parseSpawn, checkpointWord),
+		onCourse("button", "help_course_button", parseButton),
 		onCourse("name", "help_course_name", parseName),
 		onCourse("world", "help_course_world", parseWorld),
 		onCourse("set", "help_course_set", parseSet, course.TypedRules()...),

@@ -22,10 +22,14 @@ func valueWords(words []string) []string {
 // parseSet reads "RULE VALUE", or "RULE default".
 func parseSet(r *request, c *course.Course, words []string) (action, error) {
 	keys := text.Literal(strings.Join(course.TypedRules(), ", "))
+	typed := words
 	if words = valueWords(words); len(words) == 0 {
 		return nil, message{"which_rule", i18n.Args{"rules": keys}}
 	}
 	key, words := words[0], words[1:]
+	if key == course.CategoryKey && !slices.Equal(words, []string{defaultWord}) {
+		words = strings.Fields(strings.Trim(strings.Join(typed[1:], " "), `="＂“”「」 `))
+	}
 	rule := course.RuleOf(key)
 	var value any
 	ch := change{

@@ -133,7 +133,7 @@ func (g *ghosts) followRuns(s *session.Session, at time.Time) {
 	if !s.Current() || r.known && r.choice == off {
 		return
 	}
-	runs := s.Runs(at)
+	runs := slices.DeleteFunc(s.Runs(at), func(run timing.Progress) bool { return run.Untimed })
 	for course := range r.races {
 		if !slices.ContainsFunc(runs, func(run timing.Progress) bool { return run.Course == course }) {
 			endRace(s, course)

@@ -46,7 +46,7 @@ func New(parts feature.Parts) session.Feature {
 
 func (m messages) greet(s *session.Session, at time.Time) {
 	for _, lost := range s.Missed() {
-		tellVoid(s, lost.Course, lost.Reason)
+		s.WhenReady(func() { tellVoid(s, lost.Course, lost.Reason) })
 	}
 	session.State[bests](s).byCourse = map[string]best{}
 	m.readBests(s, at, "")
@@ -70,10 +70,16 @@ func (m messages) tellOutcome(s *session.Session, at time.Time, outcome timing.O
 		tellSplit(s, outcome)
 	case timing.Voided:
 		tellVoid(s, outcome.Course, outcome.Reason.String())
+	case timing.Cleared:
+		s.Tell("cleared", args)
 	case timing.Waiting:
-		s.Tell("waiting", args)
+		if !outcome.Untimed {
+			s.Tell("waiting", args)
+		}
 	case timing.Resumed:
-		s.Tell("resumed", args)
+		if !outcome.Untimed {
+			s.Tell("resumed", args)
+		}
 	}
 }
 
@@ -84,6 +90,10 @@ func tellVoid(s *session.Session, course, reason string) {
 func tellSplit(s *session.Session, split timing.Outcome) {
 	c := s.Settings().Catalog.ByID(split.Course)
 	if c == nil {
+		return
+	}
+	if split.Untimed {
+		s.Tell("checkpoint_untimed", i18n.Args{"number": text.Number(split.Reached), "total": text.Number(len(c.Checkpoints))})
 		return
 	}
 	var before time.Duration

@@ -2,11 +2,9 @@ package rankings
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"tasidecar/internal/course"
-	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
@@ -73,49 +71,4 @@ func (r rankings) best(s *session.Session, _ time.Time, words []string) {
 			s.Send(s.Clickable(append(row, own.counts(s, b.Course, b.Finishes)...), "top", b.Course))
 		}
 	})
-}
-
-func (r rankings) list(s *session.Session, _ time.Time, words []string) {
-	page, ok := feature.OnlyPage(s, "list", words)
-	if !ok {
-		return
-	}
-	all := s.Settings().Catalog.All()
-	if len(all) == 0 {
-		s.Tell("no_courses", nil)
-		return
-	}
-	s.Background(session.QueryTimeout, func(ctx context.Context) {
-		pager := pager("list", page, "")
-		pager.Total = len(all)
-		var ids []string
-		for _, c := range feature.OnPage(pager, all) {
-			ids = append(ids, c.ID)
-		}
-		own, err := r.readOwn(ctx, s, ids)
-		if err != nil {
-			s.Failed(err)
-			return
-		}
-		var rows []text.Text
-		for _, c := range feature.OnPage(pager, all) {
-			rows = append(rows, own.courseRow(s, c))
-		}
-		pager.Send(s, s.Render("list_title", nil), rows)
-	})
-}
-
-func (own ownRecords) courseRow(s *session.Session, c *course.Course) text.Text {
-	key, args, finishes := i18n.Key("list_row_new"), i18n.Args{"course": text.Parse(c.Name)}, 0
-	if i := slices.IndexFunc(own.bests, func(b records.Best) bool { return b.Course == c.ID }); i >= 0 {
-		best := own.bests[i]
-		medal, _ := c.Medals.For(best.Time)
-		key, finishes = "list_row", best.Finishes
-		args["time"], args["rank"], args["medal"] = i18n.Time(best.Time), text.Number(best.Rank), s.MedalName(medal)
-	}
-	verb := "top"
-	if c.Joinable {
-		verb = "join"
-	}
-	return s.Clickable(append(s.Render(key, args), own.counts(s, c.ID, finishes)...), verb, c.ID)
 }

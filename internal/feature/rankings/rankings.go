@@ -20,7 +20,7 @@ type rankings struct{ store *records.Store }
 func New(parts feature.Parts) session.Feature {
 	r := rankings{parts.Store}
 	return session.Feature{Verbs: []session.Verb{
-		{Name: "list", Help: "help_list", MaxWords: 2, Run: r.list},
+		{Name: "list", Help: "help_list", MaxWords: 3, Complete: session.Offer(unclearedWord), Run: r.list},
 		{Name: "top", Help: "help_top", MaxWords: session.AnyWords, Complete: session.OfferCourses, Run: r.top},
 		{Name: "best", Help: "help_best", MaxWords: session.AnyWords, Complete: session.OfferCourses, Run: r.best},
 		{Name: "overall", Help: "help_overall", MaxWords: session.AnyWords, Run: r.overall},

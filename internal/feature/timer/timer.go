@@ -19,6 +19,8 @@ import (
 
 const (
 	timerInterval = 100 * time.Millisecond
+	// untimedInterval only keeps the client from fading the line.
+	untimedInterval = time.Second
 	// preference is "off" for a player who has switched the timer off. The records have it under this name.
 	preference = "timer"
 )
@@ -61,14 +63,20 @@ func New(parts feature.Parts) session.Feature {
 			}
 		},
 		Interval: func(s *session.Session, _ time.Time) time.Duration {
-			if s.Timer().HasRuns() && session.State[liveTimer](s).shows() {
-				return timerInterval
+			switch {
+			case !s.Timer().HasRuns() || !session.State[liveTimer](s).shows():
+				return 0
+			case s.Timer().AllUntimed():
+				return untimedInterval
 			}
-			return 0
+			return timerInterval
 		},
 		Update: func(s *session.Session, at time.Time) {
-			run := shownRun(s.Runs(at))
-			session.State[liveTimer](s).queue(s, run.Course, run.Elapsed)
+			if run := shownRun(s.Runs(at)); !run.Untimed {
+				session.State[liveTimer](s).queue(s, run.Course, run.Elapsed)
+			} else if message := s.Render("timer_untimed", i18n.Args{"course": s.Settings().CourseName(run.Course)}); len(message) > 0 {
+				s.Conn.Queue(s.Conn.Version.AppendActionBar(nil, message))
+			}
 		},
 	}
 }

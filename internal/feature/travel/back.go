@@ -11,6 +11,9 @@ import (
 	"tasidecar/timing"
 )
 
+// fallQueryTimeout is how long a falling player waits for the records.
+const fallQueryTimeout = time.Second
+
 func (t *travel) back(s *session.Session, at time.Time, _ []string) {
 	if p := session.State[traveller](s).practice; p != nil {
 		t.sendInPractice(s, &p.place, false)
@@ -22,8 +25,37 @@ func (t *travel) back(s *session.Session, at time.Time, _ []string) {
 		s.Tell("back_elsewhere", nil)
 	case running && (run.Reached > 0 || run.Course == c.ID):
 		t.sendBack(s, run, trip{ifDown: "teleport_down"})
+	case session.State[traveller](s).staysOn(c):
+		t.bringBack(s, at, c, trip{ifDown: "teleport_down"})
 	default:
 		t.restartOn(s, at, c)
+	}
+}
+
+// bringBack leads to the checkpoint of a run that waits, or else to the saved one, or else to the start.
+func (t *travel) bringBack(s *session.Session, at time.Time, c *course.Course, next trip) {
+	own := session.State[traveller](s)
+	toStart := func() {
+		next.course, next.to = c, placesOn(c)[0]
+		t.sendOnCourse(s, next)
+	}
+	switch run, running := runOn(s, at, c.ID); {
+	case running:
+		t.sendBack(s, run, next)
+	case !own.staysOn(c) || own.stay.atStart:
+		toStart()
+	default:
+		own.heading.until = at.Add(headingTime)
+		t.withFoothold(s, c, fallQueryTimeout, func(f *timing.Foothold, _ error) {
+			if !own.staysOn(c) {
+				return
+			}
+			if f == nil {
+				toStart()
+			} else {
+				t.resumeAt(s, c, f, next)
+			}
+		})
 	}
 }
 
@@ -51,7 +83,7 @@ func (t *travel) sendBack(s *session.Session, run timing.Progress, next trip) {
 	case run.Reached > 0 && spawn != nil && s.Timer().Reached(c.ID, position(*spawn)):
 		next.to = *spawn
 	default:
-		next.to, next.intoAir = spawnAt(run.Back), s.Timer().BackInAir(c.ID)
+		next.to, next.intoAir = course.SpawnAt(run.Back), next.intoAir || s.Timer().BackInAir(c.ID)
 	}
 	next.course = c
 	t.sendOnCourse(s, next)
@@ -61,7 +93,7 @@ func (t *travel) sendBack(s *session.Session, run timing.Progress, next trip) {
 // sendBackAgain is for a run that waits because its way back changed while the teleport was under way.
 func (t *travel) sendBackAgain(s *session.Session, at time.Time, id string) {
 	asked := session.State[traveller](s).goingBack
-	if c := s.Settings().Catalog.ByID(id); c == nil || asked == nil || asked.Course != id || !isWithinReach(s, c) {
+	if c := s.Settings().Catalog.ByID(id); c == nil || asked == nil || asked.Course != id || !isAt(s, c) {
 		return
 	}
 	for _, run := range s.Runs(at) {
@@ -72,10 +104,15 @@ func (t *travel) sendBackAgain(s *session.Session, at time.Time, id string) {
 	}
 }
 
-// sendOnCourse leaves the player on the course, so that they can restart from there.
+// sendOnCourse is a return. It leaves the player on the course, so that they can restart from there.
 func (t *travel) sendOnCourse(s *session.Session, next trip) {
-	world, _, _ := s.Timer().Position()
-	next.done = func() { session.State[traveller](s).lastRan = placeOnCourse{next.course.ID, world, position(next.to)} }
+	world, arrived := next.aimAtCourse(s), next.done
+	next.done = func() {
+		if session.State[traveller](s).lastRan = (placeOnCourse{next.course.ID, world, position(next.to)}); arrived != nil {
+			arrived()
+		}
+		s.Travel(session.Returned, next.course)
+	}
 	t.send(s, next)
 }
 
@@ -103,6 +140,9 @@ func (t *travel) restartOn(s *session.Session, at time.Time, c *course.Course) {
 	if c.Spawn == nil {
 		s.Tell("restart_off", i18n.Args{"course": text.Parse(c.Name)})
 		return
+	}
+	if own := session.State[traveller](s); own.staysOn(c) {
+		own.stay.atStart = true
 	}
 	s.Observe(at, timing.Input{Kind: timing.GiveUp, Course: c.ID})
 	t.sendOnCourse(s, trip{course: c, to: *c.Spawn, ifDown: "teleport_down"})

@@ -24,30 +24,38 @@ func (t *travel) join(s *session.Session, at time.Time, words []string) {
 	if c == nil {
 		return
 	}
-	args := i18n.Args{"course": text.Parse(c.Name)}
-	switch {
-	case !c.Joinable:
-		s.Tell("join_off", args)
+	if !c.Joinable {
+		s.Tell("join_off", i18n.Args{"course": text.Parse(c.Name)})
 		return
-	case c.Spawn == nil:
+	}
+	t.joinCourse(s, at, c)
+}
+
+func (t *travel) joinCourse(s *session.Session, at time.Time, c *course.Course) {
+	args := i18n.Args{"course": text.Parse(c.Name)}
+	if c.Spawn == nil {
 		s.Tell("join_no_spawn", args)
 		return
 	}
-	t.goTo(s, at, c, *c.Spawn, func() { s.Tell("joined", args) })
+	t.goTo(s, at, c, *c.Spawn, func() {
+		t.enter(s, c, true)
+		s.Tell("joined", args)
+		t.offerResume(s, c)
+	})
 }
 
 // goTo sends a player to a place on a course, from anywhere.
 func (t *travel) goTo(s *session.Session, at time.Time, c *course.Course, to course.Spawn, arrived func()) {
 	next := trip{course: c, to: to, ifDown: "teleport_down"}
-	world, _, _ := s.Timer().Position()
-	if !s.Settings().Catalog.IsIn(c, world) {
-		next.world, world = c.World, c.World
-	}
+	world := next.aimAtCourse(s)
 	next.done = func() {
 		own := session.State[traveller](s)
 		own.lastRan = placeOnCourse{c.ID, world, position(to)}
 		if own.practice != nil {
 			endPractice(s, time.Now(), "practice_over")
+		}
+		if own.stay != nil && !own.staysOn(c) {
+			t.exit(s, own.stay.course)
 		}
 		arrived()
 	}
@@ -67,15 +75,16 @@ func (t *travel) leave(s *session.Session, at time.Time, _ []string) {
 	}
 	s.Observe(at, timing.Input{Kind: timing.GiveUp})
 	left := func() {
-		if own.lastRan = (placeOnCourse{}); own.practice != nil {
+		if own.practice != nil {
 			endPractice(s, time.Now(), "practice_over")
 		}
-		s.Tell("left_course", i18n.Args{"course": text.Parse(c.Name)})
+		t.exitAndTell(s, c)
 	}
 	switch {
 	case c.Lobby != nil:
 		t.send(s, trip{course: c, to: c.Lobby.Spawn, world: worldToReach(s, c.Lobby), toLobby: true, ifDown: "teleport_down", done: left})
 	case own.practice != nil:
+		own.practice.exits = true
 		t.leavePractice(s, at, own.practice)
 	default:
 		left()

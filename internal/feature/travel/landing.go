@@ -49,13 +49,10 @@ func watchResistance(s *session.Session, at time.Time, kind protocol.Kind, body 
 // liftWhenDue has the cushion taken away at its end, if there is one.
 func (t *travel) liftWhenDue(s *session.Session, own *traveller) {
 	if left, on := own.cushion.remaining(time.Now()); on {
-		s.Background(left, func(ctx context.Context) {
-			<-ctx.Done()
-			s.Later(func() {
-				if !own.sending {
-					t.sendNext(s, own)
-				}
-			})
+		s.After(left, func() {
+			if !own.sending {
+				t.sendNext(s, own)
+			}
 		})
 	}
 }
@@ -70,7 +67,7 @@ func (t *travel) liftIfDue(s *session.Session, own *traveller) bool {
 	}
 	cushion := own.cushion
 	s.Background(consoleTimeout, func(ctx context.Context) {
-		err := t.server.SetResistance(ctx, s.Conn.Name, cushion.ownEffects(time.Now()))
+		err := t.Console.SetResistance(ctx, s.Conn.Name, cushion.ownEffects(time.Now()))
 		s.Later(func() {
 			var retry time.Duration
 			if err != nil && (console.Unanswered(err) || !s.Current()) {

@@ -38,8 +38,18 @@ func currentRun(s *session.Session, at time.Time) (timing.Progress, bool) {
 	return timing.Progress{}, false
 }
 
-// currentCourse is the course that the player is running, or has just run, or nil.
-// The latter comes first, since a run that was left long ago may still be going.
+// runOn is the unfinished run on a course, which may be waiting.
+func runOn(s *session.Session, at time.Time, id string) (timing.Progress, bool) {
+	for _, run := range s.Runs(at) {
+		if run.Course == id && !run.Finishing {
+			return run, true
+		}
+	}
+	return timing.Progress{}, false
+}
+
+// currentCourse is the course that the player is running, has just run or stays on, or nil.
+// The second comes first, since a run that was left long ago may still be going.
 func currentCourse(s *session.Session, at time.Time) *course.Course {
 	catalog, last := s.Settings().Catalog, session.State[traveller](s).lastRan
 	// Height is left out, so that it works after a fall.
@@ -53,7 +63,40 @@ func currentCourse(s *session.Session, at time.Time) *course.Course {
 			return c
 		}
 	}
+	if st := session.State[traveller](s).stay; st != nil && isAt(s, st.course) {
+		return st.course
+	}
 	return nil
+}
+
+// isAt reports whether the player is in a course's world, and within its reach.
+func isAt(s *session.Session, c *course.Course) bool {
+	world, _, _ := s.Timer().Position()
+	return (s.Settings().Catalog.IsIn(c, world) || s.Timer().IsOn(c.ID)) && isWithinReach(s, c)
+}
+
+// isByStart counts height too, since a tower's start is under all of it.
+func isByStart(c *course.Course, pos timing.Vec) bool {
+	start := areaOf(c.Spawn, c.Start)
+	return start.distance(pos) <= startReach/2 && math.Abs(pos.Y-placesOn(c)[0].Y) <= startReach/2
+}
+
+// whenPlaced does work once the player's place is known, and their world too unless the server does not say.
+func whenPlaced(s *session.Session, work func()) {
+	own := session.State[traveller](s)
+	own.whenPlaced, own.placedBy = append(own.whenPlaced, work), time.Now().Add(timing.WorldWait)
+	own.checkPlaced(s, time.Now())
+}
+
+func (own *traveller) checkPlaced(s *session.Session, at time.Time) {
+	if _, _, known := s.Timer().Position(); !known || !s.Current() || s.Timer().WorldInDoubt() && at.Before(own.placedBy) {
+		return
+	}
+	waiting := own.whenPlaced
+	own.whenPlaced = nil
+	for _, work := range waiting {
+		work()
+	}
 }
 
 // isWithinReach bounds all our teleports but a join, since a run goes on wherever the player walks.

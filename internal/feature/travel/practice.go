@@ -20,8 +20,8 @@ const (
 	// A player who is this near to where they began needs no teleport to leave.
 	beginReach = 1
 
-	// A server that rejects a move sets the player back within this time. Until then their position is not trusted.
-	setbackTime = 500 * time.Millisecond
+	// Until a server has had its time to reject a move, the position is not trusted.
+	setbackTime = timing.RejectionTime
 
 	// The client fades an action bar after 2 s.
 	reminderInterval = time.Second
@@ -37,9 +37,11 @@ type practice struct {
 	setAt  time.Time
 	before *course.Spawn
 
-	fallen  bool // and not yet teleported
-	leaving bool // it ends once they are where they began
-	leftAt  time.Time
+	fallen    bool // and not yet teleported
+	leaving   bool // it ends once they are where they began
+	returning bool // from a respawn, which may be anywhere
+	exits     bool // and they then leave the course
+	leftAt    time.Time
 }
 
 func (t *travel) switchPractice(s *session.Session, at time.Time, words []string) {
@@ -51,7 +53,7 @@ func (t *travel) switchPractice(s *session.Session, at time.Time, words []string
 	case p == nil:
 		beginPractice(s, at)
 	case word == "on":
-		p.leaving = false
+		p.leaving, p.exits = false, false
 		tellPractice(s, p)
 	default:
 		t.leavePractice(s, at, p)
@@ -69,7 +71,7 @@ func beginPractice(s *session.Session, at time.Time) {
 	case !standing:
 		s.Tell("not_standing", nil)
 	default:
-		p := &practice{course: c, began: spawnAt(spot), place: spawnAt(spot), setAt: at}
+		p := &practice{course: c, began: course.SpawnAt(spot), place: course.SpawnAt(spot), setAt: at}
 		p.world, _, _ = s.Timer().Position()
 		session.State[traveller](s).practice = p
 		s.Observe(at, timing.Input{Kind: timing.Paused, On: true})
@@ -103,7 +105,7 @@ func courseToPractise(s *session.Session, at time.Time) *course.Course {
 
 func (t *travel) leavePractice(s *session.Session, at time.Time, p *practice) {
 	if _, pos, _ := s.Timer().Position(); p.isWhereItBegan(pos) {
-		endPractice(s, at, "practice_over")
+		t.finishPractice(s, at, p)
 		return
 	}
 	p.leaving = true
@@ -112,6 +114,16 @@ func (t *travel) leavePractice(s *session.Session, at time.Time, p *practice) {
 
 func (p *practice) isWhereItBegan(pos timing.Vec) bool {
 	return distance(pos, position(p.began)) <= beginReach
+}
+
+// finishPractice ends it where it began, which may be in the middle of the course.
+func (t *travel) finishPractice(s *session.Session, at time.Time, p *practice) {
+	endPractice(s, at, "practice_over")
+	if p.exits {
+		t.exitAndTell(s, p.course)
+	} else if !isByStart(p.course, position(p.began)) {
+		t.tellNoRun(s, p.course)
+	}
 }
 
 func endPractice(s *session.Session, at time.Time, message i18n.Key) {
@@ -132,7 +144,7 @@ func setPlace(s *session.Session, at time.Time, _ []string) {
 		if at.Sub(p.setAt) >= setbackTime {
 			p.before = new(p.place)
 		}
-		p.place, p.setAt = spawnAt(spot), at
+		p.place, p.setAt = course.SpawnAt(spot), at
 		s.Tell("place_set", i18n.Args{"command": command(s, "back")})
 	}
 }
@@ -140,8 +152,13 @@ func setPlace(s *session.Session, at time.Time, _ []string) {
 // sendInPractice goes to a place that a setback may yet correct.
 func (t *travel) sendInPractice(s *session.Session, to *course.Spawn, afterFall bool) {
 	p := session.State[traveller](s).practice
-	p.leaving = false
-	t.send(s, trip{course: p.course, notBefore: p.setAt.Add(setbackTime), place: func() course.Spawn { return *to }, ifDown: "teleport_down", afterFall: afterFall})
+	p.leaving, p.exits = false, false
+	next := trip{
+		course: p.course, notBefore: p.setAt.Add(setbackTime), place: func() course.Spawn { return *to }, ifDown: "teleport_down", afterFall: afterFall,
+		done: func() { s.Travel(session.Returned, p.course) },
+	}
+	next.aimAtCourse(s)
+	t.send(s, next)
 }
 
 // followSetback gives up a place that the server may just have rejected, or we would teleport the player through walls.
@@ -165,13 +182,15 @@ func (t *travel) followPractice(s *session.Session, at time.Time, in timing.Inpu
 	if !known || in.Kind != timing.Move && in.Kind != timing.VehicleMove && in.Kind != timing.TeleportAnswered {
 		return
 	}
+	p.returning = p.returning && own.isUnderWay(at)
 	switch {
+	case p.returning:
 	case world != p.world || !isWithinReach(s, p.course):
 		own.next = nil
 		endPractice(s, at, "practice_left_course")
 	case p.leaving && p.isWhereItBegan(pos):
 		own.lastRan = placeOnCourse{p.course.ID, world, pos}
-		endPractice(s, at, "practice_over")
+		t.finishPractice(s, at, p)
 	case !s.Timer().HasFallen(&p.course.Course):
 		// Below a thin fall zone the player is still falling.
 		p.fallen = p.fallen && in.Kind != timing.TeleportAnswered && !in.Ground
@@ -222,7 +241,7 @@ func (t *travel) resumePractice(s *session.Session, at time.Time) {
 	if c := s.Settings().Catalog.ByID(p.course.ID); c != nil && c.Practice {
 		p.course, p.leaving, p.fallen = c, false, false
 		session.State[traveller](s).practice = p
-		tellPractice(s, p)
+		s.WhenReady(func() { tellPractice(s, p) })
 	}
 }
 

@@ -37,18 +37,33 @@ type trip struct {
 	done func()
 }
 
-func position(spawn course.Spawn) timing.Vec { return timing.Vec{X: spawn.X, Y: spawn.Y, Z: spawn.Z} }
+// aimAtCourse makes the trip lead to its course's world, and gives that as the player will know it.
+func (t *trip) aimAtCourse(s *session.Session) (world string) {
+	if world, _, _ = s.Timer().Position(); !s.Settings().Catalog.IsIn(t.course, world) && !s.Timer().IsOn(t.course.ID) {
+		t.world, world = t.course.World, t.course.World
+	}
+	return world
+}
+
+// headingTime is how long after the server's word a teleport may still arrive.
+const headingTime = 5 * time.Second
+
+// heading is our latest teleport.
+type heading struct {
+	to    timing.Vec
+	until time.Time // zero once it has arrived or failed
+}
+
+func (h heading) isTo(pos timing.Vec) bool { return distance(h.to, pos) < 0.1 }
+
+// isUnderWay reports whether the player is about to be somewhere else.
+func (own *traveller) isUnderWay(at time.Time) bool {
+	return own.next != nil || at.Before(own.heading.until)
+}
+
+func position(spawn course.Spawn) timing.Vec { return spawn.Spot().Pos }
 
 func distance(a, b timing.Vec) float64 { return math.Hypot(math.Hypot(a.X-b.X, a.Z-b.Z), a.Y-b.Y) }
-
-// spawnAt keeps the facing only if it is valid, since a client can send anything.
-func spawnAt(spot timing.Spot) course.Spawn {
-	spawn := course.Spawn{X: spot.Pos.X, Y: spot.Pos.Y, Z: spot.Pos.Z}
-	if yaw, pitch := math.Remainder(float64(spot.Yaw), 360), float64(spot.Pitch); !math.IsNaN(yaw) && math.Abs(pitch) <= 90 {
-		spawn.Facing, spawn.Yaw, spawn.Pitch = true, math.Round(yaw*10)/10, math.Round(pitch*10)/10
-	}
-	return spawn
-}
 
 // send asks for a teleport. It gives the timer no input before it returns, so an Outcome hook may call it.
 func (t *travel) send(s *session.Session, next trip) {
@@ -66,6 +81,7 @@ func (t *travel) sendNext(s *session.Session, own *traveller) {
 	next := own.next
 	own.next, own.sending = nil, next != nil
 	if next != nil {
+		own.heading.until = time.Now().Add(headingTime)
 		s.Background(session.QueryTimeout, func(context.Context) {
 			time.Sleep(time.Until(next.notBefore))
 			s.Later(func() { t.setOff(s, own, next) })
@@ -83,13 +99,19 @@ func (t *travel) setOff(s *session.Session, own *traveller, next *trip) {
 		next.to = next.place()
 	}
 	s.Observe(time.Now(), timing.Input{Kind: timing.OwnTeleport, Course: next.course.ID, Pos: position(next.to), On: next.world != ""})
+	own.heading = heading{position(next.to), time.Now().Add(consoleTimeout + headingTime)}
 	cushion := own.cushion
 	cushion.expect(new(position(next.to)))
 	s.Background(consoleTimeout, func(ctx context.Context) {
-		err := t.server.Teleport(ctx, s.Conn.Name, next.world, next.to, func() (bool, error) { return cushion.lay(time.Now(), next) })
+		err := t.Console.Teleport(ctx, s.Conn.Name, next.world, next.to, func() (bool, error) { return cushion.lay(time.Now(), next) })
 		s.Later(func() {
 			if err != nil && !console.Unanswered(err) {
 				cushion.expect(nil)
+			}
+			if err != nil {
+				own.heading.until = time.Time{}
+			} else if !own.heading.until.IsZero() {
+				own.heading.until = time.Now().Add(headingTime)
 			}
 			t.liftWhenDue(s, own)
 			if s.Current() {

@@ -1,5 +1,5 @@
-// Package triggers runs the commands of on_start and on_checkpoint. They belong to their moment, so
-// unlike rewards they are kept only in memory, and dropped when late.
+// Package triggers runs the commands of on_start, on_checkpoint, on_back and on_leave. They belong to their
+// moment, so unlike rewards they are kept only in memory, and dropped when late.
 package triggers
 
 import (
@@ -26,7 +26,9 @@ const (
 	// No list of commands is begun after staleAfter, and none goes on past giveUpAfter.
 	staleAfter  = 3 * time.Second
 	giveUpAfter = 8 * time.Second
-	maxWaiting  = 1000
+	// on_leave may take a kit back, so it waits this much longer for RCON.
+	leaveWaits = 10 * time.Minute
+	maxWaiting = 1000
 )
 
 // triggers holds the commands that wait for RCON.
@@ -48,17 +50,25 @@ type trigger struct {
 type cause struct {
 	player     uuid.UUID
 	course     string
-	checkpoint int // from 1; 0 is the start
+	checkpoint int            // from 1; 0 is the start
+	travel     session.Travel // 0 for those two
 }
 
 // New gives the hook that follows the players' runs, and the part that sends the commands.
 func New(parts feature.Parts) session.Feature {
 	t := newTriggers(parts.Console)
-	return session.Feature{Run: t.run, Outcome: func(s *session.Session, _ time.Time, o timing.Outcome) {
-		if c := s.Settings().Catalog.ByID(o.Course); c != nil {
-			t.add(s.Conn.UUID, s.Conn.Name, c, o)
-		}
-	}}
+	return session.Feature{
+		Run: t.run,
+		Outcome: func(s *session.Session, _ time.Time, o timing.Outcome) {
+			if c := s.Settings().Catalog.ByID(o.Course); c != nil {
+				t.add(s.Conn.UUID, s.Conn.Name, c, o)
+			}
+		},
+		Travelled: func(s *session.Session, what session.Travel, c *course.Course) {
+			templates := map[session.Travel][]string{session.Returned: c.Commands.OnBack, session.Exited: c.Commands.OnLeave}[what]
+			t.queue(cause{player: s.Conn.UUID, course: c.ID, travel: what}, s.Conn.Name, c, templates)
+		},
+	}
 }
 
 func newTriggers(server *console.Console) *triggers {
@@ -74,12 +84,19 @@ func (t *triggers) add(player uuid.UUID, name string, c *course.Course, o timing
 	case timing.Split:
 		templates, why.checkpoint = c.Commands.OnCheckpoint, o.Checkpoint+1
 	}
+	if len(templates) > 0 {
+		t.queue(why, name, c, templates,
+			"{checkpoint}", strconv.Itoa(why.checkpoint), "{ms}", strconv.FormatInt(o.Time.Milliseconds(), 10), "{time}", i18n.ClockIf(!o.Untimed, o.Time))
+	}
+}
+
+// queue takes further placeholders and their values in turn.
+func (t *triggers) queue(why cause, name string, c *course.Course, templates []string, values ...string) {
 	if len(templates) == 0 || !console.SafeName(name) {
 		return
 	}
-	next := trigger{why, time.Now(), console.Fill(templates,
-		"{player}", name, "{uuid}", player.String(), "{course}", c.ID, "{name}", console.Text(c.Name),
-		"{checkpoint}", strconv.Itoa(why.checkpoint), "{ms}", strconv.FormatInt(o.Time.Milliseconds(), 10), "{time}", i18n.Clock(o.Time))}
+	values = append(values, "{player}", name, "{uuid}", why.player.String(), "{course}", c.ID, "{name}", console.Text(c.Name))
+	next := trigger{why, time.Now(), console.Fill(templates, values...)}
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -117,7 +134,7 @@ func (t *triggers) run(ctx context.Context) {
 		began := time.Now()
 		if err := t.send(ctx, next); err != nil && ctx.Err() == nil {
 			t.warning.Do(func() {
-				slog.Warn("on_start or on_checkpoint commands did not run; this is logged once a minute", "course", next.cause.course, "error", err)
+				slog.Warn("commands of on_start, on_checkpoint, on_back or on_leave did not run; this is logged once a minute", "course", next.cause.course, "error", err)
 			})
 		}
 		// Resting as long again leaves most of a slow RCON to scores and rewards.
@@ -131,6 +148,9 @@ func (t *triggers) run(ctx context.Context) {
 var errStale = errors.New("RCON is too slow for them")
 
 func (t *triggers) send(ctx context.Context, next trigger) (failure error) {
+	if next.cause.travel == session.Exited {
+		next.at = t.awaitConsole(ctx, next.at)
+	}
 	if time.Since(next.at) > staleAfter {
 		return errStale
 	}
@@ -144,4 +164,18 @@ func (t *triggers) send(ctx context.Context, next trigger) (failure error) {
 		}
 	}
 	return failure
+}
+
+// awaitConsole gives when the server answered, or else since.
+func (t *triggers) awaitConsole(ctx context.Context, since time.Time) time.Time {
+	for time.Since(since) < leaveWaits && ctx.Err() == nil {
+		if t.console.Ping(ctx) == nil {
+			return time.Now()
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(time.Second):
+		}
+	}
+	return since
 }

@@ -31,6 +31,9 @@ type Console struct {
 	queue    queue
 	answered atomic.Bool
 	dialect  atomic.Pointer[dialect] // nil until it is known
+	// itemSyntax is 0 until it is known. quiet is set once an old server has left a testfor unanswered.
+	itemSyntax atomic.Int32
+	quiet      atomic.Bool
 }
 
 // New returns the console behind client, which is an *rcon.Client. It sends nothing yet.
@@ -114,6 +117,8 @@ func (c *Console) exchange(ctx context.Context, timeout time.Duration, command s
 	if ctx.Err() == nil && !errors.Is(err, rcon.ErrCommand) {
 		c.answered.Store(false)
 		c.dialect.Store(nil) // it may be another server that comes back
+		c.itemSyntax.Store(0)
+		c.quiet.Store(false)
 	}
 	return "", noReply{err}
 }

@@ -19,8 +19,10 @@ func SafeName(name string) bool {
 
 // Text makes the name of a course or an event fit for a command. Anybody who can write on a sign may have
 // chosen it, so it loses its colours, and signs that the game or a plugin would act on become lookalikes.
-func Text(name string) string {
-	return lookalikes.Replace(strings.Join(strings.FieldsFunc(text.Parse(name).Plain(), func(r rune) bool {
+func Text(name string) string { return inert(text.Parse(name).Plain()) }
+
+func inert(plain string) string {
+	return lookalikes.Replace(strings.Join(strings.FieldsFunc(plain, func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r) || r == '§'
 	}), " "))
 }

@@ -13,13 +13,14 @@ import (
 )
 
 // The mirror follows a board for each course, with the objectives that [scoreboard.For] names, and one for each
-// event, with only a rank. The change log has entries for the courses alone.
+// event, with only a rank. It treats the summaries (summaries.go) as it does those. The change log has entries for the courses alone.
 
 // syncBoards brings the boards being followed in line with the configured ones. An event is followed from
 // when it opens, and for as long as its prizes are paid.
 func (m *Mirror) syncBoards(ctx context.Context, terms rewards.Terms) error {
-	wanted := map[string]*boardProgress{}
+	wanted := map[string]*boardProgress{scoreboard.Clears: {Summary: scoreboard.Clears}, scoreboard.Points: {Summary: scoreboard.Points}}
 	for _, c := range terms.Courses {
+		wanted[topOf(c.ID)] = &boardProgress{Short: c.Short, Summary: scoreboard.Top(c.Short), Top: c.ID, title: c.Name}
 		wanted[c.ID] = &boardProgress{Short: c.Short, Medals: c.Medals}
 	}
 	for _, e := range terms.Events {
@@ -31,9 +32,11 @@ func (m *Mirror) syncBoards(ctx context.Context, terms rewards.Terms) error {
 	added := false
 	for id, board := range wanted {
 		if old := p.Boards[id]; old != nil && old.Short == board.Short && old.Medals == board.Medals {
-			wanted[id] = old
+			wanted[id], old.title = old, board.title
 		} else {
-			added, board.Since, board.Ranks = true, p.Serial+1, map[string]writtenRank{}
+			if added, board.Since, board.Ranks = true, p.Serial+1, map[string]writtenRank{}; board.Summary != "" {
+				board.Since = notCreated
+			}
 			delete(w.leaders, id)
 		}
 		if w.leaders[id] == nil {
@@ -80,25 +83,37 @@ func (m *Mirror) startEvents(ctx context.Context) error {
 
 // ranks reads those of a board's leaders, and of the named holders. An event that the store has yet to hear of has none.
 func (m *Mirror) ranks(ctx context.Context, id string, firstFew int, holders []string) (leading, named map[string]int, err error) {
-	board := records.CourseBoard(id, records.CurrentSeason)
-	if event := m.progress.Boards[id].Event; event != "" {
-		board = records.OverallBoard(records.InEvent(event))
+	board, b := records.CourseBoard(id, records.CurrentSeason), m.progress.Boards[id]
+	if b.Summary != "" {
+		return m.summary(ctx, b, firstFew, holders)
+	} else if b.Event != "" {
+		board = records.OverallBoard(records.InEvent(b.Event))
 	}
 	if leading, named, err = m.store.Ranks(ctx, board, firstFew, holders); errors.Is(err, records.ErrNotFound) {
 		err = nil
 	}
+	maps.DeleteFunc(leading, func(_ string, rank int) bool { return rank > topRanks })
 	return leading, named, err
 }
 
 func (m *Mirror) presentScores(ctx context.Context, k key) (records.Scores, error) {
-	if m.progress.Boards[k.board].Event == "" {
+	switch board := m.progress.Boards[k.board]; {
+	case board.isCourse():
 		return m.store.Scores(ctx, k.board, k.holder)
+	case board.Top != "":
+		lines, _, err := m.summary(ctx, board, topRanks, nil)
+		return records.Scores{Rank: lines[k.holder]}, err
 	}
 	_, named, err := m.ranks(ctx, k.board, 0, []string{k.holder})
 	return records.Scores{Rank: named[k.holder]}, err
 }
 
+func (c *boardProgress) isCourse() bool { return c.Event == "" && c.Summary == "" }
+
 func (c *boardProgress) rankObjective() string {
+	if c.Summary != "" {
+		return c.Summary
+	}
 	if c.Event != "" {
 		return scoreboard.Event(c.Short)
 	}
@@ -111,10 +126,18 @@ type score struct {
 	value     int64
 }
 
+// rankScore is negative on a sidebar, which puts the highest score first.
+func (c *boardProgress) rankScore(rank int) score {
+	if c.Top != "" {
+		rank = -rank
+	}
+	return score{c.rankObjective(), int64(rank)}
+}
+
 // scores has one for each of the board's objectives. The count goes last, as scripts expect.
 func (c *boardProgress) scores(s records.Scores) []score {
-	if c.Event != "" {
-		return []score{{c.rankObjective(), int64(s.Rank)}}
+	if !c.isCourse() {
+		return []score{c.rankScore(s.Rank)}
 	}
 	names := scoreboard.For(c.Short)
 	all := []score{{names.Last, s.Last.Milliseconds()}, {names.Best, s.Best.Milliseconds()}, {names.Rank, int64(s.Rank)}}

@@ -48,6 +48,10 @@ func (m *Mirror) hasLostObjective(ctx context.Context, id string) (bool, error) 
 	if board == nil {
 		return false, nil
 	}
+	if board.Summary != "" {
+		_, set, err := m.scores.Get(ctx, summaryWitness(board), board.Summary)
+		return !set && !m.work.toCreate[id] && m.refusals[key{board: id}] < maxRefusals, err
+	}
 	if board.Event != "" {
 		_, set, err := m.scores.Get(ctx, witness, board.rankObjective())
 		return !set, err

@@ -48,6 +48,12 @@ func (m *Mirror) pay(ctx context.Context, r *round, p *rewards.Payment) (command
 			return 0, err
 		}
 	}
+	if f := p.Finish; f != nil && f.Then.First && f.Holder != "" {
+		more, err := m.writeClears(ctx, f.Holder)
+		if commands += more; err != nil {
+			return 0, err
+		}
+	}
 	// Begin nothing unless the server is there and still has the scores.
 	if !r.checked {
 		if r.checked, err = m.checkSerial(ctx); !r.checked {

@@ -8,6 +8,7 @@ import (
 
 	"tasidecar/internal/gameserver/rewards"
 	"tasidecar/internal/records"
+	"tasidecar/scoreboard"
 )
 
 // kind is a kind of work. Where two are equally due, the earlier goes first.
@@ -20,11 +21,12 @@ const (
 	rewrites  // the backlog, and objectives to create
 	elsewhere // finishes on other sidecars
 	ranks     // that have moved because of other players
+	summaries // these wait for the first three
 	kinds
 )
 
 // shares divide the commands among the kinds that have work waiting.
-var shares = [kinds]float64{corrections: 8, finishes: 2, payments: 2, rewrites: 1, elsewhere: 1, ranks: 1}
+var shares = [kinds]float64{corrections: 8, finishes: 2, payments: 2, rewrites: 1, elsewhere: 1, ranks: 1, summaries: 1}
 
 // job is a holder's scores to write, a payment, or with no holder a course's objectives to create.
 type job struct {
@@ -41,7 +43,8 @@ type usage [kinds]float64
 // next takes a job from the kind that has used least of its share.
 func (p *plan) next(used *usage) (j job, from kind, ok bool) {
 	for k := range kinds {
-		if len(p[k]) > 0 && (!ok || used[k] < used[from]) {
+		waits := k == summaries && len(p[corrections])+len(p[finishes])+len(p[payments]) > 0
+		if len(p[k]) > 0 && !waits && (!ok || used[k] < used[from]) {
 			from, ok = k, true
 		}
 	}
@@ -78,8 +81,26 @@ func (m *Mirror) plan(due []*rewards.Payment, page []records.Change) (p plan, ke
 	for _, k := range slices.Backward(oldestFirst(w.catchUp)) {
 		add(rewrites, k)
 	}
+	// Scripts wait for these two, and nothing does for a sidebar.
+	for _, id := range []string{scoreboard.Clears, scoreboard.Points} {
+		if w.toCreate[id] {
+			add(summaries, key{board: id})
+		}
+	}
+	var lines []key
 	for _, k := range oldestFirst(w.wrongRanks) {
-		add(ranks, k)
+		switch board := m.progress.Boards[k.board]; {
+		case board.Summary == "":
+			add(ranks, k)
+		case w.toCreate[k.board]:
+		case board.Top == "":
+			add(summaries, k)
+		default:
+			lines = append(lines, k)
+		}
+	}
+	for _, k := range lines {
+		add(summaries, k)
 	}
 	for _, c := range page {
 		if m.isUnwritten(keyOf(c), c.Number) {
@@ -87,7 +108,11 @@ func (m *Mirror) plan(due []*rewards.Payment, page []records.Change) (p plan, ke
 		}
 	}
 	for id := range w.toCreate {
-		add(rewrites, key{board: id})
+		if m.progress.Boards[id].Summary == "" {
+			add(rewrites, key{board: id})
+		} else {
+			add(summaries, key{board: id})
+		}
 	}
 	for _, payment := range due {
 		p[payments] = append(p[payments], job{payment: payment})

@@ -44,11 +44,15 @@ type snapshot struct {
 }
 
 type boardProgress struct {
-	Event  string        `json:"event,omitempty"` // its id; empty for a course
-	Short  string        `json:"short"`
-	Medals course.Medals `json:"medals,omitzero"`
-	Since  int32         `json:"since"` // the first snapshot that covers this board
-	// Ranks has every holder who has a rank on the server, or would after a rollback.
+	Event string `json:"event,omitempty"` // its id; empty for a course
+	// Summary is the objective of a board that is neither, and Top the id of the course whose top ten that is.
+	Summary string `json:"summary,omitempty"`
+	Top     string `json:"top,omitempty"`
+	title   string
+	Short   string        `json:"short"`
+	Medals  course.Medals `json:"medals,omitzero"`
+	Since   int32         `json:"since"` // the first snapshot that covers this board
+	// Ranks has every holder who has a rank, or a summary's score, on the server, or would after a rollback.
 	// The change log cannot tell: ranks change with other people's runs, and with who is online.
 	Ranks map[string]writtenRank `json:"ranks"`
 }

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +22,7 @@ import (
 	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/gameserver/mirror"
 	"tasidecar/internal/gameserver/rewards"
+	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/local"
 	"tasidecar/internal/records/recorder"
@@ -237,6 +239,9 @@ func (r *rig) difference() string {
 				rank[name] = int32(place)
 			}
 		}
+		if complaint := r.sidebarDifference(course, best); complaint != "" {
+			return complaint
+		}
 		names := scoreboard.For(course.Short)
 		for objective, want := range map[string]map[string]int32{names.Last: last, names.Best: best, names.Rank: rank, names.Runs: runs} {
 			maps.DeleteFunc(want, func(name string, _ int32) bool { return !scoreboard.ValidHolder(name) })
@@ -244,6 +249,27 @@ func (r *rig) difference() string {
 				return fmt.Sprintf("%s is\n%v, want\n%v", objective, got, want)
 			}
 		}
+	}
+	return ""
+}
+
+// sidebarDifference leaves open who is shown of those who share the last place.
+func (r *rig) sidebarDifference(c *course.Course, best map[string]int32) string {
+	times, lines := slices.Sorted(maps.Values(best)), r.server.Scores(scoreboard.Top(c.Short))
+	delete(lines, "#"+scoreboard.Top(c.Short))
+	want := map[string]int32{}
+	for name, ms := range best {
+		if !console.SafeName(name) {
+			name = "?"
+		}
+		if rank := slices.Index(times, ms) + 1; rank <= 10 {
+			want[i18n.Clock(time.Duration(ms)*time.Millisecond)+"·"+name] = int32(-rank)
+		}
+	}
+	all := len(want)
+	maps.DeleteFunc(want, func(line string, _ int32) bool { return lines[line] == 0 })
+	if !maps.Equal(lines, want) || len(lines) != min(all, 10) {
+		return fmt.Sprintf("the sidebar of %s is %v, for %v", c.ID, lines, best)
 	}
 	return ""
 }
@@ -281,10 +307,12 @@ func (r *rig) until(what string, happened func() bool) {
 	})
 }
 
-// sent lists the commands so far that start with a prefix, without it.
+var aboutSummary = regexp.MustCompile(` ta\.(clears|points|top\.\S+)( |$)`)
+
+// sent lists the commands so far that start with a prefix, without it. It leaves out those for the marker and the summaries.
 func (r *rig) sent(prefix string) (rest []string) {
 	for _, command := range r.server.Commands() {
-		if after, found := strings.CutPrefix(command, prefix); found && !strings.Contains(command, mirror.MarkerObjective) {
+		if after, found := strings.CutPrefix(command, prefix); found && !strings.Contains(command, console.MarkerObjective) && !aboutSummary.MatchString(command) {
 			rest = append(rest, after)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"tasidecar/internal/gameserver/console"
 	"tasidecar/internal/records"
 )
 
@@ -15,9 +16,6 @@ import (
 // back, and the lower of the two says how far. This misses only an autosave and a rollback that both
 // fall between two serials, and a server cannot crash and restart in that time without a command failing.
 
-// MarkerObjective holds the serials.
-const MarkerObjective = "ta.sync"
-
 var serialHolders = [2]string{"#a", "#b"}
 
 // serverSerials is what the server's two holders show; 0 is unset.
@@ -27,7 +25,7 @@ type serverSerials struct {
 }
 
 func (m *Mirror) readSerial(ctx context.Context, which int) (int32, error) {
-	serial, _, err := m.scores.Get(ctx, serialHolders[which], MarkerObjective)
+	serial, _, err := m.scores.Get(ctx, serialHolders[which], console.MarkerObjective)
 	return serial, err
 }
 
@@ -76,7 +74,7 @@ func (m *Mirror) writeSerial(ctx context.Context) (intact bool, err error) {
 	m.progress.add(m.work.snapshot())
 	m.saveProgress(ctx)
 	next := 1 - m.server.trusted
-	if err := m.scores.Set(ctx, serialHolders[next], MarkerObjective, m.progress.Serial); err != nil {
+	if err := m.scores.Set(ctx, serialHolders[next], console.MarkerObjective, m.progress.Serial); err != nil {
 		return false, err
 	}
 	if intact, err = m.checkSerial(ctx); intact {

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"tasidecar/internal/records"
+	"tasidecar/scoreboard"
 )
 
 const (
@@ -94,7 +95,7 @@ func (w *work) beforeFresh() int64 {
 }
 
 func (w *work) size() int {
-	size := len(w.fresh) + len(w.wrongRanks) + len(w.staleRanks) + int(max(0, w.head-w.seen))
+	size := len(w.fresh) + len(w.wrongRanks) + len(w.staleRanks) + len(w.toCreate) + int(max(0, w.head-w.seen))
 	for _, s := range w.backlog {
 		size += int(s.Through - s.After)
 	}
@@ -120,7 +121,10 @@ func (w *work) addBoardsSince(serial int32, p *progress) {
 	added := false
 	for id, board := range p.Boards {
 		if board.Since >= serial {
-			added, w.toCreate[id] = added || board.Event == "", true
+			if board.Summary != "" {
+				board.Since = notCreated
+			}
+			added, w.toCreate[id] = added || board.isCourse(), true
 			maps.DeleteFunc(w.written, func(k key, _ int64) bool { return k.board == id })
 		}
 	}
@@ -156,7 +160,7 @@ func (m *Mirror) follow(ctx context.Context) error {
 	}
 	w.online = online
 	for id, board := range m.progress.Boards {
-		if board.Event != "" && (w.head != w.seen || len(w.toLookUp) > 0) {
+		if !board.isCourse() && board.Top == "" && (w.head != w.seen || len(w.toLookUp) > 0) {
 			w.staleRanks[id] = true
 		}
 	}
@@ -207,7 +211,10 @@ func (m *Mirror) readLog(ctx context.Context) error {
 	for _, c := range changes {
 		k := keyOf(c)
 		if m.progress.Boards[c.Course] != nil {
-			w.staleRanks[c.Course] = true
+			w.staleRanks[c.Course], w.staleRanks[topOf(c.Course)] = true, true
+		}
+		if !c.Finish {
+			m.correctSummaries(c)
 		}
 		if m.isUnwritten(k, c.Number) {
 			w.fresh[k] = cmp.Or(w.fresh[k], c.Number)
@@ -233,8 +240,11 @@ func (m *Mirror) compareRanks(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		maps.DeleteFunc(leaders, func(_ string, rank int) bool { return rank > topRanks })
-		w.leaders[id] = leaders
+		delete(w.staleRanks, id)
+		if w.leaders[id] = leaders; id == scoreboard.Clears {
+			m.wrongClears(wanted)
+			continue
+		}
 		maps.Copy(wanted, leaders)
 		onServer := m.progress.Boards[id].Ranks
 		holders := slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(onServer))
@@ -244,7 +254,6 @@ func (m *Mirror) compareRanks(ctx context.Context) error {
 				w.addWrongRank(key{id, holder})
 			}
 		}
-		delete(w.staleRanks, id)
 		if time.Since(began) > pollEvery/2 {
 			break
 		}
@@ -262,5 +271,5 @@ func (w *work) addWrongRank(k key) {
 
 // keepsRank reports whether a holder's rank is one that is kept current.
 func (w *work) keepsRank(k key) bool {
-	return w.online[k.holder] || w.leaders[k.board][k.holder] != 0
+	return k.board == scoreboard.Clears || w.online[k.holder] || w.leaders[k.board][k.holder] != 0
 }

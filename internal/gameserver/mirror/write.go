@@ -46,7 +46,7 @@ func (m *Mirror) write(ctx context.Context, due []*rewards.Payment) (busy bool, 
 	r := &round{plan: plan, due: due, written: map[key]bool{}}
 	for end := time.Now().Add(roundLength); time.Now().Before(end); {
 		j, kind, ok := r.plan.next(&m.used)
-		if !ok {
+		if !ok || kind == summaries && len(m.nudged) > 0 {
 			break
 		}
 		commands, err := m.do(ctx, r, j)
@@ -72,6 +72,8 @@ func (m *Mirror) do(ctx context.Context, r *round, j job) (commands int, err err
 	switch {
 	case j.payment != nil:
 		return m.pay(ctx, r, j.payment)
+	case j.holder == "" && m.progress.Boards[j.board].Summary != "":
+		return m.createSummary(ctx, j.board)
 	case j.holder == "":
 		return m.createObjectives(ctx, j.board)
 	}
@@ -82,7 +84,7 @@ func (m *Mirror) do(ctx context.Context, r *round, j job) (commands int, err err
 func (m *Mirror) noteRanks(keys []key) {
 	for _, k := range keys {
 		ranks := m.progress.Boards[k.board].Ranks
-		if m.work.keepsRank(k) || ranks[k.holder].Value != noRank {
+		if k.holder != "" && m.work.keepsRank(k) || ranks[k.holder].Value != noRank {
 			ranks[k.holder] = writtenRank{unknownRank, m.progress.Serial + 1}
 			m.work.addWrongRank(k)
 		}
@@ -102,7 +104,7 @@ func (m *Mirror) writeKey(ctx context.Context, r *round, k key) (commands int, e
 	if !w.keepsRank(k) {
 		scores.Rank = noRank
 	}
-	values := []score{{board.rankObjective(), int64(scores.Rank)}}
+	values := []score{board.rankScore(scores.Rank)}
 	unwritten := m.isUnwritten(k, scores.Change)
 	if unwritten {
 		values = board.scores(scores)
@@ -179,6 +181,9 @@ func (m *Mirror) createObjectives(ctx context.Context, id string) (commands int,
 func (m *Mirror) clearScores(ctx context.Context) error {
 	for id, board := range m.progress.Boards {
 		for _, objective := range board.objectives() {
+			if objective == scoreboard.Clears {
+				continue
+			}
 			if err := m.console.ClearObjective(ctx, objective); err != nil {
 				return err
 			}

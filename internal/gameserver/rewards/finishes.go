@@ -58,11 +58,11 @@ func (terms Terms) earnedBy(r records.Run) (all []local.Command) {
 		}
 		all = append(all, commands(templates,
 			"{uuid}", r.Player.String(), "{course}", r.Course, "{name}", console.Text(cmp.Or(c.Name, r.Course)),
-			"{ms}", strconv.FormatInt(r.Time.Milliseconds(), 10), "{time}", i18n.Clock(r.Time),
+			"{ms}", strconv.FormatInt(r.Time.Milliseconds(), 10), "{time}", i18n.ClockIf(!r.Untimed, r.Time),
 			"{rank}", strconv.Itoa(r.Then.Rank), "{runs}", strconv.Itoa(r.Then.Finishes), "{medal}", medal.String())...)
 	}
 	earned := r.Then.Medal
-	add(true, c.Commands.OnFinish, earned)
+	add(!r.Untimed, c.Commands.OnFinish, earned)
 	add(r.Then.First, c.Commands.OnFirst, earned)
 	add(r.Then.Daily, c.Commands.OnDaily, earned)
 	for medal := r.Then.PreviousMedal + 1; medal <= earned; medal++ {

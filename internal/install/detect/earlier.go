@@ -81,7 +81,7 @@ type previousConfig struct {
 		ServerDir string `toml:"server_dir"`
 	}
 	RCON     struct{ Password string }
-	Defaults struct{ Forbid any } `toml:"course_defaults"`
+	Defaults struct{ Forbid, Hotbar any } `toml:"course_defaults"`
 }
 
 func readPrevious(path string) (c previousConfig) {
@@ -107,8 +107,8 @@ func (c *newConfig) keepData(configPath string) {
 		c.dataDir = dirs[used]
 	}
 	previous := readPrevious(configPath)
-	c.forbid = previous.Defaults.Forbid
+	c.defaults = config.Detected{"forbid": previous.Defaults.Forbid, "hotbar": previous.Defaults.Hotbar}
 	if used < 0 && (!exists(configPath) || previous.RCON.Password == samplePassword) {
-		c.forbid = newSetUpForbids
+		c.defaults = config.Detected{"forbid": newSetUpForbids, "hotbar": true}
 	}
 }

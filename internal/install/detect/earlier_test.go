@@ -60,7 +60,7 @@ func TestANewConfigFindsTheRecordsOfADeletedOne(t *testing.T) {
 	}
 }
 
-func TestOnlyANewSetUpForbidsEffects(t *testing.T) {
+func TestOnlyANewSetUpForbidsEffectsAndHasTheHotbar(t *testing.T) {
 	const rule = "\n[course_defaults]\n# What voids a run. \"effects\" are those of potions and beacons, such as Speed.\nforbid = "
 	const all = `["flight","gliding","riding","effects"]`
 	for name, c := range map[string]struct {
@@ -85,6 +85,9 @@ func TestOnlyANewSetUpForbidsEffects(t *testing.T) {
 			_, after, _ := strings.Cut(it.Read(t, filepath.Join(dir, "sidecar.toml")), rule)
 			if got, _, _ := strings.Cut(after, "\n"); got != c.want {
 				t.Errorf("%s: forbid = %s", name, got)
+			}
+			if has := strings.Contains(after, "\nhotbar = true\n"); has != (c.want == all) {
+				t.Errorf("%s: has the hotbar: %t", name, has)
 			}
 		}
 	}

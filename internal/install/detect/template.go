@@ -19,8 +19,8 @@ type newConfig struct {
 	dataDir, serverDir string
 	Wrapped            bool
 	detected           config.Detected
-	// forbid is that rule of [course_defaults], or nil to leave it out.
-	forbid any
+	// defaults are the rules of [course_defaults]. One that is nil is left out.
+	defaults config.Detected
 }
 
 // Folder writes data_dir or server_dir.
@@ -28,8 +28,8 @@ func (c newConfig) Folder(key string) string {
 	return config.Detected{"data_dir": c.dataDir, "server_dir": c.serverDir}.Line(key)
 }
 
-// Forbid writes that rule, or gives "".
-func (c newConfig) Forbid() string { return config.Detected{"forbid": c.forbid}.Line("forbid") }
+// Default writes one of those rules, or gives "".
+func (c newConfig) Default(key string) string { return c.defaults.Line(key) }
 
 // Line writes one of the detected values. For init, one that is off has no line.
 func (c newConfig) Line(key string) string {

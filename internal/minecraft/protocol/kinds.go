@@ -21,7 +21,10 @@ const (
 	TickEnd
 	PlayerInput // only from 1.21.2, where it tells of the keys held
 	PlayerLoaded
-	UseItem // only 1.17 to 1.20.6, where a move that is no tick comes before it
+	UseItem  // from 1.9
+	UseBlock // on 1.8 also the use of an item
+	HoldSlot
+	CloseContainer
 	PlayerCommand
 	ClientAbilities
 	ProbeAnswer // a transaction before 1.17, then a pong
@@ -49,6 +52,7 @@ const (
 	EntityTeleport // only from 1.21.2, where the client may answer it
 	Explosion
 	Abilities
+	Health
 	GameEvent
 	AttachEntity // only 1.8, where it tells of riding
 	Passengers

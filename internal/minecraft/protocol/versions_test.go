@@ -9,6 +9,7 @@ import (
 func lookUpFor(v *Version, kind Kind) func(int32) Kind {
 	switch kind {
 	case AcceptTeleport, MovePos, MovePosRot, MoveRot, MoveStatus, MoveVehicle, TickEnd, PlayerInput, PlayerLoaded, UseItem, PlayerCommand,
+		UseBlock, HoldSlot, CloseContainer,
 		ClientAbilities, ProbeAnswer, Settings, PluginMessage, Command, SignedCommand, ChatAcknowledgement, ChatSessionUpdate, TabRequest,
 		Interact, Attack, PickEntity, SpectateEntity, QueryEntity, AcknowledgeConfiguration:
 		return v.Serverbound
@@ -31,7 +32,7 @@ func TestEveryVersionHasWhatItsEraNeeds(t *testing.T) {
 		AcceptTeleport: {V1_9, last}, MoveVehicle: {V1_9, last}, VehicleTeleport: {V1_9, last},
 		Passengers: {V1_9, last}, EntityData: {V1_9, last}, AttachEntity: {V1_8, V1_8}, PlayCompression: {V1_8, V1_8},
 		TabRequest: {V1_8, V1_13 - 1}, TabReply: {V1_8, V1_13 - 1}, CommandTree: {V1_13, last},
-		ActionBar: {V1_17, last}, UseItem: {V1_17, V1_20_5},
+		ActionBar: {V1_17, last}, UseItem: {V1_9, last},
 		ChatAcknowledgement: {V1_19_1, last}, ChatSessionUpdate: {V1_19_3, last}, BundleDelimiter: {V1_19_4, last},
 		StartConfiguration: {V1_20_2, last}, AcknowledgeConfiguration: {V1_20_2, last}, TickRate: {V1_20_3, last},
 		TickEnd: {V1_21_2, last}, Rotate: {V1_21_2, last}, EntityTeleport: {V1_21_2, last}, PlayerLoaded: {V1_21_4, last},

@@ -89,16 +89,17 @@ func (r *Recorder) deliverFinishes(ctx context.Context) (more bool, err error) {
 
 	var recorded []records.Run
 	for _, run := range waiting {
-		if run.Then, err = r.record(ctx, run.Finish); err != nil {
+		if placing, err := r.record(ctx, run.Finish); err != nil {
 			return false, err
-		} else if run.Then.Run != 0 {
+		} else if placing != nil {
+			run.Then = *placing
 			recorded = append(recorded, run)
 		}
 	}
 	for _, f := range inMemory {
 		if placing, err := r.record(ctx, f); err != nil {
 			return false, err
-		} else if placing.Run != 0 {
+		} else if placing != nil {
 			slog.Warn("a finish is stored, but its reward commands wait for data_dir, and will not run if the sidecar stops first",
 				"player", f.Name, "course", f.Course, "ms", f.Time.Milliseconds())
 		}
@@ -117,13 +118,13 @@ func (r *Recorder) deliverFinishes(ctx context.Context) (more bool, err error) {
 	return len(waiting) == limit, journalErr
 }
 
-// record gives the zero Placing for a finish that the records refuse. That one is set aside, and tried again later.
-func (r *Recorder) record(ctx context.Context, f records.Finish) (placing records.Placing, err error) {
+// record gives nil for a finish that the records refuse. That one is set aside, and tried again later.
+func (r *Recorder) record(ctx context.Context, f records.Finish) (*records.Placing, error) {
 	if r.refused[f.Key].isResting() {
-		return placing, nil
+		return nil, nil
 	}
 	if err := r.followFile(ctx); err != nil {
-		return placing, err
+		return nil, err
 	}
 	c, undeclared := r.courseOf(f)
 	if f.Revision != "" && f.Revision == c.StrictRevision { // an earlier release left it in the journal, or half run
@@ -131,22 +132,23 @@ func (r *Recorder) record(ctx context.Context, f records.Finish) (placing record
 	}
 	if undeclared {
 		if _, outage := r.try(ctx, writeTimeout, func(ctx context.Context) error { return r.store.SetCourse(ctx, c) }); outage != nil {
-			return placing, outage
+			return nil, outage
 		}
 	}
+	var placing records.Placing
 	refusal, outage := r.try(ctx, writeTimeout, func(ctx context.Context) (err error) {
 		placing, err = r.store.RecordAfter(ctx, r.watch.newest, f)
 		return err
 	})
 	if r.noteRefusal(f, refusal); refusal != nil || outage != nil {
-		return records.Placing{}, outage
+		return nil, outage
 	}
 	r.watch.newest = f.Key
-	if r.tellSaved(f.Key, placing) && placing.Rank == 0 {
+	if r.tellSaved(f.Key, placing) && placing.Rank == 0 && !f.Untimed {
 		slog.Info("a finish was stored but does not rank: the player is hidden, or the database has another revision of the course",
 			"run", placing.Run, "player", f.Name, "course", f.Course, "revision", f.Revision)
 	}
-	return placing, nil
+	return &placing, nil
 }
 
 func (r *Recorder) noteRefusal(f records.Finish, refusal error) {

@@ -56,6 +56,7 @@ type Recorder struct {
 	inherited               int                           // left waiting in the journal by an earlier process
 	refused                 map[uuid.UUID]refusals        // finishes that are set aside; only delivery changes it
 	queued                  []func(context.Context) error // names and preferences, oldest first
+	progress                []records.ProgressChange      // oldest first
 	courses                 []records.Course              // with events, the latest to be declared
 	events                  []course.Event
 	hasCourses, hasEvents   bool
@@ -108,6 +109,9 @@ func New(s *records.Store, journal *local.File, courses ...records.Course) *Reco
 	})
 	r.stopped.Go(func() {
 		keepDoing(ctx, nil, r.finishJobs, "cannot bring the rankings in line with a change; it is tried again", "the rankings are being brought in line again")
+	})
+	r.stopped.Go(func() {
+		keepDoing(ctx, nil, r.saveProgress, "cannot store players' checkpoints; it is tried again", "checkpoints are being stored again")
 	})
 	r.stopped.Go(func() { s.FillInBounds(ctx) })
 	r.stopped.Go(func() {
@@ -303,7 +307,7 @@ func (r *Recorder) Close(ctx context.Context) error {
 		_ = r.store.SetStoredThrough(ctx, time.Time{}) // else the others wait a while
 	}
 	r.tellDelayed(true)
-	_ = r.saveCounts(ctx) // no reason to fail a stop
+	_, _ = r.saveProgress(ctx), r.saveCounts(ctx) // no reason to fail a stop
 
 	lost := r.onlyInMemory()
 	for _, f := range lost {

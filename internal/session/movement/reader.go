@@ -192,9 +192,10 @@ func (r *Reader) move(at time.Time, kind protocol.Kind, body []byte) error {
 }
 
 // mayPrecedeUseItem spares real steps from being held. The move before UseItem
-// repeats where the player is, which a tick does only as a reminder.
+// repeats where the player is, which a tick does only as a reminder. Only 1.17 to 1.20.6 send one.
 func (r *Reader) mayPrecedeUseItem(pos protocol.Position) bool {
-	return r.version.Has(protocol.UseItem) && (r.vehicle.riding || r.placed && distance(pos, r.pos) <= r.unreported())
+	sendsOne := r.version.Protocol >= protocol.V1_17 && r.version.Protocol < protocol.V1_21
+	return sendsOne && (r.vehicle.riding || r.placed && distance(pos, r.pos) <= r.unreported())
 }
 
 // unreported is how far a client can be from the last place that it reported.

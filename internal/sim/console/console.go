@@ -55,6 +55,10 @@ type Options struct {
 	Software Software
 	// Taken names the commands that plugins have taken.
 	Taken []string
+	// Items is how the server writes items. It is by default the newest way that fits the Dialect.
+	Items ItemFormat
+	// Online tells who is in the game, for the commands about items. It must not call the Server. With nil, everyone named is.
+	Online func(player string) bool
 	// Other runs every command but "scoreboard", one at a time and without the prefix. If it is nil or
 	// returns false, the command is unknown. It may call any method of the
 	// Server except Run, Stop and Close.
@@ -77,6 +81,7 @@ type Server struct {
 	// mu guards the fields below, and is never held across I/O or the hook.
 	mu          sync.Mutex
 	scoreboard  scoreboard
+	inventories inventories
 	saved       map[string]objective
 	worlds      map[string]World // by player
 	log         []string
@@ -100,6 +105,10 @@ func Start(options Options) (*Server, error) {
 		password:   options.Password,
 		worlds:     map[string]World{},
 		scoreboard: scoreboard{dialect: options.Dialect, objectives: map[string]objective{}},
+	}
+	s.inventories = inventories{
+		format: cmp.Or(options.Items, [...]ItemFormat{Old: Items1_12, New: Items1_13, Newest: Items1_21_5}[options.Dialect]), slots: map[string]map[int]Stack{},
+		online: func(player string) bool { return player[0] != '@' && (options.Online == nil || options.Online(player)) },
 	}
 	s.port = s.serve(listener)
 	return s, nil
@@ -147,6 +156,11 @@ func (s *Server) Run(command string) string {
 	}
 	if words[0] == "save-all" {
 		s.Save()
+	}
+	unlock := s.lock()
+	reply, known := s.inventories.run(&s.scoreboard, words)
+	if unlock(); known {
+		return reply
 	}
 	if words[0] != "scoreboard" && s.other != nil {
 		if reply, known := s.other(strings.Join(words, " ")); known {

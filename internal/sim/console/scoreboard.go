@@ -1,6 +1,7 @@
 package console
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
@@ -83,10 +84,13 @@ func (b *scoreboard) add(words []string, name, criterion, display string) string
 		return b.say("The name '"+name+"' is too long for an objective, it can be at most 16 characters long",
 			"Objective names cannot be longer than 16 characters")
 	}
-	if display == "" {
+	switch {
+	case display == "":
 		display = name
-	} else if b.dialect != Old {
-		display = strings.Trim(display, `"`)
+	case b.dialect == Old && b.tooLong(display, 32):
+		return "The display name '" + display + "' is too long for an objective, it can be at most 32 characters long"
+	case b.dialect != Old && json.Unmarshal([]byte(display), &display) != nil:
+		return "Invalid chat component" + faultAt(words, 5)
 	}
 	b.objectives[name] = objective{display: display, readOnly: criterion == "health", scores: map[string]int32{}}
 	return b.done("Added new objective '"+name+"' successfully", "Created new objective ["+display+"]")

@@ -46,6 +46,16 @@ func (w *World) Connect(name string, protocol int32) Runner {
 	return r
 }
 
+// JoinAt is for a player who comes back where they left, and has not moved yet.
+func (w *World) JoinAt(name string, protocol int32, locale string, pos timing.Vec) Runner {
+	w.T.Helper()
+	w.Server.PlaceAt(name, pos)
+	client, err := sim.DialIn(w.Ctx, w.Sidecar.Addr().String(), name, protocol, locale)
+	Must(w.T, err)
+	w.T.Cleanup(client.Close)
+	return Runner{client, w}
+}
+
 func At(x float64) timing.Vec { return timing.Vec{X: x, Y: 64, Z: 0.5} }
 
 func (r Runner) Hears(text string) string {

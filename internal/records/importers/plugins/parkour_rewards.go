@@ -32,7 +32,7 @@ func (c *Course) addParkourRewards(p parkour, own tree) {
 		}
 	}
 	lists := [][2]string{
-		{"Join", "on_start"}, {"Checkpoint", "on_checkpoint"}, {"Finish", "on_finish"},
+		{"Join", "on_start"}, {"Checkpoint", "on_checkpoint"}, {"Leave", "on_leave"}, {"Finish", "on_finish"},
 		{"PlayerCourseRecord", "on_best"}, {"GlobalCourseRecord", "on_record"},
 	}
 
