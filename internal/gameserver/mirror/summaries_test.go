@@ -3,6 +3,7 @@
 package mirror_test
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -104,21 +105,24 @@ func TestSummariesDoNotHoldUpAFinishOn40Courses(t *testing.T) {
 		}
 		r.arrive("Ann", "p1", "p2", "p3")
 		r.start()
-		defer r.stop()
+		defer func() { r.stop() }()
 		for r.mirror.Status().Backlog > 0 || !r.mirror.Status().Connected {
 			time.Sleep(time.Second)
 		}
 		time.Sleep(time.Minute)
-		// All 400 lines fall due, as after an upgrade.
-		for _, c := range r.courses {
-			server.Run("scoreboard objectives remove ta.top." + c.ID)
-		}
+		// All 400 lines fall due, as after an upgrade from a release without them.
+		r.stop()
+		state, err := r.journal.MirrorState(t.Context())
+		r.check(err)
+		r.check(r.journal.SaveMirrorState(t.Context(), bytes.ReplaceAll(state, []byte(`"top `), []byte(`"gone `))))
 		var forSummaries atomic.Int32
 		r.beforeEachCommand(func(command string) {
 			if aboutSummary.MatchString(command) {
 				forSummaries.Add(1)
 			}
 		})
+
+		r.start()
 
 		var took []time.Duration
 		for i := range 40 {
@@ -128,7 +132,7 @@ func TestSummariesDoNotHoldUpAFinishOn40Courses(t *testing.T) {
 			for runs, _ := server.Score("Ann", "ta.runs.dash"); int(runs) <= i; runs, _ = server.Score("Ann", "ta.runs.dash") {
 				time.Sleep(5 * time.Millisecond)
 			}
-			// Making an objective takes three commands, and the next may have set off by the time that we look.
+			// One job may be under way, and making an objective takes three commands.
 			if took = append(took, time.Since(began)); forSummaries.Load()-before > 3 {
 				t.Errorf("finish %d waited for %d commands", i, forSummaries.Load()-before)
 			}
