@@ -60,7 +60,7 @@ func (p Progress) Foothold(c *Course) (f timing.Foothold, found bool) {
 			continue
 		}
 		f = timing.Foothold{Back: latest.Back.Spot(), TakeOff: latest.TakeOff.Spot(), Before: latest.Before, InAir: latest.InAir}
-		if spawn := c.CheckpointSpawn(index); spawn != nil && c.Checkpoints[index].Touches(spawn.Spot().Pos) {
+		if spawn := c.CheckpointSpawn(index); spawn != nil && inSameBox(c.Checkpoints[index], spawn.Spot().Pos, f.Back.Pos) {
 			f = timing.Foothold{Back: spawn.Spot(), TakeOff: spawn.Spot()}
 		}
 		if c.Start.Touches(f.Back.Pos) || c.IsFall(f.Back.Pos, f.Back.Pos) {
@@ -78,3 +78,10 @@ func (p Progress) Foothold(c *Course) (f timing.Foothold, found bool) {
 }
 
 func spawnOf(spot timing.Spot) *Spawn { return new(SpawnAt(spot)) }
+
+// inSameBox keeps a player from a spawn in another of a checkpoint's boxes, which may be on a branch that they never ran.
+func inSameBox(zone timing.Zone, spawn, stood timing.Vec) bool {
+	return slices.ContainsFunc(zone, func(box timing.Box) bool {
+		return timing.Zone{box}.Touches(spawn) && (len(zone) == 1 || timing.Zone{box}.Touches(stood))
+	})
+}

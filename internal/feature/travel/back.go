@@ -42,7 +42,7 @@ func (t *travel) bringBack(s *session.Session, at time.Time, c *course.Course, n
 	switch run, running := runOn(s, at, c.ID); {
 	case running:
 		t.sendBack(s, run, next)
-	case !own.staysOn(c) || own.stay.atStart:
+	case !own.staysOn(c) || own.stay.atStart || isFinishing(s, at, c.ID):
 		toStart()
 	default:
 		own.heading.until = at.Add(headingTime)

@@ -34,7 +34,7 @@ func watchHealth(s *session.Session, at time.Time, body []byte) {
 	case own.stay != nil:
 		c = own.stay.course
 	}
-	if c != nil && isAt(s, c) {
+	if c != nil && isAt(s, c) && s.Timer().Obstacle(&c.Course) != timing.ReasonGameMode {
 		own.death, own.next = &death{course: c}, nil
 		s.Observe(at, timing.Input{Kind: timing.Died, Course: c.ID, On: true})
 	}

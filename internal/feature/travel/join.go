@@ -63,32 +63,36 @@ func (t *travel) goTo(s *session.Session, at time.Time, c *course.Course, to cou
 	t.send(s, next)
 }
 
-// leave reaches the lobby only from a course, or it would be a free teleport.
+// leave reaches the lobby only from a course, or it would be a free teleport. The player has left even if that fails.
 func (t *travel) leave(s *session.Session, at time.Time, _ []string) {
 	own, c := session.State[traveller](s), currentCourse(s, at)
 	if own.practice != nil {
 		c = own.practice.course
 	}
-	if c == nil {
+	if c == nil && own.stranded != nil && isAt(s, own.stranded) {
+		t.sendToLobby(s, own.stranded)
+		return
+	} else if c == nil {
 		s.Tell("leave_elsewhere", nil)
 		return
 	}
 	s.Observe(at, timing.Input{Kind: timing.GiveUp})
-	left := func() {
-		if own.practice != nil {
-			endPractice(s, time.Now(), "practice_over")
-		}
-		t.exitAndTell(s, c)
-	}
-	switch {
-	case c.Lobby != nil:
-		t.send(s, trip{course: c, to: c.Lobby.Spawn, world: worldToReach(s, c.Lobby), toLobby: true, ifDown: "teleport_down", done: left})
-	case own.practice != nil:
+	if own.practice != nil && c.Lobby == nil {
 		own.practice.exits = true
 		t.leavePractice(s, at, own.practice)
-	default:
-		left()
+		return
+	} else if own.practice != nil {
+		endPractice(s, at, "practice_over")
 	}
+	if t.exitAndTell(s, c); c.Lobby != nil {
+		t.sendToLobby(s, c)
+	}
+}
+
+func (t *travel) sendToLobby(s *session.Session, c *course.Course) {
+	own := session.State[traveller](s)
+	own.stranded = c
+	t.send(s, trip{course: c, to: c.Lobby.Spawn, world: worldToReach(s, c.Lobby), toLobby: true, ifDown: "teleport_down", done: func() { own.stranded = nil }})
 }
 
 // worldToReach is empty if the player is in the lobby's world.

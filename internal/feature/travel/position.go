@@ -48,6 +48,11 @@ func runOn(s *session.Session, at time.Time, id string) (timing.Progress, bool) 
 	return timing.Progress{}, false
 }
 
+// isFinishing reports whether a finish is being held. The saved checkpoint is then as good as gone.
+func isFinishing(s *session.Session, at time.Time, id string) bool {
+	return slices.ContainsFunc(s.Runs(at), func(run timing.Progress) bool { return run.Course == id && run.Finishing })
+}
+
 // currentCourse is the course that the player is running, has just run or stays on, or nil.
 // The second comes first, since a run that was left long ago may still be going.
 func currentCourse(s *session.Session, at time.Time) *course.Course {

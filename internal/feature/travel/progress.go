@@ -82,7 +82,7 @@ func (t *travel) saveCheckpoints(s *session.Session) {
 func (t *travel) forgetProgress(s *session.Session, c *course.Course) {
 	own := session.State[traveller](s)
 	own.checkpoints = slices.DeleteFunc(own.checkpoints, func(n *newCheckpoint) bool { return n.course.ID == c.ID })
-	if len(c.Checkpoints) > 0 {
+	if own.finishes++; len(c.Checkpoints) > 0 {
 		t.changeProgress(s, c.ID, func(course.Progress) course.Progress { return course.Progress{} })
 	}
 }
@@ -106,12 +106,14 @@ func (t *travel) withFoothold(s *session.Session, c *course.Course, timeout time
 		}
 	}
 	t.followCheckpoints(s, now, timing.Input{Kind: timing.Wake})
+	own := session.State[traveller](s)
+	finishes := own.finishes
 	s.Background(timeout, func(ctx context.Context) {
 		saved, err := t.Recorder.SavedProgress(ctx, records.PlayerOnCourse{Player: s.Conn.UUID, Course: c.ID})
 		s.Later(func() {
 			switch f, found := saved.Foothold(c); {
 			case !s.Current() || !isUnchanged(s, c):
-			case found && err == nil:
+			case found && err == nil && finishes == own.finishes && !isFinishing(s, time.Now(), c.ID):
 				then(&f, nil)
 			default:
 				then(nil, err)

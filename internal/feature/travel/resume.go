@@ -28,7 +28,7 @@ func (t *travel) resume(s *session.Session, at time.Time, words []string) {
 			s.Tell("resume_none", args)
 		case !mayResume(s, c):
 			s.Tell("resume_elsewhere", args)
-		case running && run.Reached >= len(f.Passed): // It may still get a time.
+		case running && !run.Untimed && run.Reached >= len(f.Passed): // It may still get a time.
 			t.sendBack(s, run, trip{ifDown: "teleport_down", done: func() { t.enter(s, c, false) }})
 		default:
 			t.resumeAt(s, c, f, trip{ifDown: "teleport_down"})
@@ -44,6 +44,7 @@ func (t *travel) resumeAt(s *session.Session, c *course.Course, f *timing.Footho
 	if !running {
 		return
 	}
+	next.failed = func() { s.Observe(time.Now(), timing.Input{Kind: timing.GiveUp, Course: c.ID}) }
 	next.done = func() {
 		if session.State[traveller](s).practice != nil {
 			endPractice(s, time.Now(), "practice_over")

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"tasidecar/internal/sim/console"
 	"tasidecar/internal/sim/playtest"
 	"tasidecar/timing"
 )
@@ -254,4 +255,77 @@ func TestOnLeaveWaitsForTheConsole(t *testing.T) {
 	w.AwaitLog("cannot update the scoreboard")
 	playtest.Must(t, w.Server.Console.Resume())
 	isGiven(w, "Alice receipt dash")
+}
+
+func TestLeavingHoldsAndPaysOnceWhenTheLobbyIsOutOfReach(t *testing.T) {
+	w := playtest.NewWorldOn(t, console.Old, parkour+rewards+"lobby = { at = [0, 64, 0], world = 'hub' }\n")
+	alice := w.Join("Alice", playtest.V1_8)
+	alice.Ask("/ta join dash", "You are at Dash")
+	alice.WalkTo(16)
+	for range 2 {
+		alice.Ask("/ta leave", "The lobby is in another world")
+	}
+	drops(alice)
+	alice.Ask("/ta back", "only while you are on a course")
+	isGiven(w, "Alice receipt dash")
+}
+
+func TestALoginAtANearLowHubIsLeaving(t *testing.T) {
+	w := playtest.NewWorld(t, parkour)
+	alice := w.Join("Alice", playtest.V1_8)
+	isSent(alice, "/ta join dash", 1.5)
+	alice.WalkTo(16)
+	alice.Ask("/ta cancel", "You reached checkpoint")
+	alice.Quit()
+	hub := timing.Vec{X: -50, Y: 40, Z: 0.5}
+	alice = w.JoinAt("Alice", playtest.V1_8, "", hub)
+	alice.Hears("You reached checkpoint")
+	playtest.Must(t, alice.Step(hub, hub))
+	if alice.Hears("You have left Dash"); len(teleportCommands(w)) != 1 {
+		t.Errorf("sent %q", teleportCommands(w))
+	}
+}
+
+func TestAFallWhileTheFinishIsHeldLeadsToTheSpawn(t *testing.T) {
+	alice := playtest.NewWorld(t, parkour).Join("Alice", playtest.V1_8)
+	isSent(alice, "/ta join dash", 1.5)
+	alice.Hears("You are at Dash")
+	alice.WalkTo(41)
+	drops(alice)
+	landsAt(alice, 1.5)
+	alice.Hears("Finished Dash")
+	alice.NeverHeard("You go on from")
+}
+
+func TestTheDropFromAHighSpawnIsNoFall(t *testing.T) {
+	w := playtest.NewWorld(t, playtest.Dash+"spawn = [-5.5, 68.5, 0.5]\njoinable = true\nfall_distance = 3\n")
+	alice := w.Join("Alice", playtest.V1_8)
+	alice.Ask("/ta join dash", "You are at Dash")
+	playtest.Must(t, alice.AwaitPosition(w.Ctx, timing.Vec{X: -5.5, Y: 68.5, Z: 0.5}))
+	drops(alice)
+	alice.Strides(-5.5, -5.4)
+	alice.Ask("/ta leave", "You have left")
+	if sent := teleportCommands(w); len(sent) != 1 {
+		t.Errorf("sent %q", sent)
+	}
+}
+
+func TestResumingDoesNotLeadToTheOtherBranch(t *testing.T) {
+	alice := playtest.NewWorld(t, playtest.Dash+
+		"checkpoints = [[{ from = [7, 64, 4], to = [9, 66, 6] }, { from = [35, 64, -1], to = [37, 66, 1], spawn = [36.5, 64, 0.5] }]]\n").Join("Alice", playtest.V1_8)
+	walks(alice, ground(8.5, 0.5), ground(8.5, 5.5))
+	alice.Ask("/ta cancel", "You reached checkpoint")
+	playtest.Must(t, alice.Type("/ta resume"))
+	arrives(alice, ground(8.5, 5.25))
+}
+
+func TestAResumeThatFailedIsToldInFullNextTime(t *testing.T) {
+	w := playtest.NewWorld(t, parkour)
+	alice := w.Join("Alice", playtest.V1_8)
+	alice.WalkTo(16)
+	alice.Ask("/ta cancel", "You reached checkpoint")
+	w.Server.Console.Stop()
+	alice.Ask("/ta resume", "not working just now")
+	playtest.Must(t, w.Server.Console.Resume())
+	alice.Ask("/ta resume", "no time, rank or medal")
 }

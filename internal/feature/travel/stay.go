@@ -12,15 +12,20 @@ import (
 	"tasidecar/timing"
 )
 
+// fallingSpeed, in blocks a tick, is more than that of a step down from where a server places a player.
+const fallingSpeed = 0.6
+
 // stay is a player's time on a course that they came to by /ta join or resume. It lasts, over
 // runs and connections, until they leave it, go beyond its reach, or the server takes them off it.
 type stay struct {
 	course *course.Course
 	// atStart is set while a fall with no run leads to the start, and not to their saved checkpoint.
-	atStart    bool
-	fallen     bool // and not yet teleported
-	toldFinish bool // that it does not count, on this visit to it
-	pos        timing.Vec
+	atStart bool
+	// Until they first stand, they may be dropping from where we put them, or from where they logged in.
+	sent, loggedIn bool
+	fallen         bool // and not yet teleported
+	toldFinish     bool // that it does not count, on this visit to it
+	pos            timing.Vec
 }
 
 func (own *traveller) staysOn(c *course.Course) bool {
@@ -38,7 +43,7 @@ func (t *travel) enter(s *session.Session, c *course.Course, atStart bool) {
 	if own.stay == nil {
 		t.Recorder.SetPreference(s.Conn.UUID, t.stayPreference(), c.ID)
 	}
-	own.stay = &stay{course: c, atStart: atStart, pos: own.heading.to}
+	own.stay = &stay{course: c, atStart: atStart, sent: true, pos: own.heading.to}
 	s.Travel(session.Entered, c)
 }
 
@@ -82,7 +87,7 @@ func (t *travel) restoreStay(s *session.Session) {
 				case c == nil:
 				case own.stay == nil && (isAt(s, c) || own.death != nil):
 					_, pos, _ := s.Timer().Position()
-					own.stay, lost[id] = &stay{course: c, pos: pos}, true
+					own.stay, lost[id] = &stay{course: c, loggedIn: true, pos: pos}, true
 					s.Travel(session.Entered, c)
 				case own.stay == nil:
 					own.stay = &stay{course: c}
@@ -108,13 +113,18 @@ func (t *travel) followStay(s *session.Session, at time.Time, in timing.Input) {
 		return
 	}
 	before := st.pos
-	if st.pos = pos; own.isUnderWay(at) {
+	st.pos, st.sent = pos, st.sent || in.Kind == timing.TeleportAnswered && own.heading.isTo(pos)
+	if own.isUnderWay(at) {
 		return
 	}
-	// Or /spawn, to a hub that is near and lower, would be a fall.
+	inFall, justSent, justLoggedIn := c.IsFall(pos, pos), st.sent, st.loggedIn
+	if in.Ground {
+		st.sent, st.loggedIn = false, false
+	}
+	// Or /spawn or a login, at a hub that is near and lower, would be a fall.
 	takenOff := in.Kind == timing.TeleportAnswered && distance(before, pos) > startReach &&
 		!own.heading.isTo(pos) && !s.Timer().IsOn(c.ID) && own.practice == nil && !isByStart(c, pos)
-	if takenOff || !isAt(s, c) && !s.Timer().WorldInDoubt() {
+	if takenOff || justLoggedIn && inFall && in.Ground && !s.Timer().IsOn(c.ID) || !isAt(s, c) && !s.Timer().WorldInDoubt() {
 		t.exitAndTell(s, c)
 		return
 	}
@@ -132,6 +142,7 @@ func (t *travel) followStay(s *session.Session, at time.Time, in timing.Input) {
 	case !s.Timer().HasFallen(&c.Course):
 		// Below a thin fall zone the player is still falling.
 		st.fallen = st.fallen && in.Kind != timing.TeleportAnswered && !in.Ground
+	case justSent && !inFall, justLoggedIn && before.Y-pos.Y < fallingSpeed:
 	case !st.fallen && in.Kind != timing.TeleportAnswered && mayBeCaught(s, c):
 		st.fallen = true
 		t.bringBack(s, at, c, trip{ifDown: "teleport_down", afterFall: true})

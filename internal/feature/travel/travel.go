@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"tasidecar/internal/course"
 	"tasidecar/internal/feature"
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/session"
@@ -30,9 +31,11 @@ type traveller struct {
 	practice *practice // nil while being timed
 	stay     *stay     // nil unless they have joined a course
 	death    *death
+	stranded *course.Course // one that they have left, until they are in its lobby
 	// checkpoints are yet to be saved. offered has the ids of the courses for which /ta resume has been offered.
 	checkpoints []*newCheckpoint
 	offered     map[string]bool
+	finishes    int       // tells a reading of the saved checkpoint that one has come between
 	clickedAt   time.Time // a button
 	whenPlaced  []func()
 	placedBy    time.Time

@@ -33,8 +33,8 @@ type trip struct {
 	toLobby            bool
 	// ifDown is what to say if the console cannot be reached.
 	ifDown i18n.Key
-	// done, if set, runs under the player's lock once the server has agreed.
-	done func()
+	// done, if set, runs under the player's lock once the server has agreed, and failed if it has not.
+	done, failed func()
 }
 
 // aimAtCourse makes the trip lead to its course's world, and gives that as the player will know it.
@@ -132,6 +132,9 @@ func (t *trip) report(s *session.Session, err error) {
 			t.done()
 		}
 		return
+	}
+	if t.failed != nil {
+		t.failed()
 	}
 	if errors.Is(err, errCaughtTooOften) {
 		s.Tell("teleport_falling", nil)
