@@ -28,7 +28,7 @@ quick:
 # SQLite's translated C runs several times slower under the race detector, which cannot see its memory anyway.
 # Leave the Go around it instrumented: its copies of generic code serve the whole program.
 test: $(NODE_MODULES)
-	scripts/need.sh gcc javac postgres pgbouncer chromium systemd-analyze
+	scripts/need.sh gcc javac postgres pgbouncer chromium japanese-font systemd-analyze
 	GORACE=atexit_sleep_ms=0 go test -race -gcflags='modernc.org/sqlite/lib=-race=false -d=checkptr=0' -count 1 -p 3 -timeout 30m $$(go list ./... | grep -v /sim/accuracy)
 	go test ./internal/sim/accuracy # only arithmetic, which the race detector makes ten times slower
 	go test ./internal/proxy ./internal/config -run 'AllocatesNothing|FillsTheMemory' # not under the race detector, which allocates

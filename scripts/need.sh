@@ -7,6 +7,7 @@ for program in "$@"; do
   if command -v "$program" >/dev/null || [ -x "/usr/sbin/$program" ]; then continue; fi
   case "$program" in
     postgres) compgen -G '/usr/lib/postgresql/*/bin/postgres' >/dev/null || packages+=(postgresql) ;;
+    japanese-font) [ -n "$(fc-list :lang=ja 2>/dev/null)" ] || packages+=(fontconfig fonts-ipafont-gothic) ;;
     node) packages+=(nodejs) ;;
     javac) packages+=(default-jdk-headless) ;;
     gcc) packages+=(gcc libc6-dev) ;;

@@ -140,7 +140,7 @@ func (p *Player) passCheckpoints(r *run, from, to Vec) {
 			r.checkpoint, r.advancedAt, r.underway = i, p.moves, true
 			p.keepWayBack(r)
 			r.note(p.now, sampleCheckpoint, i)
-			p.emit(r, Outcome{Kind: Split, Checkpoint: i, Reached: r.reached, Time: duration(r.timeline.splits[i])})
+			p.emit(r, Outcome{Kind: Split, Checkpoint: i, Reached: r.reached, Time: duration(r.timeline.splits[i]), Splits: r.splits()})
 		} else if !r.course.AnyOrder {
 			break
 		}

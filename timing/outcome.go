@@ -11,7 +11,7 @@ type OutcomeKind uint8
 const (
 	// Started is a new run.
 	Started OutcomeKind = iota + 1
-	// Split is a checkpoint reached: Checkpoint, Reached, Time.
+	// Split is a checkpoint reached: Checkpoint, Reached, Time, Splits.
 	Split
 	// Finished is a confirmed finish: Time, At, Result.
 	Finished
@@ -61,7 +61,8 @@ type Outcome struct {
 	Checkpoint int       // an index into the course's Checkpoints
 	Reached    int       // how many checkpoints the run has now
 	Reason     Reason
-	Result     *Result // the caller may keep it
+	Splits     []time.Duration // so far, one for each of the course's Checkpoints; -1 for those not reached
+	Result     *Result         // the caller may keep it
 }
 
 // Result is a finished run.

@@ -2,6 +2,7 @@ package timing
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"time"
 )
@@ -86,4 +87,24 @@ func Replay(trace []byte) (*Report, error) {
 	}
 	report.describe(t)
 	return report, nil
+}
+
+// TopSpeed is the most blocks a second, on the level, over any half second or more without a teleport.
+func (r *Report) TopSpeed() (most float64) {
+	const window = 10 * Tick
+	from := 0
+	for i, p := range r.Path {
+		if p.Teleported {
+			from = i
+		}
+		for from+1 < i && p.Time-r.Path[from+1].Time >= window {
+			from++
+		}
+		// A run that is over sooner is taken whole.
+		if took := p.Time - r.Path[from].Time; took >= window || took > 0 && from == 0 && i == len(r.Path)-1 {
+			way := p.Pos.minus(r.Path[from].Pos)
+			most = max(most, math.Hypot(way.X, way.Z)/took.Seconds())
+		}
+	}
+	return most
 }

@@ -2,6 +2,7 @@ package timing
 
 import (
 	"cmp"
+	"slices"
 	"time"
 )
 
@@ -74,6 +75,16 @@ func (r *run) record(s sample) {
 // note records a sample that is no tick.
 func (r *run) note(now int64, kind sampleKind, value int) {
 	r.record(sample{kind: kind, at: now, value: int32(value)})
+}
+
+func (r *run) splits() []time.Duration {
+	splits := slices.Repeat([]time.Duration{notReached}, len(r.timeline.splits))
+	for i, ticks := range r.timeline.splits {
+		if ticks != notReached && !r.untimed {
+			splits[i] = duration(ticks)
+		}
+	}
+	return splits
 }
 
 func (r *run) byClock(now int64) time.Duration {

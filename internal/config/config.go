@@ -37,9 +37,11 @@ type Config struct {
 	Database Database
 	Backup   Backup
 	Web      Listener
-	Metrics  Listener
-	Discord  Discord
-	Scene    Scene
+	// PublicURL is that of the site, with a slash at its end, or empty.
+	PublicURL string
+	Metrics   Listener
+	Discord   Discord
+	Scene     Scene
 
 	// Courses and CourseDefaults are as the file has them. Package course merges
 	// them with each other, with pads and with courses marked in the game.

@@ -9,7 +9,11 @@ import (
 
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/i18n/input/setting"
+	"tasidecar/internal/minecraft/text"
 )
+
+// maxPublicURL leaves room for a page's path in a link.
+const maxPublicURL = 200
 
 const mojangSessionServer = "https://sessionserver.mojang.com"
 
@@ -18,8 +22,10 @@ func (c reader) readNetwork(root, backendTable *setting.Table) {
 	c.readAuth(root.Section("auth"))
 	backend, session := c.readBackend(backendTable)
 	rcon := c.readRCON(root.Section("rcon"))
-	web := readEndpoint(root.Section("web").Get("listen"), "127.0.0.1:8080", false)
+	webTable := root.Section("web")
+	web := readEndpoint(webTable.Get("listen"), "127.0.0.1:8080", false)
 	metrics := readEndpoint(root.Section("metrics").Get("listen"), "127.0.0.1:9225", false)
+	c.PublicURL = readPublicURL(webTable.Get("public_url"))
 	c.Listen, c.Web.Listen, c.Metrics.Listen = listen.String(), web.String(), metrics.String()
 
 	ours := []endpoint{listen, web, metrics}
@@ -174,4 +180,21 @@ func (c reader) readDiscord(t *setting.Table) {
 	if secret.plain != "" && !isSafeURL(text) {
 		secret.Problem("bad_webhook")
 	}
+}
+
+// readPublicURL takes only what every client can open: new ones disconnect on a link that they cannot read.
+func readPublicURL(v setting.Value) string {
+	typed, _ := v.Text()
+	if typed = strings.TrimSpace(typed); typed == "" {
+		return ""
+	}
+	address, err := url.Parse(typed)
+	if err == nil && address.RawQuery == "" && address.Fragment == "" {
+		address.RawPath, address.ForceQuery = "", false
+		if site := strings.TrimSuffix(address.String(), "/") + "/"; text.IsLink(site) && len(site) <= maxPublicURL {
+			return site
+		}
+	}
+	v.Problem("bad_public_url")
+	return ""
 }

@@ -2,6 +2,7 @@ package course
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"tasidecar/internal/minecraft/text"
@@ -118,6 +119,13 @@ func (c *Course) CheckpointKeys() (keys []string) {
 		keys = append(keys, digest(fmt.Sprintf("%q %q %d", c.scriptWorld, place, repeats[place]))[:10])
 	}
 	return keys
+}
+
+// ZoneKeys is CheckpointKeys between keys for the start and the finish.
+func (c *Course) ZoneKeys() []string {
+	start := digest(fmt.Sprintf("start %q %q %d", c.scriptWorld, zoneText(c.Start), c.StartOn))[:10]
+	finish := digest(fmt.Sprintf("finish %q %q", c.scriptWorld, zoneText(c.Finish)))[:10]
+	return slices.Concat([]string{start}, c.CheckpointKeys(), []string{finish})
 }
 
 func (c *Course) setCheckpoints(checkpoints []Checkpoint) {

@@ -79,6 +79,16 @@ var (
 	}
 )
 
+// MountName is the config's word for one kind of mount, or empty for any other.
+func MountName(kind timing.Mount) string {
+	for name, one := range mounts {
+		if one == kind && kind != timing.MountOther {
+			return name
+		}
+	}
+	return ""
+}
+
 func when(applies bool, text string) string {
 	if applies {
 		return text

@@ -223,7 +223,7 @@ func BenchmarkVeteran(b *testing.B) {
 	s := open(b, options)
 	measureWait(b, s, "the join", func() {
 		check(b, s.LeavingJobs().Seen(b.Context(), id("p1"), "p1"))
-		for must(near.CountBests(b.Context(), id("p1")))(b) < benchCourses {
+		for countBests(b, near, "p1") < benchCourses {
 			time.Sleep(100 * time.Millisecond)
 		}
 	})

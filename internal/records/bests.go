@@ -33,32 +33,38 @@ func (s *Store) NewestBests(ctx context.Context, player uuid.UUID, limit int, wa
 	return courses, err
 }
 
-// CountBests counts the courses on which a player has a best in the current season.
-func (s *Store) CountBests(ctx context.Context, player uuid.UUID) (count int, err error) {
-	err = s.read(ctx, func(t *tx) {
-		count = int(t.Number(`SELECT courses FROM totals WHERE player = $1 AND board = `+currentSeason, player))
-	})
-	return count, err
-}
-
 // Bests returns a player's bests in the current season on the given courses, in their order, with splits and ranks.
 // A hidden or unknown player has none.
 func (s *Store) Bests(ctx context.Context, player uuid.UUID, courses ...string) (bests []Best, err error) {
-	err = s.read(ctx, func(t *tx) {
-		season := t.currentSeason()
-		for some := range slices.Chunk(courses, database.ListLimit) {
-			args := database.Arguments{player, season}
-			query := `SELECT ` + runColumns + `, s.finishes FROM standings s CROSS JOIN` + runsJoined + `
-				WHERE r.id = s.best_run AND s.player = $1 AND s.board + 0 = $2 AND s.course IN ` + database.List(&args, some)
-			rows := database.All[bestRunRow](t.Tx, query, args...)
-			slices.SortFunc(rows, func(a, b bestRunRow) int { return slices.Index(some, a.Course) - slices.Index(some, b.Course) })
-			ranks := t.ranksOn(season, rows)
-			for _, row := range rows {
-				bests = append(bests, Best{t.runOf(row.runRow), ranks[row.Course], row.Finishes})
-			}
-		}
-	})
+	err = s.read(ctx, func(t *tx) { bests = t.bests(t.currentSeason(), player, courses) })
 	return bests, err
+}
+
+// BestsIn returns a page of a player's bests in a season or an event, the newest first, and how many there are. A limit of 0 is no limit.
+func (s *Store) BestsIn(ctx context.Context, period Period, player uuid.UUID, offset, limit int) (bests []Best, total int, err error) {
+	err = s.read(ctx, func(t *tx) {
+		board := t.period(period).ID
+		total = int(t.Number(`SELECT courses FROM totals WHERE player = $1 AND board = $2`, player, board))
+		args := database.Arguments{player, board}
+		page := args.Page(offset, limit)
+		bests = t.bests(board, player, database.All[string](t.Tx, `SELECT course FROM standings WHERE player = $1 AND board = $2 ORDER BY best_at DESC`+page, args...))
+	})
+	return bests, total, err
+}
+
+func (t *tx) bests(season int64, player uuid.UUID, courses []string) (bests []Best) {
+	for some := range slices.Chunk(courses, database.ListLimit) {
+		args := database.Arguments{player, season}
+		query := `SELECT ` + runColumns + `, s.finishes FROM standings s CROSS JOIN` + runsJoined + `
+				WHERE r.id = s.best_run AND s.player = $1 AND s.board + 0 = $2 AND s.course IN ` + database.List(&args, some)
+		rows := database.All[bestRunRow](t.Tx, query, args...)
+		slices.SortFunc(rows, func(a, b bestRunRow) int { return slices.Index(some, a.Course) - slices.Index(some, b.Course) })
+		ranks := t.ranksOn(season, rows)
+		for _, row := range rows {
+			bests = append(bests, Best{t.runOf(row.runRow), ranks[row.Course], row.Finishes})
+		}
+	}
+	return bests
 }
 
 type bestRunRow struct {

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/course/sections"
 	"tasidecar/internal/records"
 )
 
@@ -47,7 +48,7 @@ func TestAClearIsFirstOnceAndRanksNowhere(t *testing.T) {
 	})
 }
 
-// testdata/format5 has a clear of Bob's, and two checkpoints of Ann's.
+// testdata/format5 has a clear of Bob's, and two checkpoints and a section of Ann's.
 func TestFormat5StillOpensAndMerges(t *testing.T) {
 	ctx, dir := t.Context(), t.TempDir()
 	check(t, os.CopyFS(dir, os.DirFS("testdata/format5")))
@@ -60,5 +61,6 @@ func TestFormat5StillOpensAndMerges(t *testing.T) {
 		equal(t, must(s.ChangeProgress(ctx, []records.ProgressChange{reach("c")}))(t), 1)
 		saved := must(s.SavedProgress(ctx, annOnDash))(t)
 		equal(t, []any{len(saved.Passed), saved.Passed[1]}, []any{3, course.Passed{Key: "b", Back: &course.Spawn{X: 1.5}}})
+		equal(t, must(s.BestSections(ctx, id("Ann"), "dash"))(t)["dash"].Bests, sections.Bests{{From: "a", To: "b"}: time.Second})
 	})
 }

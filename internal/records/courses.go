@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"tasidecar/internal/course"
@@ -17,6 +18,8 @@ type Course struct {
 	Revision     string
 	RankOldTimes bool // whether runs on other revisions rank
 	Medals       course.Medals
+	// Zones has its [course.Course.ZoneKeys], with spaces between.
+	Zones string
 	// Secret hides its route. It holds while any sidecar says so, and after the last has removed the course.
 	Secret bool
 	// StrictRevision is not stored. A course that is found under it takes Revision, with its times.
@@ -25,7 +28,10 @@ type Course struct {
 
 // CourseOf gives what the store needs of a course.
 func CourseOf(c *course.Course) Course {
-	return Course{ID: c.ID, Name: c.Name, Revision: c.Revision, StrictRevision: c.StrictRevision, RankOldTimes: c.RankOldTimes, Medals: c.Medals, Secret: !c.Ghosts}
+	return Course{
+		ID: c.ID, Name: c.Name, Revision: c.Revision, StrictRevision: c.StrictRevision, RankOldTimes: c.RankOldTimes, Medals: c.Medals,
+		Zones: strings.Join(c.ZoneKeys(), " "), Secret: !c.Ghosts,
+	}
 }
 
 // CourseSummary is a course with the head of its ranking in the current season.
@@ -85,7 +91,7 @@ func (t *tx) ensureInSeason(course string, season int64) string {
 }
 
 const (
-	courseColumns = `c.id, c.name, c.revision, c.rank_old AS rank_old_times, c.secret, ` + medalColumns
+	courseColumns = `c.id, c.name, c.revision, c.rank_old AS rank_old_times, c.secret, c.zones, ` + medalColumns
 	medalColumns  = `gold AS "medals.gold", silver AS "medals.silver", bronze AS "medals.bronze"`
 	coursesJoined = ` courses c JOIN board_courses m ON m.course = c.id AND m.board = ` + currentSeason + ` `
 )

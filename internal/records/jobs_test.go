@@ -47,10 +47,10 @@ func TestAVeteransFinishDoesNotWaitForAllTheirImports(t *testing.T) {
 		check(t, lazy.Seen(t.Context(), id("Ann"), "Ann"))
 		placing := record(t, lazy, finish("Ann", 2000, 1))
 		equal(t, []any{placing.Rank, placing.First, placing.PreviousBest}, []any{1, false, time.Second})
-		equal(t, must(s.CountBests(t.Context(), id("Ann")))(t), 1)
+		equal(t, countBests(t, s, "Ann"), 1)
 
 		newRecorder(t, s) // as after a restart
-		eventually(t, "the rest", func() bool { return must(s.CountBests(t.Context(), id("Ann")))(t) == 41 })
+		eventually(t, "the rest", func() bool { return countBests(t, s, "Ann") == 41 })
 		eventually(t, "one Ann", func() bool { return len(must(s.PublicPlayers(t.Context(), "Ann", true, 5))(t)) == 1 })
 		equal(t, must(s.Board(t.Context(), records.BoardQuery{Board: records.OverallBoard(records.CurrentSeason)}))(t).Total, 1)
 	})

@@ -119,6 +119,12 @@ func top(t testing.TB, s *records.Store, q records.BoardQuery) string {
 	return strings.Join(rows, ", ")
 }
 
+func countBests(t testing.TB, s *records.Store, name string) int {
+	_, total, err := s.BestsIn(t.Context(), records.CurrentSeason, id(name), 0, 1)
+	check(t, err)
+	return total
+}
+
 func allRuns(t testing.TB, s *records.Store) (runs []records.Run) {
 	t.Helper()
 	check(t, s.Export(t.Context(), "", func(r records.Run) error {

@@ -47,6 +47,7 @@ func (s *Store) Merge(ctx context.Context, source *Store) (report ImportReport, 
 			m.mergeCounts(report.Duplicates == 0 && report.Added > 0)
 			m.mergeActions()
 			m.mergeClears()
+			m.mergeSections()
 			for c := range database.Each[Claim](from.Tx, `SELECT claim, owner FROM claims`) {
 				to.addClaim(c)
 			}
@@ -249,6 +250,13 @@ func (m *merger) mergeClears() {
 		Progress string
 	}](m.from.Tx, `SELECT player, course, progress FROM progress`) {
 		m.to.Exec(`INSERT INTO progress (player, course, progress) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, cmp.Or(m.players[row.Player], row.Player), row.Course, row.Progress)
+	}
+}
+
+func (m *merger) mergeSections() {
+	for one := range database.Each[SectionTime](m.from.Tx, selectSections) {
+		one.Player = cmp.Or(m.players[one.Player], one.Player)
+		m.to.addSections([]SectionTime{one})
 	}
 }
 

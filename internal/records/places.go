@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -52,6 +53,42 @@ func (s *Store) Ranks(ctx context.Context, board Board, firstFew int, holders []
 		}
 	})
 	return leading, named, err
+}
+
+// CoursePoints is what one course gives a player towards their total.
+type CoursePoints struct {
+	PlayerOnCourse
+	Points int
+	Time   time.Duration
+}
+
+// PointsByCourse lists where these players' totals in a period come from.
+func (s *Store) PointsByCourse(ctx context.Context, period Period, players []uuid.UUID) (all []CoursePoints, err error) {
+	err = s.read(ctx, func(t *tx) {
+		for some := range slices.Chunk(players, database.ListLimit) {
+			args := database.Arguments{t.period(period).ID}
+			query := `SELECT player, course, points, best_ms AS time FROM standings WHERE board = $1 AND player IN ` + database.List(&args, some)
+			all = append(all, database.All[CoursePoints](t.Tx, query, args...)...)
+		}
+	})
+	return all, err
+}
+
+// SeasonPlace is how a player stood overall in a past season.
+type SeasonPlace struct {
+	Season string
+	Place
+}
+
+// PastPlaces lists a player's, the latest first.
+func (s *Store) PastPlaces(ctx context.Context, player uuid.UUID) (all []SeasonPlace, err error) {
+	err = s.read(ctx, func(t *tx) {
+		for _, b := range t.periods(`WHERE b.event IS NULL AND b.name <> '' AND EXISTS (SELECT 1 FROM totals WHERE player = $1 AND board = b.id)
+			ORDER BY b.closes DESC, b.id DESC`, player) {
+			all = append(all, SeasonPlace{b.Name, t.totalsTable(b, Board{}).places([]uuid.UUID{player})[player]})
+		}
+	})
+	return all, err
 }
 
 // PointsOf gives the points in this season of whoever has each name.

@@ -23,6 +23,9 @@ const (
 	traceLife = 7 * 24 * time.Hour
 )
 
+// NoAids is the Aids of a run on foot, with no effect that changes movement.
+const NoAids = "none"
+
 // Finish is a finished run. Times are kept to the millisecond.
 type Finish struct {
 	Key            uuid.UUID       `json:"key"` // a finish is stored once, however often it is delivered; made up if zero
@@ -44,7 +47,9 @@ type Finish struct {
 	Falls          int             `json:"falls"`
 	Rules          int             `json:"rules"`
 	Splits         []time.Duration `json:"splits"`
-	At             time.Time       `json:"at"` // now if zero
+	Zones          string          `json:"zones,omitzero"` // as in Course, when it was run
+	Aids           string          `json:"aids,omitzero"`  // its effects and vehicles, like "boat, speed 2"; NoAids; or empty if not known
+	At             time.Time       `json:"at"`             // now if zero
 	Trace          []byte          `json:"-"`
 }
 
@@ -217,7 +222,7 @@ func (t *tx) insertRun(r Run) {
 	splitsJSON, err := json.Marshal(splits)
 	t.Fail(err)
 	t.Insert("runs", "id", r.ID, "run_key", r.Key, "player", r.Player, "course", r.Course, "revision", r.Revision, "season", r.seasonID,
-		"ms", r.Time.Milliseconds(), "at_most_ms", r.AtMost.Milliseconds(), "at", r.At.UnixMilli(), "splits", string(splitsJSON), "falls", r.Falls,
+		"ms", r.Time.Milliseconds(), "at_most_ms", r.AtMost.Milliseconds(), "at", r.At.UnixMilli(), "splits", string(splitsJSON), "falls", r.Falls, "zones", r.Zones, "aids", r.Aids,
 		"wall_clock_ms", r.WallClock.Milliseconds(), "ping_ms", r.Ping.Milliseconds(), "ticks", r.Ticks, "counted", r.Counted, "method", r.Method,
 		"protocol", r.Protocol, "client_protocol", r.ClientProtocol, "translator", r.Translator, "rules", r.Rules,
 		"imported", r.Imported, "batch", r.Batch, "struck", r.Struck, "cleared", r.clearedAt,

@@ -185,7 +185,7 @@ func (t *tx) redo(d Decision, a *Action) bool {
 func (t *tx) redoLayout(course string) {
 	if c := t.storedCourses(course)[course]; c.Anew != "" {
 		next := c.Course
-		next.Revision, next.RankOldTimes = c.Anew, false
+		next.Revision, next.RankOldTimes, next.Zones = c.Anew, false, ""
 		t.declare(c, next)
 	}
 }

@@ -42,7 +42,10 @@ type runRow struct {
 // provenBound leaves out what rules before 3 stored for a run that the clock ruled, which was no proof.
 const provenBound = `CASE WHEN r.method = 'clock' AND r.rules < 3 THEN 0 ELSE r.at_most_ms END`
 
-const runColumns = `r.id, r.run_key AS key, r.player, p.name, COALESCE(p.holder, '') AS holder, r.course, r.revision, r.at, r.ms AS time, ` + provenBound + ` AS at_most,
+// zonesOfRun takes the course's for a run from before they were stored.
+const zonesOfRun = `CASE WHEN r.zones <> '' THEN r.zones ELSE COALESCE((SELECT zones FROM courses WHERE id = r.course AND revision = r.revision), '') END`
+
+const runColumns = zonesOfRun + ` AS zones, r.aids, r.id, r.run_key AS key, r.player, p.name, COALESCE(p.holder, '') AS holder, r.course, r.revision, r.at, r.ms AS time, ` + provenBound + ` AS at_most,
 	r.splits AS splits_json, r.falls, r.wall_clock_ms AS wall_clock, r.ping_ms AS ping, r.ticks, r.counted, r.method,
 	r.protocol, r.client_protocol, r.translator, r.rules, r.imported, r.batch, r.struck, r.cleared AS cleared_at, p.hidden,
 	r.season AS season_id, COALESCE((SELECT name FROM boards WHERE id = r.season), '') AS season, NOT ` + onRevision + ` AS old_revision,
@@ -98,9 +101,10 @@ func (s *Store) Run(ctx context.Context, id int64) (r Run, err error) {
 // HistoryQuery picks a page of one player's runs.
 type HistoryQuery struct {
 	Player        uuid.UUID
-	Course        string // empty for all
-	Public        bool   // leave out struck and cleared runs, and everything of a hidden player
-	Offset, Limit int    // a Limit of 0 is no limit
+	Course        string  // empty for all
+	Season        *string // by its name; nil for all
+	Public        bool    // leave out struck and cleared runs, and everything of a hidden player
+	Offset, Limit int     // a Limit of 0 is no limit
 }
 
 // History returns a page of a player's runs, newest first, and how many there are on all pages.
@@ -115,6 +119,10 @@ func (s *Store) History(ctx context.Context, q HistoryQuery) (runs []Run, total 
 		where += ` AND NOT r.struck AND r.cleared = 0 AND NOT (SELECT hidden FROM players WHERE id = $1)`
 	}
 	err = s.read(ctx, func(t *tx) {
+		args, where := slices.Clone(args), where
+		if q.Season != nil {
+			where += ` AND r.season = ` + args.Add(t.season(*q.Season).ID)
+		}
 		total = int(t.Number(`SELECT COUNT(*) FROM runs r`+where, args...))
 		page := args.Page(q.Offset, q.Limit)
 		runs = t.runs(where+` ORDER BY r.at DESC, r.id DESC`+page, args...)
@@ -160,6 +168,14 @@ func (t *tx) byKey(keys ...uuid.UUID) map[uuid.UUID]Run {
 func (s *Store) CountRuns(ctx context.Context) (runs int, err error) {
 	err = s.read(ctx, func(t *tx) { runs = int(t.Number(`SELECT COUNT(*) FROM runs`)) })
 	return runs, err
+}
+
+// IsStanding reports whether a run is somebody's best on any board. A closed event keeps those that a reset has since cleared.
+func (s *Store) IsStanding(ctx context.Context, r Run) (is bool, err error) {
+	err = s.read(ctx, func(t *tx) {
+		is = t.Number(`SELECT 1 FROM standings WHERE player = $1 AND course = $2 AND best_run = $3`, r.Player, r.Course, r.ID) == 1
+	})
+	return is, err
 }
 
 // StillRanking gives those of the runs that count in the current season.

@@ -33,6 +33,12 @@ func (s *Store) Seasons(ctx context.Context) (seasons []Season, err error) {
 	return seasons, err
 }
 
+// SeasonName gives a season's name as it is spelt, or ErrNotFound.
+func (s *Store) SeasonName(ctx context.Context, typed string) (name string, err error) {
+	err = s.read(ctx, func(t *tx) { name = t.season(typed).Name })
+	return name, err
+}
+
 func (t *tx) describeSeason(b period) Season {
 	season := Season{Name: b.Name, Players: int(t.Number(`SELECT COUNT(*) FROM totals WHERE board = $1`, b.ID))}
 	if b.Opens != 0 {

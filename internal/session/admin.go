@@ -40,7 +40,7 @@ func (s *Session) accountChecked() bool {
 	return mode == config.AuthOnline || mode == config.AuthUpstream && s.Conn.UUID.Version() != offlineUUID
 }
 
-// IsAdmin reports whether the player has an admin's name or UUID. Only signedIn says that it is theirs.
+// IsAdmin reports whether the player has an admin's name or UUID. Only SignedIn says that it is theirs.
 func (s *Session) IsAdmin() bool {
 	chat := &s.Settings().Chat
 	if chat.FollowsOperators {
@@ -49,7 +49,8 @@ func (s *Session) IsAdmin() bool {
 	return chat.IsAdmin(s.Conn.UUID, s.Conn.Name, s.accountChecked())
 }
 
-func (s *Session) signedIn() bool {
+// SignedIn reports whether they are an admin, and have shown it.
+func (s *Session) SignedIn() bool {
 	return s.IsAdmin() && (s.accountChecked() || State[signIn](s).done)
 }
 
@@ -88,7 +89,7 @@ func (s *Session) tellAdminsOfRequest() {
 	for _, other := range s.player.roster.Online() {
 		if other.IsAdmin() {
 			other.Later(func() {
-				if other.signedIn() && other != s {
+				if other.SignedIn() && other != s {
 					other.Tell("login_request", i18n.Args{"player": text.Literal(s.Conn.Name), "command": text.Literal(s.Command(loginVerb, s.Conn.Name))})
 				}
 			})
@@ -100,9 +101,9 @@ func (s *Session) tellAdminsOfRequest() {
 func (s *Session) login(at time.Time, words []string) {
 	state := State[signIn](s)
 	switch {
-	case s.signedIn() && len(words) == 0:
+	case s.SignedIn() && len(words) == 0:
 		s.Tell("login_done", nil)
-	case s.signedIn():
+	case s.SignedIn():
 		s.letIn(words[0])
 	case len(words) == 0 || state.code == "":
 		s.askToSignIn(at)

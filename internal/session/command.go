@@ -58,7 +58,7 @@ func (s *Session) Do(at time.Time, words ...string) {
 		s.unknownVerb(words)
 	case !s.mayType(*verb):
 		s.Tell("admins_only", nil)
-	case verb.Admin && verb.Name != loginVerb && !s.signedIn():
+	case verb.Admin && verb.Name != loginVerb && !s.SignedIn():
 		s.askToSignIn(at)
 	case len(rest) > verb.MaxWords:
 		s.RefuseWords(verb.Name, rest[verb.MaxWords:])

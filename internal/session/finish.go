@@ -2,6 +2,7 @@ package session
 
 import (
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -20,7 +21,11 @@ func (p *player) record(outcome timing.Outcome) {
 		Time: result.Time, WallClock: result.WallClock, Ticks: result.Ticks, Counted: result.Counted,
 		Method: result.Method.String(), Rules: timing.RulesVersion, Splits: result.Splits,
 		AtMost: result.AtMost, Falls: result.Falls,
-		At: time.Now().Add(-time.Since(outcome.At)), // right even if the system clock has been set since the player joined
+		At:   time.Now().Add(-time.Since(outcome.At)), // right even if the system clock has been set since the player joined
+		Aids: p.aids.during(outcome.At.Add(-result.WallClock), outcome.At),
+	}
+	if c := p.settings().Catalog.ByID(outcome.Course); c != nil && c.Revision == result.Revision {
+		finish.Zones = strings.Join(c.ZoneKeys(), " ")
 	}
 	if p.session != nil {
 		finish.Ping, finish.Protocol = p.session.reader.Ping(), p.session.Conn.Version.Protocol

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"tasidecar/internal/course"
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/local"
 	"tasidecar/internal/records/recorder"
@@ -35,7 +36,9 @@ func TestAFinishThatWaitsForTheDatabaseKeepsNoTraceInMemory(t *testing.T) {
 	recorder := recorder.New(db, journal)
 	defer recorder.Close(t.Context()) //nolint:errcheck // the finish stays in the journal
 	defer silent.Close()
-	p := &player{id: uuid.New(), name: "Alice", roster: &Roster{options: Options{Recorder: recorder, Metrics: metrics.New(metrics.Sources{})}}}
+	p := &player{id: uuid.New(), name: "Alice", roster: &Roster{options: Options{
+		Recorder: recorder, Metrics: metrics.New(metrics.Sources{}), Settings: func() *Settings { return &Settings{Catalog: &course.Catalog{}} },
+	}}}
 
 	trace := make([]byte, 1<<20)
 	kept := weak.Make(&trace[0])

@@ -56,6 +56,9 @@ func (o observer) FromServer(at time.Time, kind protocol.Kind, body []byte) prox
 	if err := s.reader.FromServer(at, kind, body); err != nil {
 		s.fault(at, err)
 	}
+	if kind == protocol.AddEffect || kind == protocol.RemoveEffect { // One more, or another level, is no new activity.
+		s.noteAids(at)
+	}
 	s.Conn.ShowEntityMoves(s.reader.WantsEntityMoves())
 	s.notify(func(f *Feature) {
 		if f.FromServer != nil {

@@ -37,6 +37,7 @@ type player struct {
 	worldNamed bool
 	// undecided is what the recorder has been told of a finish that is being held.
 	undecided time.Time
+	aids      aidLog
 	progress  []timing.Progress // reused by runs
 }
 

@@ -117,6 +117,9 @@ func (s *Session) Observe(at time.Time, in timing.Input) {
 	if !s.ready && (in.Kind == timing.TeleportAnswered || in.Kind == timing.Move) {
 		s.becomeReady()
 	}
+	if in.Kind == timing.ActivityChanged {
+		s.noteAids(at)
+	}
 	s.player.step(at, in)
 	s.notify(func(f *Feature) {
 		if f.Input != nil {
@@ -164,6 +167,7 @@ func (s *Session) depart(at time.Time) {
 			f.Left(s, at)
 		}
 	})
+	s.player.aids.note(at, nil)
 	s.player.session = nil
 	s.player.roster.online.Delete(s.player.id)
 	s.schedule.stop()

@@ -1,6 +1,8 @@
 package session
 
 import (
+	"net/url"
+
 	"tasidecar/internal/config"
 	"tasidecar/internal/course"
 	"tasidecar/internal/minecraft/text"
@@ -19,4 +21,15 @@ func (s *Settings) CourseName(id string) text.Text {
 		return text.Parse(c.Name)
 	}
 	return text.Literal(id)
+}
+
+// Page gives the address of a page of the site, such as "runs/7", or "" if the config does not say where that is.
+func (s *Settings) Page(path, season string) string {
+	switch {
+	case s.PublicURL == "":
+		return ""
+	case season != "":
+		path += "?season=" + url.QueryEscape(season)
+	}
+	return s.PublicURL + path
 }

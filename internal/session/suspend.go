@@ -63,6 +63,7 @@ func (p *player) restore(at time.Time, state []byte) error {
 	if saved.Runs == nil {
 		return nil
 	}
+	p.aids.since = at
 	lost, err := p.timer.Restore(at, saved.Runs)
 	p.react(at, lost)
 	return err

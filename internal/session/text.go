@@ -2,6 +2,7 @@ package session
 
 import (
 	"log/slog"
+	"slices"
 
 	"tasidecar/internal/course"
 	"tasidecar/internal/i18n"
@@ -35,6 +36,15 @@ func (s *Session) Failed(err error) {
 func (s *Session) Clickable(message text.Text, words ...string) text.Text {
 	command := s.Command(words...)
 	return message.WithClick(command).WithHover(s.Render("click_to_run", i18n.Args{"command": text.Literal(command)}))
+}
+
+// Link ends a line with one to a page of the site, if that has an address.
+func (s *Session) Link(line text.Text, path, season string) text.Text {
+	address := s.Settings().Page(path, season)
+	if address == "" || len(line) == 0 {
+		return line
+	}
+	return slices.Concat(line, s.Render("link", nil).WithClick(address).WithHover(text.Literal(address)))
 }
 
 // MedalName is empty for no medal.

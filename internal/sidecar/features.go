@@ -15,6 +15,7 @@ import (
 	"tasidecar/internal/feature/messages"
 	"tasidecar/internal/feature/moderation"
 	"tasidecar/internal/feature/rankings"
+	"tasidecar/internal/feature/splits"
 	"tasidecar/internal/feature/timer"
 	"tasidecar/internal/feature/travel"
 	"tasidecar/internal/feature/triggers"
@@ -40,6 +41,7 @@ func (s *Service) features() []session.Feature {
 		{Saved: func(records.Finish, records.Placing) { s.mirror.Nudge() }},
 		worlds.New(parts), // first, so that the others see a world that is in doubt as such
 		messages.New(parts),
+		splits.New(parts),
 		editor.New(parts), // before travel, to take an admin's click on a button
 		travel.New(parts),
 		hotbar.New(parts),

@@ -29,7 +29,12 @@ func (t *Explain) Do(ctx context.Context, e *Env) error {
 	}
 	e.Say(i18n.T("explain_title", run.ID, Printable(run.Name), Printable(run.Course), LocalMinute(run.At), statuses[sheet.Status(run)]))
 	e.Say(nil)
-	e.explainStored(run)
+	if e.explainStored(run); !run.Imported {
+		e.Say(nil)
+		if err := e.explainEvidence(ctx, run); err != nil {
+			return err
+		}
+	}
 	switch e.Say(nil); {
 	case run.Imported:
 		e.Say(i18n.T("explain_imported"))

@@ -1,10 +1,13 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
 	"time"
+
+	"github.com/google/uuid"
 
 	"tasidecar/internal/records"
 )
@@ -20,6 +23,37 @@ type event struct {
 
 type eventList struct {
 	Events []event `json:"events"`
+}
+
+// OpenFirst has the open ones that end soonest, then those that come next, and then the latest that are over.
+func (l eventList) OpenFirst() []event {
+	order := map[string]int{"open": 0, "coming": 1, "closed": 2}
+	return slices.SortedStableFunc(slices.Values(l.Events), func(a, b event) int {
+		return cmp.Or(order[a.State]-order[b.State], cmp.Compare(a.away(), b.away()))
+	})
+}
+
+// away is how far the next or the last change of its State is from now.
+func (e event) away() time.Duration {
+	if e.State == "coming" {
+		return time.Until(e.From)
+	}
+	return time.Until(e.To).Abs()
+}
+
+// Left words the time until an event opens or closes.
+func (p page) Left(e event) (string, error) {
+	minutes := int((e.away() + time.Minute - 1) / time.Minute)
+	left, err := p.Say("minutes", minutes)
+	if minutes >= 24*60 {
+		left, err = p.Say("days", minutes/60/24, minutes/60%24)
+	} else if minutes >= 60 {
+		left, err = p.Say("hours", minutes/60, minutes%60)
+	}
+	if err != nil {
+		return "", err
+	}
+	return p.Say("left_"+e.State, left)
 }
 
 type season struct {
@@ -43,6 +77,11 @@ type standings struct {
 	paging
 }
 
+// HasMedals reports whether anybody on the page has one.
+func (s standings) HasMedals() bool {
+	return slices.ContainsFunc(s.Rows, func(row standing) bool { return row.Gold+row.Silver+row.Bronze > 0 })
+}
+
 type standing struct {
 	Rank    int    `json:"rank"`
 	First   bool   `json:"first,omitempty"`
@@ -53,6 +92,14 @@ type standing struct {
 	Gold    int    `json:"gold"`
 	Silver  int    `json:"silver"`
 	Bronze  int    `json:"bronze"`
+	// Shares says where the points of a points event come from, in the order of its courses.
+	Shares []share `json:"shares,omitempty"`
+}
+
+type share struct {
+	Course course `json:"course"`
+	Points int    `json:"points"`
+	Time   millis `json:"time_ms"`
 }
 
 func (s source) findEvent(ctx context.Context, id string) (*event, error) {
@@ -93,7 +140,30 @@ func (s source) standings(r *http.Request, view standings, period records.Period
 			Courses: row.Courses, Gold: row.Gold, Silver: row.Silver, Bronze: row.Bronze,
 		})
 	}
+	if err == nil && view.Event != nil && view.Scoring == "points" {
+		err = s.addShares(r.Context(), view, period)
+	}
 	return view, err
+}
+
+func (s source) addShares(ctx context.Context, view standings, period records.Period) error {
+	var players []uuid.UUID
+	for _, row := range view.Rows {
+		players = append(players, row.Player.UUID)
+	}
+	all, err := s.store.PointsByCourse(ctx, period, players)
+	points := map[records.PlayerOnCourse]records.CoursePoints{}
+	for _, one := range all {
+		points[one.PlayerOnCourse] = one
+	}
+	for i, row := range view.Rows {
+		for _, c := range view.Event.Courses {
+			if one, scored := points[records.PlayerOnCourse{Player: row.Player.UUID, Course: c.ID}]; scored {
+				view.Rows[i].Shares = append(view.Rows[i].Shares, share{c, one.Points, millisOf(one.Time)})
+			}
+		}
+	}
+	return err
 }
 
 // seasons gives each the events that opened in it.

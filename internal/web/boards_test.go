@@ -16,6 +16,7 @@ import (
 	courses "tasidecar/internal/course"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
+	"tasidecar/internal/sim/recordstest"
 	"tasidecar/timing"
 )
 
@@ -69,16 +70,26 @@ func TestEventsSeasonsAndTheOverallRanking(t *testing.T) {
 	}
 }
 
-func TestSearchFindsBeginnings(t *testing.T) {
+func TestSearchFindsAnyPartOfANameAndBeginningsFirst(t *testing.T) {
 	b := newBoard(t)
 	b.finish("Clean", "dash", 15000)
 	must(t, b.Seen(t.Context(), idOf("clean"), "clean"))
 	b.shows("/search?name=ｃ", "Players Carol Clean")
 	b.shows("/search?name=天", "Courses 天空の 塔")
 	b.shows("/players?name=da", "Courses Dash")
-	b.shows("/search?name=zed", "No player or course begins with “zed”")
+	b.shows("/search?name=zed", "No player or course has “zed”")
+	must(t, b.SetCourse(t.Context(), records.Course{ID: "forest", Name: "【初級】はじまりの森"}))
+	b.shows("/search?name=はじまりの森", "Courses 【初級】はじまりの森")
+	for i := range maxFound {
+		b.finish(fmt.Sprint("a_Steve_", i), "dash", 15000)
+	}
+	b.finish("Steven", "dash", 15000)
+	b.shows("/search?name=steve", "Players Steven a_Steve_0", "These are the first 30")
+	for _, wildcard := range []string{"%25", "a_i", "!"} {
+		b.shows("/search?name="+wildcard, "No player or course has")
+	}
 	for _, path := range []string{"/players/clean", "/players?name=ＣＬＥＡＮ"} {
-		b.shows(path, "Clean Best times")
+		b.shows(path, "Clean Overall rank 5 Best times")
 	}
 	if _, body := b.get("/search?name=zed"); !strings.Contains(body, `value="zed"`) {
 		t.Error("the box is empty again")
@@ -121,16 +132,21 @@ func TestEveryRunSaysWhetherLagHelped(t *testing.T) {
 	b.shows("/runs/1", "Did lag help? No: every tick", "A stopwatch beside the server")
 	b.shows("/runs/5", "We cannot tell")
 	estimated := records.Finish{Method: "estimated", Time: 12 * time.Second, Ticks: 240, Counted: 200, Splits: []time.Duration{9 * time.Second, 4 * time.Second}}
-	b.shows(add(estimated), "cannot be proven: 00:10.000 was counted, and 2.000 s of the time could not be counted", "Checkpoint 1 00:04.000 Checkpoint 2 00:09.000")
+	b.shows(add(estimated), "Probably not, but it cannot be proven.", "Checkpoint 1 00:04.000 Checkpoint 2 00:09.000")
 	estimated.AtMost, estimated.Translator, estimated.ClientProtocol = 12100*time.Millisecond, "ViaVersion", 340
 	path := add(estimated)
-	b.shows(path, "By 0.100 s at most: the true time is proven to lie between 00:10.000 and 00:12.100", "1.12.2 (through ViaVersion)")
+	b.shows(path, "By 0.100 s at most.", "1.12.2 (through ViaVersion)")
 	b.shows(path+"?lang=ja", "多くても 0.100 秒です")
 
 	frozen := slalomWith(t, func(tick int) int { return tick + 100*min(1, tick/80) })
 	path = add(records.Finish{Method: frozen.Method.String(), Time: frozen.Time, AtMost: frozen.AtMost, Ticks: frozen.Ticks, Counted: frozen.Counted, Trace: frozen.Trace})
-	b.shows(path, "because of a lasting delay or a freeze", "Lag over the run", "Lasting delay or freeze")
-	b.shows(path+"?lang=ja", "続く遅延またはフリーズ")
+	report, err := timing.Replay(frozen.Trace)
+	must(t, err)
+	added := fmt.Sprintf("%.3f s", float64(report.Clocked)/20) // as explain has it
+	b.shows(path, "Added by the clock "+added, "Lag over the run", "Lasting delay or freeze")
+	b.shows(path+"?lang=ja", "続く遅延・フリーズ")
+	path = add(records.Finish{Method: frozen.Method.String(), Time: frozen.Time, AtMost: frozen.Time, Rules: timing.RulesVersion, Trace: frozen.Trace})
+	b.shows(path, "No: the clock added "+added+" for delays.")
 }
 
 func TestComparingRuns(t *testing.T) {
@@ -140,23 +156,36 @@ func TestComparingRuns(t *testing.T) {
 		Time: 10400 * time.Millisecond, Splits: []time.Duration{4500 * time.Millisecond},
 	})
 	must(t, err)
-	b.shows("/runs/6", "Rank 3 Falls 2", "Beside Alice", "To checkpoint 1 00:04.500 00:04.700 -0.200", "To the finish 00:05.900 00:05.200 +0.700", "+0.500")
+	b.shows("/runs/6", "Rank 3 Falls 2", "Beside Alice 00:09.900 Course record", "To checkpoint 1 00:04.500 00:04.700 -0.200", "To the finish 00:05.900 00:05.200 +0.700", "+0.500")
 	b.shows("/runs/6?vs=%235", "Beside Carol", "Whole run 00:10.400 00:12.345 -1.945")
 	b.shows("/runs/2", "Their best is rank 1")
-	b.shows("/runs/6?vs=4", "No run on this course has that number")
+	b.shows("/runs/6?vs=4", "no run here has that number")
 	_, err = b.SetStruck(t.Context(), 1, true)
 	must(t, err)
-	b.shows("/runs/6?vs=1", "No run on this course has that number")
+	b.shows("/runs/6?vs=1", "no run here has that number")
+	b.shows("/runs/6?vs=ｂｏｂ", "Beside Bob")
+	b.shows("/runs/6?vs=Nobody", "Nobody of that name")
+}
 
-	// Without checkpoints: the other run is half as fast over the first half.
-	var own, other []point
-	for x := range int64(101) {
-		own, other = append(own, point{X: float64(x), TimeMS: 100 * x}), append(other, point{X: float64(x), TimeMS: 100 * (x + min(x, 50))})
-	}
-	c := comparison{Path: other}
-	c.divide(records.Run{Finish: records.Finish{Time: 10 * time.Second}}, records.Run{Finish: records.Finish{Time: 15 * time.Second}}, own)
-	if got := fmt.Sprintf("%d", c.Sections); got != "[{2500 5000} {2500 5000} {2500 2500} {2500 2500}]" {
-		t.Errorf("the sections are %s", got)
+func TestUnderAnImportedRecordTheFastestPathStandsIn(t *testing.T) {
+	b := newBoard(t)
+	b.addFalls()
+	_, err := b.Import(t.Context(), recordstest.Runs(records.Finish{Player: idOf("Alice"), Name: "Alice", Course: "dash", Time: 5 * time.Second, At: noon}), records.ImportOptions{})
+	must(t, err)
+	b.shows("/runs/3", "Beside Alice 00:09.900", "An imported time has no sections")
+	b.shows("/runs/6", "00:05.000 Course record")
+	b.shows("/courses/dash", "Where runners fall", "Start")
+}
+
+func TestTheMapOfFallsNeedsNoFinishAndKeepsItsScale(t *testing.T) {
+	b := newBoard(t)
+	b.addFalls()
+	_, err := b.Reset(t.Context(), "dash")
+	must(t, err)
+	b.shows("/courses/dash", "No times yet", "Where runners fall")
+	got := drawFalls([]fallSpot{{X: 0, Falls: 1}, {X: 20, Falls: 1}, {X: 200, Falls: 1}}, nil)
+	if near, far := got.Falls[1].X-got.Falls[0].X, got.Falls[2].X-got.Falls[0].X; got.Shortened || far != 10*near || got.BarWidth/got.BarBlocks != far/200 {
+		t.Errorf("the map is %+v", got)
 	}
 }
 
@@ -189,7 +218,7 @@ func TestASecretRouteIsNotDrawn(t *testing.T) {
 }
 
 func TestAFarTeleportDoesNotShrinkThePath(t *testing.T) {
-	got := drawRun([]point{{X: 0}, {X: 40}, {X: 90000, Z: -50000, Teleported: true}, {X: 90040, Z: -50000}}, nil, nil)
+	got := drawRun([]point{{X: 0}, {X: 40}, {X: 90000, Z: -50000, Teleported: true}, {X: 90040, Z: -50000}}, nil, nil, nil)
 	if got.Walked != "M20 140L180 140M220 100L380 100" || !got.Shortened {
 		t.Errorf("%+v", got)
 	}
@@ -197,9 +226,8 @@ func TestAFarTeleportDoesNotShrinkThePath(t *testing.T) {
 
 func TestEveryCauseOfAStallHasWords(t *testing.T) {
 	for _, cause := range []timing.StallCause{timing.StallLasting, timing.StallOffline} {
-		_, label := i18n.English.Web("stall_" + cause.String())
-		if _, phrase := i18n.English.Web("cause_"+cause.String(), 1); label != nil || phrase != nil {
-			t.Error(label, phrase)
+		if _, err := i18n.English.Web("stall_" + cause.String()); err != nil {
+			t.Error(err)
 		}
 	}
 }

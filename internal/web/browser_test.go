@@ -111,7 +111,13 @@ func TestInABrowser(t *testing.T) {
 
 	followLinks(b, site)
 	hostileNamesStayText(b, site)
-	pagesFitEachScreen(b, site)
+	pagesFitEachScreen(b, site, map[string]string{
+		"courses": "", "ranking": "courses/dash", "player": "players/Alice", "run": "runs/1", "missing": "runs/0",
+		"overall": "overall", "events": "events", "event": "events/cup", "seasons": "seasons", "compared": "runs/2",
+		"hostile-ranking": "courses/" + url.PathEscape(hostileID), "hostile-player": "players/" + idOf(hostileName).String(), "hostile-run": "runs/4",
+	})
+	stored.liveThroughASeason("2026年秋冬のスペシャルシーズン")
+	pagesFitEachScreen(b, site, map[string]string{"past-player": "players/Bob", "past-run": "runs/1", "points-event": "events/old", "all-events": "events"})
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -148,11 +154,15 @@ func followLinks(b *tab, site string) {
 
 	b.visit(chromedp.Navigate(site + "players/Runner_with_a_49/?lang=en"))
 	b.visit(click("#bests a[href*=player]"))
-	b.expect(textOf("#own .name"), "Runner_with_a_49")
+	b.expect(textOf("#own .name bdi"), "Runner_with_a_49")
 	b.expect(textOf(".pager span"), "Page 2 of 2")
-	b.visit(click("#own a.time"))
-	b.visit(chromedp.SendKeys(chromedp.CSS("input[name=vs]"), "3\r"))
+	must(b.t, chromedp.Do(b.ctx, chromedp.EmulateViewport(320, 480)))
+	const inView = "(r => r.top >= -1 && r.top < innerHeight)(document.querySelector('#compare').getBoundingClientRect())"
+	b.visit(click("#own .narrow .compare"))
+	b.expect(inView, "true")
+	b.visit(chromedp.SendKeys(chromedp.CSS("input[name=vs]"), "bob\r"))
 	b.expect(textOf(".comparison h2 bdi"), "Bob")
+	b.expect(inView, "true")
 }
 
 func hostileNamesStayText(b *tab, site string) {
@@ -165,7 +175,7 @@ func hostileNamesStayText(b *tab, site string) {
 	b.visit(chromedp.Navigate(site + "?lang=en"))
 	check(".cards h2", plain)
 	b.visit(click(".cards h2 a"))
-	check("td.name", hostileName)
+	check("td.name bdi", hostileName)
 	b.expect("document.title", plain+" · Time attack")
 	b.visit(click("td.name a"))
 	check("h1", hostileName)
@@ -177,7 +187,9 @@ func hostileNamesStayText(b *tab, site string) {
 }
 
 // pagesFitEachScreen also takes screenshots, which `go test -artifacts` keeps.
-func pagesFitEachScreen(b *tab, site string) {
+func pagesFitEachScreen(b *tab, site string, pages map[string]string) {
+	// Without a Japanese font, the boxes that stand in are narrower, and too much would fit.
+	b.expect("(c => (c.font = '20px sans-serif', c.measureText('区間').width))(document.createElement('canvas').getContext('2d'))", "40")
 	for _, screen := range []struct {
 		width                        int64
 		scheme, language, background string
@@ -190,15 +202,13 @@ func pagesFitEachScreen(b *tab, site string) {
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: screen.scheme}},
 		})
 		must(b.t, err)
-		for name, path := range map[string]string{
-			"courses": "", "ranking": "courses/dash", "player": "players/Alice", "run": "runs/1", "missing": "runs/0",
-			"overall": "overall", "events": "events", "event": "events/cup", "seasons": "seasons", "compared": "runs/2",
-			"hostile-ranking": "courses/" + url.PathEscape(hostileID), "hostile-player": "players/" + idOf(hostileName).String(), "hostile-run": "runs/4",
-		} {
+		for name, path := range pages {
 			b.visit(chromedp.Navigate(site + path + "?lang=" + screen.language))
 			b.expect("getComputedStyle(document.body).backgroundColor", screen.background)
 			b.expect("document.documentElement.scrollWidth - document.documentElement.clientWidth", "0")
 			b.expect("[...document.querySelectorAll('.card')].filter(e => e.scrollWidth > e.clientWidth).length", "0")
+			b.expect("[...document.querySelectorAll('input:not([type=hidden])')].filter(e => e.labels.length != 1 || e.labels[0].scrollWidth > e.labels[0].clientWidth || e.clientWidth < 100).length", "0")
+			b.expect("[...document.querySelectorAll('svg text')].filter(e => parseFloat(getComputedStyle(e).fontSize) * e.getScreenCTM().a < 12).length", "0")
 			// A time, and a name on a card, stay on one line; the latter is whole on a desktop.
 			b.expect("[...document.querySelectorAll('.result, .cards .name a')].filter(e => e.getBoundingClientRect().height > 1.6 * parseFloat(getComputedStyle(e).fontSize)).length", "0")
 			if name == "courses" && screen.width > 1000 {
@@ -206,7 +216,7 @@ func pagesFitEachScreen(b *tab, site string) {
 			} else if name == "ranking" {
 				b.expect("/(Imported|取り込み)[^]*\\+2\\.445|\\+2\\.445[^]*Imported/.test([...document.querySelectorAll('tr')].find(e => e.innerText.includes('Carol')).innerText)", "true")
 			}
-			picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+			picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
 			must(b.t, err)
 			must(b.t, os.WriteFile(filepath.Join(b.t.ArtifactDir(), fmt.Sprintf("%s-%d.png", name, screen.width)), picture, 0o644))
 		}

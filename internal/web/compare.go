@@ -1,78 +1,128 @@
 package web
 
 import (
-	"math"
+	"context"
+	"errors"
+	"net/http"
 	"slices"
 
+	"tasidecar/internal/course/sections"
 	"tasidecar/internal/records"
+	"tasidecar/timing"
 )
-
-// parts is how many sections a course without checkpoints is cut into.
-const parts = 4
 
 // comparison is a run beside another on the same course.
 type comparison struct {
 	With run `json:"with"`
 	// By says where the sections end: at "checkpoints", or by "distance". It is empty if there is only the whole.
-	By       string    `json:"by,omitempty"`
+	By string `json:"by,omitempty"`
+	// Sections has those that both runs have, and Rows all of this run's.
 	Sections []section `json:"sections"`
+	Rows     []section `json:"-"`
 	Path     []point   `json:"path,omitempty"`
+	// ForImport is set if it stands in for an imported time, which has no sections.
+	ForImport bool `json:"-"`
 }
 
 // section has the time that each run took over it.
 type section struct {
-	Time  millis `json:"time_ms"`
-	Other millis `json:"other_ms"`
+	Number int    `json:"number,omitempty"`
+	End    millis `json:"end_ms"`
+	Time   millis `json:"time_ms"`
+	Other  millis `json:"other_ms"`
+	Paired bool   `json:"-"`
 }
 
-func (c *comparison) divide(own, other records.Run, ownPath []point) {
-	var ownEnds, otherEnds []millis
-	switch {
-	case len(own.Splits) > 0 && len(own.Splits) == len(other.Splits):
-		c.By = "checkpoints"
-		for i := range own.Splits {
-			ownEnds, otherEnds = append(ownEnds, millisOf(own.Splits[i])), append(otherEnds, millisOf(other.Splits[i]))
-		}
-		slices.Sort(ownEnds) // as they were reached
-		slices.Sort(otherEnds)
-	case len(ownPath) > parts && len(c.Path) > parts:
-		c.By = "distance"
-		ownEnds, otherEnds = passingTimes(ownPath, c.Path)
+// sectioned takes nil for a run with no path to show.
+func sectioned(r records.Run, report *timing.Report) sections.Run {
+	cut := r.Sectioned()
+	if report != nil {
+		cut.Path = report.Path
 	}
-	ownEnds, otherEnds = append(ownEnds, millisOf(own.Time)), append(otherEnds, millisOf(other.Time))
-	var before section
-	for i := range ownEnds {
-		c.Sections = append(c.Sections, section{ownEnds[i] - before.Time, otherEnds[i] - before.Other})
-		before = section{ownEnds[i], otherEnds[i]}
+	return cut
+}
+
+func (c *comparison) divide(own, other sections.Run) {
+	by, all := sections.Compare(own, other)
+	c.By, c.Sections = string(by), []section{}
+	for i, s := range all {
+		row := section{Number: i + 1, End: millisOf(s.End), Time: millisOf(s.Time), Other: millisOf(s.Others[0]), Paired: s.Others[0] != sections.None}
+		if c.Rows = append(c.Rows, row); row.Paired {
+			c.Sections = append(c.Sections, row)
+		}
+	}
+	if by == sections.Whole || len(c.Sections) == 0 {
+		c.By, c.Rows = "", nil
+		c.Sections = []section{{End: millisOf(own.Time), Time: millisOf(own.Time), Other: millisOf(other.Time)}}
 	}
 }
 
-func distance(a, b point) float64 { return math.Hypot(math.Hypot(a.X-b.X, a.Z-b.Z), a.Y-b.Y) }
+// addComparison takes the run or the player in ?vs=, or else the record, or for the record the next best.
+func (s source) addComparison(r *http.Request, view *runDetail, own records.Run, report *timing.Report, board records.Board) error {
+	ctx, asked := r.Context(), r.URL.Query().Get("vs")
+	if asked == "" && !own.Ranks && view.Event == nil {
+		return nil
+	}
+	rival, forImport, err := s.findRival(ctx, asked, own, board, view.Event == nil)
+	if errors.Is(err, records.ErrNotFound) {
+		view.NoSuchRival = asked != ""
+		return nil
+	} else if err != nil {
+		return err
+	}
+	c, theirs := &comparison{With: runOf(rival, 0), ForImport: forImport}, rival.Replay()
+	if view.Comparison = c; view.Secret {
+		report, theirs = nil, nil
+	} else if theirs != nil {
+		c.Path = thin(theirs.Path)
+	}
+	c.divide(sectioned(own, report), sectioned(rival, theirs))
+	best, err := s.store.Row(ctx, board, rival.Player)
+	c.With.IsRecord = best != nil && best.Rank == 1 && best.Best.ID == rival.ID
+	return err
+}
 
-// passingTimes cuts a path into equal lengths, and finds when the other path came nearest to each cut.
-func passingTimes(own, other []point) (ownTimes, otherTimes []millis) {
-	covered := make([]float64, len(own))
-	for i := 1; i < len(own); i++ {
-		if covered[i] = covered[i-1]; !own[i].Teleported {
-			covered[i] += distance(own[i-1], own[i])
+// findRival gives the run with its trace. In a season, the fastest run that has a path stands in for an imported one.
+func (s source) findRival(ctx context.Context, asked string, own records.Run, board records.Board, inSeason bool) (rival records.Run, forImport bool, err error) {
+	query := records.PathQuery{Course: own.Course, Season: own.Season, Except: own.ID}
+	if asked != "" {
+		if rival, err = s.publicRun(ctx, asked); err == nil && rival.Course == own.Course || err != nil && !errors.Is(err, records.ErrNotFound) {
+			return rival, false, err
+		}
+		player, err := s.findPlayer(ctx, asked)
+		if err != nil {
+			return rival, false, err
+		}
+		query.Player = player.ID
+	}
+	page, err := s.store.Board(ctx, records.BoardQuery{Board: board, Limit: 2, Player: query.Player})
+	if err != nil {
+		return rival, false, err
+	}
+	row := page.Own
+	if i := slices.IndexFunc(page.Rows, func(row records.Row) bool { return row.Best.ID != own.ID }); asked == "" && i >= 0 {
+		row = &page.Rows[i]
+	}
+	if row == nil {
+		return rival, false, records.ErrNotFound
+	}
+	if rival = row.Best; inSeason && rival.Imported && len(rival.Splits) == 0 {
+		traced, found, err := s.store.FastestWithPath(ctx, query)
+		if err != nil {
+			return rival, false, err
+		}
+		if forImport = found && traced.ID != own.ID; forImport {
+			rival = traced
 		}
 	}
-	for part := 1; part < parts; part++ {
-		i, _ := slices.BinarySearch(covered, covered[len(own)-1]*float64(part)/parts)
-		nearest := 0
-		for j := range other {
-			if distance(other[j], own[i]) < distance(other[nearest], own[i]) {
-				nearest = j
-			}
-		}
-		other = other[nearest:]
-		ownTimes, otherTimes = append(ownTimes, millis(own[i].TimeMS)), append(otherTimes, millis(other[0].TimeMS))
-	}
-	return ownTimes, otherTimes
+	rival, err = s.store.Run(ctx, rival.ID)
+	return rival, forImport, err
 }
 
 // Whole is the two runs' times, for a run that has a Comparison.
-func (r runDetail) Whole() section { return section{r.Time, r.Comparison.With.Time} }
+func (r runDetail) Whole() section {
+	return section{Time: r.Time, Other: r.Comparison.With.Time, Paired: true}
+}
 
 // OtherPath is nil if there is no other run, or its path is not kept.
 func (r runDetail) OtherPath() []point {
@@ -80,4 +130,22 @@ func (r runDetail) OtherPath() []point {
 		return nil
 	}
 	return r.Comparison.Path
+}
+
+// Cuts gives where on the path each section but the last ends.
+func (r runDetail) Cuts() (cuts []point) {
+	var ends []millis
+	if c := r.Comparison; c != nil && c.By != "" {
+		for _, row := range c.Rows[:len(c.Rows)-1] {
+			ends = append(ends, row.End)
+		}
+	} else if r.Measured != nil {
+		ends = r.Measured.SplitsAsReached()
+	}
+	for _, end := range ends {
+		if i := slices.IndexFunc(r.Path, func(p point) bool { return p.TimeMS >= int64(end) }); i >= 0 {
+			cuts = append(cuts, r.Path[i])
+		}
+	}
+	return cuts
 }

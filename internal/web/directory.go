@@ -49,7 +49,7 @@ func (s source) directory(ctx context.Context) (*directory, error) {
 		for _, id := range e.Courses {
 			c, known := d.courses[id]
 			if !known {
-				c = course{ID: id, Name: id, Styled: text.Literal(id), place: len(d.byName)}
+				c = course{ID: id, Name: id, Styled: text.Literal(id), place: len(d.byName), Gone: true}
 			}
 			view.Courses = append(view.Courses, c)
 		}

@@ -13,6 +13,7 @@ type mapPicture struct {
 	Walked, Teleports, Other string // SVG path data
 	Start, Finish            spot
 	Falls                    []circle
+	Cuts                     []spot // where each section ends
 	// The scale bar is BarWidth long and stands for BarBlocks.
 	BarBlocks, BarWidth float64
 	// Shortened is set if empty land was cut out.
@@ -24,9 +25,12 @@ type circle struct {
 	Radius float64
 }
 
-// drawRun draws a run with its falls, over the path of another, which may be nil.
-func drawRun(path, other, fellAt []point) mapPicture {
+// drawRun draws a run with its falls and the ends of its sections, over the path of another, which may be nil.
+func drawRun(path, other, fellAt, cuts []point) mapPicture {
 	picture, place := drawMap(path, other, fellAt)
+	for _, p := range cuts {
+		picture.Cuts = append(picture.Cuts, place(p))
+	}
 	for _, p := range fellAt {
 		picture.Falls = append(picture.Falls, circle{place(p), 5})
 	}
@@ -50,6 +54,9 @@ func drawMap(path, other, places []point) (picture mapPicture, place func(point)
 	const margin, barHeight, leastSpan = 20, 20, 10
 	across, down := newAxis(func(p point) float64 { return p.X }, path, other, places), newAxis(func(p point) float64 { return p.Z }, path, other, places)
 	widestGap := max(across.used()+down.used(), leastSpan)
+	if !slices.ContainsFunc(slices.Concat(path, other), func(p point) bool { return p.Teleported }) {
+		widestGap = math.Inf(1) // Between falls with no path lies the course.
+	}
 	picture.Shortened = across.shortenGaps(widestGap)+down.shortenGaps(widestGap) > 0
 	scale := min((pictureWidth-2*margin)/max(across.length(), leastSpan), (pictureHeight-barHeight-2*margin)/max(down.length(), leastSpan))
 	place = func(p point) spot {

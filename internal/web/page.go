@@ -46,6 +46,9 @@ type page struct {
 	// Chosen is whether the visitor picked the language, which links then carry on.
 	Chosen bool
 	Root   string
+	// Season or Event is the one that the page shows, which its links stay in. The current season is empty.
+	Season string
+	Event  *event
 	query  url.Values
 }
 
@@ -71,6 +74,22 @@ func render(to io.Writer, r *http.Request, data any) error {
 		Chosen:   r.URL.Query().Has("lang"),
 		Root:     "./" + strings.Repeat("../", max(0, strings.Count(r.URL.EscapedPath(), "/")-1)),
 		query:    r.URL.Query(),
+	}
+	switch view := data.(type) {
+	case int: // What the address names may be what is wrong.
+	case runDetail:
+		p.Season, p.Event = view.Season, view.Event
+	case ranking:
+		p.Season, p.Event = view.Season, view.Event
+	case history:
+		p.Season, p.Event = view.Season, view.Event
+	case standings:
+		p.Season, p.Event = view.Season, view.Event
+	case courseList, found:
+		p.Season = p.query.Get("season")
+	}
+	if p.Event != nil {
+		p.Season = ""
 	}
 	return templates[reflect.TypeOf(data)].Execute(to, p)
 }
@@ -104,13 +123,35 @@ func (p page) To(path string, pairs ...any) string {
 	return strings.TrimSuffix(p.Root+path+"?"+query.Encode(), "?")
 }
 
-// Link links to one of the courses, players, runs or events.
+// Link links to one of the courses, players, runs or events, within the page's season or event.
 func (p page) Link(kind string, id any, pairs ...any) string {
+	switch {
+	case kind == "events":
+	case p.Event != nil:
+		pairs = append(pairs, "event", p.Event.ID)
+	case kind != "runs": // A run knows its season.
+		pairs = append(pairs, "season", p.Season)
+	}
 	return p.To(kind+"/"+url.PathEscape(fmt.Sprint(id)), pairs...)
+}
+
+// In gives the page as if it showed a season, for a link there.
+func (p page) In(season string) page {
+	p.Season, p.Event = season, nil
+	return p
+}
+
+// InEvent is In for an event.
+func (p page) InEvent(e event) page {
+	p.Season, p.Event = "", &e
+	return p
 }
 
 // With links to this page with one parameter changed.
 func (p page) With(key string, value any) string {
+	if _, failed := p.Data.(int); failed {
+		return p.To("", key, value)
+	}
 	query := url.Values{}
 	for _, kept := range []string{"lang", "page", "name", "season", "event", "player", "vs"} {
 		if p.query.Has(kept) {

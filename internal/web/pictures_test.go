@@ -15,7 +15,7 @@ import (
 )
 
 func TestNorthIsUpAndTeleportsAreNotWalked(t *testing.T) {
-	got := drawRun([]point{{X: 0, Z: 0}, {X: 20, Z: 0}, {X: 20, Z: -20, Teleported: true}, {X: 10, Z: -20}}, nil, nil)
+	got := drawRun([]point{{X: 0, Z: 0}, {X: 20, Z: 0}, {X: 20, Z: -20, Teleported: true}, {X: 10, Z: -20}}, nil, nil, nil)
 	want := mapPicture{
 		Walked: "M100 220L300 220M300 20L200 20", Teleports: "M300 220L300 20",
 		Start: spot{100, 220}, Finish: spot{200, 20}, BarBlocks: 5, BarWidth: 50,
@@ -55,7 +55,7 @@ func TestEveryPathFitsItsPicture(t *testing.T) {
 				TimeMS: rapid.Int64Range(0, 1e8).Draw(t, "time"), LagMS: rapid.Int64Range(0, 1e8).Draw(t, "lag"),
 			}
 		}), 1, 10).Draw(t, "points")
-		path, lag := drawRun(points, points[len(points)/2:], nil), drawLag(points, nil)
+		path, lag := drawRun(points, points[len(points)/2:], nil, nil), drawLag(points, nil)
 		for _, match := range pair.FindAllStringSubmatch(fmt.Sprint(path.Walked, path.Teleports, path.Other, lag.Area, lag.Grid), -1) {
 			x, xErr := strconv.ParseFloat(match[1], 64)
 			y, yErr := strconv.ParseFloat(match[2], 64)

@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"errors"
-	"math"
 	"net/http"
 	"slices"
 	"strings"
@@ -14,30 +13,35 @@ import (
 	"tasidecar/internal/records"
 )
 
-// maxFound is the most players, and the most courses, that a search lists.
-const maxFound = 30
-
 type history struct {
 	Player player `json:"player"`
 	Bests  []run  `json:"bests"`
 	Runs   []run  `json:"runs"`
 	paging
+	// Overall is their place in the season or the event that is shown, and Seasons those in the past ones.
+	Overall *place  `json:"overall,omitempty"`
+	Seasons []place `json:"seasons,omitempty"`
+	Season  string  `json:"season,omitempty"`
+	Event   *event  `json:"event,omitempty"`
 	// AllBests counts those on every page.
 	AllBests int `json:"-"`
 }
 
-type found struct {
-	Query   string   `json:"query"`
-	Players []player `json:"players"`
-	Courses []course `json:"courses"`
+type place struct {
+	Season  string `json:"season,omitempty"`
+	Rank    int    `json:"rank"`
+	Points  int    `json:"points"`
+	Courses int    `json:"courses"`
 }
+
+func placeOf(season string, p records.Place) place { return place{season, p.Rank, p.Points, p.Courses} }
 
 // typed takes full-width letters, as a Japanese keyboard gives them, for plain ones.
 func typed(text string) string { return strings.TrimSpace(input.Fold(text)) }
 
 func (s source) findPlayer(ctx context.Context, text string) (records.Player, error) {
-	if _, err := uuid.Parse(text); err == nil {
-		return s.store.FindPlayer(ctx, text)
+	if id, err := uuid.Parse(text); err == nil {
+		return s.store.PublicPlayer(ctx, id)
 	}
 	for _, name := range []string{text, typed(text)} {
 		if players, err := s.store.PublicPlayers(ctx, name, true, 1); err != nil {
@@ -50,18 +54,6 @@ func (s source) findPlayer(ctx context.Context, text string) (records.Player, er
 }
 
 func (s source) player(r *http.Request) (any, error) { return s.history(r, r.PathValue("id")) }
-
-// coursesOfBests gives those of a player's bests that a request shows. The API has promised
-// them all, by id. The site shows them by pages, the newest first.
-func (s source) coursesOfBests(r *http.Request, who uuid.UUID, page int) ([]string, error) {
-	all := func(string) bool { return true }
-	if strings.HasPrefix(r.URL.Path, "/api/") {
-		courses, err := s.store.NewestBests(r.Context(), who, math.MaxInt, all)
-		return slices.Sorted(slices.Values(courses)), err
-	}
-	courses, err := s.store.NewestBests(r.Context(), who, page*runsPerPage, all)
-	return cut(courses, page, runsPerPage), err
-}
 
 // playerOrSearch shows the player with exactly that name, or else searches.
 func (s source) playerOrSearch(r *http.Request) (any, error) {
@@ -82,69 +74,83 @@ func (s source) history(r *http.Request, name string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	runs, total, err := s.store.History(ctx, records.HistoryQuery{Player: who.ID, Public: true, Offset: (page - 1) * runsPerPage, Limit: runsPerPage})
-	if err != nil {
-		return nil, err
-	}
-	if total == 0 { // hidden, or someone who only joined, which is nobody's business
-		return nil, records.ErrNotFound
-	}
-	courses, err := s.coursesOfBests(r, who.ID, page)
-	if err != nil {
-		return nil, err
-	}
-	bests, err := s.store.Bests(ctx, who.ID, courses...)
-	if err != nil {
-		return nil, err
+	view := history{Player: player{who.ID, who.Name}, Bests: []run{}, Runs: []run{}, Season: r.URL.Query().Get("season")}
+	period := records.InSeason(view.Season)
+	if id := r.URL.Query().Get("event"); id != "" {
+		if view.Event, err = s.findEvent(ctx, id); err != nil {
+			return nil, err
+		}
+		view.Season, period = "", records.InEvent(id)
 	}
 	d, err := s.directory(ctx)
 	if err != nil {
 		return nil, err
 	}
-	row := func(stored records.Run, rank int) run {
-		row := runOf(stored, rank)
-		row.Course = d.courses[stored.Course]
-		return row
+	// The API has promised all the bests on each page, by id.
+	offset, limit := (page-1)*runsPerPage, runsPerPage
+	if strings.HasPrefix(r.URL.Path, "/api/") {
+		offset, limit = 0, 0
 	}
+	if err := s.addBests(ctx, &view, d, period, offset, limit); err != nil {
+		return nil, err
+	}
+	if view.paging = pagingOf(page, runsPerPage, view.AllBests); view.Event == nil {
+		err = s.addRuns(ctx, &view, d, page)
+	}
+	return view, err
+}
 
-	view := history{Player: player{who.ID, who.Name}, Bests: []run{}, Runs: []run{}, paging: pagingOf(page, runsPerPage, total)}
+func (s source) addBests(ctx context.Context, view *history, d *directory, period records.Period, offset, limit int) error {
+	bests, total, err := s.store.BestsIn(ctx, period, view.Player.UUID, offset, limit)
+	if view.AllBests = total; err != nil {
+		return err
+	}
+	slices.SortFunc(bests, func(a, b records.Best) int { return strings.Compare(a.Course, b.Course) })
+	var withSections []string
 	for _, best := range bests {
-		view.Bests = append(view.Bests, row(best.Run, best.Rank))
+		if period == records.CurrentSeason && (len(best.Splits) > 0 || best.Imported) {
+			withSections = append(withSections, best.Course)
+		}
+	}
+	sections, err := s.store.BestSections(ctx, view.Player.UUID, withSections...)
+	if err != nil {
+		return err
+	}
+	for _, best := range bests {
+		row := runOf(best.Run, best.Rank)
+		row.Course, row.SumOfBest = d.courses[best.Course], millisOf(sections[best.Course].SumOfBest())
+		view.Bests = append(view.Bests, row)
+	}
+	places, err := s.store.Places(ctx, records.OverallBoard(period), []uuid.UUID{view.Player.UUID})
+	if own, ranked := places[view.Player.UUID]; ranked {
+		view.Overall = new(placeOf("", own))
+	}
+	return err
+}
+
+// addRuns takes those of every season, unless a past one is shown.
+func (s source) addRuns(ctx context.Context, view *history, d *directory, page int) error {
+	query := records.HistoryQuery{Player: view.Player.UUID, Public: true, Offset: (page - 1) * runsPerPage, Limit: runsPerPage}
+	if view.Season != "" {
+		query.Season = &view.Season
+	}
+	runs, total, err := s.store.History(ctx, query)
+	if view.paging = pagingOf(page, runsPerPage, total); err != nil {
+		return err
 	}
 	for _, stored := range runs {
-		view.Runs = append(view.Runs, row(stored, 0))
+		row := runOf(stored, 0)
+		row.Course = d.courses[stored.Course]
+		view.Runs = append(view.Runs, row)
 	}
-	view.AllBests, err = s.store.CountBests(ctx, who.ID)
-	return view, err
+	past, err := s.store.PastPlaces(ctx, view.Player.UUID)
+	for _, one := range past {
+		view.Seasons = append(view.Seasons, placeOf(one.Season, one.Place))
+	}
+	return err
 }
 
 // BestsByName is Bests in the order in which the site lists courses.
 func (h history) BestsByName() []run {
 	return slices.SortedFunc(slices.Values(h.Bests), func(a, b run) int { return a.Course.place - b.Course.place })
-}
-
-// search finds players and courses by the beginnings of their names.
-func (s source) search(r *http.Request) (any, error) {
-	view := found{Query: typed(r.URL.Query().Get("name")), Players: []player{}, Courses: []course{}}
-	if view.Query == "" {
-		return view, nil
-	}
-	players, err := s.store.PublicPlayers(r.Context(), view.Query, false, maxFound)
-	if err != nil {
-		return nil, err
-	}
-	for _, p := range players {
-		view.Players = append(view.Players, player{p.ID, p.Name})
-	}
-	d, err := s.directory(r.Context())
-	if err != nil {
-		return nil, err
-	}
-	beginning := strings.ToLower(view.Query)
-	for _, c := range d.byName {
-		if len(view.Courses) < maxFound && (strings.HasPrefix(c.searched, beginning) || c.ID == beginning) {
-			view.Courses = append(view.Courses, c)
-		}
-	}
-	return view, nil
 }

@@ -37,6 +37,21 @@ type source struct {
 
 func (s source) isSecret(c records.Course) bool { return c.Secret || s.secret(c.ID) }
 
+// inKnownSeason refuses a page of a season that there is not, whose links would all fail, and spells one that there is.
+func (s source) inKnownSeason(load loader) loader {
+	return func(r *http.Request) (any, error) {
+		if query := r.URL.Query(); query.Get("season") != "" {
+			name, err := s.store.SeasonName(r.Context(), query.Get("season"))
+			if err != nil {
+				return nil, err
+			}
+			query.Set("season", name)
+			r.URL.RawQuery = query.Encode()
+		}
+		return load(r)
+	}
+}
+
 func pageNumber(r *http.Request) (int, error) {
 	page, err := strconv.Atoi(cmp.Or(r.URL.Query().Get("page"), "1"))
 	if err != nil || page < 1 || page > maxPage {
@@ -52,7 +67,7 @@ func (s source) home(r *http.Request) (any, error) {
 	list, err := s.courses(r, true)
 	if err == nil && list.Page == 1 && list.Season == "" {
 		list.Events, err = s.allEvents(r.Context())
-		list.Events = slices.DeleteFunc(list.Events, func(e event) bool { return e.State == "closed" })
+		list.Events = slices.DeleteFunc(eventList{list.Events}.OpenFirst(), func(e event) bool { return e.State == "closed" })
 	}
 	return list, err
 }
@@ -127,29 +142,18 @@ func (s source) ranking(r *http.Request) (any, error) {
 		return nil, err
 	}
 	view.Runs, view.paging = runsOf(page.Rows), paging
-	record, found, err := s.leader(ctx, board, 0)
-	if err != nil || !found {
-		return view, err
+	top, err := s.store.Board(ctx, records.BoardQuery{Board: board, Limit: 1})
+	if len(top.Rows) > 0 {
+		view.Record = millisOf(top.Rows[0].Time)
 	}
-	if view.Record = millisOf(record.Time); paging.Page == 1 && view.Event == nil {
-		err = s.addRecordsAndFalls(ctx, &view, record.ID, s.isSecret(c.Course))
+	if err == nil && paging.Page == 1 && view.Event == nil {
+		err = s.addRecordsAndFalls(ctx, &view, s.isSecret(c.Course))
 	}
 	return view, err
 }
 
-// leader gives the best run on a board, other than the run numbered except.
-func (s source) leader(ctx context.Context, board records.Board, except int64) (best records.Run, found bool, err error) {
-	page, err := s.store.Board(ctx, records.BoardQuery{Board: board, Limit: 2})
-	for _, row := range page.Rows {
-		if row.Best.ID != except {
-			return row.Best, true, nil
-		}
-	}
-	return best, false, err
-}
-
 // addRecordsAndFalls adds the history of the record, and the blocks that runners fall from.
-func (s source) addRecordsAndFalls(ctx context.Context, view *ranking, record int64, secret bool) error {
+func (s source) addRecordsAndFalls(ctx context.Context, view *ranking, secret bool) error {
 	history, err := s.store.RecordHistory(ctx, view.Course.ID, view.Season, recordsShown)
 	for _, stored := range history {
 		view.Records = append(view.Records, runOf(stored, 0))
@@ -164,8 +168,11 @@ func (s source) addRecordsAndFalls(ctx context.Context, view *ranking, record in
 	for _, spot := range spots {
 		view.Falls = append(view.Falls, fallSpot(spot))
 	}
-	stored, err := s.store.Run(ctx, record)
-	if report := replay(stored); report != nil {
+	fastest, found, err := s.store.FastestWithPath(ctx, records.PathQuery{Course: view.Course.ID})
+	if found {
+		fastest, err = s.store.Run(ctx, fastest.ID)
+	}
+	if report := fastest.Replay(); report != nil {
 		view.RecordPath = thin(report.Path)
 	}
 	return err

@@ -2,12 +2,11 @@ package web
 
 import (
 	"context"
-	"errors"
-	"log/slog"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"tasidecar/internal/minecraft/protocol"
 	"tasidecar/internal/records"
@@ -27,7 +26,8 @@ type runDetail struct {
 	Lag    []point `json:"-"`
 	FellAt []point `json:"-"`
 	Secret bool    `json:"-"`
-	// NoSuchRival is set if the run to compare with is not one of this course.
+	Event  *event  `json:"-"` // the one that it is ranked and compared in
+	// NoSuchRival is set if the run to compare with is not one of this course, or the player has none.
 	NoSuchRival bool `json:"-"`
 }
 
@@ -38,6 +38,10 @@ type measured struct {
 	PingMS    int64    `json:"ping_ms,omitempty"`
 	Version   string   `json:"version,omitempty"`
 	Splits    []millis `json:"splits_ms"`
+
+	// What the time has beyond the counted ticks, as explain gives it. It is known while the trace is kept.
+	Estimated millis `json:"estimated_ms,omitempty"`
+	Clocked   millis `json:"clocked_ms,omitempty"`
 
 	// Behind a translator, Version is the one that it spoke to us.
 	Translator    string `json:"translator,omitempty"`
@@ -80,26 +84,17 @@ func versionName(number int32) string {
 // SplitsAsReached numbers the checkpoints as the game does, also where they may be taken in any order.
 func (m measured) SplitsAsReached() []millis { return slices.Sorted(slices.Values(m.Splits)) }
 
-// replay gives nil for a run whose trace is gone or cannot be read.
-func replay(r records.Run) *timing.Report {
-	if len(r.Trace) == 0 {
-		return nil
-	}
-	report, err := timing.Replay(r.Trace)
-	if err != nil {
-		slog.Debug("a run's trace cannot be read, so its page has no pictures", "run", r.ID, "error", err)
-		return nil
-	}
-	return report
-}
-
 func (s source) publicRun(ctx context.Context, number string) (records.Run, error) {
 	id, err := strconv.ParseInt(strings.TrimPrefix(typed(number), "#"), 10, 64)
 	if err != nil {
 		return records.Run{}, records.ErrNotFound
 	}
 	stored, err := s.store.Run(ctx, id)
-	if err == nil && (stored.Hidden || stored.Struck || stored.Cleared) {
+	public := !stored.Hidden && !stored.Struck
+	if err == nil && public && stored.Cleared {
+		public, err = s.store.IsStanding(ctx, stored)
+	}
+	if err == nil && !public {
 		return records.Run{}, records.ErrNotFound
 	}
 	return stored, err
@@ -117,7 +112,9 @@ func (s source) run(r *http.Request) (any, error) {
 	}
 	view := runDetail{run: runOf(stored, 0), Measured: measuredOf(stored), Secret: s.isSecret(c.Course)}
 	view.Course = courseOf(c.Course)
-	if report := replay(stored); report != nil {
+	report := stored.Replay()
+	if report != nil && view.Measured != nil {
+		view.Measured.Estimated, view.Measured.Clocked = ticksToMillis(report.Estimated), ticksToMillis(report.Clocked)
 		view.Lag = thin(report.Path)
 		for _, one := range report.Stalls[:min(len(report.Stalls), maxPoints)] {
 			view.Stalls = append(view.Stalls, stall{millisOf(one.Time), millisOf(one.Length), one.Cause.String()})
@@ -128,39 +125,23 @@ func (s source) run(r *http.Request) (any, error) {
 	}
 
 	board := records.CourseBoard(stored.Course, records.InSeason(stored.Season))
+	if id := r.URL.Query().Get("event"); id != "" {
+		if view.Event, err = s.findEvent(ctx, id); err != nil {
+			return nil, err
+		}
+		board.Period = records.InEvent(id)
+	}
 	own, err := s.store.Row(ctx, board, stored.Player)
 	if err != nil {
 		return nil, err
 	}
 	if own != nil && own.Best.ID == stored.ID {
-		view.Rank, view.First = own.Rank, own.First
+		view.Rank, view.First, view.IsRecord = own.Rank, own.First, own.Rank == 1
 	} else if own != nil && stored.Ranks {
 		view.BestRank = own.Rank
 	}
-	return view, s.addComparison(r, &view, stored, board)
+	err = s.addComparison(r, &view, stored, report, board)
+	return view, err
 }
 
-// addComparison takes the run in ?vs=, or else the record, or for the record the next best.
-func (s source) addComparison(r *http.Request, view *runDetail, own records.Run, board records.Board) error {
-	number := r.URL.Query().Get("vs")
-	if number == "" {
-		best, found, err := s.leader(r.Context(), board, own.ID)
-		if err != nil || !found || !own.Ranks {
-			return err
-		}
-		number = strconv.FormatInt(best.ID, 10)
-	}
-	rival, err := s.publicRun(r.Context(), number)
-	if errors.Is(err, records.ErrNotFound) || err == nil && rival.Course != own.Course {
-		view.NoSuchRival = true
-		return nil
-	} else if err != nil {
-		return err
-	}
-	view.Comparison = &comparison{With: runOf(rival, 0)}
-	if report := replay(rival); report != nil && !view.Secret {
-		view.Comparison.Path = thin(report.Path)
-	}
-	view.Comparison.divide(own, rival, view.Path)
-	return nil
-}
+func ticksToMillis(ticks int) millis { return millisOf(time.Duration(ticks) * timing.Tick) }

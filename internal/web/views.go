@@ -43,6 +43,8 @@ type course struct {
 	// In a directory, place is its index by name, and searched the name as a search compares it.
 	place    int
 	searched string
+	// Gone is set for one of an event that the records no longer have, and so has no page.
+	Gone bool `json:"-"`
 }
 
 func courseOf(c records.Course) course {
@@ -75,6 +77,10 @@ type run struct {
 	// OldLayout is set if the run no longer ranks because the course's zones have changed.
 	OldLayout bool   `json:"old_layout,omitempty"`
 	Season    string `json:"season,omitempty"`
+	// IsRecord is set only on a run's page.
+	IsRecord bool `json:"is_record,omitempty"`
+	// SumOfBest is set only for a player's bests, on a course with checkpoints.
+	SumOfBest millis `json:"sum_of_best_ms,omitempty"`
 }
 
 func runOf(r records.Run, rank int) run {

@@ -75,13 +75,13 @@ func handler(from *records.Store, secret func(course string) bool, share float64
 		"/courses/{id}": read.ranking, "/players/{id}": read.player, "/runs/{id}": read.run, "/search": read.search,
 		"/overall": read.overall, "/events": read.events, "/events/{id}": read.event, "/seasons": read.seasons,
 	} {
-		mux.Handle("GET "+path, s.page(load))
+		mux.Handle("GET "+path, s.page(read.inKnownSeason(load)))
 		mux.Handle("GET /api/v1"+path, s.api(load))
 	}
-	mux.Handle("GET /{$}", s.page(read.home))
-	mux.Handle("GET /courses", s.page(read.home))
+	mux.Handle("GET /{$}", s.page(read.inKnownSeason(read.home)))
+	mux.Handle("GET /courses", s.page(read.inKnownSeason(read.home)))
 	mux.Handle("GET /api/v1/courses", s.api(read.coursesByID))
-	mux.Handle("GET /players", s.page(read.playerOrSearch))
+	mux.Handle("GET /players", s.page(read.inKnownSeason(read.playerOrSearch)))
 	mux.Handle("GET /", withoutSlash(s.page(missing)))
 	mux.Handle("GET /api/", withoutSlash(s.api(missing)))
 	mux.HandleFunc("GET /static/style.css", serveAsset)

@@ -167,7 +167,7 @@ func withoutGains(value any) any {
 			withoutGains(item)
 		}
 	case map[string]any:
-		for _, gained := range []string{"first", "records", "comparison", "best_rank"} {
+		for _, gained := range []string{"first", "records", "comparison", "best_rank", "is_record", "overall", "sum_of_best_ms"} {
 			delete(value, gained)
 		}
 		if value["course"] != nil && value["method"] == "imported" { // a run's own answer has gained its rank

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"tasidecar/internal/course"
 	"tasidecar/internal/feature"
@@ -42,6 +43,14 @@ func resultMessage(event course.Event, rows []records.Row) message {
 		content += line
 	}
 	return message{content: content, about: "the result of " + name}
+}
+
+// linkedTo adds a line for a page, unless its address is empty or does not fit. The brackets keep Discord from fetching it.
+func (m message) linkedTo(address string) message {
+	if linked := m.content + "\n<" + address + ">"; address != "" && utf8.RuneCountInString(linked) <= maxContent {
+		m.content = linked
+	}
+	return m
 }
 
 // escape keeps a name on one line, and from being read as Markdown, a link or a mention.

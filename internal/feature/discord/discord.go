@@ -2,6 +2,8 @@
 package discord
 
 import (
+	"fmt"
+
 	"tasidecar/internal/feature"
 	"tasidecar/internal/records"
 	"tasidecar/internal/session"
@@ -18,7 +20,8 @@ func New(parts feature.Parts) session.Feature {
 		Run: w.run,
 		Saved: func(f records.Finish, placing records.Placing) {
 			if placing.Record {
-				w.enqueue(recordMessage(parts.Settings().CourseName(f.Course).Plain(), f.Name, f.Time, placing.PreviousRecord))
+				w.enqueue(recordMessage(parts.Settings().CourseName(f.Course).Plain(), f.Name, f.Time, placing.PreviousRecord).
+					linkedTo(parts.Settings().Page(fmt.Sprint("runs/", placing.Run), "")))
 			}
 		},
 		Refresh: (&results{Parts: parts, webhook: w, posts: map[string]*post{}}).refresh,

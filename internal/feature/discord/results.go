@@ -75,7 +75,7 @@ func (r *results) post(ctx context.Context, event course.Event, key string) {
 		end(true)
 		return
 	}
-	m := resultMessage(event, result.Rows)
+	m := resultMessage(event, result.Rows).linkedTo(r.Settings().Page("events/"+event.ID, ""))
 	m.ended = func(posted bool) {
 		// At once, since a stop before the next refresh would post it again.
 		if end(posted); posted {

@@ -74,7 +74,7 @@ func (e *events) showPage(ctx context.Context, s *session.Session, event course.
 	if left <= 0 {
 		title = "event_result"
 	}
-	s.Send(heading(s, title, event, left))
+	s.Send(s.Link(heading(s, title, event, left), "events/"+event.ID, ""))
 	tellStandings(s, event, page)
 	pager.SendNext(s, "event_next")
 	tellOthers(s, nearest(s, time.Now()), event)

@@ -1,4 +1,4 @@
-// Package ghosts lets a runner race a stored run.
+// Package ghosts lets a runner race a stored run, or watch one.
 package ghosts
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 	"golang.org/x/time/rate"
 
+	"tasidecar/internal/course/sections"
 	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
@@ -58,6 +59,10 @@ type runner struct {
 	// toldWhyNone holds why each course has no ghost, so that the player is told once.
 	toldWhyNone map[string]i18n.Key
 
+	// watching is nil unless /ta watch is playing. watches counts those commands.
+	watching *watching
+	watches  int
+
 	lookingUp bool
 	lookUps   *rate.Limiter
 }
@@ -77,7 +82,7 @@ type race struct {
 type ghost struct {
 	run  int64
 	name string
-	time time.Duration
+	cut  sections.Run
 	path *path
 }
 
@@ -87,10 +92,17 @@ func New(parts feature.Parts) session.Feature {
 	return session.Feature{
 		Verbs: []session.Verb{{
 			Name: "ghost", Help: "help_ghost", MaxWords: 1, Complete: session.Offer(ownBest, record, "off"), Run: g.choose,
+		}, {
+			Name: "watch", Help: "help_watch", MaxWords: session.AnyWords, Complete: session.Offer(ownBest, record, "off"), Run: g.watch,
 		}},
 		Arrived: func(s *session.Session, _ time.Time) { g.startLookUp(s) },
-		Left:    func(s *session.Session, _ time.Time) { endRaces(s) },
-		Failed:  endRaces,
+		Left:    func(s *session.Session, _ time.Time) { endAll(s) },
+		Failed:  endAll,
+		Input: func(s *session.Session, _ time.Time, in timing.Input) {
+			if in.Kind == timing.WorldChanged || in.Kind == timing.Respawned {
+				stopWatching(s)
+			}
+		},
 		Outcome: func(s *session.Session, at time.Time, o timing.Outcome) {
 			if o.Kind == timing.Started {
 				session.State[runner](s).lastCourse = o.Course
@@ -115,6 +127,9 @@ func New(parts feature.Parts) session.Feature {
 			g.followRuns(s, at)
 		},
 		Interval: func(s *session.Session, _ time.Time) time.Duration {
+			if session.State[runner](s).watching != nil {
+				return timing.Tick
+			}
 			for _, race := range session.State[runner](s).races {
 				if race.path != nil {
 					return timing.Tick
@@ -155,6 +170,7 @@ func endRace(s *session.Session, course string) {
 	if race := r.races[course]; race != nil {
 		scene.Of(s).Hide(race)
 		delete(r.races, course)
+		delete(feature.PaceOf(s).Ghost, course)
 	}
 }
 
@@ -164,28 +180,40 @@ func endRaces(s *session.Session) {
 	}
 }
 
+func endAll(s *session.Session) {
+	endRaces(s)
+	stopWatching(s)
+}
+
 // move puts each ghost where it should be by the time that the packet arrives.
 func move(s *session.Session, at time.Time) {
-	races := session.State[runner](s).races
-	_, pos, _ := s.Timer().Position()
+	r := session.State[runner](s)
 	for _, run := range s.Runs(at) {
-		race := races[run.Course]
-		if race == nil || race.path == nil {
-			continue
-		}
-		stand := race.path.stand(run.Elapsed + min(s.Ping(), maxPing))
-		distance := max(math.Abs(stand.Pos.X-pos.X), math.Abs(stand.Pos.Z-pos.Z))
-		inRange := distance <= showWithin || race.visible && distance <= hideBeyond
 		// A runner who is waiting may be in another world.
-		if race.visible = inRange && !run.Waiting; !race.visible {
-			scene.Of(s).Hide(race)
-			continue
+		if race := r.races[run.Course]; race != nil && race.path != nil {
+			race.show(s, run.Elapsed+min(s.Ping(), maxPing), !run.Waiting)
 		}
-		if race.label == nil || race.language != s.Language() {
-			race.label = s.Render("ghost_name", i18n.Args{"player": text.Literal(race.name), "time": i18n.Time(race.time)})
-			race.language = s.Language()
-		}
-		stand.Name = race.label
-		scene.Of(s).ShowNow(race, stand)
 	}
+	if r.watching != nil {
+		r.watching.play(s, at)
+	}
+}
+
+// show puts the ghost where it was at a time, if that is near enough.
+func (race *race) show(s *session.Session, elapsed time.Duration, wanted bool) (pos timing.Vec) {
+	_, viewer, _ := s.Timer().Position()
+	stand := race.path.stand(elapsed)
+	distance := max(math.Abs(stand.Pos.X-viewer.X), math.Abs(stand.Pos.Z-viewer.Z))
+	inRange := distance <= showWithin || race.visible && distance <= hideBeyond
+	if race.visible = inRange && wanted; !race.visible {
+		scene.Of(s).Hide(race)
+		return stand.Pos
+	}
+	if race.label == nil || race.language != s.Language() {
+		race.label = s.Render("ghost_name", i18n.Args{"player": text.Literal(race.name), "time": i18n.Time(race.cut.Time)})
+		race.language = s.Language()
+	}
+	stand.Name = race.label
+	scene.Of(s).ShowNow(race, stand)
+	return stand.Pos
 }

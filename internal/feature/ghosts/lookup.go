@@ -12,10 +12,10 @@ import (
 	"golang.org/x/time/rate"
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
 	"tasidecar/internal/session"
-	"tasidecar/timing"
 )
 
 const (
@@ -65,6 +65,9 @@ func (g *ghosts) startLookUp(s *session.Session) {
 
 func (r *runner) answer(s *session.Session, course string, found ghost, whyNone i18n.Key) {
 	r.races[course].answered, r.races[course].ghost, r.latest = true, found, found.path
+	if found.path != nil {
+		feature.PaceOf(s).Ghost[course] = found.cut
+	}
 	if whyNone != "" && whyNone != r.toldWhyNone[course] {
 		s.Tell(whyNone, i18n.Args{"course": s.Settings().CourseName(course)})
 	}
@@ -88,6 +91,11 @@ func (g *ghosts) findRun(ctx context.Context, c *course.Course, choice string, p
 	if c == nil || !c.Ghosts {
 		return run, "ghost_secret", nil
 	}
+	return g.findRunOn(ctx, c, choice, player)
+}
+
+// findRunOn is findRun, even if the route is secret. For a run with no path it takes the fastest that has one.
+func (g *ghosts) findRunOn(ctx context.Context, c *course.Course, choice string, player uuid.UUID) (run records.Run, whyNone i18n.Key, err error) {
 	query := records.BoardQuery{Board: records.CourseBoard(c.ID, records.CurrentSeason), Limit: 1, Player: player}
 	if choice != ownBest {
 		query.Player, _ = uuid.Parse(choice) // nobody, for the record
@@ -102,12 +110,17 @@ func (g *ghosts) findRun(ctx context.Context, c *course.Course, choice string, p
 		return run, "", err
 	case row == nil:
 		return run, "ghost_no_time", nil
+	case row.Best.HasTrace:
+		return row.Best, "", nil
+	}
+	run, found, err := g.Store.FastestWithPath(ctx, records.PathQuery{Course: c.ID, Player: query.Player})
+	switch {
+	case found || err != nil:
+		return run, "", err
 	case row.Best.Imported:
 		return run, "ghost_imported", nil
-	case !row.Best.HasTrace:
-		return run, "ghost_no_path", nil
 	}
-	return row.Best, "", nil
+	return run, "ghost_no_path", nil
 }
 
 func (g *ghosts) findGhost(ctx context.Context, c *course.Course, choice string, player uuid.UUID) (ghost, i18n.Key, error) {
@@ -115,11 +128,15 @@ func (g *ghosts) findGhost(ctx context.Context, c *course.Course, choice string,
 	if err != nil || whyNone != "" {
 		return ghost{}, whyNone, err
 	}
+	return g.ghostOf(ctx, run)
+}
+
+func (g *ghosts) ghostOf(ctx context.Context, run records.Run) (ghost, i18n.Key, error) {
 	p, err := g.readPath(ctx, run)
 	if p == nil {
 		return ghost{}, "ghost_no_path", err
 	}
-	return ghost{run: run.ID, name: run.Name, time: run.Time, path: p}, "", nil
+	return ghost{run: run.ID, name: run.Name, cut: run.Sectioned(), path: p}, "", nil
 }
 
 // readPath gives nil for a trace that is gone or cannot be read.
@@ -133,9 +150,8 @@ func (g *ghosts) readPath(ctx context.Context, run records.Run) (*path, error) {
 	if err != nil {
 		return nil, err
 	}
-	report, err := timing.Replay(run.Trace)
-	if err != nil {
-		slog.Debug("cannot read a ghost's trace", "run", run.ID, "error", err)
+	report := run.Replay()
+	if report == nil {
 		return nil, nil
 	}
 	p := newPath(report)

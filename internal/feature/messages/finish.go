@@ -2,9 +2,9 @@ package messages
 
 import (
 	"fmt"
-	"time"
 
 	"tasidecar/internal/course"
+	"tasidecar/internal/feature"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/minecraft/text"
 	"tasidecar/internal/records"
@@ -12,8 +12,7 @@ import (
 	"tasidecar/internal/session"
 )
 
-func (m messages) tellFinish(s *session.Session, finish records.Finish, receipt recorder.Receipt) {
-	own := session.State[bests](s)
+func tellFinish(s *session.Session, finish records.Finish, receipt recorder.Receipt) {
 	args := i18n.Args{"course": s.Settings().CourseName(finish.Course), "time": i18n.Time(finish.Time)}
 	method := i18n.Key("method_" + finish.Method)
 	if method == "method_estimated" && finish.AtMost == finish.Time {
@@ -31,13 +30,17 @@ func (m messages) tellFinish(s *session.Session, finish records.Finish, receipt 
 	case recorder.NotSaved:
 		s.Tell("finish_not_saved", args)
 	case recorder.Waiting:
-		args["gap"] = i18n.Compared(finish.Time, own.byCourse[finish.Course].time)
+		args["gap"] = i18n.Compared(finish.Time, feature.PaceOf(s).Best[finish.Course].Time)
 		s.Send(s.Render("finish_unranked", args).WithHover(hover))
 		tellFalls(s, finish)
 		s.Tell("finish_waiting", nil)
 	case recorder.Saved:
 		args["gap"], args["rank"] = i18n.Compared(finish.Time, receipt.PreviousBest), text.Number(receipt.Rank)
-		s.Send(s.Render(finishMessage(s, receipt.Placing), args).WithHover(hover))
+		line := s.Render(finishMessage(s, receipt.Placing), args).WithHover(hover)
+		if receipt.Rank > 0 { // A hidden player's run has no page.
+			line = s.Link(line, fmt.Sprint("runs/", receipt.Run), "")
+		}
+		s.Send(line)
 		tellFalls(s, finish)
 		if receipt.Rank > 0 {
 			tellMedal(s, finish)
@@ -46,9 +49,6 @@ func (m messages) tellFinish(s *session.Session, finish records.Finish, receipt 
 			s.Tell("record", nil)
 		} else if receipt.PersonalBest {
 			s.Tell("personal_best", nil)
-		}
-		if receipt.PersonalBest {
-			own.byCourse[finish.Course] = best{finish.Time, finish.Splits, finish.Revision, time.Now()}
 		}
 	}
 }

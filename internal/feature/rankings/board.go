@@ -25,6 +25,11 @@ func (r rankings) show(s *session.Session, board records.Board, season string, t
 	if season != "" {
 		title = append(title, s.Render("in_season", i18n.Args{"season": text.Literal(season)})...)
 	}
+	if board.Kind == records.OneCourse {
+		title = s.Link(title, "courses/"+board.Course, season)
+	} else {
+		title = s.Link(title, "overall", season)
+	}
 	s.Background(session.QueryTimeout, func(ctx context.Context) {
 		page, err := pager.Read(ctx, r.store, board, s.Conn.UUID)
 		if errors.Is(err, records.ErrNotFound) {

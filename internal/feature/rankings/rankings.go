@@ -23,6 +23,7 @@ func New(parts feature.Parts) session.Feature {
 		{Name: "list", Help: "help_list", MaxWords: 3, Complete: session.Offer(unclearedWord), Run: r.list},
 		{Name: "top", Help: "help_top", MaxWords: session.AnyWords, Complete: session.OfferCourses, Run: r.top},
 		{Name: "best", Help: "help_best", MaxWords: session.AnyWords, Complete: session.OfferCourses, Run: r.best},
+		{Name: "history", Help: "help_history", MaxWords: session.AnyWords, Complete: session.OfferCourses, Run: r.history},
 		{Name: "overall", Help: "help_overall", MaxWords: session.AnyWords, Run: r.overall},
 		{Name: "seasons", Help: "help_seasons", MaxWords: 2, Run: r.seasons},
 	}}

@@ -47,8 +47,8 @@ func (v *Version) AppendSpawnStand(dst []byte, entity int32, pos Position, yaw f
 	return dst
 }
 
-// AppendStandData makes a stand a marker, and names it. With a body it is small
-// and glows; without, only the name shows, about half a block above its position.
+// AppendStandData makes a stand a marker, and names it. With a body it is small,
+// and glows on the clients that outline a marker; without, only the name shows, about half a block above its position.
 func (v *Version) AppendStandData(dst []byte, entity int32, name text.Text, body bool) []byte {
 	const flagsIndex, nameIndex, nameShownIndex = 0, 2, 3
 	const byteType = 0

@@ -105,6 +105,17 @@ type jsonClick struct {
 	Value  string `json:"value"`
 }
 
+// clickAction is empty for a click that is left out. field is the one that holds it from 1.21.5.
+func clickAction(click string, protocol int32) (action, field string) {
+	switch {
+	case canRun(click, protocol):
+		return "run_command", "command"
+	case click != "" && text.IsLink(click):
+		return "open_url", "url"
+	}
+	return "", ""
+}
+
 // canRun reports whether a click may carry the command. Old clients would say
 // a line with no slash in chat, and cut a long one. New ones disconnect on a
 // long one, and on any character that cannot be typed.
@@ -131,8 +142,8 @@ func newJSONText(text text.Text, protocol int32) *jsonText {
 			Text: span.Text, Color: span.Color, Bold: span.Bold, Italic: span.Italic,
 			Underlined: span.Underlined, Strikethrough: span.Strikethrough, Obfuscated: span.Obfuscated,
 		}
-		if canRun(span.Click, protocol) {
-			root.Extra[i].Click = &jsonClick{Action: "run_command", Value: span.Click}
+		if action, _ := clickAction(span.Click, protocol); action != "" {
+			root.Extra[i].Click = &jsonClick{Action: action, Value: span.Click}
 		}
 		switch {
 		case len(span.Hover) == 0:
@@ -168,12 +179,12 @@ func appendNBTSpan(dst []byte, span text.Span, protocol int32) []byte {
 	dst = appendFlagTag(dst, "underlined", span.Underlined)
 	dst = appendFlagTag(dst, "strikethrough", span.Strikethrough)
 	dst = appendFlagTag(dst, "obfuscated", span.Obfuscated)
-	if canRun(span.Click, protocol) {
+	if action, newField := clickAction(span.Click, protocol); action != "" {
 		event, field := "clickEvent", "value"
 		if protocol >= V1_21_5 {
-			event, field = "click_event", "command"
+			event, field = "click_event", newField
 		}
-		dst = appendStringTag(appendTagName(dst, nbt.Compound, event), "action", "run_command")
+		dst = appendStringTag(appendTagName(dst, nbt.Compound, event), "action", action)
 		dst = append(appendStringTag(dst, field, span.Click), nbt.End)
 	}
 	if len(span.Hover) > 0 {

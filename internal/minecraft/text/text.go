@@ -2,6 +2,7 @@
 package text
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +23,7 @@ type Span struct {
 	Style
 	// Hover is shown while the pointer is over the span.
 	Hover Text
-	// Click is a command, with its slash, that a click on the span runs.
+	// Click is a command, with its slash, that a click on the span runs, or a link that it opens.
 	Click string
 }
 
@@ -147,7 +148,12 @@ func (t Text) WithHover(hover Text) Text {
 	return hovering
 }
 
-// WithClick returns a copy of the text that runs a command when it is clicked.
+var link = regexp.MustCompile(`^https?://([a-zA-Z0-9][a-zA-Z0-9.-]*|\[[0-9a-fA-F:]+\])(:\d{1,5})?/([\w.~/?=&+-]|%[0-9A-F]{2})*$`)
+
+// IsLink reports whether every client reads an address.
+func IsLink(address string) bool { return link.MatchString(address) }
+
+// WithClick returns a copy of the text that runs a command, or opens a link, when it is clicked.
 func (t Text) WithClick(command string) Text {
 	clickable := slices.Clone(t)
 	for i := range clickable {

@@ -108,6 +108,11 @@ func (r *Recorder) SetPreference(player uuid.UUID, name, value string) {
 	r.queue(func(ctx context.Context) error { return r.store.SetPreference(ctx, player, name, value) })
 }
 
+// AddSections is Store.AddSections without blocking, likewise.
+func (r *Recorder) AddSections(times []records.SectionTime) {
+	r.queue(func(ctx context.Context) error { return r.store.AddSections(ctx, times) })
+}
+
 func (r *Recorder) queue(do func(context.Context) error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -15,7 +15,7 @@ type status struct {
 	// A client glides from when it asks to. The server's word, or the ground,
 	// ends the asking.
 	askedToGlide, gliding bool
-	effects               uint64 // a bit for each protocol.Effect that changes movement
+	effects               map[protocol.Effect]int // the levels of those that change movement
 
 	reported timing.Activity
 	mounts   map[int32]timing.Mount // the entities in sight that can be ridden
@@ -171,15 +171,17 @@ func (r *Reader) effect(at time.Time, added bool, body []byte) error {
 	if err != nil || entity != r.self {
 		return err
 	}
-	switch effect {
-	case protocol.Speed, protocol.Slowness, protocol.JumpBoost, protocol.Levitation,
-		protocol.SlowFalling, protocol.DolphinsGrace, protocol.Weaving:
-		r.status.effects &^= 1 << effect
-		if added {
-			r.status.effects |= 1 << effect
-		}
-		r.reportActivities(at)
+	if effectNames[effect] == "" {
+		return nil
 	}
+	if delete(r.status.effects, effect); added {
+		if r.status.effects == nil {
+			r.status.effects = map[protocol.Effect]int{}
+		}
+		dose, _ := r.version.ReadDose(body) // The level is only for an admin to read.
+		r.status.effects[effect] = int(dose.Amplifier) + 1
+	}
+	r.reportActivities(at)
 	return nil
 }
 
@@ -195,7 +197,7 @@ func (r *Reader) reportActivities(at time.Time) {
 	if r.vehicle.riding {
 		now |= timing.Riding
 	}
-	if r.status.effects != 0 {
+	if len(r.status.effects) > 0 {
 		now |= timing.Effects
 	}
 	before := r.status.reported

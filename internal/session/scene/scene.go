@@ -28,7 +28,7 @@ type Stand struct {
 	Pos  timing.Vec
 	Yaw  float32
 	Name text.Text
-	// Body shows a small glowing stand under the name.
+	// Body shows a small stand under the name.
 	Body bool
 	// A stand glides to a new Pos, unless Jumps has changed too.
 	Jumps int

@@ -1,0 +1,192 @@
+package splits
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasidecar/internal/course"
+	"tasidecar/internal/course/sections"
+	"tasidecar/internal/feature"
+	"tasidecar/internal/i18n"
+	"tasidecar/internal/minecraft/text"
+	"tasidecar/internal/records"
+	"tasidecar/internal/session"
+)
+
+// table is what /ta splits shows. Each row's Others are the best run's time and the record's.
+type table struct {
+	by       sections.By
+	rows     []sections.Section
+	finished bool
+	bests    records.BestSections
+}
+
+// show takes "[course] [page]".
+func (f splits) show(s *session.Session, _ time.Time, words []string) {
+	page := 1
+	if s.Settings().Catalog.Find(strings.Join(words, " ")) == nil { // a name can end in a number too
+		words, page = feature.CutPage(words)
+	}
+	c := s.FindCourse(words)
+	if c == nil {
+		return
+	}
+	own := stateOn(s, c.ID)
+	var attempt sections.Run
+	if own.attempt != nil {
+		attempt = *own.attempt
+	}
+	unfinished := maps.Clone(own.unfinished) // The records may not have them yet.
+	if own.going {
+		unfinished.Add(own.soundSections())
+	}
+	s.Background(session.QueryTimeout, func(ctx context.Context) {
+		t, err := f.readTable(ctx, s.Conn.UUID, c, attempt)
+		if err != nil {
+			s.Failed(err)
+			return
+		} else if len(t.rows) == 0 {
+			s.Tell("splits_none", i18n.Args{"course": text.Parse(c.Name)})
+			return
+		}
+		for stretch, best := range unfinished {
+			t.bests.Note(stretch, best)
+		}
+		t.send(s, c, feature.Pager{Page: page, Total: len(t.rows), Command: func(page int) string { return fmt.Sprint("splits ", c.ID, " page ", page) }})
+	})
+}
+
+// readTable is about the attempt, or if that has no zones, about the player's latest finish.
+func (f splits) readTable(ctx context.Context, player uuid.UUID, c *course.Course, attempt sections.Run) (t table, err error) {
+	// read needs no path where there are checkpoints.
+	read := func(run records.Run) sections.Run {
+		cut := run.Sectioned()
+		if len(c.Checkpoints) == 0 && run.HasTrace && err == nil {
+			if run, err = f.Store.Run(ctx, run.ID); err == nil {
+				if report := run.Replay(); report != nil {
+					cut.Path = report.Path
+				}
+			}
+		}
+		return cut
+	}
+	fastest := func(who uuid.UUID) (cut sections.Run) {
+		if err != nil {
+			return cut
+		}
+		var run records.Run
+		if run, err = f.fastestWithSections(ctx, c, who); run.ID != 0 {
+			cut = read(run)
+		}
+		return cut
+	}
+	if attempt.Zones == nil {
+		var latest []records.Run
+		if latest, _, err = f.Store.History(ctx, records.HistoryQuery{Player: player, Course: c.ID, Limit: 1}); err != nil || len(latest) == 0 {
+			return t, err
+		}
+		attempt = read(latest[0])
+	}
+	t.by, t.rows = sections.Compare(attempt, fastest(player), fastest(uuid.Nil))
+	if t.finished = attempt.Time != sections.None; err != nil {
+		return t, err
+	}
+	all, err := f.Store.BestSections(ctx, player, c.ID)
+	t.bests = all[c.ID]
+	return t, err
+}
+
+// fastestWithSections is a player's best, or with none the record. For an imported one, it is the fastest that was timed here, if there is one.
+func (f splits) fastestWithSections(ctx context.Context, c *course.Course, player uuid.UUID) (records.Run, error) {
+	page, err := f.Store.Board(ctx, records.BoardQuery{Board: records.CourseBoard(c.ID, records.CurrentSeason), Limit: 1, Player: player})
+	row := page.Own
+	if player == uuid.Nil && len(page.Rows) > 0 {
+		row = &page.Rows[0]
+	}
+	if row == nil {
+		return records.Run{}, err
+	}
+	if len(row.Best.Splits) == 0 && !row.Best.HasTrace {
+		if run, found, err := f.Store.FastestWithPath(ctx, records.PathQuery{Course: c.ID, Player: player}); found || err != nil {
+			return run, err
+		}
+	}
+	return row.Best, nil
+}
+
+func seconds(d time.Duration) text.Text {
+	switch {
+	case d == sections.None:
+		return text.Literal("-")
+	case d >= time.Minute:
+		return i18n.Time(d)
+	}
+	return text.Literal(fmt.Sprintf("%.2f", d.Seconds()))
+}
+
+func (t table) name(s *session.Session, row int) text.Text {
+	switch {
+	case row == len(t.rows)-1 && t.finished:
+		return s.Render("section_finish", nil)
+	case t.by == sections.Distance:
+		return s.Render("section_part", i18n.Args{"number": text.Number(row + 1)})
+	}
+	return s.Render("section_checkpoint", i18n.Args{"number": text.Number(row + 1)})
+}
+
+// ever is the player's best time on a row's stretch.
+func (t table) ever(row sections.Section) time.Duration {
+	if t.by != sections.Checkpoints { // Places on a path move with the record, so no time is kept for them.
+		return sections.None
+	}
+	return t.bests.Of(row.Stretch)
+}
+
+func (t table) send(s *session.Session, c *course.Course, pager feature.Pager) {
+	var lines []text.Text
+	for i, row := range t.rows {
+		args := i18n.Args{
+			"section": t.name(s, i), "time": seconds(row.Time), "best": seconds(row.Others[0]), "ever": seconds(t.ever(row)), "record": seconds(row.Others[1]),
+		}
+		if row.Others[0] != sections.None {
+			args["gap"] = i18n.Compared(row.Time, row.Others[0])
+		}
+		lines = append(lines, s.Render("splits_row", args))
+	}
+	pager.Send(s, s.Render("splits_title", i18n.Args{"course": text.Parse(c.Name)}), feature.OnPage(pager, lines))
+	if t.by == sections.Checkpoints {
+		if sum := t.bests.SumOfBest(); sum > 0 {
+			s.Tell("splits_sum", i18n.Args{"time": i18n.Time(sum), "gap": i18n.Compared(sum, t.bests.Route.Time)})
+		}
+	}
+	t.tellGain(s)
+}
+
+// tellGain names the section where the best run is furthest behind the player's best ever, or else behind the record.
+// Without a best run it takes this one.
+func (t table) tellGain(s *session.Session) {
+	for _, goal := range []struct {
+		message i18n.Key
+		of      func(sections.Section) time.Duration
+	}{{"splits_gain", t.ever}, {"splits_gain_record", func(row sections.Section) time.Duration { return row.Others[1] }}} {
+		most, where := time.Duration(0), 0
+		for i, row := range t.rows {
+			took := row.Others[0]
+			if took == sections.None {
+				took = row.Time
+			}
+			if goal.of(row) != sections.None && took-goal.of(row) > most {
+				most, where = took-goal.of(row), i
+			}
+		}
+		if most > 0 && t.by != sections.Whole {
+			s.Tell(goal.message, i18n.Args{"section": t.name(s, where), "time": seconds(most)})
+			return
+		}
+	}
+}
