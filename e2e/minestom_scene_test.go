@@ -33,6 +33,7 @@ func TestMinestomReadsTheScenesPackets(t *testing.T) {
 		"SetTitleTimePacket[fadeIn=1, stay=20, fadeOut=5]", "SetTitleSubTitlePacket", "SetTitleTextPacket",
 		"key=minecraft:entity.player.levelup, range=null], source=MASTER, origin=Vec[" + place + "], volume=0.5, pitch=2.0",
 		"action=run_command, payload=TextImpl[value=/ta top 塔 2]",
+		"action=open_url, payload=TextImpl[value=https://example.net/runs/1?season=%E5%86%AC]",
 	} {
 		if !strings.Contains(string(output), want) {
 			t.Errorf("Minestom did not read %s in\n%s", want, output)

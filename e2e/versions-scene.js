@@ -56,7 +56,7 @@ function describe (data, name, p) {
     case 'chat':
     case 'system_chat': {
       const click = component(p.message ?? p.content).extra[0][protocol >= 770 ? 'click_event' : 'clickEvent']
-      return click && `${click.action} ${protocol >= 770 ? click.command : click.value}`
+      return click && `${click.action} ${protocol >= 770 ? click[click.action === 'open_url' ? 'url' : 'command'] : click.value}`
     }
     case 'set_title_text':
       return `title "${plain(p.text)}"`

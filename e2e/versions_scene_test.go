@@ -15,7 +15,7 @@ type scenePacket struct {
 	meaning string
 }
 
-// scenePackets has one of each packet that ghosts, holograms, outlines, sounds and titles use, and a click.
+// scenePackets has one of each packet that ghosts, holograms, outlines, sounds and titles use, and clicks.
 func scenePackets(v *protocol.Version) []scenePacket {
 	const id = -1500000000
 	pos := protocol.Position{X: -10.5, Y: 64.25, Z: 3000}
@@ -32,6 +32,7 @@ func scenePackets(v *protocol.Version) []scenePacket {
 		{v.AppendTitle(nil, message), `title "塔 "{A}"`},
 		{v.AppendTitle(nil, nil), `title ""`},
 		{v.AppendChat(nil, message.WithClick("/ta top 塔 2")), "run_command /ta top 塔 2"},
+		{v.AppendChat(nil, message.WithClick("https://example.net/runs/1?season=%E5%86%AC")), "open_url https://example.net/runs/1?season=%E5%86%AC"},
 	}
 	for _, name := range []string{
 		"block.note_block.pling", "entity.experience_orb.pickup", "entity.player.levelup",

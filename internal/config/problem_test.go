@@ -72,6 +72,7 @@ func TestProblems(t *testing.T) {
 			backend.address = "127.0.0.1:65536" <- up to 65535
 			backend.forwarding = "velocty" <- did you mean "velocity"?
 			web.listen = "http://localhost:80" <- is not a host and a port
+			web.public_url = "https://me:secret@example.net/" <- at which players open the site
 			metrics.listen = "127.0.1:80" <- is not a host and a port
 			limits.connections = 0 <- from 1 to
 			runs.offline_expiry = "10 minutes" <- like "90s"

@@ -31,7 +31,7 @@ func (f Finish) Sectioned() sections.Run {
 	return r
 }
 
-// BestSections are a player's on one course, over all seasons. Struck runs do not count, nor anything before a reset.
+// BestSections are a player's on one course, over all seasons. Struck and reset runs do not count, nor attempts before a reset.
 type BestSections struct {
 	sections.Bests
 	// Route is their fastest run with splits on the course as it is now, or has no zones.

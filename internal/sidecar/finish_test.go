@@ -78,10 +78,10 @@ func TestARecordReachesDiscordTheWebAndTheMetrics(t *testing.T) {
 		posts <- string(body)
 	}))
 	defer webhook.Close()
-	w := playtest.NewWorld(t, "[web]\nlisten = \"127.0.0.1:0\"\n[metrics]\nlisten = \"127.0.0.1:0\"\n[discord]\nwebhook_url = \""+webhook.URL+"/hook\"\n"+playtest.Dash)
+	w := playtest.NewWorld(t, "[web]\nlisten = \"127.0.0.1:0\"\npublic_url = \"https://example.net\"\n[metrics]\nlisten = \"127.0.0.1:0\"\n[discord]\nwebhook_url = \""+webhook.URL+"/hook\"\n"+playtest.Dash)
 	alice := w.Join("Alice", playtest.V1_8)
 	alice.Hears(alice.Dash(50))
-	if post := <-posts; !strings.Contains(post, "Alice") || !strings.Contains(post, "00:02.500") {
+	if post := <-posts; !strings.Contains(post, "Alice") || !strings.Contains(post, "00:02.500") || !strings.Contains(post, "https://example.net/runs/1") {
 		t.Errorf("posted %s", post)
 	}
 

@@ -92,9 +92,7 @@ func (f splits) follow(s *session.Session, at time.Time, o timing.Outcome) {
 	case o.Kind == timing.Finished && len(o.Result.Splits) == len(c.Checkpoints):
 		// The records have the sections of a finish, so they go if it is struck.
 		own.bests.Add(sections.Run{Zones: c.ZoneKeys(), Splits: o.Result.Splits, Time: o.Time}.Sections())
-		if !own.reachedAt.After(o.At) { // On a lap, the next attempt may have come that far.
-			own.attempt, own.going = nil, false
-		}
+		own.attempt, own.going = nil, false
 	case o.Kind == timing.Voided || o.Kind == timing.Reset && o.Reached > 0:
 		f.keepSections(s, at, c.ID)
 	}

@@ -48,7 +48,7 @@ func TestEmptyTextHasNoEmptyList(t *testing.T) {
 	}
 }
 
-func TestClicksRunCommands(t *testing.T) {
+func TestClicksRunCommandsAndOpenLinks(t *testing.T) {
 	for _, v := range Versions() {
 		want := `"clickEvent":{"action":"run_command","value":"/ta top 塔 2"}`
 		switch {
@@ -60,7 +60,11 @@ func TestClicksRunCommands(t *testing.T) {
 		if payload := v.AppendChat(nil, text.Literal("next").WithClick("/ta top 塔 2")); !bytes.Contains(payload, []byte(want)) {
 			t.Errorf("%s: %q", v.Name, payload)
 		}
-		for _, unsafe := range []string{"hello", "/ta §a", "/ta a\nb", "/ta \x7f", "/ta " + strings.Repeat("🏁", 127)} {
+		want = strings.NewReplacer("\x0brun_command", "\x08open_url", "run_command", "open_url", "\x07command", "\x03url", "/ta top 塔 2", "http://a.jp/1").Replace(want)
+		if payload := v.AppendChat(nil, text.Literal("web").WithClick("http://a.jp/1")); !bytes.Contains(payload, []byte(want)) {
+			t.Errorf("%s: %q", v.Name, payload)
+		}
+		for _, unsafe := range []string{"hello", "file:///a", "http://a.jp/a b", "http://a.jp/%zz", "http://塔.jp/", "/ta §a", "/ta a\nb", "/ta \x7f", "/ta " + strings.Repeat("🏁", 127)} {
 			if payload := v.AppendChat(nil, text.Literal("next").WithClick(unsafe)); bytes.Contains(payload, []byte("click")) {
 				t.Errorf("%s: a click carries %q", v.Name, unsafe)
 			}
