@@ -47,7 +47,7 @@ func (c *coursesCmd) Run(context.Context) error {
 
 func newCourseJSON(c *course.Course) map[string]any {
 	names := scoreboard.For(c.Short)
-	objectives := map[string]string{"last": names.Last, "best": names.Best, "rank": names.Rank, "runs": names.Runs}
+	objectives := map[string]string{"last": names.Last, "best": names.Best, "rank": names.Rank, "runs": names.Runs, "top": scoreboard.Top(c.Short)}
 	if c.Medals.Any() {
 		objectives["medal"] = scoreboard.Medal(c.Short)
 	}
