@@ -82,6 +82,9 @@ func (p *Player) noteSetback(r *run) {
 		r.course.Checkpoints[r.checkpoint].distance(p.pos) > visitedReach {
 		r.checkpointState, r.sinceCheckpoint = checkpointDisputed, visited{}
 		r.back, r.backState, r.stood = p.here(), backFirm, p.here()
+		if !slices.Contains(r.disputed, r.checkpoint) {
+			r.disputed = append(r.disputed, r.checkpoint)
+		}
 	}
 }
 

@@ -151,7 +151,7 @@ func (p *Player) confirm(r *run) {
 	} else {
 		result, _, _ := r.timeline.verdict()
 		result.Trace = r.timeline.trace()
-		p.emit(r, Outcome{Kind: Finished, Time: result.Time, Reached: r.reached, Result: &result})
+		p.emit(r, Outcome{Kind: Finished, Time: result.Time, Reached: r.reached, Disputed: r.disputed, Result: &result})
 	}
 	finished := &p.out[len(p.out)-1]
 	finished.Place, finished.At = r.hold.place, p.epoch.Add(millis(r.hold.since))

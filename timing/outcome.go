@@ -13,7 +13,7 @@ const (
 	Started OutcomeKind = iota + 1
 	// Split is a checkpoint reached: Checkpoint, Reached, Time, Splits.
 	Split
-	// Finished is a confirmed finish: Time, At, Result.
+	// Finished is a confirmed finish: Time, At, Disputed, Result.
 	Finished
 	// Voided is a run lost, which the player should hear of: Reason.
 	Voided
@@ -62,6 +62,7 @@ type Outcome struct {
 	Reached    int       // how many checkpoints the run has now
 	Reason     Reason
 	Splits     []time.Duration // so far, one for each of the course's Checkpoints; -1 for those not reached
+	Disputed   []int           // the checkpoints whose splits may be of moves that the server rejected; a saved run forgets them
 	Result     *Result         // the caller may keep it
 }
 

@@ -30,6 +30,7 @@ type run struct {
 	checkpointAt    int64
 	sinceCheckpoint visited
 	checkpointState checkpointState
+	disputed        []int // every checkpoint that has been
 	touch           Vec   // where the runner reached the latest checkpoint
 	touchTick       int64 // and the ticks counted by then
 	takeOffEarned   bool  // they stood somewhere between the checkpoint before and this one

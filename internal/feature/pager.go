@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strconv"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -106,4 +107,12 @@ func (p Pager) SendNext(s *session.Session, key i18n.Key) {
 		args["command"] = text.Literal(s.Command(next))
 		s.Send(s.Clickable(s.Render(key, args), next))
 	}
+}
+
+// CutPageAfterCourse is CutPage, unless the words are a course's name, which can end in a number too.
+func CutPageAfterCourse(s *session.Session, words []string) (before []string, page int) {
+	if s.Settings().Catalog.Find(strings.Join(words, " ")) != nil {
+		return words, 1
+	}
+	return CutPage(words)
 }

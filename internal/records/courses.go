@@ -91,7 +91,8 @@ func (t *tx) ensureInSeason(course string, season int64) string {
 }
 
 const (
-	courseColumns = `c.id, c.name, c.revision, c.rank_old AS rank_old_times, c.secret, c.zones, ` + medalColumns
+	courseColumns = `c.id, c.name, c.revision, c.rank_old AS rank_old_times, c.secret, ` + zonesOfCourse + ` AS zones, ` + medalColumns
+	zonesOfCourse = `COALESCE((SELECT zones FROM layouts WHERE course = c.id AND revision = c.revision), '')`
 	medalColumns  = `gold AS "medals.gold", silver AS "medals.silver", bronze AS "medals.bronze"`
 	coursesJoined = ` courses c JOIN board_courses m ON m.course = c.id AND m.board = ` + currentSeason + ` `
 )

@@ -137,7 +137,8 @@ func (t *tx) declare(old storedCourse, c Course) {
 	if old.ID == "" {
 		t.ensureCourse(c.ID)
 	}
-	t.Exec(`UPDATE courses SET name = $2, revision = $3, rank_old = $4, zones = $5 WHERE id = $1`, c.ID, c.Name, c.Revision, c.RankOldTimes, c.Zones)
+	t.Exec(`UPDATE courses SET name = $2, revision = $3, rank_old = $4 WHERE id = $1`, c.ID, c.Name, c.Revision, c.RankOldTimes)
+	t.addLayout(c)
 	if old.Revision == "" {
 		// Times imported before the course was first declared belong to its first revision.
 		t.Exec(`UPDATE runs SET revision = $2 WHERE course = $1 AND revision = ''`, c.ID, c.Revision)

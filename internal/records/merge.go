@@ -254,7 +254,10 @@ func (m *merger) mergeClears() {
 }
 
 func (m *merger) mergeSections() {
-	for one := range database.Each[SectionTime](m.from.Tx, selectSections) {
+	for c := range database.Each[Course](m.from.Tx, `SELECT course AS id, revision, zones FROM layouts`) {
+		m.to.addLayout(c)
+	}
+	for one := range database.Each[SectionTime](m.from.Tx, selectSections+`ORDER BY at`) {
 		one.Player = cmp.Or(m.players[one.Player], one.Player)
 		m.to.addSections([]SectionTime{one})
 	}

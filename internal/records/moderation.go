@@ -23,7 +23,8 @@ func (s *Store) SetStruck(ctx context.Context, run int64, struck bool) (changed 
 
 func (t *tx) setStruck(r Run, struck bool) {
 	t.Exec(`UPDATE runs SET struck = $2 WHERE id = $1`, r.ID, struck)
-	t.logChange(r.Player, r.Course) // in a past season too, for the count of courses cleared
+	t.Exec(`UPDATE runs SET outdone = FALSE WHERE player = $1 AND course = $2 AND outdone`, r.Player, r.Course) // This one may have outdone them.
+	t.logChange(r.Player, r.Course)                                                                             // in a past season too, for the count of courses cleared
 	t.rebuildStandings(r.Player, t.rankingsByCourse(r.Course))
 }
 

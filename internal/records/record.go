@@ -47,7 +47,7 @@ type Finish struct {
 	Falls          int             `json:"falls"`
 	Rules          int             `json:"rules"`
 	Splits         []time.Duration `json:"splits"`
-	Zones          string          `json:"zones,omitzero"` // as in Course, when it was run
+	Zones          string          `json:"zones,omitzero"` // as in Course, when it was run, with disputed checkpoints marked
 	Aids           string          `json:"aids,omitzero"`  // its effects and vehicles, like "boat, speed 2"; NoAids; or empty if not known
 	At             time.Time       `json:"at"`             // now if zero
 	Trace          []byte          `json:"-"`
@@ -126,6 +126,7 @@ func (s *Store) RecordAfter(ctx context.Context, earlier uuid.UUID, f Finish) (p
 		} else {
 			r := t.place(Run{Finish: f})
 			t.insertRun(r)
+			t.markOutdone(r)
 			placing = r.Then
 		}
 	})

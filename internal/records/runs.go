@@ -43,7 +43,7 @@ type runRow struct {
 const provenBound = `CASE WHEN r.method = 'clock' AND r.rules < 3 THEN 0 ELSE r.at_most_ms END`
 
 // zonesOfRun takes the course's for a run from before they were stored.
-const zonesOfRun = `CASE WHEN r.zones <> '' THEN r.zones ELSE COALESCE((SELECT zones FROM courses WHERE id = r.course AND revision = r.revision), '') END`
+const zonesOfRun = `CASE WHEN r.zones <> '' THEN r.zones ELSE COALESCE((SELECT zones FROM layouts WHERE course = r.course AND revision = r.revision), '') END`
 
 const runColumns = zonesOfRun + ` AS zones, r.aids, r.id, r.run_key AS key, r.player, p.name, COALESCE(p.holder, '') AS holder, r.course, r.revision, r.at, r.ms AS time, ` + provenBound + ` AS at_most,
 	r.splits AS splits_json, r.falls, r.wall_clock_ms AS wall_clock, r.ping_ms AS ping, r.ticks, r.counted, r.method,

@@ -36,24 +36,24 @@ func (s *Store) PruneTraces(ctx context.Context, now time.Time) (removed int, er
 type PathQuery struct {
 	Course, Season string
 	Player         uuid.UUID // zero for anybody
-	Except         int64     // a player's best, and with it that player
+	Except         int64     // a run to leave out
 }
 
 // FastestWithPath finds the fastest that still has its trace, but does not read that. It need not be a player's best, which may be imported.
 func (s *Store) FastestWithPath(ctx context.Context, q PathQuery) (run Run, found bool, err error) {
 	err = s.read(ctx, func(t *tx) {
 		args := database.Arguments{t.season(q.Season).ID, database.Storable(q.Course), q.Except}
-		standing := `s.board = $1 AND s.course = $2 AND s.best_run <> CAST($3 AS BIGINT)`
+		standing := `s.board = $1 AND s.course = $2`
 		if q.Player != uuid.Nil {
 			standing += ` AND s.player = ` + args.Add(q.Player)
 		}
 		// Nobody behind the first best that has a trace need be looked at.
-		bound := cmp.Or(t.Number(`SELECT best_ms FROM standings s WHERE `+standing+` AND EXISTS (SELECT 1 FROM traces WHERE run = s.best_run)
+		bound := cmp.Or(t.Number(`SELECT best_ms FROM standings s WHERE `+standing+` AND s.best_run <> $3 AND EXISTS (SELECT 1 FROM traces WHERE run = s.best_run)
 			ORDER BY best_ms LIMIT 1`, args...), MaxTime.Milliseconds())
 		most := args.Add(bound)
 		id := t.Number(`SELECT r.id FROM standings s CROSS JOIN`+runsJoined+`WHERE `+standing+` AND s.best_ms <= `+most+`
 			AND r.player = s.player AND r.course = s.course AND r.ms <= `+most+` AND r.season = s.board AND `+ranksInSeason+`
-			AND EXISTS (SELECT 1 FROM traces WHERE run = r.id) ORDER BY r.ms, r.id LIMIT 1`, args...)
+			AND r.id <> $3 AND EXISTS (SELECT 1 FROM traces WHERE run = r.id) ORDER BY r.ms, r.id LIMIT 1`, args...)
 		if found = id != 0; found {
 			run = t.run(id)
 		}

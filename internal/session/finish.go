@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"tasidecar/internal/course/sections"
 	"tasidecar/internal/i18n"
 	"tasidecar/internal/records"
 	"tasidecar/internal/records/recorder"
@@ -25,7 +26,11 @@ func (p *player) record(outcome timing.Outcome) {
 		Aids: p.aids.during(outcome.At.Add(-result.WallClock), outcome.At),
 	}
 	if c := p.settings().Catalog.ByID(outcome.Course); c != nil && c.Revision == result.Revision {
-		finish.Zones = strings.Join(c.ZoneKeys(), " ")
+		zones := c.ZoneKeys()
+		for _, checkpoint := range outcome.Disputed {
+			zones[1+checkpoint] = sections.Disputed + zones[1+checkpoint]
+		}
+		finish.Zones = strings.Join(zones, " ")
 	}
 	if p.session != nil {
 		finish.Ping, finish.Protocol = p.session.reader.Ping(), p.session.Conn.Version.Protocol

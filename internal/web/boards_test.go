@@ -85,7 +85,7 @@ func TestSearchFindsAnyPartOfANameAndBeginningsFirst(t *testing.T) {
 	}
 	b.finish("Steven", "dash", 15000)
 	b.shows("/search?name=steve", "Players Steven a_Steve_0", "These are the first 30")
-	for _, wildcard := range []string{"%25", "a_i", "!"} {
+	for _, wildcard := range []string{"%25", "a_i", "!", strings.Repeat("a", 2000)} {
 		b.shows("/search?name="+wildcard, "No player or course has")
 	}
 	for _, path := range []string{"/players/clean", "/players?name=ＣＬＥＡＮ"} {
@@ -165,6 +165,7 @@ func TestComparingRuns(t *testing.T) {
 	b.shows("/runs/6?vs=1", "no run here has that number")
 	b.shows("/runs/6?vs=ｂｏｂ", "Beside Bob")
 	b.shows("/runs/6?vs=Nobody", "Nobody of that name")
+	b.shows("/runs/3?vs=Bob", "Beside Dan")
 }
 
 func TestUnderAnImportedRecordTheFastestPathStandsIn(t *testing.T) {
@@ -265,4 +266,20 @@ func TestCostlyPagesAreRationed(t *testing.T) {
 			t.Errorf("the site worked %.3f of the time", share)
 		}
 	})
+}
+
+func TestTheAPIsSectionsMakeUpBothRuns(t *testing.T) {
+	b := newBoard(t)
+	for _, zones := range []string{"s a b f", "s a moved f"} {
+		_, err := b.Record(t.Context(), records.Finish{
+			Player: idOf("Dan"), Name: "Dan", Course: "dash", Revision: "1", Method: "counted",
+			Time: 30 * time.Second, Splits: []time.Duration{10 * time.Second, 20 * time.Second}, Zones: zones,
+		})
+		must(t, err)
+	}
+	b.shows("/runs/6?vs=7", "To checkpoint 1 00:10.000 00:10.000", "A dash means")
+	const want = `"sections":[{"end_ms":30000,"time_ms":30000,"other_ms":30000}],"shared_sections":[{"number":1,"end_ms":10000,"time_ms":10000,"other_ms":10000}]`
+	if _, body := b.get("/api/v1/runs/6?vs=7"); !strings.Contains(body, want) {
+		t.Error(body)
+	}
 }

@@ -14,12 +14,15 @@ import (
 // comparison is a run beside another on the same course.
 type comparison struct {
 	With run `json:"with"`
-	// By says where the sections end: at "checkpoints", or by "distance". It is empty if there is only the whole.
-	By string `json:"by,omitempty"`
-	// Sections has those that both runs have, and Rows all of this run's.
+	// Sections make up both runs, and By says where they end: at "checkpoints", or by "distance". It is empty if there is only the whole.
+	By       string    `json:"by,omitempty"`
 	Sections []section `json:"sections"`
-	Rows     []section `json:"-"`
-	Path     []point   `json:"path,omitempty"`
+	// Shared has those that both runs have, if they do not have all.
+	Shared []section `json:"shared_sections,omitempty"`
+	// Rows has all of this run's, which end as RowsBy says.
+	Rows   []section   `json:"-"`
+	RowsBy sections.By `json:"-"`
+	Path   []point     `json:"path,omitempty"`
 	// ForImport is set if it stands in for an imported time, which has no sections.
 	ForImport bool `json:"-"`
 }
@@ -44,16 +47,18 @@ func sectioned(r records.Run, report *timing.Report) sections.Run {
 
 func (c *comparison) divide(own, other sections.Run) {
 	by, all := sections.Compare(own, other)
-	c.By, c.Sections = string(by), []section{}
+	c.RowsBy, c.Sections = by, []section{{End: millisOf(own.Time), Time: millisOf(own.Time), Other: millisOf(other.Time)}}
 	for i, s := range all {
 		row := section{Number: i + 1, End: millisOf(s.End), Time: millisOf(s.Time), Other: millisOf(s.Others[0]), Paired: s.Others[0] != sections.None}
 		if c.Rows = append(c.Rows, row); row.Paired {
-			c.Sections = append(c.Sections, row)
+			c.Shared = append(c.Shared, row)
 		}
 	}
-	if by == sections.Whole || len(c.Sections) == 0 {
-		c.By, c.Rows = "", nil
-		c.Sections = []section{{End: millisOf(own.Time), Time: millisOf(own.Time), Other: millisOf(other.Time)}}
+	switch {
+	case by == sections.Whole || len(c.Shared) == 0:
+		c.Rows, c.Shared = nil, nil
+	case len(c.Shared) == len(c.Rows):
+		c.By, c.Sections, c.Shared = string(by), c.Rows, nil
 	}
 }
 
@@ -106,12 +111,14 @@ func (s source) findRival(ctx context.Context, asked string, own records.Run, bo
 	if row == nil {
 		return rival, false, records.ErrNotFound
 	}
-	if rival = row.Best; inSeason && rival.Imported && len(rival.Splits) == 0 {
+	if rival = row.Best; rival.ID == own.ID { // They have typed their own name.
+		return s.findRival(ctx, "", own, board, inSeason)
+	} else if inSeason && rival.Imported && len(rival.Splits) == 0 {
 		traced, found, err := s.store.FastestWithPath(ctx, query)
 		if err != nil {
 			return rival, false, err
 		}
-		if forImport = found && traced.ID != own.ID; forImport {
+		if forImport = found; forImport {
 			rival = traced
 		}
 	}
@@ -135,7 +142,7 @@ func (r runDetail) OtherPath() []point {
 // Cuts gives where on the path each section but the last ends.
 func (r runDetail) Cuts() (cuts []point) {
 	var ends []millis
-	if c := r.Comparison; c != nil && c.By != "" {
+	if c := r.Comparison; c != nil && c.Rows != nil {
 		for _, row := range c.Rows[:len(c.Rows)-1] {
 			ends = append(ends, row.End)
 		}

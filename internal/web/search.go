@@ -17,10 +17,13 @@ type found struct {
 	MoreCourses bool `json:"more_courses,omitempty"`
 }
 
+// maxSearched is in bytes, and longer than any name.
+const maxSearched = 1024
+
 // search finds players and courses by any part of their names, beginnings first.
 func (s source) search(r *http.Request) (any, error) {
 	view := found{Query: typed(r.URL.Query().Get("name")), Players: []player{}, Courses: []course{}}
-	if view.Query == "" {
+	if view.Query == "" || len(view.Query) > maxSearched {
 		return view, nil
 	}
 	players, err := s.store.PublicPlayers(r.Context(), view.Query, false, maxFound+1)

@@ -5,6 +5,7 @@ package sections
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"tasidecar/timing"
@@ -23,6 +24,10 @@ type Run struct {
 	// Path is needed only where there are no checkpoints to compare by.
 	Path []timing.Point
 }
+
+// Disputed goes before the name of a checkpoint whose time may be that of a move which the server rejected.
+// The sections on both sides of it are no bests, and are compared with none.
+const Disputed = "?"
 
 // Stretch leads from one zone to the next that a runner reached.
 type Stretch struct{ From, To string }
@@ -133,6 +138,9 @@ func (b Bests) Of(stretch Stretch) time.Duration {
 
 // Note keeps a time if it is the least so far.
 func (b Bests) Note(stretch Stretch, took time.Duration) {
+	if strings.HasPrefix(stretch.From, Disputed) || strings.HasPrefix(stretch.To, Disputed) {
+		return
+	}
 	if best := b.Of(stretch); best == None || took < best {
 		b[stretch] = took
 	}

@@ -118,6 +118,7 @@ func New(parts feature.Parts) session.Feature {
 			}
 		},
 		SettingsChanged: func(s *session.Session, at time.Time) {
+			endWatchIf(s, func(w *watching) bool { c := s.Settings().Catalog.ByID(w.course); return c == nil || !c.Ghosts })
 			for course, race := range session.State[runner](s).races {
 				race.label = nil
 				if c := s.Settings().Catalog.ByID(course); c == nil || !c.Ghosts || race.path == nil {

@@ -168,6 +168,9 @@ func (g *ghosts) refresh(ctx context.Context, head records.Head) session.Round {
 	doubtful := map[int64]bool{}
 	return session.Round{
 		Gather: func(s *session.Session) {
+			if w := session.State[runner](s).watching; w != nil && !w.byAdmin && !g.ranking[w.run] {
+				doubtful[w.run] = true
+			}
 			for _, race := range session.State[runner](s).races {
 				if !race.answered {
 					g.startLookUp(s)
@@ -189,6 +192,7 @@ func (g *ghosts) refresh(ctx context.Context, head records.Head) session.Round {
 				return nil
 			}
 			return func(s *session.Session) {
+				endWatchIf(s, func(w *watching) bool { return doubtful[w.run] })
 				for course, race := range session.State[runner](s).races {
 					if doubtful[race.run] {
 						endRace(s, course)

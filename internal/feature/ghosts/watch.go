@@ -26,6 +26,8 @@ const (
 // watching is a ghost that runs by the clock, and not by a run of the viewer's.
 type watching struct {
 	race
+	course   string
+	byAdmin  bool
 	startsAt time.Time
 }
 
@@ -40,9 +42,12 @@ func (g *ghosts) watch(s *session.Session, _ time.Time, words []string) {
 	if first := session.Fold(words[:min(1, len(words))]); first == ownBest || first == record || first != "" && s.Settings().Catalog.Find(strings.Join(words, " ")) == nil {
 		who, rest = first, words[1:]
 	}
+	begun := s.Settings().Catalog.Match(strings.Join(words, " ")) // If no player has the name, it may begin a course's.
 	var c *course.Course
 	if !strings.HasPrefix(who, "#") {
-		if c = nearestStart(s); c == nil || len(rest) > 0 {
+		if c = nearestStart(s); c == nil && len(rest) == 0 && len(words) > 0 && len(begun) == 1 {
+			c = begun[0]
+		} else if c == nil || len(rest) > 0 {
 			if c = s.FindCourse(rest); c == nil {
 				return
 			}
@@ -51,6 +56,10 @@ func (g *ghosts) watch(s *session.Session, _ time.Time, words []string) {
 	isAdmin, typed := s.SignedIn(), r.watches
 	s.Background(session.QueryTimeout, func(ctx context.Context) {
 		run, whyNone, err := g.findWatched(ctx, s, c, who, isAdmin)
+		if whyNone == "ghost_unknown" && len(begun) == 1 {
+			c = begun[0]
+			run, whyNone, err = g.findWatched(ctx, s, c, record, isAdmin)
+		}
 		if run.ID != 0 {
 			c = s.Settings().Catalog.ByID(run.Course)
 		}
@@ -102,7 +111,7 @@ func nearestStart(s *session.Session) (nearest *course.Course) {
 func (g *ghosts) findWatched(ctx context.Context, s *session.Session, c *course.Course, who string, isAdmin bool) (run records.Run, whyNone i18n.Key, err error) {
 	if number, isRun := strings.CutPrefix(who, "#"); isRun {
 		id, _ := strconv.ParseInt(number, 10, 64)
-		if run, err = g.Store.Run(ctx, id); errors.Is(err, records.ErrNotFound) || !isAdmin && (run.Hidden || run.Struck || run.Cleared) {
+		if run, err = g.Store.Run(ctx, id); errors.Is(err, records.ErrNotFound) || err == nil && !isAdmin && (!run.Ranks || run.Season != "") {
 			return records.Run{}, "watch_unknown", nil
 		}
 		return run, "", err
@@ -133,7 +142,14 @@ func startWatching(s *session.Session, c *course.Course, found ghost) {
 		s.Tell("watch_elsewhere", args)
 	default:
 		s.Tell("watch_begins", args)
-		session.State[runner](s).watching = &watching{race: race{ghost: found}, startsAt: time.Now().Add(pause)}
+		session.State[runner](s).watching = &watching{race: race{ghost: found}, course: c.ID, byAdmin: s.SignedIn(), startsAt: time.Now().Add(pause)}
+	}
+}
+
+// endWatchIf spares an admin, who may watch any run.
+func endWatchIf(s *session.Session, barred func(*watching) bool) {
+	if w := session.State[runner](s).watching; w != nil && !w.byAdmin && barred(w) {
+		stopWatching(s)
 	}
 }
 

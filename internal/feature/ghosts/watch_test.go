@@ -32,6 +32,7 @@ func TestASpectatorWatchesTheFastestPathUnderAnImportedRecord(t *testing.T) {
 	bob.Sees("Alice 00:02.000")
 	bob.Ask("/ta watch off", "not watching")
 	bob.Sees()
+	bob.Ask("/ta watch das", "The ghost of Alice")
 	bob.Ask("/ta watch Dave", "that time was imported")
 	bob.Ask("/ta watch best", "no such time yet")
 
@@ -57,4 +58,21 @@ func TestOnlyAnAdminWatchesASecretRouteOrAStruckRun(t *testing.T) {
 	if seen := bob.Look(); seen.Spawns+seen.Particles > 0 {
 		t.Errorf("Bob saw %+v", seen)
 	}
+}
+
+func TestWatchingEndsWhenTheRunMayNoLongerBeSeen(t *testing.T) {
+	w := playtest.NewWorld(t, playtest.Dash)
+	w.Finisher("Alice", 2000)
+	bob := w.JoinViewer("Bob")
+	bob.Ask("/ta watch", "The ghost of Alice")
+	bob.Sees("Alice 01:40.000")
+	w.SetHidden("Alice", true)
+	bob.Sees()
+
+	w.SetHidden("Alice", false)
+	bob.Ask("/ta watch", "The ghost of Alice")
+	bob.Sees("Alice 01:40.000")
+	w.Configure(playtest.Dash + "ghosts = false\n")
+	playtest.Must(t, w.Sidecar.Reload())
+	bob.Sees()
 }

@@ -15,10 +15,7 @@ import (
 
 // history takes "[course] [page]".
 func (r rankings) history(s *session.Session, _ time.Time, words []string) {
-	page := 1
-	if s.Settings().Catalog.Find(strings.Join(words, " ")) == nil { // a name can end in a number too
-		words, page = feature.CutPage(words)
-	}
+	words, page := feature.CutPageAfterCourse(s, words)
 	query := records.HistoryQuery{Player: s.Conn.UUID, Offset: (page - 1) * session.ListLength, Limit: session.ListLength}
 	if len(words) > 0 {
 		c := s.FindCourse(words)

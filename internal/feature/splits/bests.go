@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"tasidecar/internal/course"
 	"tasidecar/internal/course/sections"
 	"tasidecar/internal/feature"
 	"tasidecar/internal/records"
@@ -14,19 +15,19 @@ import (
 )
 
 const (
-	// bestLife is how long a player's best run is trusted. The shell or another sidecar may change it.
+	// bestLife is how long a player's best run and sections are trusted. The shell or another sidecar may change them.
 	bestLife = 10 * time.Second
 	// bestsAtJoin is how many of their newest are read when they join. Any other is read when they set off on its course.
 	bestsAtJoin = 20
 )
 
 // readBestRuns reads the best on one course, or with none the newest.
-func (f splits) readBestRuns(s *session.Session, at time.Time, course string) {
+func (f splits) readBestRuns(s *session.Session, at time.Time, only string) {
 	catalog := s.Settings().Catalog
 	s.Background(session.QueryTimeout, func(ctx context.Context) {
 		var err error
-		courses := []string{course}
-		if course == "" {
+		courses := []string{only}
+		if only == "" {
 			courses, err = f.Store.NewestBests(ctx, s.Conn.UUID, bestsAtJoin, func(id string) bool { return catalog.ByID(id) != nil })
 		}
 		var stored []records.Best
@@ -55,19 +56,46 @@ func (f splits) readBestRuns(s *session.Session, at time.Time, course string) {
 	})
 }
 
-// readBestSections is done once for a connection, since it reads all the player's runs there.
-func (f splits) readBestSections(s *session.Session, id string) {
-	own := stateOn(s, id)
-	own.asked = true
+func (f splits) readBestSections(s *session.Session, at time.Time, c *course.Course) {
 	s.Background(session.QueryTimeout, func(ctx context.Context) {
-		stored, err := f.Store.BestSections(ctx, s.Conn.UUID, id)
+		stored, err := f.Store.BestSections(ctx, s.Conn.UUID, c.ID)
+		var standIn records.Run
+		if err == nil {
+			standIn, err = f.fastestWithSections(ctx, c, s.Conn.UUID)
+		}
+		if err != nil {
+			slog.Warn("cannot read a player's best sections", "player", s.Conn.Name, "error", err)
+			return
+		}
 		s.Later(func() {
-			for stretch, best := range stored[id].Bests {
-				own.bests.Note(stretch, best)
+			own := stateOn(s, c.ID)
+			if own.bests = stored[c.ID].Bests; standIn.ID != 0 {
+				own.standIn = standIn.Sectioned()
 			}
-			own.asked, own.known = err == nil, err == nil
+			for _, one := range own.recentAt(at) {
+				own.bests.Note(one.Stretch, one.Time)
+			}
 		})
 	})
+}
+
+// recentAt forgets those that the records have had time to take.
+func (own *onCourse) recentAt(at time.Time) []records.SectionTime {
+	own.recent = slices.DeleteFunc(own.recent, func(one records.SectionTime) bool { return at.Sub(one.At) > bestLife })
+	return own.recent
+}
+
+// noteBests gives the sections that are new bests, as far as is known.
+func (own *onCourse) noteBests(at time.Time, all []sections.Section) (better []records.SectionTime) {
+	for _, section := range all {
+		if best := own.bests.Of(section.Stretch); best == sections.None || section.Time < best {
+			better = append(better, records.SectionTime{Stretch: section.Stretch, Time: section.Time, At: at})
+		}
+	}
+	if own.recent = append(own.recentAt(at), better...); own.bests != nil {
+		own.bests.Add(all)
+	}
+	return better
 }
 
 // doubtSections follows a teleport so soon after a checkpoint that it may reject the way there.
@@ -93,15 +121,9 @@ func (f splits) keepSections(s *session.Session, at time.Time, id string) {
 	if !own.going {
 		return
 	}
-	var times []records.SectionTime
-	for _, section := range own.soundSections() {
-		if best := own.unfinished.Of(section.Stretch); best == sections.None || section.Time < best {
-			own.unfinished.Note(section.Stretch, section.Time)
-			own.bests.Note(section.Stretch, section.Time)
-			times = append(times, records.SectionTime{
-				PlayerOnCourse: records.PlayerOnCourse{Player: s.Conn.UUID, Course: id}, Stretch: section.Stretch, Time: section.Time, At: at,
-			})
-		}
+	times := own.noteBests(at, own.soundSections())
+	for i := range times {
+		times[i].PlayerOnCourse, times[i].Revision = records.PlayerOnCourse{Player: s.Conn.UUID, Course: id}, own.revision
 	}
 	if own.going = false; len(times) > 0 {
 		f.Recorder.AddSections(times)

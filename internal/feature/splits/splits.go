@@ -23,18 +23,20 @@ type runner struct{ courses map[string]*onCourse }
 type onCourse struct {
 	// attempt is the latest that has reached a checkpoint, or nil.
 	attempt   *sections.Run
+	revision  string
 	going     bool      // it has not ended
 	reachedAt time.Time // its latest checkpoint
 	// doubted has its stretches that the server may have rejected.
 	doubted map[sections.Stretch]bool
 
-	// bests has those of this connection, and once known those in the records.
-	bests        sections.Bests
-	asked, known bool
-	// unfinished has those of this connection's attempts that did not finish.
-	unfinished sections.Bests
-	// askedAt is when their best run was last read, or made.
-	askedAt time.Time
+	// bests is nil until they have been read.
+	bests sections.Bests
+	// recent has the new bests that the records may not have yet.
+	recent []records.SectionTime
+	// standIn is their fastest run with splits, if their best has none.
+	standIn sections.Run
+	// askedAt is when their best run was last read, or made, and sectionsAskedAt when bests were read.
+	askedAt, sectionsAskedAt time.Time
 }
 
 func stateOn(s *session.Session, id string) *onCourse {
@@ -43,7 +45,7 @@ func stateOn(s *session.Session, id string) *onCourse {
 		r.courses = map[string]*onCourse{}
 	}
 	if r.courses[id] == nil {
-		r.courses[id] = &onCourse{bests: sections.Bests{}, unfinished: sections.Bests{}}
+		r.courses[id] = &onCourse{}
 	}
 	return r.courses[id]
 }
@@ -62,8 +64,15 @@ func New(parts feature.Parts) session.Feature {
 		Input:   doubtSections,
 		Outcome: f.follow,
 		Receipt: func(s *session.Session, finish records.Finish, receipt recorder.Receipt) {
+			own, cut := stateOn(s, finish.Course), finish.Sectioned()
 			if receipt.PersonalBest {
-				feature.PaceOf(s).Best[finish.Course], stateOn(s, finish.Course).askedAt = finish.Sectioned(), time.Now()
+				feature.PaceOf(s).Best[finish.Course], own.askedAt = cut, time.Now()
+			}
+			if finish.Untimed || len(finish.Splits) == 0 {
+				return
+			}
+			if own.noteBests(time.Now(), cut.Sections()); own.standIn.Zones == nil || cut.Time < own.standIn.Time {
+				own.standIn = cut
 			}
 		},
 	}
@@ -83,15 +92,14 @@ func (f splits) follow(s *session.Session, at time.Time, o timing.Outcome) {
 			own.askedAt = at
 			f.readBestRuns(s, at, c.ID)
 		}
-		if !own.asked && len(c.Checkpoints) > 0 {
-			f.readBestSections(s, c.ID)
+		if at.Sub(own.sectionsAskedAt) > bestLife && len(c.Checkpoints) > 0 {
+			own.sectionsAskedAt = at
+			f.readBestSections(s, at, c)
 		}
-	case o.Kind == timing.Split:
+	case o.Kind == timing.Split && len(o.Splits) == len(c.Checkpoints): // unless the course has just changed
 		own.reach(at, c, o)
 		own.tell(s, c, o)
-	case o.Kind == timing.Finished && len(o.Result.Splits) == len(c.Checkpoints):
-		// The records have the sections of a finish, so they go if it is struck.
-		own.bests.Add(sections.Run{Zones: c.ZoneKeys(), Splits: o.Result.Splits, Time: o.Time}.Sections())
+	case o.Kind == timing.Finished: // The records have its sections, so they go if it is struck.
 		own.attempt, own.going = nil, false
 	case o.Kind == timing.Voided || o.Kind == timing.Reset && o.Reached > 0:
 		f.keepSections(s, at, c.ID)
@@ -100,17 +108,19 @@ func (f splits) follow(s *session.Session, at time.Time, o timing.Outcome) {
 
 // reach takes the splits from the timer, which has them over a reconnection too.
 func (own *onCourse) reach(at time.Time, c *course.Course, o timing.Outcome) {
-	if !own.going || o.Reached == 1 {
+	if !own.going || o.Reached == 1 || own.revision != c.Revision {
 		own.attempt, own.doubted = &sections.Run{Zones: c.ZoneKeys(), Time: sections.None}, map[sections.Stretch]bool{}
 	}
-	own.attempt.Splits, own.reachedAt, own.going = o.Splits, at, true
+	own.attempt.Splits, own.revision, own.reachedAt, own.going = o.Splits, c.Revision, at, true
 }
 
 func (own *onCourse) tell(s *session.Session, c *course.Course, o timing.Outcome) {
 	pace := feature.PaceOf(s)
 	rival, races := pace.Ghost[c.ID]
 	if !races {
-		rival = pace.Best[c.ID]
+		if rival = pace.Best[c.ID]; rival.Time > 0 && len(rival.Splits) == 0 {
+			rival = own.standIn
+		}
 	}
 	args := i18n.Args{"number": text.Number(o.Reached), "total": text.Number(len(c.Checkpoints)), "time": i18n.Time(o.Time)}
 	if split := own.attempt.SplitOf(rival); split != sections.None {
@@ -122,7 +132,7 @@ func (own *onCourse) tell(s *session.Session, c *course.Course, o timing.Outcome
 	}
 	all := own.attempt.Sections()
 	last := all[len(all)-1]
-	if best := own.bests.Of(last.Stretch); own.known && best != sections.None && last.Time < best && len(line) > 0 {
+	if best := own.bests.Of(last.Stretch); best != sections.None && last.Time < best && len(line) > 0 {
 		line = append(line, s.Render("best_section", i18n.Args{"time": seconds(last.Time), "gap": text.Literal(i18n.Gap(last.Time - best))})...)
 	}
 	s.Send(line)

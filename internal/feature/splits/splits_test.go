@@ -3,10 +3,13 @@ package splits_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
+	"tasidecar/internal/records"
 	"tasidecar/internal/sim/playtest"
+	"tasidecar/internal/sim/recordstest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -51,6 +54,11 @@ func TestTheTableShowsWhereTimeGoes(t *testing.T) {
 		"To the finish: 1.40 / 1.50 / 1.40 / 1.00 -0.100",
 		"Sum of best: 00:04.100 -1.400",
 		"Most to gain: To checkpoint 2, where you have been 1.30 s faster")
+
+	run(alice, 35)
+	alice.Ask("/ta cancel", "is over")
+	alice.Ask("/ta splits", "To checkpoint 1: 1.75 / 1.50")
+	hears(alice, "To checkpoint 2: - / 2.50 / 1.20 / 1.00", "To the finish: - / 1.50", "Most to gain: To checkpoint 2, where you have been 1.30 s faster")
 
 	playtest.Must(t, alice.SetLocale("ja_jp"))
 	alice.Ask("/ta splits dash", "00:04.100")
@@ -106,6 +114,10 @@ func TestWithoutCheckpointsTheRecordsPathIsCut(t *testing.T) {
 	alice.Strides(40.5)
 	alice.Hears("00:05.500")
 	alice.Ask("/ta splits", "Most to gain: To the finish, where the record is 2.00 s faster")
+
+	w.Configure(playtest.Dash + "ghosts = false\n")
+	playtest.Must(t, w.Sidecar.Reload())
+	alice.Ask("/ta splits", "To the finish: 5.50 / 5.50 / - / 3.50")
 }
 
 func TestTheGapIsToTheGhost(t *testing.T) {
@@ -125,4 +137,37 @@ func TestTheGapIsToTheGhost(t *testing.T) {
 	}
 	alice.Strides(15.5)
 	alice.Hears("Checkpoint 1/2: 00:02.000 +1.000 to the ghost")
+}
+
+func TestARejectedWayToACheckpointIsNoBest(t *testing.T) {
+	w := playtest.NewWorld(t, thirds)
+	alice := w.Join("Alice", playtest.V1_8)
+	run(alice, 40, 40, 40)
+	alice.Hears("Finished")
+	run(alice)
+	alice.Strides(4, 7, 15.5)
+	alice.Hears("00:00.150")
+	alice.Teleport(7)
+	for x := 7.0; x < 41; x += 0.25 {
+		alice.Strides(x)
+	}
+	alice.Hears("Finished")
+	alice.Ask("/ta splits", "Sum of best: 00:06.000")
+}
+
+func TestUnderAnImportedBestTheGapIsToTheFastestTimedRun(t *testing.T) {
+	w := playtest.NewWorld(t, thirds)
+	alice := w.Join("Alice", playtest.V1_8)
+	run(alice, 30, 30, 30)
+	alice.Hears("Finished")
+	alice.Quit()
+	imported := records.Finish{Name: "Alice", Course: "dash", Time: time.Second, At: time.Now().Add(time.Second)}
+	_, err := w.Records().Import(w.Ctx, recordstest.Runs(imported), records.ImportOptions{})
+	playtest.Must(t, err)
+	alice = w.Join("Alice", playtest.V1_8)
+	alice.Ask("/ta splits", "To checkpoint 1: 1.50 / 1.50 / 1.50 / 1.50")
+	w.Eventually("the best run to be read", func() bool {
+		run(alice, 40)
+		return strings.HasSuffix(alice.Hears("Checkpoint 1/2"), "+0.500")
+	})
 }

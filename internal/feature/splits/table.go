@@ -3,8 +3,7 @@ package splits
 import (
 	"context"
 	"fmt"
-	"maps"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -20,30 +19,32 @@ import (
 
 // table is what /ta splits shows. Each row's Others are the best run's time and the record's.
 type table struct {
-	by       sections.By
-	rows     []sections.Section
-	finished bool
-	bests    records.BestSections
+	by    sections.By
+	rows  []sections.Section
+	best  sections.Run
+	bests records.BestSections
+	// gains has the sections of the best run, or failing that of this one, beside the record's.
+	gains []sections.Section
 }
 
 // show takes "[course] [page]".
-func (f splits) show(s *session.Session, _ time.Time, words []string) {
-	page := 1
-	if s.Settings().Catalog.Find(strings.Join(words, " ")) == nil { // a name can end in a number too
-		words, page = feature.CutPage(words)
-	}
+func (f splits) show(s *session.Session, at time.Time, words []string) {
+	words, page := feature.CutPageAfterCourse(s, words)
 	c := s.FindCourse(words)
 	if c == nil {
 		return
 	}
 	own := stateOn(s, c.ID)
 	var attempt sections.Run
-	if own.attempt != nil {
+	if own.attempt != nil && own.revision == c.Revision {
 		attempt = *own.attempt
 	}
-	unfinished := maps.Clone(own.unfinished) // The records may not have them yet.
+	unstored := sections.Bests{}
+	for _, one := range own.recentAt(at) {
+		unstored.Note(one.Stretch, one.Time)
+	}
 	if own.going {
-		unfinished.Add(own.soundSections())
+		unstored.Add(own.soundSections())
 	}
 	s.Background(session.QueryTimeout, func(ctx context.Context) {
 		t, err := f.readTable(ctx, s.Conn.UUID, c, attempt)
@@ -54,7 +55,7 @@ func (f splits) show(s *session.Session, _ time.Time, words []string) {
 			s.Tell("splits_none", i18n.Args{"course": text.Parse(c.Name)})
 			return
 		}
-		for stretch, best := range unfinished {
+		for stretch, best := range unstored {
 			t.bests.Note(stretch, best)
 		}
 		t.send(s, c, feature.Pager{Page: page, Total: len(t.rows), Command: func(page int) string { return fmt.Sprint("splits ", c.ID, " page ", page) }})
@@ -63,10 +64,10 @@ func (f splits) show(s *session.Session, _ time.Time, words []string) {
 
 // readTable is about the attempt, or if that has no zones, about the player's latest finish.
 func (f splits) readTable(ctx context.Context, player uuid.UUID, c *course.Course, attempt sections.Run) (t table, err error) {
-	// read needs no path where there are checkpoints.
+	// read needs no path where there are checkpoints. Cuts on a secret one would tell where it leads.
 	read := func(run records.Run) sections.Run {
 		cut := run.Sectioned()
-		if len(c.Checkpoints) == 0 && run.HasTrace && err == nil {
+		if len(c.Checkpoints) == 0 && c.Ghosts && run.HasTrace && err == nil {
 			if run, err = f.Store.Run(ctx, run.ID); err == nil {
 				if report := run.Replay(); report != nil {
 					cut.Path = report.Path
@@ -87,18 +88,54 @@ func (f splits) readTable(ctx context.Context, player uuid.UUID, c *course.Cours
 	}
 	if attempt.Zones == nil {
 		var latest []records.Run
-		if latest, _, err = f.Store.History(ctx, records.HistoryQuery{Player: player, Course: c.ID, Limit: 1}); err != nil || len(latest) == 0 {
+		latest, _, err = f.Store.History(ctx, records.HistoryQuery{Player: player, Course: c.ID, Limit: session.ListLength})
+		i := slices.IndexFunc(latest, func(r records.Run) bool { return !r.Imported && !r.Struck && !r.Cleared })
+		if i < 0 {
 			return t, err
 		}
-		attempt = read(latest[0])
+		attempt = read(latest[i])
 	}
-	t.by, t.rows = sections.Compare(attempt, fastest(player), fastest(uuid.Nil))
-	if t.finished = attempt.Time != sections.None; err != nil {
+	t.best = fastest(player)
+	record := fastest(uuid.Nil)
+	if err != nil {
 		return t, err
+	}
+	t.by, t.rows = compareToTheEnd(attempt, t.best, record)
+	if _, t.gains = sections.Compare(t.best, record); t.by != sections.Checkpoints || !slices.Equal(attempt.Zones, t.best.Zones) {
+		t.gains = nil
+		for _, row := range t.rows {
+			if row.Others[0] != sections.None {
+				row.Time = row.Others[0]
+			}
+			row.Others = row.Others[1:]
+			t.gains = append(t.gains, row)
+		}
 	}
 	all, err := f.Store.BestSections(ctx, player, c.ID)
 	t.bests = all[c.ID]
 	return t, err
+}
+
+// compareToTheEnd also has the sections that an attempt did not come to, with no time, in the best run's order.
+func compareToTheEnd(attempt, best, record sections.Run) (sections.By, []sections.Section) {
+	const never = 2 * records.MaxTime
+	if attempt.Time == sections.None {
+		attempt.Splits, attempt.Time = slices.Clone(attempt.Splits), 2*never
+		for i, at := range attempt.Splits {
+			if at == sections.None && slices.Equal(attempt.Zones, best.Zones) {
+				attempt.Splits[i] = never + best.Splits[i]
+			} else if at == sections.None {
+				attempt.Splits[i] = never
+			}
+		}
+	}
+	by, rows := sections.Compare(attempt, best, record)
+	for i, row := range rows {
+		if row.End >= never {
+			rows[i].Time = sections.None
+		}
+	}
+	return by, rows
 }
 
 // fastestWithSections is a player's best, or with none the record. For an imported one, it is the fastest that was timed here, if there is one.
@@ -131,7 +168,7 @@ func seconds(d time.Duration) text.Text {
 
 func (t table) name(s *session.Session, row int) text.Text {
 	switch {
-	case row == len(t.rows)-1 && t.finished:
+	case row == len(t.rows)-1:
 		return s.Render("section_finish", nil)
 	case t.by == sections.Distance:
 		return s.Render("section_part", i18n.Args{"number": text.Number(row + 1)})
@@ -153,7 +190,7 @@ func (t table) send(s *session.Session, c *course.Course, pager feature.Pager) {
 		args := i18n.Args{
 			"section": t.name(s, i), "time": seconds(row.Time), "best": seconds(row.Others[0]), "ever": seconds(t.ever(row)), "record": seconds(row.Others[1]),
 		}
-		if row.Others[0] != sections.None {
+		if row.Time != sections.None && row.Others[0] != sections.None {
 			args["gap"] = i18n.Compared(row.Time, row.Others[0])
 		}
 		lines = append(lines, s.Render("splits_row", args))
@@ -161,27 +198,22 @@ func (t table) send(s *session.Session, c *course.Course, pager feature.Pager) {
 	pager.Send(s, s.Render("splits_title", i18n.Args{"course": text.Parse(c.Name)}), feature.OnPage(pager, lines))
 	if t.by == sections.Checkpoints {
 		if sum := t.bests.SumOfBest(); sum > 0 {
-			s.Tell("splits_sum", i18n.Args{"time": i18n.Time(sum), "gap": i18n.Compared(sum, t.bests.Route.Time)})
+			s.Tell("splits_sum", i18n.Args{"time": i18n.Time(sum), "gap": i18n.Compared(sum, t.best.Time)})
 		}
 	}
 	t.tellGain(s)
 }
 
 // tellGain names the section where the best run is furthest behind the player's best ever, or else behind the record.
-// Without a best run it takes this one.
 func (t table) tellGain(s *session.Session) {
 	for _, goal := range []struct {
 		message i18n.Key
 		of      func(sections.Section) time.Duration
-	}{{"splits_gain", t.ever}, {"splits_gain_record", func(row sections.Section) time.Duration { return row.Others[1] }}} {
+	}{{"splits_gain", t.ever}, {"splits_gain_record", func(row sections.Section) time.Duration { return row.Others[0] }}} {
 		most, where := time.Duration(0), 0
-		for i, row := range t.rows {
-			took := row.Others[0]
-			if took == sections.None {
-				took = row.Time
-			}
-			if goal.of(row) != sections.None && took-goal.of(row) > most {
-				most, where = took-goal.of(row), i
+		for i, row := range t.gains {
+			if goal.of(row) != sections.None && row.Time-goal.of(row) > most {
+				most, where = row.Time-goal.of(row), i
 			}
 		}
 		if most > 0 && t.by != sections.Whole {

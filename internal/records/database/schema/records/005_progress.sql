@@ -21,18 +21,26 @@ CREATE TABLE progress (
     PRIMARY KEY (player, course)
 );
 
--- A key for the start, each checkpoint and the finish, with spaces between. It is empty in older rows.
-ALTER TABLE courses ADD COLUMN zones TEXT NOT NULL DEFAULT '';
+-- zones has a key for the start, each checkpoint and the finish, with spaces between. It is empty in older runs.
+CREATE TABLE layouts (
+    course   TEXT NOT NULL,
+    revision TEXT NOT NULL,
+    zones    TEXT NOT NULL,
+    PRIMARY KEY (course, revision)
+);
 ALTER TABLE runs ADD COLUMN zones TEXT NOT NULL DEFAULT '';
-ALTER TABLE runs ADD COLUMN aids TEXT NOT NULL DEFAULT ''; -- its effects and vehicles, or 'none'; empty if not known
+ALTER TABLE runs ADD COLUMN aids TEXT NOT NULL DEFAULT '';          -- its effects and vehicles, or 'none'; empty if not known
+ALTER TABLE runs ADD COLUMN outdone BOOLEAN NOT NULL DEFAULT FALSE; -- it is known to hold none of its player's best sections
+CREATE INDEX runs_with_best_sections ON runs (player, course, ms) WHERE NOT outdone AND splits <> '[]';
 
--- The best sections of attempts that did not finish. The others are in the runs' splits.
+-- Each section that was a player's best among their attempts that did not finish. The others are in the runs' splits.
 CREATE TABLE sections (
     player    TEXT NOT NULL,
     course    TEXT NOT NULL,
+    revision  TEXT NOT NULL,
     from_zone TEXT NOT NULL,
     to_zone   TEXT NOT NULL,
     ms        BIGINT NOT NULL,
     at        BIGINT NOT NULL,
-    PRIMARY KEY (player, course, from_zone, to_zone)
+    PRIMARY KEY (player, course, revision, from_zone, to_zone, ms, at)
 );
