@@ -19,15 +19,18 @@ var likeEscapes = strings.NewReplacer(`!`, `!!`, `%`, `!%`, `_`, `!_`)
 func (s *Store) PublicPlayers(ctx context.Context, text string, whole bool, limit int) (players []Player, err error) {
 	text = database.Storable(text)
 	folded := strings.ToLower(text)
-	args := database.Arguments{folded, text, limit}
-	matches, begins := `p.folded = $1`, ``
+	conditions := []string{`p.folded = $1`}
 	if !whole {
-		pattern := likeEscapes.Replace(folded) + "%"
-		matches, begins = `p.folded LIKE `+args.Add("%"+pattern)+` ESCAPE '!'`, `p.folded NOT LIKE `+args.Add(pattern)+` ESCAPE '!', `
+		// Each stops at the limit, which one query that sorts all the matches could not.
+		folded = likeEscapes.Replace(folded) + "%"
+		conditions = []string{`p.folded LIKE $1 ESCAPE '!'`, `p.folded NOT LIKE $1 ESCAPE '!' AND p.folded LIKE '%' || $1 ESCAPE '!'`}
 	}
 	err = s.read(ctx, func(t *tx) {
-		players = database.All[Player](t.Tx, selectPlayers+`p WHERE `+matches+` AND `+isPublic+`
-			ORDER BY p.folded <> $1, p.name <> $2, `+begins+`p.folded, p.holder IS NULL, p.named_at DESC LIMIT $3`, args...)
+		players = nil
+		for _, matches := range conditions {
+			players = append(players, database.All[Player](t.Tx, selectPlayers+`p WHERE `+matches+` AND `+isPublic+`
+				ORDER BY p.folded, p.name <> $2, p.holder IS NULL, p.named_at DESC LIMIT $3`, folded, text, limit-len(players))...)
+		}
 	})
 	return players, err
 }

@@ -302,3 +302,20 @@ func TestAClockThatStepsBackChangesNoOrder(t *testing.T) {
 		}
 	})
 }
+
+func TestPlayersAreFoundByAnyPartOfTheirName(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *records.Store) {
+		for _, name := range []string{"a_Steve", "Steven", "Steve", "xX_Steve_Xx", "Bob"} {
+			record(t, s, finish(name, 1000, 0))
+		}
+		found := func(text string, limit int) (names []string) {
+			for _, p := range must(s.PublicPlayers(t.Context(), text, false, limit))(t) {
+				names = append(names, p.Name)
+			}
+			return names
+		}
+		equal(t, found("STEVE", 9), []string{"Steve", "Steven", "a_Steve", "xX_Steve_Xx"})
+		equal(t, found("steve", 2), []string{"Steve", "Steven"})
+		equal(t, found("e_", 9), []string{"xX_Steve_Xx"})
+	})
+}
