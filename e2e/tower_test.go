@@ -48,6 +48,7 @@ func TestBotClimbsATowerOverTwoVisitsOnFlyingSquid(t *testing.T) {
 			bot := s.join("Alice", "en_us")
 			bot.Order("clickBlock", map[string]any{"at": []int{-3, 4, 8}})
 			bot.reads("message", "You are at 塔")
+			bot.Await("teleported", func(e rig.Event) bool { return e["x"] == 1.5 }) // which also turns it
 			items(3)
 			bot.Order("climb", map[string]any{"to": 16})
 			if y := bot.Await("climbed", nil)["y"]; y != 11.0 {
