@@ -101,7 +101,10 @@ func TestBotsPlayAnEventThroughTwoCrashes(t *testing.T) {
 		return []string{"prize " + name + " 2 Winter Cup"}
 	}
 	want := earned("Bob", bobTime)
-	rig.Eventually(t, "Bob's prize and the post", func() bool { return slices.Equal(prizes(), want) && len(posts) == 1 })
+	// A post is repeated if the sidecar dies before it has Discord's answer.
+	rig.Eventually(t, "Bob's prize and the post", func() bool {
+		return slices.Equal(prizes(), want) && len(posts) == 1 && strings.Contains(s.sidecar.Log(), "posted an event's result")
+	})
 
 	crash()
 	s.join("Bob", "ja_jp").ask("/ta event", "Winter Cup の最終結果")

@@ -2,6 +2,7 @@ package discord
 
 import (
 	"context"
+	"log/slog"
 	"sync/atomic"
 	"time"
 
@@ -80,6 +81,7 @@ func (r *results) post(ctx context.Context, event course.Event, key string) {
 		// At once, since a stop before the next refresh would post it again.
 		if end(posted); posted {
 			_ = r.Recorder.Fulfil(context.WithoutCancel(ctx), local.Payment{}, key)
+			slog.Info("posted an event's result on Discord", "event", event.ID)
 		}
 	}
 	r.webhook.enqueue(m)
