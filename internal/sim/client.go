@@ -351,6 +351,13 @@ func (c *Client) Position() timing.Vec {
 	return c.state.Pos
 }
 
+// Teleports is how many the client has answered.
+func (c *Client) Teleports() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.teleports
+}
+
 // Messages is the plain text of all chat so far.
 func (c *Client) Messages() []string {
 	c.mu.Lock()

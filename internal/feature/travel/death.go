@@ -66,6 +66,9 @@ func (t *travel) followDeath(s *session.Session, in timing.Input) {
 // endFalls is for a player who left in mid-fall. The server may have kept the distance fallen.
 func (t *travel) endFalls(s *session.Session) {
 	whenPlaced(s, func() {
+		if !session.State[traveller](s).fellAt.IsZero() { // They have fallen since, and are being returned.
+			return
+		}
 		for _, run := range s.Runs(time.Now()) {
 			if c := s.Settings().Catalog.ByID(run.Course); run.Fallen && c != nil && isAt(s, c) && !s.Timer().WorldInDoubt() {
 				t.sendBack(s, run, trip{ifDown: "fell_down", afterFall: true, intoAir: true})

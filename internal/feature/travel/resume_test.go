@@ -246,6 +246,21 @@ func TestARejoinInMidFallLeadsBackToTheCheckpoint(t *testing.T) {
 	}
 }
 
+func TestAFallBeforeTheWorldIsKnownLeadsBackOnce(t *testing.T) {
+	w := playtest.NewWorld(t, parkour)
+	w.Server.Console.SetDelay(100 * time.Millisecond)
+	alice := w.Join("Alice", playtest.V1_8)
+	alice.WalkTo(26)
+	drops(alice)
+	w.Server.Console.SetDelay(0)
+	landsAt(alice, 21.5)
+	alice.WalkTo(41)
+	alice.Hears("Finished Dash")
+	if commands := teleportCommands(w); len(commands) != 1 {
+		t.Errorf("sent %q", commands)
+	}
+}
+
 func TestOnLeaveWaitsForTheConsole(t *testing.T) {
 	w := playtest.NewWorld(t, parkour+rewards)
 	alice := w.Join("Alice", playtest.V1_8)
