@@ -3,6 +3,7 @@ package soak
 import (
 	"bytes"
 	"context"
+	"errors"
 	"math/rand/v2"
 	"regexp"
 	"time"
@@ -134,8 +135,10 @@ func (b *bot) run(ctx context.Context, client *sim.Client) (clock string, err er
 	// Only a client that reports every tick has a known time after a return.
 	const fallTick = 15
 	falls := ticks%3 == 0 && (b.protocol == protocol.V1_8 || b.protocol >= protocol.V1_21_2)
+	teleports := client.Teleports()
 	if falls {
 		path[fallTick].Y = 59
+		teleports++
 	}
 	for i, pos := range path {
 		if err := client.Step(pos); err != nil {
@@ -149,6 +152,10 @@ func (b *bot) run(ctx context.Context, client *sim.Client) (clock string, err er
 		if i%(ticks/10) == 0 {
 			time.Sleep(20 * time.Millisecond) // so that faults also land in mid-run
 		}
+	}
+	// The bot strides on from wherever it is put, so the run may then have begun at another step, or be an earlier one.
+	if client.Teleports() != teleports {
+		return clock, errors.New("an earlier attempt's return came late, so the true time is not known")
 	}
 	last := []timing.Vec{finish}
 	for i := range catchUpTicks {
