@@ -1,6 +1,7 @@
 package messages_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,9 +65,10 @@ func TestAnnouncementsCanBeLimited(t *testing.T) {
 			bob.Hears(bob.Dash(60))
 			alice.Teleport(0.5)
 			alice.Hears(alice.Dash(70))
-			w.AwaitScore("Alice", "ta.runs.dash", 2)
-			watcher.Ask("/ta help", "Time attack")
-			if heard := watcher.Messages(); len(heard)-1 != want {
+			// Finishes are told one at a time, so the watcher's own comes after all news of the others.
+			watcher.Hears(watcher.Dash(80))
+			heard := slices.DeleteFunc(watcher.Messages(), func(m string) bool { return !strings.Contains(m, "Alice") && !strings.Contains(m, "Bob") })
+			if len(heard) != want {
 				t.Errorf("want %d announcements, heard %q", want, heard)
 			}
 		})

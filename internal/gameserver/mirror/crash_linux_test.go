@@ -191,7 +191,11 @@ func TestAFailingDiskDelaysAFinishAndItsScores(t *testing.T) {
 	r.server.Wipe()
 	r.await(r.difference) // lost scores come back even so
 	r.equal(r.storedTimes(), []int{3000})
-	r.equal(strings.Contains(strings.Join(r.server.Commands(), " "), " 2000"), false)
+	for _, command := range r.server.Commands() {
+		if slices.Contains(strings.Fields(command), "2000") { // the whole word, since a random serial may begin so
+			t.Errorf("a finish that is not stored reached the server: %s", command)
+		}
+	}
 
 	s.breakDisk(false)
 	s.awaitReceipt(2000, recorder.Saved)
