@@ -42,7 +42,7 @@ func TestTheCronJobFindsNewPads(t *testing.T) {
 	alice := w.Join("Alice", playtest.V1_8)
 	buildTower(dir)
 	w.AwaitLog("pads changed the courses")
-	alice.Strides(slices.Repeat([]float64{0.5}, 100)...) // the ticks that a real client would have sent meanwhile
+	alice.Strides(slices.Repeat([]float64{0.7, 0.5}, 50)...) // the ticks that a real client would have sent meanwhile
 	alice.Strides(3, 5.5, 12, 18, 20.5)
 	alice.Hears("Finished 塔 in 00:00.150")
 }

@@ -62,16 +62,16 @@ func TestOnlyAnAdminWatchesASecretRouteOrAStruckRun(t *testing.T) {
 
 func TestWatchingEndsWhenTheRunMayNoLongerBeSeen(t *testing.T) {
 	w := playtest.NewWorld(t, playtest.Dash)
-	w.Finisher("Alice", 2000)
+	w.Finisher("Alice", 1000)
 	bob := w.JoinViewer("Bob")
 	bob.Ask("/ta watch", "The ghost of Alice")
-	bob.Sees("Alice 01:40.000")
+	bob.Sees("Alice 00:50.000")
 	w.SetHidden("Alice", true)
 	bob.Sees()
 
 	w.SetHidden("Alice", false)
 	bob.Ask("/ta watch", "The ghost of Alice")
-	bob.Sees("Alice 01:40.000")
+	bob.Sees("Alice 00:50.000")
 	w.Configure(playtest.Dash + "ghosts = false\n")
 	playtest.Must(t, w.Sidecar.Reload())
 	bob.Sees()

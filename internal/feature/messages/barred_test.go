@@ -23,7 +23,7 @@ func TestARuleThatKeepsARunFromStartingIsToldOnce(t *testing.T) {
 	const why = "did not start on Dash: potion effects"
 
 	speed(protocol.AddEffect, 1, 100, 0)
-	alice.Strides(2, 4, 2, 4, 2, 4, 2)
+	alice.Strides(2, 4, 2, 4, 2, 4, 1)
 	alice.Hears(why)
 	alice.NeverHeard("Go!")
 	if n := strings.Count(strings.Join(alice.Messages(), "\n"), why); n != 1 {

@@ -84,7 +84,8 @@ func (r Runner) NeverHeard(text string) {
 	}
 }
 
-// Strides takes one tick to each place.
+// Strides takes one tick to each place. Before a timed run, keep moving: a V1_8 runner who is ahead of
+// time and stands still twice, a tick apart, is taken for ViaVersion's timer, and a busy machine can space them so.
 func (r Runner) Strides(xs ...float64) {
 	r.World.T.Helper()
 	for _, x := range xs {
@@ -92,7 +93,7 @@ func (r Runner) Strides(xs ...float64) {
 	}
 }
 
-// Dash runs from the start to the finish in so many ticks (at least 40), and gives the time as players read it.
+// Dash runs from the start to the finish in so many ticks (40 to 1,000), and gives the time as players read it.
 func (r Runner) Dash(ticks int) string {
 	r.World.T.Helper()
 	r.Strides(2, 3)
