@@ -49,6 +49,7 @@ func (m *Mirror) syncBoards(ctx context.Context, terms rewards.Terms) error {
 	for _, keys := range []map[key]int64{w.fresh, w.corrected, w.wrongRanks} {
 		maps.DeleteFunc(keys, func(k key, _ int64) bool { return wanted[k.board] == nil })
 	}
+	maps.DeleteFunc(w.leaders, func(id string, _ map[string]int) bool { return wanted[id] == nil })
 	maps.DeleteFunc(w.staleRanks, func(id string, _ bool) bool { return wanted[id] == nil })
 	maps.DeleteFunc(w.toCreate, func(id string, _ bool) bool { return wanted[id] == nil })
 	return m.startEvents(ctx)

@@ -78,6 +78,23 @@ func TestClearsOutlastASeasonAndALogoutButPointsDoNot(t *testing.T) {
 	r.equal(len(r.sent("pay ")), 2)
 }
 
+func TestACourseAndItsTimesMayGoAtOnce(t *testing.T) {
+	r := parallelRig(t)
+	r.courses = append(r.courses, newCourse("tower", "tower"))
+	r.importPlayers("tower", 1)
+	r.start()
+	r.settle()
+
+	resume := r.mirror.Suspend()
+	r.courses = r.courses[:1]
+	r.configure()
+	r.must(r.store.SetStruck(t.Context(), 1, true))
+	resume()
+	r.awaitScores("ta.points", map[string]int32{})
+	r.finish("Ann", 2000)
+	r.settle()
+}
+
 func TestSummariesDoNotHoldUpAFinishOn40Courses(t *testing.T) {
 	if testing.Short() {
 		t.Skip("slow")
