@@ -2,7 +2,6 @@ package timing
 
 import (
 	"errors"
-	"math"
 	"slices"
 	"time"
 )
@@ -102,8 +101,7 @@ func (r *Report) TopSpeed() (most float64) {
 		}
 		// A run that is over sooner is taken whole.
 		if took := p.Time - r.Path[from].Time; took >= window || took > 0 && from == 0 && i == len(r.Path)-1 {
-			way := p.Pos.minus(r.Path[from].Pos)
-			most = max(most, math.Hypot(way.X, way.Z)/took.Seconds())
+			most = max(most, p.Pos.minus(r.Path[from].Pos).across()/took.Seconds())
 		}
 	}
 	return most

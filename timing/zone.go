@@ -8,6 +8,9 @@ const reach = 0.3
 // Vec is the position of a player's feet.
 type Vec struct{ X, Y, Z float64 }
 
+// Distance is in a straight line.
+func (v Vec) Distance(o Vec) float64 { return v.minus(o).length() }
+
 func (v Vec) plus(o Vec) Vec  { return Vec{v.X + o.X, v.Y + o.Y, v.Z + o.Z} }
 func (v Vec) minus(o Vec) Vec { return Vec{v.X - o.X, v.Y - o.Y, v.Z - o.Z} }
 func (v Vec) length() float64 { return math.Sqrt(v.X*v.X + v.Y*v.Y + v.Z*v.Z) }

@@ -177,6 +177,18 @@ func (s *Store) Row(ctx context.Context, board Board, player uuid.UUID) (*Row, e
 	return page.Own, err
 }
 
+// BestRun returns a player's best on a course's board, or with no player the record.
+func (s *Store) BestRun(ctx context.Context, board Board, player uuid.UUID) (best Run, found bool, err error) {
+	page, err := s.Board(ctx, BoardQuery{Board: board, Limit: 1, Player: player})
+	switch {
+	case page.Own != nil:
+		return page.Own.Best, true, err
+	case player == uuid.Nil && len(page.Rows) > 0:
+		return page.Rows[0].Best, true, err
+	}
+	return best, false, err
+}
+
 // period gives the current season for AllSeasons.
 func (t *tx) period(p Period) period {
 	if p.span == oneEvent {

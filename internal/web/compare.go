@@ -75,10 +75,11 @@ func (s source) addComparison(r *http.Request, view *runDetail, own records.Run,
 	} else if err != nil {
 		return err
 	}
-	c, theirs := &comparison{With: runOf(rival, 0), ForImport: forImport}, rival.Replay()
+	c := &comparison{With: runOf(rival, 0), ForImport: forImport}
+	var theirs *timing.Report
 	if view.Comparison = c; view.Secret {
-		report, theirs = nil, nil
-	} else if theirs != nil {
+		report = nil
+	} else if theirs = rival.Replay(); theirs != nil {
 		c.Path = thin(theirs.Path)
 	}
 	c.divide(sectioned(own, report), sectioned(rival, theirs))

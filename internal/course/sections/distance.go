@@ -31,7 +31,6 @@ type gate struct {
 
 func minus(a, b timing.Vec) timing.Vec { return timing.Vec{X: a.X - b.X, Y: a.Y - b.Y, Z: a.Z - b.Z} }
 func dot(a, b timing.Vec) float64      { return a.X*b.X + a.Y*b.Y + a.Z*b.Z }
-func distance(a, b timing.Vec) float64 { return math.Sqrt(dot(minus(a, b), minus(a, b))) }
 
 func along(from, to timing.Vec, share float64) timing.Vec {
 	step := minus(to, from)
@@ -43,13 +42,13 @@ func routeOf(path []timing.Point) (route []timing.Point) {
 	for i, p := range path {
 		if p.Teleported {
 			for j, earlier := range slices.Backward(route) {
-				if distance(earlier.Pos, p.Pos) <= stride {
+				if earlier.Pos.Distance(p.Pos) <= stride {
 					route, p.Teleported = route[:j], earlier.Teleported
 					break
 				}
 			}
 		}
-		if len(route) == 0 || path[i].Teleported || i == len(path)-1 || distance(route[len(route)-1].Pos, p.Pos) >= stride {
+		if len(route) == 0 || path[i].Teleported || i == len(path)-1 || route[len(route)-1].Pos.Distance(p.Pos) >= stride {
 			route = append(route, p)
 		}
 	}
@@ -60,7 +59,7 @@ func gatesOn(route []timing.Point) (gates []gate) {
 	covered := make([]float64, len(route))
 	for i := 1; i < len(route); i++ {
 		if covered[i] = covered[i-1]; !route[i].Teleported {
-			covered[i] += distance(route[i-1].Pos, route[i].Pos)
+			covered[i] += route[i-1].Pos.Distance(route[i].Pos)
 		}
 	}
 	length := covered[len(route)-1]
@@ -85,7 +84,7 @@ func (g gate) crossed(from, to timing.Point) time.Duration {
 		return None
 	}
 	share := min(1, before/(before-after))
-	if distance(along(from.Pos, to.Pos, share), g.at) > g.width {
+	if along(from.Pos, to.Pos, share).Distance(g.at) > g.width {
 		return None
 	}
 	// A long run is stored with fewer points than ticks.

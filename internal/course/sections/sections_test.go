@@ -27,7 +27,7 @@ func (r *runner) tick(pos timing.Vec, teleported bool) *runner {
 
 func (r *runner) to(x, y, z float64) *runner {
 	from, goal := r.path[len(r.path)-1].Pos, timing.Vec{X: x, Y: y, Z: z}
-	ticks := math.Round(distance(from, goal) * 4)
+	ticks := math.Round(from.Distance(goal) * 4)
 	for i := 1.0; i <= ticks; i++ {
 		r.tick(along(from, goal, i/ticks), false)
 	}

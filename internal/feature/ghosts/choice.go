@@ -52,9 +52,9 @@ func (g *ghosts) choose(s *session.Session, _ time.Time, words []string) {
 	}
 	typed := r.commands
 	s.Background(session.QueryTimeout, func(ctx context.Context) {
-		rival, err := g.Store.FindPlayer(ctx, choice)
+		rival, err := g.findRival(ctx, choice)
 		switch {
-		case errors.Is(err, records.ErrNotFound) || err == nil && rival.Hidden:
+		case errors.Is(err, records.ErrNotFound):
 			if len(words) > 0 {
 				s.Tell("ghost_unknown", i18n.Args{"player": text.Literal(words[0])})
 			}
@@ -68,6 +68,15 @@ func (g *ghosts) choose(s *session.Session, _ time.Time, words []string) {
 			})
 		}
 	})
+}
+
+// findRival takes a hidden player for one who is not found.
+func (g *ghosts) findRival(ctx context.Context, name string) (records.Player, error) {
+	rival, err := g.Store.FindPlayer(ctx, name)
+	if err == nil && rival.Hidden {
+		return records.Player{}, records.ErrNotFound
+	}
+	return rival, err
 }
 
 func (g *ghosts) setChoice(s *session.Session, choice string) {

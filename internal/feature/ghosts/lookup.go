@@ -96,28 +96,23 @@ func (g *ghosts) findRun(ctx context.Context, c *course.Course, choice string, p
 
 // findRunOn is findRun, even if the route is secret. For a run with no path it takes the fastest that has one.
 func (g *ghosts) findRunOn(ctx context.Context, c *course.Course, choice string, player uuid.UUID) (run records.Run, whyNone i18n.Key, err error) {
-	query := records.BoardQuery{Board: records.CourseBoard(c.ID, records.CurrentSeason), Limit: 1, Player: player}
 	if choice != ownBest {
-		query.Player, _ = uuid.Parse(choice) // nobody, for the record
+		player, _ = uuid.Parse(choice) // nobody, for the record
 	}
-	page, err := g.Store.Board(ctx, query)
-	row := page.Own
-	if choice == record && len(page.Rows) > 0 {
-		row = &page.Rows[0]
-	}
+	best, found, err := g.Store.BestRun(ctx, records.CourseBoard(c.ID, records.CurrentSeason), player)
 	switch {
 	case err != nil:
 		return run, "", err
-	case row == nil:
+	case !found:
 		return run, "ghost_no_time", nil
-	case row.Best.HasTrace:
-		return row.Best, "", nil
+	case best.HasTrace:
+		return best, "", nil
 	}
-	run, found, err := g.Store.FastestWithPath(ctx, records.PathQuery{Course: c.ID, Player: query.Player})
+	run, found, err = g.Store.FastestWithPath(ctx, records.PathQuery{Course: c.ID, Player: player})
 	switch {
 	case found || err != nil:
 		return run, "", err
-	case row.Best.Imported:
+	case best.Imported:
 		return run, "ghost_imported", nil
 	}
 	return run, "ghost_no_path", nil

@@ -117,8 +117,8 @@ func (g *ghosts) findWatched(ctx context.Context, s *session.Session, c *course.
 		return run, "", err
 	}
 	if who != ownBest && who != record {
-		rival, err := g.Store.FindPlayer(ctx, who)
-		if errors.Is(err, records.ErrNotFound) || rival.Hidden {
+		rival, err := g.findRival(ctx, who)
+		if errors.Is(err, records.ErrNotFound) {
 			return run, "ghost_unknown", nil
 		} else if err != nil {
 			return run, "", err

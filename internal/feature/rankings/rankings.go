@@ -31,15 +31,11 @@ func New(parts feature.Parts) session.Feature {
 
 // top takes "[course] [page] [season NAME]".
 func (r rankings) top(s *session.Session, _ time.Time, words []string) {
-	isCourse := func(words []string) bool { return s.Settings().Catalog.Find(strings.Join(words, " ")) != nil }
 	var season string
-	if !isCourse(words) {
+	if s.Settings().Catalog.Find(strings.Join(words, " ")) == nil {
 		words, season = cutSeason(words)
 	}
-	page := 1
-	if !isCourse(words) { // a name can end in a number too
-		words, page = feature.CutPage(words)
-	}
+	words, page := feature.CutPageAfterCourse(s, words)
 	if c := s.FindCourse(words); c != nil {
 		title := s.Render("top_title", i18n.Args{"course": text.Parse(c.Name)})
 		r.show(s, records.CourseBoard(c.ID, records.InSeason(season)), season, title, pager("top "+c.ID, page, season))

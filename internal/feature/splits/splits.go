@@ -68,7 +68,7 @@ func New(parts feature.Parts) session.Feature {
 			if receipt.PersonalBest {
 				feature.PaceOf(s).Best[finish.Course], own.askedAt = cut, time.Now()
 			}
-			if finish.Untimed || len(finish.Splits) == 0 {
+			if len(finish.Splits) == 0 {
 				return
 			}
 			if own.noteBests(time.Now(), cut.Sections()); own.standIn.Zones == nil || cut.Time < own.standIn.Time {

@@ -140,20 +140,13 @@ func compareToTheEnd(attempt, best, record sections.Run) (sections.By, []section
 
 // fastestWithSections is a player's best, or with none the record. For an imported one, it is the fastest that was timed here, if there is one.
 func (f splits) fastestWithSections(ctx context.Context, c *course.Course, player uuid.UUID) (records.Run, error) {
-	page, err := f.Store.Board(ctx, records.BoardQuery{Board: records.CourseBoard(c.ID, records.CurrentSeason), Limit: 1, Player: player})
-	row := page.Own
-	if player == uuid.Nil && len(page.Rows) > 0 {
-		row = &page.Rows[0]
-	}
-	if row == nil {
-		return records.Run{}, err
-	}
-	if len(row.Best.Splits) == 0 && !row.Best.HasTrace {
+	best, ranked, err := f.Store.BestRun(ctx, records.CourseBoard(c.ID, records.CurrentSeason), player)
+	if ranked && len(best.Splits) == 0 && !best.HasTrace {
 		if run, found, err := f.Store.FastestWithPath(ctx, records.PathQuery{Course: c.ID, Player: player}); found || err != nil {
 			return run, err
 		}
 	}
-	return row.Best, nil
+	return best, err
 }
 
 func seconds(d time.Duration) text.Text {

@@ -27,7 +27,7 @@ func (t *travel) watchClicks(s *session.Session, at time.Time, kind protocol.Kin
 		return false
 	}
 	block := timing.Vec{X: float64(use.Block[0]) + 0.5, Y: float64(use.Block[1]), Z: float64(use.Block[2]) + 0.5}
-	if c, _ := s.Settings().Catalog.WithButton(world, use.Block); c != nil && distance(block, pos) <= clickReach {
+	if c, _ := s.Settings().Catalog.WithButton(world, use.Block); c != nil && block.Distance(pos) <= clickReach {
 		own.clickedAt = at
 		t.joinCourse(s, at, c)
 	}

@@ -70,7 +70,7 @@ func (c *cushion) follow(at time.Time, in timing.Input) (landed bool) {
 		c.unanswered++
 	case timing.TeleportAnswered:
 		c.unanswered, c.y, c.drop = max(0, c.unanswered-1), in.Pos.Y, 0
-		if c.target != nil && distance(*c.target, in.Pos) < 0.1 {
+		if c.target != nil && c.target.Distance(in.Pos) < 0.1 {
 			c.target = nil
 		}
 	case timing.Idle:

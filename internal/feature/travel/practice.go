@@ -113,7 +113,7 @@ func (t *travel) leavePractice(s *session.Session, at time.Time, p *practice) {
 }
 
 func (p *practice) isWhereItBegan(pos timing.Vec) bool {
-	return distance(pos, position(p.began)) <= beginReach
+	return pos.Distance(position(p.began)) <= beginReach
 }
 
 // finishPractice ends it where it began, which may be in the middle of the course.

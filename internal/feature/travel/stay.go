@@ -122,7 +122,7 @@ func (t *travel) followStay(s *session.Session, at time.Time, in timing.Input) {
 		st.sent, st.loggedIn = false, false
 	}
 	// Or /spawn or a login, at a hub that is near and lower, would be a fall.
-	takenOff := in.Kind == timing.TeleportAnswered && distance(before, pos) > startReach &&
+	takenOff := in.Kind == timing.TeleportAnswered && before.Distance(pos) > startReach &&
 		!own.heading.isTo(pos) && !s.Timer().IsOn(c.ID) && own.practice == nil && !isByStart(c, pos)
 	if takenOff || justLoggedIn && inFall && in.Ground && !s.Timer().IsOn(c.ID) || !isAt(s, c) && !s.Timer().WorldInDoubt() {
 		t.exitAndTell(s, c)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"math"
 	"strings"
 	"time"
 
@@ -54,7 +53,7 @@ type heading struct {
 	until time.Time // zero once it has arrived or failed
 }
 
-func (h heading) isTo(pos timing.Vec) bool { return distance(h.to, pos) < 0.1 }
+func (h heading) isTo(pos timing.Vec) bool { return h.to.Distance(pos) < 0.1 }
 
 // isUnderWay reports whether the player is about to be somewhere else.
 func (own *traveller) isUnderWay(at time.Time) bool {
@@ -62,8 +61,6 @@ func (own *traveller) isUnderWay(at time.Time) bool {
 }
 
 func position(spawn course.Spawn) timing.Vec { return spawn.Spot().Pos }
-
-func distance(a, b timing.Vec) float64 { return math.Hypot(math.Hypot(a.X-b.X, a.Z-b.Z), a.Y-b.Y) }
 
 // send asks for a teleport. It gives the timer no input before it returns, so an Outcome hook may call it.
 func (t *travel) send(s *session.Session, next trip) {
